@@ -1,0 +1,74 @@
+"""Where things are in a wiki. Paths are relative to its root and use forward slashes."""
+
+import hashlib
+import re
+
+FORMAT = 1
+
+SCHEMA = "SCHEMA.md"
+INDEX = "index.md"
+LOG = "log.md"
+RAW = "raw/"
+ASSETS = "raw/assets/"
+QUERIES = "queries/"
+MEMORY = "memory/"
+ARCHIVE = "_archive/"
+META = "_meta/"
+SOURCES = "_meta/sources/"
+CLAIMS = "_meta/claims/"
+RECORDS = "_meta/pages/"
+DECISIONS = "_meta/decisions/"
+REVIEWS = "_meta/reviews/"
+CACHE = ".wikic"
+
+TEXT_SUFFIXES = (".md", ".markdown", ".txt")
+_LOG = re.compile(r"log(-\d{4})?\.md")
+
+
+def digest(data: str | bytes, length: int = 64) -> str:
+    """The first `length` hex digits of the SHA-256 of some bytes, or of text as UTF-8."""
+    raw = data.encode("utf-8", "surrogateescape") if isinstance(data, str) else data
+    return hashlib.sha256(raw).hexdigest()[:length]
+
+
+def stem(path: str) -> str:
+    """A file's name without its folder or `.md`."""
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def is_log(path: str) -> bool:
+    return _LOG.fullmatch(path) is not None
+
+
+def is_page(path: str) -> bool:
+    """Whether a path is Markdown in any folder but `raw/` and those that start with `_` or a dot."""
+    return path.endswith(".md") and "/" in path and not path.startswith((RAW, "_", "."))
+
+
+def is_raw(path: str) -> bool:
+    """Whether a path is a source document, as opposed to an asset kept beside one."""
+    return path.startswith(RAW) and not path.startswith(ASSETS)
+
+
+def is_image(path: str) -> bool:
+    return path.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp"))
+
+
+def claims_path(raw: str) -> str:
+    return f"{CLAIMS}{raw.removeprefix(RAW)}.jsonl"
+
+
+def raw_of_claims(path: str) -> str:
+    return RAW + path.removeprefix(CLAIMS).removesuffix(".jsonl")
+
+
+def record_path(page: str) -> str:
+    return f"{RECORDS}{page.removesuffix('.md')}.jsonl"
+
+
+def page_of_record(path: str) -> str:
+    return path.removeprefix(RECORDS).removesuffix(".jsonl") + ".md"
+
+
+def source_path(source_id: str) -> str:
+    return f"{SOURCES}{source_id}.json"

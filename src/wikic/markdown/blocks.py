@@ -1,0 +1,132 @@
+"""Cutting Markdown into blocks that remember their offsets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from wikic.markdown.inline import plain, width
+from wikic.markdown.links import FOOTNOTE, labels_only
+from wikic.markdown.spans import FENCE, fences
+
+Kind = Literal["heading", "paragraph", "item", "quote", "code", "formula", "table", "note", "comment", "rule"]
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
+_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
+_QUOTE = re.compile(r" {0,3}(?:> ?)+(?:\[![\w-]+\][+-]? *)?")
+_NOTE = re.compile(r" {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]")
+_RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,}|(?:[-*] ){2,}[-*])\s*$")
+_DIVIDER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[ \t|:-]+\s*$")
+_ENCLOSED: tuple[tuple[str, str, Kind], ...] = (
+    ("$$", "$$", "formula"),
+    ("<!--", "-->", "comment"),
+    ("%%", "%%", "comment"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """`start` to `end` is the whole block; its words begin at `content`, after any marker."""
+
+    kind: Kind
+    start: int
+    end: int
+    content: int
+    level: int = 0
+
+
+def heading_text(text: str, block: Block) -> str:
+    return plain(re.sub(r"\s#+$", "", text[block.content : block.end].split("\n")[0].rstrip()))
+
+
+def _opening(line: str) -> tuple[Kind, int] | None:
+    """The kind of block that a line begins even in the middle of a paragraph, and its marker's length."""
+    if _RULE.match(line):
+        return "rule", 0
+    patterns: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+        ("heading", _HEADING), ("item", _ITEM), ("quote", _QUOTE), ("note", _NOTE),
+    )  # fmt: skip
+    for kind, pattern in patterns:
+        if match := pattern.match(line):
+            return kind, match.end()
+    return None
+
+
+def _enclosed(text: str, start: int, line: str) -> tuple[Kind, int] | None:
+    """A formula or comment that fills whole lines from here, and where it ends."""
+    for opener, closer, kind in _ENCLOSED:
+        if line.lstrip().startswith(opener):
+            inside = start + line.index(opener) + len(opener)
+            end = text.find(closer, inside, inside + 20_000) + len(closer)
+            if end > inside and not text[end : end + 200].split("\n")[0].strip():
+                return kind, end
+    return None
+
+
+def _prose_blocks(text: str, first: int, last: int) -> Iterator[Block]:
+    lines = [(match.start(), match[0]) for match in _LINE.finditer(text, first, last)]
+    index = 0
+
+    def starts_table(at: int) -> bool:
+        return "|" in lines[at][1] and at + 1 < len(lines) and bool(_DIVIDER.match(lines[at + 1][1]))
+
+    while index < len(lines):
+        start, line = lines[index]
+        if not line.strip("\ufeff \t\r\n\u3000\xa0"):
+            index += 1
+            continue
+        if line.startswith("\ufeff"):
+            start, line = start + 1, line[1:]
+        kind, marker = _opening(line) or ("paragraph", len(line) - len(line.lstrip()))
+        level = line[:marker].count("#") if kind == "heading" else 0
+        stop = index + 1
+        if (enclosed := _enclosed(text, start, line)) and enclosed[1] <= last:
+            kind, marker = enclosed[0], 0
+            while stop < len(lines) and lines[stop][0] < enclosed[1]:
+                stop += 1
+        elif kind == "paragraph" and starts_table(index):
+            kind, marker = "table", 0
+            while stop < len(lines) and "|" in lines[stop][1]:
+                stop += 1
+        elif kind == "paragraph" and stop < len(lines) and re.fullmatch(r"(={3,}|-{3,})\s*", lines[stop][1]):
+            kind, level, stop = "heading", 1 if "=" in lines[stop][1] else 2, stop + 1
+        elif kind not in ("heading", "rule"):
+            while stop < len(lines) and (following := lines[stop][1]).strip("> \t\r\n\u3000\xa0"):
+                opening = _opening(following)
+                if (opening and not opening[0] == kind == "quote") or starts_table(stop):
+                    break
+                if _enclosed(text, *lines[stop]):
+                    break
+                stop += 1
+        end = lines[stop - 1][0] + len(lines[stop - 1][1].rstrip())
+        yield Block(kind, start, end, min(start + marker, end), level)
+        index = stop
+
+
+def blocks(text: str, start: int = 0) -> Iterator[Block]:
+    """The blocks of `text` from an offset on. Only white space lies between them."""
+    position = start
+    for first, last in fences(text[start:]) if FENCE.search(text, start) else ():
+        yield from _prose_blocks(text, position, start + first)
+        position = start + last
+        opening = start + first
+        yield Block("code", opening, opening + len(text[opening:position].rstrip()), opening)
+    yield from _prose_blocks(text, position, len(text))
+
+
+def line_count(markdown: str) -> int:
+    """The lines that some Markdown takes when wrapped at 80 columns."""
+    shown = labels_only(FOOTNOTE.sub("", markdown))
+    return sum(-(-width(line) // 80) for line in shown.split("\n"))
+
+
+def prose_lines(body: str, ignored_headings: frozenset[str]) -> int:
+    """A page's length: its wrapped lines, without footnotes or the sections named."""
+    total, counting = 0, True
+    for block in blocks(body):
+        if block.kind == "heading":
+            counting = heading_text(body, block) not in ignored_headings
+        elif counting and block.kind not in ("note", "comment"):
+            total += line_count(body[block.start : block.end])
+    return total

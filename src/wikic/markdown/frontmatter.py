@@ -1,0 +1,154 @@
+"""Reading, writing and splicing YAML frontmatter without disturbing a person's bytes."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Value = str | bool | int | list[str]
+
+_BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M)
+_KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]*?)["']?[ \t]*:(?=\s|$)""", re.M)
+_PLAIN = re.compile(r"[^\W\d_](?:[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff-\uffff:#\"]*[^\s:#\"\x00-\x1f])?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_FLAT = re.compile(r"([A-Za-z_][\w-]*): (\[[^\[\]{}\"'#:&*!|>%@`?]*\]|\w[^:#\t\r]*)")
+_KEYWORDS = frozenset(["y", "n", "yes", "no", "on", "off", "true", "false", "null"])
+
+
+@dataclass(frozen=True)
+class Document:
+    """A Markdown file taken apart. `head + body` is the file, byte for byte."""
+
+    head: str
+    body: str
+    meta: dict[str, Any] = field(default_factory=dict)
+    error: str | None = None
+
+    @property
+    def body_line(self) -> int:
+        """The number of the body's first line."""
+        return self.head.count("\n") + 1
+
+    def text(self, key: str) -> str:
+        """A scalar's text, or "" when the key is missing or holds something else."""
+        value = self.meta.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+    def items(self, key: str) -> list[str]:
+        """A list's texts. A scalar is read as a list separated by commas."""
+        value = self.meta.get(key)
+        if isinstance(value, str):
+            value = re.split("[,，]", value)
+        if not isinstance(value, list):
+            return []
+        return [item.strip() for item in value if isinstance(item, str) and item.strip()]
+
+    def flag(self, key: str) -> bool:
+        return self.text(key).lower() in ("true", "yes", "on")
+
+
+def split(text: str) -> tuple[str, str]:
+    """The frontmatter with its fences, and the rest."""
+    match = _BLOCK.match(text)
+    if not match or (match[1].strip() and not _KEY.search(match[1])):
+        return "", text
+    return text[: match.end()], text[match.end() :]
+
+
+def parse(text: str) -> Document:
+    """Read a file's frontmatter. Every scalar stays a string, so `1847` and `No` are titles."""
+    head, body = split(text)
+    match = _BLOCK.match(head)
+    if not match:
+        return Document("", text)
+    meta, error = _load(match[1])
+    if error:  # One bad entry should not hide the others.
+        for _, start, end in entries(head):
+            meta |= _load(head[start:end])[0]
+    return Document(head, body, meta, error)
+
+
+def _load(source: str) -> tuple[dict[str, Any], str | None]:
+    flat = _load_flat(source)
+    if flat is not None:
+        return flat, None
+    import yaml
+
+    if source.count("[") + source.count("{") > 5000 or re.search(r"[\[{]{50}|(?:- ){50}", source):
+        return {}, "it is nested too deeply"
+    try:
+        meta = yaml.load(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (yaml.YAMLError, UnicodeError, RecursionError) as error:
+        return {}, str(getattr(error, "problem", None) or error)
+    if meta is None or isinstance(meta, dict):
+        return meta or {}, None
+    return {}, "it is not a list of keys and values"
+
+
+def _load_flat(source: str) -> dict[str, Any] | None:
+    """The usual case, plain scalars and one-line lists, at a tenth of the cost of a YAML parser."""
+    meta: dict[str, Any] = {}
+    for line in source.splitlines():
+        match = _FLAT.fullmatch(line)
+        if not match:
+            return None
+        value = match[2].rstrip()
+        if value.startswith("["):
+            meta[match[1]] = [item.strip() for item in value[1:-1].split(",") if item.strip()]
+        else:
+            meta[match[1]] = value
+    return meta
+
+
+def entries(head: str) -> list[tuple[str, int, int]]:
+    """Each top-level key with the span of its lines, without the comments that follow it."""
+    match = _BLOCK.match(head)
+    if not match:
+        return []
+    keys = list(_KEY.finditer(head, match.start(1), match.end(1)))
+    found = []
+    for key, end in zip(keys, [*(later.start() for later in keys[1:]), match.end(1)], strict=False):
+        lines = head[key.start() : end].splitlines(keepends=True)
+        while len(lines) > 1 and lines[-1].lstrip()[:1] in ("", "#"):
+            lines.pop()
+        found.append((key[1], key.start(), key.start() + sum(map(len, lines))))
+    return found
+
+
+def _scalar(value: str | bool | int, in_list: bool = False) -> str:
+    if not isinstance(value, str):
+        return json.dumps(value)
+    plain = _PLAIN.fullmatch(value) and value.isprintable() and value.lower() not in _KEYWORDS
+    if (plain and not (in_list and re.search(r"[,\[\]{}?]", value))) or _DATE.fullmatch(value):
+        return value
+    quoted = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff-\uffff]", _escape_character, quoted)
+
+
+def _escape_character(match: re.Match[str]) -> str:
+    return "\\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}"
+
+
+def _entry(key: str, value: Value) -> str:
+    if isinstance(value, list):
+        return f"{key}: [{', '.join(_scalar(item, in_list=True) for item in value)}]"
+    return f"{key}: {_scalar(value)}"
+
+
+def dump(meta: Mapping[str, Value]) -> str:
+    """Flat frontmatter, one line a key, that any YAML reader gives back as it was."""
+    return "---\n" + "".join(f"{_entry(key, value)}\n" for key, value in meta.items()) + "---\n"
+
+
+def splice(head: str, key: str, value: Value | None) -> str:
+    """Set one key, or remove it with None, leaving every other byte and every comment alone."""
+    match = _BLOCK.match(head)
+    if not match:
+        return head if value is None else dump({key: value})
+    newline = "\r\n" if "\r\n" in head else "\n"
+    start, end = next(((s, e) for name, s, e in entries(head) if name == key), (match.end(1),) * 2)
+    unquoted = re.sub(r'"(?:[^"\\\n]|\\.)*"|(?<!\w)\'[^\'\n]*\'', "", head[start:end])
+    comments = re.findall(r"(?<=\s)#[^\r\n]*", unquoted)
+    lines = comments if value is None else ["  ".join([_entry(key, value), *comments[:1]]), *comments[1:]]
+    return head[:start] + "".join(line + newline for line in lines) + head[end:]

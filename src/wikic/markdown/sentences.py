@@ -1,0 +1,153 @@
+"""Sentence boundaries in English and Chinese, and a document as numbered sentences."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from wikic.markdown import frontmatter
+from wikic.markdown.blocks import Block, blocks, heading_text
+from wikic.markdown.inline import CJK, plain
+from wikic.markdown.links import MARKDOWN_LINK, WIKILINK
+from wikic.markdown.spans import INLINE, blank
+
+LONGEST_SENTENCE = 1200
+LONGEST_BLOCK = 6000
+
+_NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\])*"
+_END = re.compile(
+    rf"[。！？]{{1,5}}[”’」』）)*]{{0,4}}{_NOTES}"
+    rf"|(?<=[{CJK}])[!?]{{1,5}}[”’」』）)]{{0,4}}{_NOTES}"
+    rf"|(?P<stop>[.!?]{{1,5}})[\"'”’)\]*_]{{0,4}}(?P<notes>{_NOTES})(?=\s)"
+)
+_ABBREVIATIONS = frozenset(
+    """mr mrs ms dr prof st mt ft jr sr rev gen col lt sgt capt gov sen rep hon fr vs v cf e.g i.e approx
+    ca fig figs eq vol pp ch sec al op ed eds dept est jan feb aug sept sep oct nov dec bros messrs lit""".split()
+)
+_MAY_END = frozenset("inc ltd co corp etc no nos p a.m p.m".split())
+_OPENERS = re.compile(r"(?:The|It|He|She|They|This|These|In|A|An|We|But|However|Its|His|Her|There|After)\s")
+_LAST_WORD = re.compile(r"[\w.]*$")
+_SPACE = re.compile(r"[\s>]*")
+_PAGE = re.compile(r"<!-- page (\d+) -->")
+
+
+def _is_boundary(text: str, match: re.Match[str]) -> bool:
+    if not match["stop"] or match["notes"]:
+        return True
+    following = text[match.end() : match.end() + 40].lstrip()
+    if following[:1].islower() or following[:1] in (",", ";"):
+        before = text[max(0, match.start() - 4) : match.start()]
+        return bool(re.match(r"[a-z]+[A-Z]", following)) and before.isalpha()
+    if match[0] != ".":
+        return True
+    word = _LAST_WORD.findall(text[max(0, match.start() - 20) : match.start()])[0]
+    if word.lower() in _ABBREVIATIONS:
+        return False
+    initials = re.fullmatch(r"(?:[^\W\d]{1,2}\.)*[^\W\d]", word) and not re.search(f"[{CJK}]", word)
+    if initials or word.lower() in _MAY_END:
+        return bool(_OPENERS.match(following))
+    return True
+
+
+def _bounded(text: str, start: int, end: int, longest: int) -> Iterator[tuple[int, int]]:
+    """A span in pieces of at most `longest`, cut at the best mark that there is."""
+    while end - start > longest:
+        cuts = (text.rfind(mark, start + longest // 3, start + longest) for mark in "\n;；，, ")
+        cut = next((at + 1 for at in cuts if at > 0), start + longest)
+        yield start, start + len(text[start:cut].rstrip())
+        start = cut
+        while start < end and text[start].isspace():
+            start += 1
+    if end > start:
+        yield start, end
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each sentence in one paragraph."""
+    prose = text
+    for pattern, mark in ((INLINE, "`"), (INLINE, "$"), (WIKILINK, "[["), (MARKDOWN_LINK, "](")):
+        if mark in prose:
+            prose = blank(prose, [match.span() for match in pattern.finditer(prose)])
+    start = len(text) - len(text.lstrip())
+    ends = [match.end() for match in _END.finditer(prose) if _is_boundary(prose, match)]
+    for end in [*ends, len(text.rstrip())]:
+        quoting = end - start < 150 and text.count("“", start, end) > text.count("”", start, end)
+        if end <= start or (quoting and "”" in text[end : end + 100] and not text[end].isspace()):
+            continue
+        yield from _bounded(text, start, end, LONGEST_SENTENCE)
+        gap = _SPACE.match(text, end)
+        start = gap.end() if gap else end
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence of a document, or a table, formula or code block taken whole.
+
+    `text` is plain for prose and verbatim for the rest. Lines count from 1 in the file as stored.
+    Sentences with the same `passage` stand in one paragraph or list.
+    """
+
+    text: str
+    kind: Literal["prose", "item", "table", "code", "formula"]
+    start: int
+    end: int
+    lines: tuple[int, int]
+    passage: int
+    headings: tuple[str, ...]
+    page: int = 0
+
+    @property
+    def is_block(self) -> bool:
+        return self.kind not in ("prose", "item")
+
+
+def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
+    """The start, end and text of each sentence in a block."""
+    if block.kind in ("table", "code", "formula"):
+        yield from _block_pieces(text, block)
+        return
+    content = text[block.content : block.end]
+    lines = content.split("\n")
+    # Lines that each hold a label, or a sentence without a stop, were not wrapped: they stand apart.
+    apart = len(lines) > 1 and all(re.match(r"\W*[^:：.\n]{1,30}(: |：|:\*)", line) for line in lines)
+    offset = block.content
+    for part in lines if apart else [content]:
+        for start, end in sentence_spans(part):
+            quote = part[start:end]
+            yield offset + start, offset + end, plain(re.sub(r"\n[ \t]*>+", "\n", quote))
+        offset += len(part) + 1
+
+
+def _block_pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
+    """A block whole, or a long one in parts that each repeat its header or fence."""
+    whole = text[block.start : block.end]
+    opening = "".join(whole[:2000].splitlines(keepends=True)[: 2 if block.kind == "table" else 1])
+    for start, end in _bounded(text, block.start, block.end, LONGEST_BLOCK):
+        part = text[start:end] if start == block.start else opening + text[start:end]
+        yield start, end, part.replace("\r\n", "\n")
+
+
+def read_sentences(text: str) -> list[Sentence]:
+    """Every sentence of a Markdown file, after its frontmatter."""
+    found: list[Sentence] = []
+    headings: list[tuple[int, str]] = []
+    line, counted, passage, page, previous = 1, 0, 0, 0, ""
+    for block in blocks(text, len(frontmatter.split(text)[0])):
+        if block.kind == "heading":
+            headings = [(level, title) for level, title in headings if level < block.level]
+            headings.append((block.level, heading_text(text, block)))
+        elif block.kind == "comment":
+            marker = _PAGE.fullmatch(text, block.start, block.end)
+            page = int(marker[1]) if marker else page
+        elif block.kind != "rule":
+            passage += not (block.kind == "item" == previous)
+            path = tuple(title for _, title in headings)
+            for start, end, words in _pieces(text, block):
+                line += text.count("\n", counted, start)
+                counted = start
+                if re.search(r"\w", words):
+                    lines = (line, line + text.count("\n", start, end))
+                    kind = block.kind if block.kind in ("item", "table", "code", "formula") else "prose"
+                    found.append(Sentence(words, kind, start, end, lines, passage, path, page))
+        previous = block.kind
+    return found

@@ -1,0 +1,63 @@
+"""Finding the parts of Markdown that are not prose: code, formulas and comments."""
+
+import re
+from collections.abc import Iterator
+
+FENCE = re.compile(r"^(?:[ \t>]|[-*+] |\d+[.)] )*?(`{3,}(?=[^`\n]*$)|~{3,})", re.M)
+INLINE = re.compile(
+    r"(?<![`\\])(?P<ticks>`{1,8})(?!`)(?:[^\n]|\n(?![ \t]*\r?\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
+    r"|(?<!\\)\$\$[^$]{1,5000}\$\$"
+    r"|(?<![\\$\dA-Za-z])\$(?![\s$])[^$\n]{1,400}(?<![\s\\])\$(?![\dA-Za-z])"
+)
+_HIDDEN = re.compile(INLINE.pattern + r"|(?<!\\)<!--|(?<!\\)%%")
+_INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\n]*\S[^\n]*\n(?:[ \t]*\r?\n)+)"
+                       r"((?:(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*\n?)+)", re.M)  # fmt: skip
+
+
+def fences(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each fenced code block. One that is never closed runs to the end."""
+    position = 0
+    while opening := FENCE.search(text, position):
+        mark = opening[1]
+        closer = re.compile(rf"\n[ \t>]*{mark[0]}{{{len(mark)},}}[ \t]*(?=\r?$)", re.M)
+        closing = closer.search(text, opening.end())
+        position = closing.end() if closing else len(text)
+        yield opening.start(), position
+
+
+def verbatim(text: str) -> list[tuple[int, int]]:
+    """The spans of code, formulas and comments, in order."""
+    blocks = list(fences(text)) if "```" in text or "~~~" in text else []
+    if "\n    " in text or "\n\t" in text:
+        blocks = sorted(blocks + [match.span(1) for match in _INDENTED.finditer(blank(text, blocks))])
+    if not ("`" in text or "$" in text or "<!--" in text or "%%" in text):
+        return blocks
+    rest, position, found = blank(text, blocks), 0, list(blocks)
+    unclosed = set()
+    while match := _HIDDEN.search(rest, position):
+        position = match.end()
+        closer = {"<!--": "-->", "%%": "%%"}.get(match[0])
+        if closer:
+            end = -1 if closer in unclosed else rest.find(closer, position)
+            if end < 0:
+                unclosed.add(closer)
+                continue
+            position = end + len(closer)
+        found.append((match.start(), position))
+    return sorted(found)
+
+
+def blank(text: str, spans: list[tuple[int, int]]) -> str:
+    """The text with the spans overwritten by NULs. Offsets and line numbers stay."""
+    parts, position = [], 0
+    for start, end in spans:
+        start = max(start, position)
+        if end > start:
+            parts += [text[position:start], "\n".join("\0" * len(x) for x in text[start:end].split("\n"))]
+            position = end
+    return "".join(parts) + text[position:]
+
+
+def mask(text: str) -> str:
+    """The text with code, formulas and comments blanked, so that a pattern sees prose only."""
+    return blank(text, verbatim(text))

@@ -1,0 +1,87 @@
+"""A page body as the small units that are compared and merged: sentences, rows, headings, blocks."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from wikic.markdown.blocks import Block, blocks
+from wikic.markdown.inline import plain
+from wikic.markdown.links import FOOTNOTE
+from wikic.markdown.sentences import sentence_spans
+
+_CITED = re.compile(rf"(?:{FOOTNOTE.pattern})+")
+_LONGEST_RUN = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    """`gap + marker + text`, unit after unit, is the body. `marker` is a list's bullet or the like."""
+
+    kind: str
+    text: str
+    gap: str
+    marker: str
+    key: str
+    section: str
+    block: int
+
+    @property
+    def notes(self) -> list[str]:
+        return [] if self.kind in ("note", "code") else FOOTNOTE.findall(self.text)
+
+
+def unit_key(markdown: str) -> str:
+    """What stays the same when a unit is wrapped, linked or cited differently."""
+    return "".join(plain(markdown.replace("\\|", "|")).split())
+
+
+def _sentences(content: str, known: Container[str] | None) -> Iterator[tuple[int, int]]:
+    """Spans that end at citations. With `known`, a span that is not known is cut into sentences."""
+    start = 0
+    ends = [m.end() for m in _CITED.finditer(content) if not re.match(r"[.,;。，；]", content[m.end() :][:1])]
+    for end in [*ends, len(content)]:
+        cited = content[start:end]
+        if cited.strip() and (known is None or unit_key(cited) in known):
+            yield end - len(cited.lstrip()), start + len(cited.rstrip())
+        elif cited.strip() and known is not None:
+            spans = [(start + first, start + last) for first, last in sentence_spans(cited)]
+            while spans:
+                sizes = range(min(len(spans), _LONGEST_RUN), 1, -1)
+                size = next((n for n in sizes if unit_key(content[spans[0][0] : spans[n - 1][1]]) in known), 1)
+                yield spans[0][0], spans[size - 1][1]
+                del spans[:size]
+        start = end
+
+
+def _spans(body: str, block: Block, known: Container[str] | None) -> Iterator[tuple[str, int, int]]:
+    if block.kind == "table":
+        rows = list(re.finditer(r"[^\r\n]+", body[block.start : block.end]))
+        yield "header", block.start, block.start + rows[1].end()
+        yield from (("row", block.start + row.start(), block.start + row.end()) for row in rows[2:])
+    elif block.kind in ("paragraph", "item", "quote") and block.content < block.end:
+        kind = "sentence" if block.kind == "paragraph" else block.kind
+        for start, end in _sentences(body[block.content : block.end], known):
+            yield kind, block.content + start, block.content + end
+    else:
+        yield block.kind, block.start, block.end
+
+
+def split_units(body: str, known: Container[str] | None = None) -> list[Unit]:
+    """Cut a body into units. For text that a person may have edited, pass the keys of ours as `known`."""
+    units: list[Unit] = []
+    position, section = 0, ""
+    for number, block in enumerate(blocks(body)):
+        for kind, start, end in _spans(body, block, known):
+            text, opening = body[start:end], max(block.start, position)
+            if kind == "note":
+                key = text.strip().partition(":")[0]
+            elif kind in ("code", "formula", "comment", "rule"):
+                key = "".join(text.split())
+            else:
+                key = unit_key(text.split("\n")[0] if kind == "header" else text)
+            section = key if kind == "heading" else section
+            first = position <= block.start
+            gap, marker = (body[position:opening], body[opening:start]) if first else (body[position:start], "")
+            units.append(Unit(kind, text, gap, marker, key, "" if kind == "note" else section, number))
+            position = end
+    return units

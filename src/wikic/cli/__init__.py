@@ -1,0 +1,35 @@
+"""The command line. Each command parses, calls a method of `Wiki`, and prints."""
+
+import io
+import sys
+
+import click
+
+from wikic.cli import checking, compiling, curating, ingesting, reading
+from wikic.cli.common import Root, shared_options
+from wikic.version import __version__
+
+
+@click.group(cls=Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="wikic")
+@shared_options("wiki", "base", "model", "json")
+def cli() -> None:
+    """Compile sources into a linked Markdown wiki in which every sentence cites its lines.
+
+    \b
+      wikic ingest notes/ paper.pdf https://example.org/post
+      wikic query "What did the paper measure?"
+      wikic lint
+    """
+
+
+for family in (ingesting, compiling, reading, checking, curating):
+    for command in family.COMMANDS:
+        cli.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="wikic")

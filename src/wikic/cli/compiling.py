@@ -1,0 +1,111 @@
+"""Commands that create a wiki, compile it and report on it."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from wikic.cli.common import MODEL, command, open_wiki, plural, say, show, warn
+from wikic.cli.reports import finish
+
+if TYPE_CHECKING:
+    from wikic.results import Explanation, Rejected, Report, Status
+
+
+@command()
+@click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
+@click.option("--domain", default="", help="What the wiki is about, in a sentence.")
+@click.option("--language", default="", help="The language of pages, such as en or zh. Default: each source's own.")
+@click.option("--template", default="general", help="general, research, operations or project.", show_default=True)
+@click.option("--no-git", is_flag=True, help="Do not make a git repository.")
+def init(directory: str | None, domain: str, language: str, template: str, no_git: bool) -> None:
+    """Create a wiki, or add only what an existing one lacks.
+
+    \b
+      wikic init notes --template research --domain "Papers on battery chemistry"
+    """
+    wiki = open_wiki(directory)
+
+    def describe(report: "Report") -> None:
+        added = ", ".join(report.created + report.updated)
+        say(f"Wrote {added} in {wiki.path}." if added else f"The wiki at {wiki.path} lacks nothing.")
+
+    report = wiki.init(domain=domain, language=language, template=template, git=not no_git)
+    show(report, describe)
+    for warning in report.warnings:
+        warn(warning)
+
+
+@command(*MODEL, "verify", name="compile")
+@click.option("--dry-run", is_flag=True, help="Estimate calls and tokens, and write nothing.")
+@click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
+@click.option("--upgrade", is_flag=True, help="Also redo what another schema, prompt or model made.")
+def compile_wiki(dry_run: bool, review: bool, upgrade: bool) -> None:
+    """Build whatever is pending or stale.
+
+    \b
+      wikic compile
+      wikic compile --upgrade --model gpt-6.2-sol --dry-run
+    """
+    wiki = open_wiki()
+    finish(wiki.compile(dry_run=dry_run, review=review, upgrade=upgrade), builtin=not wiki.model)
+
+
+def _describe_status(status: "Status") -> None:
+    say(f"{plural(status.sources, 'source')}, {plural(status.pages, 'page')}, {plural(status.claims, 'claim')}.")
+    if status.waiting:
+        say(f"{plural(status.waiting, 'claim')} on subjects that have no page yet.")
+    if status.rejected:
+        say(f"{plural(status.rejected, 'statement')} refused by the checks: `wikic status --rejected`.")
+    groups = {"Pending, run `wikic compile`": status.pending, "Held, see `wikic review`": status.reviews}
+    for stale in status.stale:
+        groups.setdefault(f"Stale ({stale.reason}), run `{stale.remedy}`", []).append(stale.path)
+    for heading, paths in groups.items():
+        if paths:
+            say("\n  ".join([f"{heading}:", *paths[:10], *[f"and {len(paths) - 10:,} more"] * (len(paths) > 10)]))
+    if not any(groups.values()):
+        say("Up to date.")
+
+
+def _describe_rejections(rejections: "list[Rejected]") -> None:
+    say("\n".join(f"{r.path}: {r.text}\n  refused: {r.reason}" for r in rejections) or "Nothing was refused.")
+
+
+@command("model")
+@click.option("--rejected", is_flag=True, help="List what models wrote that the checks refused.")
+def status(rejected: bool) -> None:
+    """Say what is pending or stale, and why.
+
+    \b
+      wikic status
+      wikic status --rejected
+    """
+    if rejected:
+        show(open_wiki().rejections(), _describe_rejections, key="rejections")
+    else:
+        show(open_wiki().status(), _describe_status)
+
+
+def _describe_evidence(explanation: "Explanation") -> None:
+    say(explanation.page)
+    for sentence in explanation.sentences:
+        say(f"\n{sentence.text}")
+        if sentence.by == "person":
+            say("    typed by a person" + (f", overruling: {sentence.overrules}" if sentence.overrules else ""))
+        for citation in sentence.citations:
+            first, last = citation.lines
+            say(f"    {citation.raw}:{first}{f'-{last}' * (last != first)}")
+            say("\n".join(f"    > {line}" for line in citation.quote.splitlines()))
+
+
+@command()
+@click.argument("page")
+def why(page: str) -> None:
+    """Show each sentence of a page beside its source's lines.
+
+    \b
+      wikic why "Tarn Bridge"
+    """
+    show(open_wiki().why(page), _describe_evidence)
+
+
+COMMANDS = [init, compile_wiki, status, why]

@@ -1,0 +1,116 @@
+"""Commands that change a wiki by decision."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from wikic.cli.common import MODEL, command, open_wiki, say, show
+from wikic.cli.reports import finish
+
+if TYPE_CHECKING:
+    from wikic.results import Review
+
+
+@command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--dry-run", is_flag=True, help="Say which pages would change, and write nothing.")
+@click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
+def rm(sources: tuple[str, ...], dry_run: bool, review: bool) -> None:
+    """Take a source's facts out of the wiki, with no model call.
+
+    A SOURCE is the URL or path that was ingested, or its file in raw/. No file of the source is touched.
+
+    \b
+      wikic rm notes/rumour.md
+    """
+    finish(open_wiki().rm(*sources, dry_run=dry_run, review=review))
+
+
+@command()
+@click.argument("page")
+@click.argument("destination")
+def mv(page: str, destination: str) -> None:
+    """Give a page a new title or path. Links follow.
+
+    \b
+      wikic mv tarn-bridge "Old Tarn Bridge"
+      wikic mv tidal-ledger concepts/tidal-ledger.md
+    """
+    finish(open_wiki().mv(page, destination))
+
+
+@command()
+@click.argument("page")
+@click.argument("into")
+def merge(page: str, into: str) -> None:
+    """Join PAGE into INTO, for this and every later compile.
+
+    \b
+      wikic merge "Old Crossing" "Tarn Bridge"
+    """
+    finish(open_wiki().merge(page, into))
+
+
+@command()
+@click.argument("page")
+def archive(page: str) -> None:
+    """Retire a page to _archive/. `wikic mv` brings it back.
+
+    \b
+      wikic archive "Orvik ferry"
+    """
+    finish(open_wiki().archive(page))
+
+
+@command(*MODEL)
+@click.argument("pages", metavar="A B...", nargs=-1, required=True)
+def compare(pages: tuple[str, ...]) -> None:
+    """Make a comparison page with a cited table.
+
+    \b
+      wikic compare "Upper Weir" "Lower Weir"
+    """
+    finish(open_wiki().compare(*pages))
+
+
+def _describe_reviews(reviews: "list[Review]") -> None:
+    for held in reviews:
+        say(f"Review {held.id}: {held.action} | {held.subject} ({held.date})\n\n{held.diff}")
+    say("Decide with `wikic review ID --approve` or `--reject`." if reviews else "Nothing is waiting for review.")
+
+
+@command()
+@click.argument("review_id", metavar="[ID]", required=False)
+@click.option("--approve", is_flag=True, help="Apply the held changes.")
+@click.option("--reject", is_flag=True, help="Discard them.")
+def review(review_id: str | None, approve: bool, reject: bool) -> None:
+    """Show held changes as a diff, and approve or reject them.
+
+    The ID can be left out when only one review is waiting.
+
+    \b
+      wikic ingest --review rumour.md
+      wikic review
+      wikic review --approve
+    """
+    if approve and reject:
+        raise click.UsageError("Give --approve or --reject, not both.")
+    wiki = open_wiki()
+    waiting = wiki.review(review_id)
+    if not (approve or reject):
+        return show(waiting, _describe_reviews, key="reviews")
+    if len(waiting) != 1:
+        raise click.UsageError(f"{len(waiting)} reviews are waiting. Give the ID of one that `wikic review` lists.")
+    return finish(wiki.approve(waiting[0].id) if approve else wiki.reject(waiting[0].id))
+
+
+@command()
+def undo() -> None:
+    """Reverse the last operation.
+
+    It refuses if a file has been edited since. Run it again to go further back.
+    """
+    finish(open_wiki().undo())
+
+
+COMMANDS = [rm, mv, merge, archive, compare, review, undo]

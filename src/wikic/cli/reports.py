@@ -1,0 +1,76 @@
+"""Printing what an operation did."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from wikic.cli.common import plural, say, show, warn
+
+if TYPE_CHECKING:
+    from wikic.results import Report
+
+_LISTED = 12
+
+
+def _listing(lines: list[str]) -> None:
+    for line in lines[:_LISTED]:
+        say(line)
+    if len(lines) > _LISTED:
+        say(f"{'':10}and {len(lines) - _LISTED:,} more")
+
+
+def _describe(report: "Report") -> None:
+    done = [source for source in report.sources if source.status != "failed"]
+    _listing(
+        [
+            f"{s.status:10}{s.raw}" + ("" if s.coverage is None else f"  ({s.coverage:.0%} of its sentences cited)")
+            for s in sorted(done, key=lambda source: source.status == "unchanged")
+        ]
+    )
+    counts = []
+    for word, paths in (
+        ("created", report.created),
+        ("updated", report.updated),
+        ("removed", report.removed),
+    ):
+        _listing([f"{word:10}{path}" for path in paths])
+        counts += [f"{len(paths):,} {word}"] if paths else []
+    if counts or report.ok:
+        summary = f"{', '.join(counts)}." if counts else "No page changed."
+        say(f"Dry run, nothing written: {summary}" if report.estimate else summary)
+    if report.rejected:
+        say(f"The checks refused {plural(report.rejected, 'statement')}. `wikic status --rejected` lists them.")
+    for lead, usage in (
+        ("Estimate: about", report.estimate),
+        ("Model:", report.usage if report.usage.calls else None),
+    ):
+        if usage:
+            say(f"{lead} {plural(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")
+    if report.review:
+        say(f"Held for review. See `wikic review {report.review}`, then add --approve or --reject.")
+
+
+def print_report(report: "Report") -> None:
+    """Results on stdout, and one line on stderr for each distinct problem."""
+    show(report, _describe)
+    for warning in dict.fromkeys(report.warnings):
+        warn(warning)
+    failed: dict[str, list[str]] = {}
+    for source in report.sources:
+        if source.status == "failed":
+            failed.setdefault(source.error or "", []).append(source.input)
+    for error, inputs in failed.items():
+        say(f"error: {inputs[0]}{f' and {len(inputs) - 1:,} more' * (len(inputs) > 1)}: {error}", err=True)
+    for error in report.errors:
+        say(f"error: {error}", err=True)
+
+
+def finish(report: "Report", builtin: bool = False) -> None:
+    """Print a report, and exit with 1 if any of it failed."""
+    print_report(report)
+    if builtin and any(source.coverage is not None for source in report.sources):
+        say(
+            "No model is named, so pages quote their sources. To have one write them: --model or WIKIC_MODEL.",
+            err=True,
+        )
+    if not report.ok:
+        sys.exit(1)

@@ -1,0 +1,54 @@
+"""Frozen dataclasses as lines of JSON, the form of everything in `_meta/`.
+
+One object a line keeps diffs small. It also means that a file in which git left conflict markers
+can still be read, as the lines of both sides.
+"""
+
+import dataclasses
+import json
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@cache
+def _defaults(cls: type) -> dict[str, Any]:
+    return {field.name: field.default for field in dataclasses.fields(cls)}
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    cls: type = type(item)
+    return {name: value for name, default in _defaults(cls).items() if (value := getattr(item, name)) != default}
+
+
+def dump_lines(**parts: Iterable[Any]) -> str:
+    """A line `{"kind": {fields}}` for each item. Fields that have their default are left out."""
+    lines = ({kind: _fields(item)} for kind, items in parts.items() for item in items)
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+
+
+def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
+    """The distinct items of each kind. Raises ValueError if a line is damaged or the first kind is missing."""
+    parts: dict[str, list[Any]] = {kind: [] for kind in classes}
+    common = False  # The part of a diff3 conflict that both sides replaced.
+    for line in text.lstrip("\ufeff").split("\n"):
+        if line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):
+            common = line[0] == "|"
+        elif line.strip() and not common:
+            try:
+                for kind, fields in json.loads(line).items():
+                    if kind in classes:
+                        parts[kind].append(_build(classes[kind], fields))
+            except (TypeError, AttributeError) as error:
+                raise ValueError(str(error)) from None
+    if not next(iter(parts.values())):
+        raise ValueError(f"it has no {next(iter(parts))} line")
+    return {kind: tuple(dict.fromkeys(items)) for kind, items in parts.items()}
+
+
+def _build(cls: type[T], fields: dict[str, Any]) -> T:
+    kind: type = cls
+    known = _defaults(kind)
+    return cls(**{name: tuple(v) if isinstance(v, list) else v for name, v in fields.items() if name in known})

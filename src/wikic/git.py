@@ -1,0 +1,78 @@
+"""The little that wikic asks of git. None of it is needed, and none of it can fail an operation."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def _git(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    # Inside a hook, these would point git at the caller's repository instead of the wiki's.
+    inherited = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    environment = {name: value for name, value in os.environ.items() if name not in inherited}
+    command = ["git", "-C", str(root), *arguments]
+    try:
+        return subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=600, check=False)
+    except (OSError, subprocess.TimeoutExpired):
+        return subprocess.CompletedProcess(command, 127, b"", b"git is not installed, or did not answer")
+
+
+def work_tree(path: Path) -> Path | None:
+    """The top of the repository that a path is in."""
+    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)
+
+
+def make_repository(root: Path) -> bool:
+    """Make the folder a repository, unless it is in one. Says whether it did."""
+    return work_tree(root) is None and _git(root, "init", "--quiet").returncode == 0
+
+
+def common_ancestor(root: Path, path: str) -> bytes | None:
+    """What a file was before the two sides of an unfinished merge changed it."""
+    shown = _git(root, "show", f":1:./{path}")
+    return shown.stdout if shown.returncode == 0 else None
+
+
+def _listed(paths: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+
+
+def commit(root: Path, paths: Iterable[str], message: str) -> str | None:
+    """Commit these files and no others. Returns a warning if that could not be done."""
+    if work_tree(root) is None:
+        return None
+    linked = (root / "raw").is_symlink()
+    wanted = {path for path in paths if not (linked and path.startswith("raw/"))}
+    ignored = _git(root, "check-ignore", "-z", "--stdin", stdin=_listed(wanted)).stdout
+    wanted -= set(os.fsdecode(ignored).split("\0"))
+    added = _git(root, "update-index", "--add", "--remove", "-z", "--stdin", stdin=_listed(sorted(wanted)))
+    if added.returncode:
+        return _warning(added)
+    if _git(root, "rev-parse", "--quiet", "--verify", "MERGE_HEAD").returncode == 0:
+        return "A git merge is under way, so the changes are staged and not committed. Finish with `git commit`."
+    listing = _git(root, "diff", "--cached", "--name-only", "--no-renames", "--relative", "-z").stdout
+    staged = set(os.fsdecode(listing).split("\0")) - {""}
+    if not staged & wanted:
+        return None
+    known = _git(root, "var", "GIT_COMMITTER_IDENT").returncode == 0
+    identity = [] if known else ["-c", "user.name=wikic", "-c", "user.email=wikic@localhost"]
+    # Naming the files takes time that grows with their square, so it is done only when others are staged.
+    alone = staged <= wanted and work_tree(root) == root
+    only = [] if alone else ["--pathspec-from-file=-", "--pathspec-file-nul"]
+    arguments = [
+        "--literal-pathspecs",
+        *identity,
+        "commit",
+        "--quiet",
+        "--no-verify",
+        "--message",
+        message,
+        *only,
+    ]
+    done = _git(root, *arguments, stdin=_listed(sorted(staged & wanted)))
+    return _warning(done) if done.returncode else None
+
+
+def _warning(result: subprocess.CompletedProcess[bytes]) -> str:
+    reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
+    return f"The wiki is saved, but not committed to git: {reason}"

@@ -1,0 +1,1 @@
+"""Asking a model: requests, prompts, the shapes of replies, and those who answer."""

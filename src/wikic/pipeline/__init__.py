@@ -1,0 +1,1 @@
+"""The driver: runs the stages, gets their requests answered, and commits the result."""

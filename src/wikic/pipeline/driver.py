@@ -1,0 +1,198 @@
+"""One operation from start to finish. The model is asked with no lock held, and one commit lands the result."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from wikic import clock, disk, git, layout, storage
+from wikic.catalog import Catalog, open_catalog
+from wikic.errors import ConflictError
+from wikic.markdown.inline import one_line
+from wikic.models.cache import ReplyCache
+from wikic.models.calls import Call, pack
+from wikic.models.endpoint import Endpoint
+from wikic.options import Options
+from wikic.pipeline import held
+from wikic.pipeline.plan import Operation, Plan, make_plan
+from wikic.pipeline.report import log_lines, log_subject, make_report, pending
+from wikic.results import Report, Usage
+from wikic.stages import reconcile
+from wikic.stages.base import Inputs
+from wikic.stages.log import log
+from wikic.workspace import Workspace, decode, encode
+
+_RETRIES = 5
+
+
+@dataclass(frozen=True)
+class Mode:
+    """With `ask` off, only replies that are cached count, and what lacks one stays pending."""
+
+    dry_run: bool = False
+    review: bool = False
+    upgrade: Literal["", "built-in", "stale"] = ""
+    ask: bool = True
+
+
+def reply_cache(root: Path, model: str) -> ReplyCache:
+    def write(file: Path, data: bytes) -> None:
+        storage.cache_folder(root)
+        storage.write_atomically(file, data)
+
+    return ReplyCache(root / layout.CACHE / "replies", model, write if disk.is_writable(root) else None)
+
+
+@contextmanager
+def viewing(root: Path) -> Iterator[Workspace]:
+    """The wiki as it is, for reading. It works on a read-only one too."""
+    disk.require_wiki(root)
+    with storage.locked(root) if disk.is_writable(root) else nullcontext(), open_catalog(root) as catalog:
+        yield Workspace(catalog)
+
+
+def inputs_for(root: Path, options: Options, mode: Mode) -> Inputs:
+    inputs = Inputs(clock.today(), upgrade=mode.upgrade, verify=options.verify)
+    return replace(inputs, model=options.model, replies=reply_cache(root, options.model)) if options.model else inputs
+
+
+def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode()) -> Report:
+    """Plan, ask, and plan again, until nothing more can be answered. Each plan sees the files as they then are."""
+    disk.require_wiki(root)
+    inputs = inputs_for(root, options, mode)
+    if mode.dry_run:
+        return _dry_run(root, operation, options, inputs)
+    endpoint = Endpoint(inputs.replies, options) if mode.ask and isinstance(inputs.replies, ReplyCache) else None
+    reasons = endpoint.failures if endpoint else {}
+    given_up: set[str] = set()
+    retries = 0
+    while True:
+        with storage.locked(root), open_catalog(root) as catalog:
+            if options.progress:
+                options.progress("Compiling", 0, 0)
+            plan = make_plan(root, Workspace(catalog), operation, inputs, given_up)
+            requests = [request for request in plan.outcome.requests if request.key not in given_up]
+            try:
+                if not requests:
+                    report = _land(root, catalog, plan, operation, inputs, mode, reasons)
+                    return replace(report, usage=endpoint.usage if endpoint else Usage())
+            except ConflictError:
+                if (retries := retries + 1) > _RETRIES:
+                    raise
+        if endpoint and requests:
+            with storage.write_errors(root):
+                endpoint.answer(requests)
+        given_up |= reasons.keys() if endpoint else {request.key for request in requests}
+
+
+def _land(
+    root: Path,
+    catalog: Catalog,
+    plan: Plan,
+    operation: Operation,
+    inputs: Inputs,
+    mode: Mode,
+    reasons: Mapping[str, str],
+) -> Report:
+    written = plan.workspace.effective()
+    report = make_report(plan, written, reasons)
+    report.warnings += [
+        f"{path} is skipped: it leads out of the wiki, or its name is not UTF-8." for path in catalog.skipped
+    ]
+    subject, lines = log_subject(plan, report), log_lines(plan, report)
+    action, workspace = operation.action, plan.workspace
+    if written and mode.review:
+        report.review, changes = held.hold(workspace.stored, written, action, subject, inputs)
+        action, workspace, lines = (
+            "hold",
+            workspace.stored.apply(changes),
+            [f"Waiting as review {report.review}"],
+        )
+    if written:
+        workspace = workspace.apply(log(workspace.read, inputs.today, action, subject, lines))
+        written = workspace.effective()
+        storage.commit(root, written, {path: catalog.read(path) for path in written}, f"{action} | {subject}")
+    settled = [path for path in reconcile.conflicted(workspace.stored) if path in workspace.changes]
+    if written and workspace.schema.autocommit:
+        sources = [r.raw for r in report.sources if r.raw and r.status != "unchanged" and not mode.review]
+        message = "\n".join([f"{action}: {one_line(subject)[:100]}", "", *(f"- {line[:500]}" for line in lines[-40:])])
+        report.warnings += filter(None, [git.commit(root, [*written, *sources, *settled], message)])
+    if plan.whole and not mode.review:
+        unread = (
+            []
+            if operation.reads
+            else [p for p in workspace.dirty if p.startswith((layout.RAW, layout.SOURCES, layout.SCHEMA))]
+        )
+        catalog.settle(workspace, written, pending(plan).union(unread))
+    return report
+
+
+def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs) -> Report:
+    """With requests open, the pages are the built-in compiler's forecast, and writing is costed from extraction."""
+    with viewing(root) as workspace:
+        plan = make_plan(root, workspace, operation, inputs, set())
+        calls = [
+            part for call in pack(plan.outcome.requests, options.context_window) for part in _fitted(call, options)
+        ]
+        estimate = Usage(len(calls), sum(c.input_tokens for c in calls), sum(c.output_tokens for c in calls))
+        if extracted := sum(call.output_tokens for call in calls if call.kind.name == "extract"):
+            writes = -(-extracted // 8000)
+            estimate.calls += writes
+            estimate.input_tokens += extracted // 3 + 600 * writes
+            estimate.output_tokens += extracted // 2
+        if not plan.whole:
+            plan = make_plan(root, workspace, operation, Inputs(inputs.today), set())
+        return replace(make_report(plan, plan.workspace.effective(), {}), estimate=estimate)
+
+
+def _fitted(call: Call, options: Options) -> list[Call]:
+    if call.fits(options.context_window) or len(call.requests) == 1:
+        return [call]
+    return [part for half in call.halves() for part in _fitted(half, options)]
+
+
+def append_log(root: Path, action: str, subject: str, lines: list[str]) -> None:
+    """Log something that changed nothing else, such as a query. A read-only wiki is left alone."""
+    if disk.is_writable(root):
+        with storage.locked(root):
+            _commit_logged(root, {}, action, subject, lines)
+
+
+def _commit_logged(
+    root: Path,
+    changes: Mapping[str, bytes | None],
+    action: str,
+    subject: str,
+    lines: list[str],
+    reverses: str = "",
+) -> list[str]:
+    def read(path: str) -> str | None:
+        data = disk.read_file(root, path)
+        return None if data is None else decode(data)
+
+    written = dict(changes) | {p: encode(text) for p, text in log(read, clock.today(), action, subject, lines).items()}
+    old = {path: disk.read_file(root, path) for path in written}
+    storage.commit(root, written, old, f"{action} | {subject}", undoable=False, reverses=reverses)
+    return list(written)
+
+
+def undo(root: Path) -> Report:
+    """Put back the files of the last operation. The log keeps both entries."""
+    with viewing(root) as workspace:
+        operation = storage.last_operation(root)
+        if operation is None:
+            raise ConflictError("There is nothing to undo. The history in .wikic/ holds the last 20 operations.")
+        if edited := [path for path in storage.changed_since(root, operation) if not layout.is_log(path)]:
+            raise ConflictError(
+                f"{edited[0]} has changed since `{operation.label}`, and undo would destroy that. "
+                "Revert the edit first, or take a source out with `wikic rm`."
+            )
+        before = {path: data for path, data in operation.before().items() if not layout.is_log(path)}
+        plan = Plan(workspace.apply(before))
+        report = make_report(plan, {p: data for p, data in before.items() if not p.startswith(layout.META)}, {})
+        autocommit = workspace.schema.autocommit
+        paths = _commit_logged(root, before, "undo", operation.label, log_lines(plan, report), operation.journal.name)
+        if autocommit:
+            report.warnings += filter(None, [git.commit(root, paths, f"undo: {one_line(operation.label)[:100]}")])
+        return report

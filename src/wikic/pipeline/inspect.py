@@ -1,0 +1,119 @@
+"""Questions about a wiki's state: what is left to do, and what a page rests on."""
+
+from pathlib import Path
+
+from wikic import layout
+from wikic.claims import Extraction
+from wikic.errors import ConflictError
+from wikic.markdown import frontmatter
+from wikic.markdown.inline import plain
+from wikic.markdown.units import split_units
+from wikic.models.requests import NoReplies
+from wikic.pipeline import held
+from wikic.pipeline.plan import Operation, make_plan
+from wikic.records import Evidence, Line, Record
+from wikic.results import Citation, Explanation, Reason, Rejected, Stale, Status
+from wikic.stages.arrange import paragraphs
+from wikic.stages.base import Inputs
+from wikic.stages.compile.document import body_hash
+from wikic.stages.compile.extract import staleness
+from wikic.stages.ingest import adoption, dropped, dropped_identity, source_id
+from wikic.stages.pages import read_edits
+from wikic.workspace import Workspace
+
+
+def _extractions(workspace: Workspace) -> list[Extraction]:
+    return [e for path in workspace.paths(layout.CLAIMS) if (e := workspace.extraction(layout.raw_of_claims(path)))]
+
+
+def _records(workspace: Workspace) -> dict[str, Record]:
+    pages = map(layout.page_of_record, workspace.paths(layout.RECORDS))
+    return {page: record for page in pages if (record := workspace.record(page))}
+
+
+def pending_sources(workspace: Workspace) -> list[str]:
+    """The raw files whose claims are not extracted yet."""
+    found = {s.current for s in workspace.sources() if not workspace.exists(layout.claims_path(s.current))}
+    for path in dropped(workspace.apply(adoption(workspace))):
+        own, text = (
+            workspace.source(layout.source_path(source_id(dropped_identity(path)))),
+            workspace.read(path) or "",
+        )
+        if own:
+            known = {own.fetched, *(version.sha256 for version in own.versions)}
+            same = known & {body_hash(text), layout.digest(text)} or frontmatter.parse(text).text("sha256")
+            found |= set() if own.removed or same else {path}
+        elif not workspace.lookup("version", path):
+            found.add(path)
+    return sorted(found)
+
+
+def status(root: Path, workspace: Workspace, model: str | None, today: str) -> Status:
+    extractions, records = _extractions(workspace), _records(workspace)
+    placed = {claim for record in records.values() for claim in record.places}
+    claims = {claim.id for extraction in extractions for claim in extraction.claims}
+    stale = [
+        Stale(extraction.origin.raw, reason, "wikic compile --upgrade")
+        for extraction in extractions
+        if (reason := staleness(extraction.origin, workspace.schema, model))
+    ]
+    pending = set(pending_sources(workspace))
+    try:
+        # Planning with a model that never answers shows which pages are waiting for one.
+        plan = make_plan(root, workspace, Operation("status"), Inputs(today, model or "any", NoReplies()), None)
+        pending.update(raw for raws in plan.outcome.waiting.values() for raw in raws)
+        behind = {
+            *plan.outcome.waiting,
+            *(path for path in plan.workspace.effective() if not path.startswith(layout.META)),
+        }
+        stale += [Stale(path, "what it is made from has changed", "wikic compile") for path in sorted(behind)]
+    except ConflictError as error:
+        stale.append(Stale(layout.INDEX, str(error), "wikic compile"))
+    return Status(
+        sources=len({source.current for source in workspace.sources()} | pending),
+        pages=len(workspace.lookup("entry")),
+        claims=len(claims),
+        waiting=len(claims - placed),
+        rejected=len(rejections(workspace)),
+        pending=sorted(pending),
+        stale=stale,
+        reviews=[review.id for review in held.waiting(workspace)],
+    )
+
+
+def rejections(workspace: Workspace) -> list[Rejected]:
+    refused = [(e.origin.raw, e.rejected) for e in _extractions(workspace)]
+    refused += [(page, record.rejected) for page, record in _records(workspace).items()]
+    return [Rejected(path, item.text, item.reason) for path, items in refused for item in items]
+
+
+def _citation(workspace: Workspace, page: str, evidence: Evidence) -> Citation:
+    extraction = workspace.extraction(evidence.raw)
+    claims = (
+        c for c in (extraction.claims if extraction else ()) if (c.id, c.lines) == (evidence.claim, evidence.lines)
+    )
+    return Citation(page, evidence.raw, evidence.lines, next((claim.quote for claim in claims), ""))
+
+
+def explain(workspace: Workspace, path: str) -> Explanation:
+    """Each sentence of a page, in reading order, with the lines that it rests on. Then what people typed."""
+    page = workspace.owner(path) or path
+    record = workspace.record(page)
+    if record is None:
+        units = split_units(frontmatter.split(workspace.read(page) or "")[1], ())
+        return Explanation(
+            page, [Reason(plain(u.text), "person", []) for u in units if u.kind not in ("heading", "note")]
+        )
+    edits = read_edits(workspace, record)
+
+    def reason(line: Line) -> Reason:
+        citations = dict.fromkeys(_citation(workspace, page, evidence) for evidence in record.evidence_of(line))
+        return Reason(line.text, line.by or "source", list(citations))
+
+    lines = [line for paragraph in paragraphs(record, edits, workspace.schema) for line in paragraph.lines]
+    typed = [t for t in edits.typed if t.unit.kind not in ("heading", "note", "comment", "rule")]
+    return Explanation(
+        page,
+        [reason(line) for line in lines if line not in edits.overruled]
+        + [Reason(plain(t.unit.text), "person", [], t.overrules) for t in typed],
+    )

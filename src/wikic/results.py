@@ -1,0 +1,128 @@
+"""What the operations that change a wiki return. Field names are the keys of `--json`."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Usage:
+    """Calls to a model, and the tokens that they took."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass
+class SourceResult:
+    """What became of one source.
+
+    `status` is "added", "updated", "unchanged", "removed" or "failed". A failed source that has a `raw`
+    file is stored and pending. `coverage` is the share of its sentences that claims cite.
+    """
+
+    input: str
+    raw: str | None
+    status: str
+    error: str | None = None
+    coverage: float | None = None
+
+
+@dataclass
+class Report:
+    """What an operation did, or with `dry_run` what it would do.
+
+    `review` is the id under which the changes are held, if they are. `estimate` is what a dry run
+    expects the model to cost.
+    """
+
+    sources: list[SourceResult] = field(default_factory=list)
+    created: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    rejected: int = 0
+    usage: Usage = field(default_factory=Usage)
+    warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    review: str | None = None
+    estimate: Usage | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors and all(source.status != "failed" for source in self.sources)
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Lines of a raw file that a statement rests on. `raw` is None for what a person wrote."""
+
+    page: str | None
+    raw: str | None
+    lines: tuple[int, int]
+    quote: str
+
+
+@dataclass(frozen=True)
+class Stale:
+    """Something that is out of date, why, and the command that brings it up to date."""
+
+    path: str
+    reason: str
+    remedy: str
+
+
+@dataclass
+class Status:
+    """The size of a wiki and what is left to do.
+
+    `pending` lists the raw files that the next compile will read. `waiting` counts the claims whose
+    subjects are below the threshold for a page.
+    """
+
+    sources: int
+    pages: int
+    claims: int
+    waiting: int
+    rejected: int
+    pending: list[str]
+    stale: list[Stale]
+    reviews: list[str]
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A sentence of a page and what it rests on.
+
+    `by` is a model's name, "source" for a claim in its own words, or "person".
+    `overrules` is our sentence that a person's correction replaced.
+    """
+
+    text: str
+    by: str
+    citations: list[Citation]
+    overrules: str | None = None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    page: str
+    sentences: list[Reason]
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """Something that a model wrote for a source or page and the checks refused."""
+
+    path: str
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Review:
+    """An operation that waits for a person's approval."""
+
+    id: str
+    action: str
+    subject: str
+    date: str
+    diff: str

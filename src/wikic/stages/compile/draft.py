@@ -1,0 +1,156 @@
+"""The sentences of one page while it is being written, with the rules that keep every claim on it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from wikic.claims import LEAD
+from wikic.labels import DETAILS
+from wikic.markdown.names import mentions
+from wikic.markdown.words import likeness
+from wikic.models.builtin.lexicon import POINTING
+from wikic.records import Line
+from wikic.schema import PageType
+from wikic.stages.compile.check import equivalent, gist
+from wikic.stages.compile.topics import Fact
+
+
+class Draft:
+    """`facts` has each live claim by its id. `overruled` are the texts that a person corrected or deleted."""
+
+    def __init__(self, facts: Sequence[Fact], names: list[str], page_type: PageType, overruled: set[str]) -> None:
+        self.facts = {fact.claim.id: fact for fact in reversed(facts)}
+        self.order = list(dict.fromkeys(fact.claim.id for fact in facts))
+        self.names, self.page_type, self.overruled = names, page_type, overruled
+        self.lines: list[Line] = []
+        self.summary: Line | None = None
+
+    def text(self, claim: str) -> str:
+        return self.facts[claim].claim.text
+
+    def section(self, wanted: str) -> str:
+        """The section of that name if the schema still has it."""
+        return wanted if wanted in (LEAD, DETAILS) else self.page_type.section(wanted) or self.page_type.first_section
+
+    def own_words(self, claim: str, section: str | None = None) -> Line:
+        fact = self.facts[claim]
+        paragraph = f"{fact.origin.family}#{fact.claim.passage}"
+        placed = self.section(section or fact.claim.section)
+        heading = fact.claim.heading if placed not in (LEAD, DETAILS) else ""
+        return Line(fact.claim.text, (claim,), placed, form=fact.claim.form, heading=heading, paragraph=paragraph)
+
+    def unplaced(self) -> list[str]:
+        placed = {claim for line in self.lines for claim in line.claims}
+        return [claim for claim in self.order if claim not in placed]
+
+    def carry_over(self, old: Sequence[Line]) -> None:
+        """Keep the sentences whose claims all live. One with mixed evidence gives way to those that survive."""
+        known = {claim for line in old for claim in line.claims}
+        fresh = [claim for claim in self.order if claim not in known]
+        written = any(line.by and all(claim in self.facts for claim in line.claims) for line in old)
+        for line in old:
+            alive = tuple(claim for claim in line.claims if claim in self.facts)
+            if line.form == "summary":
+                self.summary = line if alive == line.claims else self.summary
+            elif line.text in self.overruled:
+                # A source that says the same again is overruled too.
+                alive += tuple(claim for claim in fresh if _restates(self.text(claim), line.text))
+                self.lines += [replace(line, claims=alive)] if alive else []
+            elif line.by and alive == line.claims:
+                if not any(
+                    other.by and set(line.claims) == set(other.claims) and other.text == line.text
+                    for other in self.lines
+                ):
+                    self.lines.append(replace(line, section=self.section(line.section)))
+            elif written or line.by or line.section == DETAILS:
+                self.release(alive, line.section)
+        self.place_equivalents()
+
+    def release(self, claims: Iterable[str], section: str) -> None:
+        """Add claims in their own words, unless they are on the page in their own words already."""
+        for claim in claims:
+            twin = next((at for at, line in enumerate(self.lines) if not line.by and self._says(line, claim)), None)
+            if twin is None:
+                self.lines.append(self.own_words(claim, section))
+            elif claim not in self.lines[twin].claims:
+                self.lines[twin] = replace(self.lines[twin], claims=(*self.lines[twin].claims, claim))
+
+    def _says(self, line: Line, claim: str) -> bool:
+        return claim in line.claims or (line.form == "prose" and equivalent(line.text, self.text(claim)))
+
+    def place_equivalents(self) -> None:
+        """A new claim that only repeats one on the page becomes another footnote of its sentence."""
+        by_gist = {
+            gist(self.text(c)): (at, c)
+            for at, line in enumerate(self.lines)
+            if line.form == "prose"
+            for c in line.claims
+        }
+        for claim in self.unplaced() if by_gist else ():
+            at, twin = by_gist.get(gist(self.text(claim)), (0, ""))
+            if twin and equivalent(self.text(twin), self.text(claim)):
+                self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
+
+    def place_rest(self, section: str | None = None) -> None:
+        """Every claim that no sentence has, in its own words."""
+        several = len({fact.origin.family for fact in self.facts.values()}) > 1
+        by_gist: dict[object, int] = {}
+        for claim in self.unplaced():
+            block = self.facts[claim].claim.is_block
+            key = gist(self.text(claim)) if several and not block else claim
+            at = by_gist.setdefault(key, len(self.lines))
+            if at < len(self.lines) and equivalent(self.lines[at].text, self.text(claim)):
+                self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
+            else:
+                self.lines.append(self.own_words(claim, None if block else section))
+        if not any(line.by for line in self.lines):
+            rank = {claim: at for at, claim in enumerate(self.order)}
+            self.lines.sort(key=lambda line: min(rank[claim] for claim in line.claims))
+
+    def separate(self, claims: set[str]) -> None:
+        """Disputed claims stand alone and in their own words, so that each can be attributed."""
+        mixed = [
+            line
+            for line in self.lines
+            if line.by and claims.intersection(line.claims) and line.text not in self.overruled
+        ]
+        self.lines = [line for line in self.lines if line not in mixed]
+        for line in mixed:
+            self.release(line.claims, line.section)
+        if self.summary and claims.intersection(self.summary.claims):
+            self.summary = None
+
+    def settle_lead(self, disputed: set[str]) -> None:
+        """A written lead stays. Otherwise the lead is the one sentence that best introduces the subject."""
+        written = any(line.section == LEAD and (line.by or line.text in self.overruled) for line in self.lines)
+        free = [
+            at
+            for at, line in enumerate(self.lines)
+            if line.form in ("prose", "item")
+            and line.text not in self.overruled
+            and not disputed.intersection(line.claims)
+        ]
+        best = None if written else min(free, key=lambda at: self._lead_rank(self.lines[at]), default=None)
+        for at, line in enumerate(self.lines):
+            if at == best:
+                self.lines[at] = replace(line, section=LEAD, heading="", form="prose")
+            elif line.section == LEAD and not line.by and line.text not in self.overruled:
+                self.lines[at] = replace(line, section=self.page_type.first_section)
+
+    def _lead_rank(self, line: Line) -> tuple[bool, ...]:
+        opens = any(mentions(line.text[: len(name) + 14], name) for name in self.names)
+        defines = line.section == LEAD and self.facts[line.claims[0]].claim.section == LEAD
+        states = opens and re.search(r" (?:is|are|was|were) (?:an?|the|one)\b|是", line.text[:120])
+        named = opens or any(mentions(line.text, name) for name in self.names)
+        return (
+            not defines,
+            not states,
+            bool(POINTING.match(line.text)),
+            not opens,
+            not named,
+            line.form != "prose",
+        )
+
+
+def _restates(claim: str, sentence: str) -> bool:
+    return gist(claim)[1:] == gist(sentence)[1:] and likeness(claim, sentence) >= 0.6

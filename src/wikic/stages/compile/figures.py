@@ -1,0 +1,196 @@
+"""The numbers and dates in a text, each in one form however it is written."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from wikic.markdown.inline import CJK
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+sixteen seventeen eighteen nineteen""".split()
+_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_VALUES = (
+    {word: value for series in (_SMALL, _ORDINALS) for value, word in enumerate(series)}
+    | {word: 20 + 10 * at for at, ten in enumerate(_TENS) for word in (ten, ten[:-1] + "ieth")}
+    | {"twice": 2, "thrice": 3}
+)
+_SCALES = {
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+}
+_SCALES |= {"bn": 10**9, "十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_DIGITS = dict(zip("零〇一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+_MONTHS = "January February March April May June July August September October November December".split()
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_UNITS = {
+    spelling: unit
+    for unit, spellings in {
+        "%": "% percent per-cent",
+        "mm": "mm millimetre millimeter 毫米",
+        "cm": "cm centimetre centimeter 厘米",
+        "m": "m metre meter 米 公尺",
+        "km": "km kilometre kilometer 公里 千米",
+        "mi": "mi mile 英里",
+        "ft": "ft foot feet 英尺",
+        "g": "g gram 克",
+        "kg": "kg kilogram 公斤 千克",
+        "t": "ton tonne 吨",
+        "kw": "kw kilowatt 千瓦",
+        "mw": "mw megawatt 兆瓦",
+        "kb": "kb kilobyte",
+        "mb": "mb megabyte",
+        "gb": "gb gigabyte",
+        "ms": "ms millisecond 毫秒",
+        "s": "second 秒",
+        "min": "min minute 分钟",
+        "h": "hour 小时",
+        "day": "day 天",
+        "week": "week 周",
+        "month": "month 个月",
+        "year": "year",
+    }.items()
+    for spelling in spellings.split()
+}
+
+_WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
+_SCALE = "dozen|hundred|thousand|million|billion|trillion"
+_HAN = "".join(_DIGITS) + "十百千万萬亿億"
+_FIGURE = re.compile(
+    r"(?P<iso>(?<![\w.])\d{4}-(?:0\d|1[0-2])-[0-3]\d(?!\d))"
+    rf"|(?P<month>\b(?:{'|'.join(m for m in _MONTHS if m != 'May')})\b|(?<=[\w,] )May\b|\bMay(?= \d)"
+    rf"|\b(?:{'|'.join(m[:3] for m in _MONTHS)}|Sept)\b\.?(?= \d))"
+    rf"|(?P<day>\b(?:{'|'.join(_DAYS)})(?=s?\b)|(?:星期|周)[一二三四五六日])"
+    r"|(?P<digits>(?:(?<![\w.)%-])[-−](?=\d))?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,40})(?:\.\d{1,40})*)"
+    rf"(?:st|nd|rd|th)?(?P<scale>(?i:[ -]?(?:{_SCALE}|bn)\b)| ?[百千万萬亿億]{{1,2}}(?![米克瓦]))?"
+    rf"|(?P<words>(?i:\b(?:{_WORD}|{_SCALE})(?:[ -](?:{_SCALE})|(?<=ty)[ -](?:{_WORD})"
+    rf"|(?:(?<=red)|(?<=sand)|(?<=lion)) (?:and )?(?:{_WORD})){{0,8}}\b))"
+    rf"|(?P<percent>百分之)?(?P<han>[{_HAN}]{{1,16}}?(?=千[米克瓦]|[^{_HAN}]|$)(?:点[零一二三四五六七八九]+)?)"
+)
+_UNIT = re.compile(
+    rf"[ -]?({'|'.join(unit.replace('-', '[- ]?') for unit in sorted(_UNITS, key=len, reverse=True))})s?(?![A-Za-z])",
+    re.I,
+)
+_COUNTED = re.compile(
+    f"[个個位名次年月日天岁歲座条條种種项項件只家所部本张張场場届屆倍分米人台辆艘层枚支世号元块吨公小]|$|[^{CJK}]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """`value` is a plain decimal, a version, "month 3" or "day 1".
+
+    A `weak` figure may be no number at all, like "one" in "one of them" or 三 in a place name.
+    """
+
+    value: str
+    start: int
+    end: int
+    unit: str = ""
+    weak: bool = False
+
+    @property
+    def is_date(self) -> bool:
+        return self.value.startswith(("month", "day")) or (
+            not self.unit and bool(re.fullmatch(r"1\d{3}|2[01]\d\d", self.value))
+        )
+
+
+def _decimal(number: Decimal | int) -> str:
+    text = f"{Decimal(number):f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def _sum(parts: list[str], digits: dict[str, int], group: int) -> int:
+    """Number words added up. A scale of `group` or more multiplies all that is smaller before it."""
+    total = current = last = 0
+    for part in parts:
+        scale = _SCALES.get(part)
+        if scale is None:
+            last += digits.get(part, 0)
+        elif scale < group:
+            current, last = current + (last or 1) * scale, 0
+        elif total < scale:
+            total, current, last = (total + current + last or 1) * scale, 0, 0
+        else:
+            total, current, last = total + (current + last) * scale, 0, 0
+    return total + current + last
+
+
+def _han(numeral: str) -> str:
+    whole, _, fraction = numeral.partition("点")
+    if all(character in _DIGITS for character in whole):
+        whole = "".join(str(_DIGITS[character]) for character in whole)
+    else:
+        whole = str(_sum(list(whole), _DIGITS, 10**4))
+    return _decimal(Decimal(f"{whole}.{''.join(str(_DIGITS[c]) for c in fraction) or 0}"))
+
+
+def _value(match: re.Match[str], text: str) -> tuple[str, bool]:
+    if match["month"]:
+        return f"month {[month[:3] for month in _MONTHS].index(match['month'][:3]) + 1}", False
+    if day := match["day"]:
+        return f"day {(_DAYS.index(day) if day in _DAYS else '一二三四五六日'.index(day[-1])) + 1}", False
+    if words := match["words"]:
+        value = _sum(re.split("[ -]", words.lower()), _VALUES, 1000)
+        return str(value), words.lower() in ("one", "first", "second")
+    if han := match["han"]:
+        counted = (
+            match["percent"] or text[match.start() - 1 : match.start()] == "第" or _COUNTED.match(text, match.end())
+        )
+        return _han(han), han == "一" or (len(han) == 1 and not counted) or text[match.start() :][:2] == "十分"
+    digits = match["digits"].replace(",", "").replace("−", "-")
+    if digits.count(".") > 1:
+        return digits, False
+    number = Decimal(digits)
+    scale = (match["scale"] or "").strip(" -").lower()
+    for part in [scale] if scale.isascii() else scale:
+        number *= _SCALES.get(part, 1)
+    # 3.10 is not 3.1 where it is a version, so a trailing zero is kept unless it is all that there is.
+    return digits if re.search(r"\.\d*[1-9]0+$", digits) and not scale else _decimal(number), False
+
+
+def normalise(text: str) -> str:
+    """The text that a figure's offsets refer to."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼½¾²³])", " ", text))
+
+
+@lru_cache(maxsize=20_000)
+def figures(text: str) -> tuple[Figure, ...]:
+    text = normalise(text)
+    found = []
+    for match in _FIGURE.finditer(text):
+        start, end = match.span()
+        if match["iso"]:
+            year, month, day = map(int, match["iso"].split("-"))
+            found += [Figure(str(year), start, start + 4), Figure(f"month {month}", start + 5, start + 7)]
+            found.append(Figure(str(day), start + 8, end))
+            continue
+        value, weak = _value(match, text)
+        if monthly := re.match(" ?月", text[end : end + 2]):
+            found.append(Figure(f"month {value}", start, end + monthly.end()))
+            continue
+        unit = _UNIT.match(text, end)
+        named = _UNITS.get(unit[1].lower(), "%") if unit else "%" if match["percent"] else ""
+        found.append(Figure(value, start, end, named, weak and not named))
+    return tuple(found)
+
+
+def values(text: str) -> frozenset[str]:
+    """The figures that a text surely states."""
+    return frozenset(figure.value for figure in figures(text) if not figure.weak)
+
+
+def without_figures(text: str) -> str:
+    rest = normalise(text)
+    for figure in reversed(figures(text)):
+        if not figure.weak:
+            rest = f"{rest[: figure.start]} {rest[figure.end :]}"
+    return rest

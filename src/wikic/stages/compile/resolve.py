@@ -1,0 +1,206 @@
+"""Resolve: which names are one thing, and which page each thing has."""
+
+from collections.abc import Iterable
+
+from wikic import layout
+from wikic.claims import BUILTIN
+from wikic.markdown.names import fold, split_qualifier
+from wikic.markdown.words import content, likeness
+from wikic.models.builtin.lexicon import class_of
+from wikic.models.kinds import SAME
+from wikic.models.requests import Request
+from wikic.records import Decision
+from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.topics import Mention, Topic
+from wikic.workspace import Workspace
+
+
+def _affected_keys(workspace: Workspace, inputs: Inputs) -> set[str]:
+    """The keys whose claims, records or decisions changed."""
+    claims, pages = workspace.dirty_in(layout.CLAIMS), set()
+    decisions, records = workspace.dirty_in(layout.DECISIONS), workspace.dirty_in(layout.RECORDS)
+    vanished = any(path not in workspace.changes and not workspace.exists(path) for path in records + decisions)
+    if vanished or inputs.upgrade or layout.SCHEMA in workspace.dirty:
+        claims, records = claims + workspace.paths(layout.CLAIMS), workspace.paths(layout.RECORDS)
+        decisions = workspace.paths(layout.DECISIONS)
+    keys: set[str] = set()
+    for raw in map(layout.raw_of_claims, set(claims)):
+        for view in (workspace, workspace.stored):
+            extraction = view.extraction(raw)
+            keys.update(subject.key for subject in (extraction.subjects if extraction else ()))
+        pages.update(workspace.pages_with("cites", raw))
+    pages.update(map(layout.page_of_record, records))
+    for page in filter(layout.is_page, workspace.dirty):
+        if owner := workspace.owner(page):
+            pages.add(owner)
+        elif workspace.exists(page):
+            keys.add(fold(split_qualifier(workspace.title(page))[0]))
+    for decision in map(workspace.decision_at, decisions):
+        keys.update(decision.keys if decision and decision.kind != "adopt" else ())
+    keys.update(key for page in pages if (record := workspace.record(page)) for key in record.head.keys)
+    return keys
+
+
+class Resolver:
+    """Similarity never joins two names. Only folding, a declared alias or a decision does."""
+
+    def __init__(self, workspace: Workspace, inputs: Inputs) -> None:
+        self.workspace, self.inputs = workspace, inputs
+        self.outcome = Outcome()
+        self._topics: dict[str, list[Topic]] = {}
+
+    def _values(self, kind: str, key: str) -> set[str]:
+        return {value for _, value in self.workspace.lookup(kind, key)}
+
+    def _family(self, key: str) -> set[str]:
+        """The keys that aliases, decisions or a shared page connect to this one."""
+        family, waiting = set(), [key]
+        while waiting:
+            if (current := waiting.pop()) not in family:
+                family.add(current)
+                waiting += [other for kind in ("alias", "aliased", "merged") for other in self._values(kind, current)]
+                records = map(self.workspace.record, self.workspace.pages_with("key", current))
+                waiting += [other for record in records if record for other in record.head.keys]
+        return family
+
+    def _canonical(self, key: str, path: tuple[str, ...] = ()) -> str:
+        """The key that a key stands for. An alias that two subjects declare stands for neither."""
+        if key in path:
+            return max(path[path.index(key) :], key=lambda other: (len(other), other))
+        owners = self._values("merged", key) or self._values("alias", key)
+        targets = {self._canonical(owner, (*path, key)) for owner in owners} if len(path) < 6 else set()
+        return targets.pop() if len(targets) == 1 else key
+
+    def _mentions(self, key: str) -> Iterable[Mention]:
+        for path, _ in self.workspace.lookup("subject", key):
+            if extraction := self.workspace.extraction(layout.raw_of_claims(path)):
+                yield from (Mention(subject, extraction) for subject in extraction.subjects if subject.key == key)
+
+    def topics(self, key: str) -> list[Topic]:
+        """The topics of a key's whole family, each with its existing pages."""
+        if key not in self._topics:
+            family = sorted(self._family(key))
+            grouped: dict[str, list[Mention]] = {}
+            for member in family:
+                grouped.setdefault(self._canonical(member), []).extend(self._mentions(member))
+            asked = len(self.outcome.requests)
+            topics = [topic for canonical, found in grouped.items() for topic in self._senses(canonical, found)]
+            topics = self._with_pages(topics, family) if len(self.outcome.requests) == asked else []
+            self._topics |= dict.fromkeys(family, topics)
+            for topic in topics:
+                self._add_columns(topic)
+        return self._topics[key]
+
+    def _senses(self, key: str, mentions: list[Mention]) -> list[Topic]:
+        """One topic, or several where different things share the name."""
+        if decision := self.workspace.decision("compare", key):
+            return [Topic(key, mentions, requested=bool(decision))]
+        mentions = sorted(mentions, key=lambda mention: mention.order)
+        joined = bool(self._values("merged", key)) or any(
+            self._values("merged", other) for other in self._values("aliased", key)
+        )
+        senses: list[list[Mention]] = []
+        for mention in (m for m in mentions if _label(m)):
+            sense = next((sense for sense in senses if joined or self._same(key, sense[0], mention)), None)
+            if sense is None:
+                senses.append(sense := [])
+            sense.append(mention)
+        if len(senses) < 2:
+            return [Topic(key, mentions)] if mentions else []
+        words = [content(" ".join(f"{_label(m)} {m.sample}" for m in sense)) for sense in senses]
+        for mention in (m for m in mentions if not _label(m)):
+            senses[max(range(len(senses)), key=lambda at: len(words[at] & content(mention.sample)))].append(mention)
+        return [Topic(key, sense, _label(sense[0])) for sense in senses]
+
+    def _same(self, key: str, first: Mention, second: Mention) -> bool:
+        one, other = first.subject, second.subject
+        if one.qualifier and other.qualifier:
+            return fold(one.qualifier) == fold(other.qualifier)
+        classes = [class_of(subject.kind) or class_of(subject.qualifier) for subject in (one, other)]
+        shared = content(f"{one.kind} {one.qualifier}") & content(f"{other.kind} {other.qualifier}")
+        if first.origin.family == second.origin.family or (classes[0] == classes[1] != ""):
+            return True
+        guess = not all(classes)
+        if guess and (shared or likeness(first.sample, second.sample) > 0.3):
+            return True
+        pair = (key, *sorted([fold(_label(first)), fold(_label(second))]))
+        if decision := self.workspace.decision("same", *pair):
+            return decision.value == "yes"
+        if first.origin.by == second.origin.by == BUILTIN:
+            return guess
+        if self.inputs.model:
+            payload = {"name": one.name, "first": first.sample, "second": second.sample}
+            reply = self.outcome.ask(self.inputs, Request(SAME, payload, second.origin.raw))
+            if reply is None:
+                return True
+            guess = reply.content.answer if reply.content else guess
+        decision = Decision("same", pair, "yes" if guess else "no")
+        return self.outcome.changes.setdefault(decision.path, decision) == Decision("same", pair, "yes")
+
+    def _with_pages(self, topics: list[Topic], family: list[str]) -> list[Topic]:
+        """Give each existing page to the topic that has most of its claims."""
+        pages = sorted({page for key in family for page in self.workspace.pages_with("key", key)})
+        records = [(page, record) for page in pages if (record := self.workspace.record(page))]
+        claims = [{fact.claim.id for fact in topic.facts} for topic in topics] if records else []
+        shares = {page: [len(ids & record.places.keys()) for ids in claims] for page, record in records}
+        records.sort(key=lambda item: (not any(shares[item[0]]), not item[1].head.named, item[1].head.created))
+        emptied = []
+        for page, record in records:
+            home = topics[shares[page].index(max(shares[page]))] if any(shares[page]) else None
+            named = [topic for topic in topics if self._canonical(record.head.keys[0]) == topic.key]
+            home = home or next((topic for topic in named if not topic.pages or len(named) == 1), None)
+            if home:
+                home.pages.append(page)
+            else:
+                emptied.append(Topic(record.head.keys[0], [], pages=[page]))
+        for topic in topics:
+            topic.pages.sort(key=lambda page: self._precedence(page, topic))
+            if not topic.pages and len(topics) == 1:
+                topic.pages = self._written_by_hand(topic)
+        return topics + emptied
+
+    def _precedence(self, page: str, topic: Topic) -> tuple[bool, ...]:
+        record = self.workspace.record(page)
+        assert record is not None
+        return not layout.is_page(page), not record.head.named, record.head.keys[0] != topic.key
+
+    def _written_by_hand(self, topic: Topic) -> list[str]:
+        """The page, if there is just one, that somebody else wrote on this subject."""
+        for key in (*topic.keys, *map(fold, topic.names)):
+            pages = [page for page, _ in self.workspace.lookup("titled", key) if not self.workspace.owner(page)]
+            pages = [page for page in pages if not self.workspace.stored.owner(page)]
+            exact = [page for page in pages if fold(self.workspace.title(page)) == key]
+            if len(exact or pages) == 1:
+                return exact or pages
+        return []
+
+    def _add_columns(self, topic: Topic) -> None:
+        """A source's comparison draws on that source. One that the user asked for draws on all."""
+        decision = self.workspace.decision("compare", topic.key)
+        compared = [fold(name) for mention in topic.mentions for name in mention.subject.compares]
+        raws = {mention.origin.raw for mention in topic.mentions}
+        for key in dict.fromkeys(decision.value.split("\n") if decision else compared):
+            for other in self.topics(key):
+                kept = [m for m in other.mentions if decision or m.origin.raw in raws]
+                if kept and key in other.keys and other is not topic:
+                    topic.columns.append(Topic(key, kept, other.qualifier))
+
+
+def _label(mention: Mention) -> str:
+    return mention.subject.qualifier or mention.subject.kind
+
+
+def resolve(workspace: Workspace, inputs: Inputs) -> tuple[list[Topic], Outcome]:
+    """The topics that a change touches and that have a page, or have earned one."""
+    resolver = Resolver(workspace, inputs)
+    keys = _affected_keys(workspace, inputs)
+    keys |= {key for found in [resolver.topics(k) for k in sorted(keys)] for topic in found for key in topic.keys}
+    comparisons = (workspace.record(page) for key in keys for page in workspace.pages_with("uses", key))
+    keys |= {record.head.keys[0] for record in comparisons if record}
+    topics = {id(topic): topic for key in sorted(keys) for topic in resolver.topics(key)}.values()
+    wanted = [
+        topic
+        for topic in topics
+        if topic.pages or (topic.earns_a_page(workspace.schema) and not workspace.decision("archive", topic.key))
+    ]
+    return sorted(wanted, key=lambda topic: (topic.key, topic.qualifier)), resolver.outcome

@@ -1,0 +1,97 @@
+"""The cited table of a comparison page."""
+
+from itertools import product
+
+from wikic.claims import LEAD, Rejection
+from wikic.markdown.inline import plain, width
+from wikic.markdown.names import fold, has_cjk, mentions
+from wikic.markdown.words import STOPWORDS, content, is_cjk, stem, tagged, words
+from wikic.models.kinds import TABLE, Tabled
+from wikic.models.requests import Payload, Request
+from wikic.records import Line
+from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.check import fault
+from wikic.stages.compile.figures import values
+from wikic.stages.compile.topics import Fact, Topic
+
+CLAIMS_A_COLUMN = 12
+ROWS = 8
+
+
+def column_facts(column: Topic) -> list[Fact]:
+    """The claims that a subject's column may draw on: its definition first."""
+    distinct = {fact.claim.id: fact for fact in column.facts if not fact.claim.is_block}
+    return sorted(distinct.values(), key=lambda fact: fact.claim.section != LEAD)[:CLAIMS_A_COLUMN]
+
+
+def _aspects(text: str, subjects: frozenset[str]) -> dict[str, str]:
+    """The words of a claim that could name a row, by their stems."""
+    found = {
+        stem(w): w for w in words(text) if not is_cjk(w) and w.isalpha() and len(w) > 2 and w.lower() not in STOPWORDS
+    }
+    found |= {w: w for w, tag in (tagged(text) if has_cjk(text) else ()) if len(w) > 1 and is_cjk(w) and tag[0] in "nv"}
+    return {key: word for key, word in found.items() if not content(word) <= subjects}
+
+
+def quoted_table(columns: list[Topic]) -> list[Line]:
+    """With no model: definitions side by side, then claims that share words, in their own words."""
+    subjects = content(" ".join(name for column in columns for name in column.names))
+    facts = [column_facts(column) for column in columns]
+    shared = set.intersection(*({fact.claim.id for fact in column} for column in facts))
+    left = [[fact.claim for fact in column if fact.claim.id not in shared] or [column[0].claim] for column in facts]
+    rows = {"Overview": [claims.pop(0) for claims in left]}
+    while len(rows) < ROWS and left[0] and left[1]:
+        words_of = {claim.id: _aspects(claim.text, subjects) for claims in left for claim in claims}
+        first, second = max(
+            product(*left[:2]),
+            key=lambda pair: len(words_of[pair[0].id].keys() & words_of[pair[1].id].keys()),
+        )
+        common = [word for key, word in words_of[first.id].items() if key in words_of[second.id]]
+        if not common:
+            break
+        nearest = [
+            max(claims, key=lambda c: len(words_of[c.id].keys() & words_of[first.id].keys()))
+            for claims in left[2:]
+            if claims
+        ]
+        name = ("、" if has_cjk(common[0]) else ", ").join(common[:2]).capitalize()
+        row = [first, second, *nearest]
+        if len(row) == len(columns):
+            rows.setdefault(name, row)
+        left = [[claim for claim in claims if claim not in row] for claims in left]
+    return [
+        Line(claim.text, (claim.id,), aspect, form="cell", heading=column.title)
+        for aspect, row in rows.items()
+        for column, claim in zip(columns, row, strict=True)
+    ]
+
+
+def written_table(
+    columns: list[Topic], page: str, setting: Payload, inputs: Inputs, outcome: Outcome
+) -> tuple[list[Line], list[Rejection]]:
+    """The model's cells that pass. Each must rest on claims about the subject of its own column."""
+    offered = [(column, fact.claim) for column in columns for fact in column_facts(column)]
+    payload = {
+        "subjects": [column.title for column in columns],
+        "claims": [{"text": c.text} for _, c in offered],
+    }
+    reply = outcome.ask(inputs, Request(TABLE, payload, page, setting))
+    cells: dict[tuple[str, str], Line] = {}
+    rejected = []
+    for cell in (reply.content or Tabled([])).cells if reply else ():
+        text, aspect = plain(cell.text), plain(cell.aspect)
+        column = next((c for c in columns if fold(cell.subject) in map(fold, (c.title, *c.names))), None)
+        named = [offered[number - 1] for number in cell.claims if 1 <= number <= len(offered)]
+        claims = [
+            claim for owner, claim in named if column and (owner is column or mentions(claim.text, column.names[0]))
+        ]
+        evidence = " ".join(claim.text for claim in claims)
+        problem = fault(text, evidence, column.names) if column and claims else "it names no claim about its subject"
+        if not aspect or width(aspect) > 40 or not values(aspect) <= values(evidence):
+            problem = "its row's name is no plain label"
+        if problem or not column or not reply:
+            rejected.append(Rejection(f"{aspect}: {text}"[:500], problem or "", plain(cell.subject)[:100]))
+        else:
+            ids = tuple(dict.fromkeys(claim.id for claim in claims))
+            cells.setdefault((aspect, column.title), Line(text, ids, aspect, reply.by, "cell", column.title))
+    return list(cells.values()), rejected

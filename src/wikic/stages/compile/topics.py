@@ -1,0 +1,111 @@
+"""A topic: everything that the sources say of one thing, gathered for one page."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from wikic.claims import Claim, Extraction, Origin, Subject
+from wikic.markdown.names import fold, mentions
+from wikic.schema import COMPARISON, Schema
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A claim together with its source."""
+
+    claim: Claim
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Mention:
+    """One source's account of one subject."""
+
+    subject: Subject
+    extraction: Extraction
+
+    @property
+    def origin(self) -> Origin:
+        return self.extraction.origin
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.extraction.by_subject.get(self.subject.key, [])
+
+    @property
+    def sample(self) -> str:
+        return " ".join(claim.text for claim in self.claims[:3] if not claim.is_block)[:600]
+
+    @property
+    def order(self) -> tuple[bool, str, str, str]:
+        """Sources that are about the subject come first, then older ones."""
+        return not self.subject.central, self.origin.published or "~", self.origin.raw, self.subject.key
+
+
+@dataclass
+class Topic:
+    """`pages` are the existing pages that it lands on, the one that stays first. `columns` are a comparison's."""
+
+    key: str
+    mentions: list[Mention]
+    qualifier: str = ""
+    pages: list[str] = field(default_factory=list)
+    columns: list["Topic"] = field(default_factory=list)
+    requested: bool = False
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        ordered = sorted(self.mentions, key=lambda mention: mention.order)
+        return [Fact(claim, mention.origin) for mention in ordered for claim in mention.claims]
+
+    @cached_property
+    def nearby(self) -> list[Fact]:
+        """Claims of the same sources that name the subject, though they are filed under another."""
+        return [
+            Fact(claim, mention.origin)
+            for mention in self.mentions[:50]
+            for claim in mention.extraction.claims[:200]
+            if claim.subject != mention.subject.name and claim.checked != "verbatim"
+            if mentions(claim.text, mention.subject.name)
+        ]
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self.key, *sorted(mention.subject.key for mention in self.mentions)]))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every spelling and alias, the best for a title first."""
+        subjects = [mention.subject for mention in self.mentions]
+        counts = Counter(subject.name for subject in subjects)
+        central = {subject.name for subject in subjects if subject.central}
+        ranked = sorted(counts, key=lambda n: (fold(n) != self.key, n not in central, -counts[n], len(n), n))
+        names = [*ranked, *sorted(alias for subject in subjects for alias in subject.aliases)]
+        distinct: dict[str, str] = {}
+        for name in names:
+            distinct.setdefault(name.casefold(), name)
+        return list(distinct.values())
+
+    @property
+    def title(self) -> str:
+        name = self.names[0]
+        name = name[0].upper() + name[1:] if " " in name and name.split()[0].islower() else name
+        return f"{name} ({self.qualifier})" if self.qualifier else name
+
+    @property
+    def type(self) -> str:
+        types = Counter(mention.subject.type for mention in self.mentions)
+        return min(types, key=lambda name: (-types[name], name == "concept", name), default=COMPARISON)
+
+    @property
+    def language(self) -> str:
+        languages = Counter(fact.origin.language for topic in (self, *self.columns) for fact in topic.facts)
+        return min(languages, key=lambda code: (-languages[code], code), default="en")
+
+    def earns_a_page(self, schema: Schema) -> bool:
+        """Enough sources mention it, or it is central to one."""
+        return (
+            self.requested
+            or len({mention.origin.family for mention in self.mentions}) >= schema.min_sources
+            or any(m.subject.central or len(m.claims) >= schema.min_claims for m in self.mentions)
+        )

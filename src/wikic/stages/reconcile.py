@@ -1,0 +1,159 @@
+"""Taking in what happened to the files since the last compile: git merges, moves and new names."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from wikic import layout
+from wikic.errors import ConflictError
+from wikic.markdown import frontmatter
+from wikic.markdown.edits import align
+from wikic.markdown.inline import plain
+from wikic.markdown.markers import sides
+from wikic.markdown.merge import common_part, merge_page
+from wikic.postings import parse_meta
+from wikic.records import Record, Rendering
+from wikic.workspace import Changes, Workspace
+
+
+def conflicted(workspace: Workspace) -> list[str]:
+    return [path for path, _ in workspace.lookup("conflict")]
+
+
+def settle_conflicts(workspace: Workspace, ancestors: Mapping[str, str]) -> Changes:
+    """Resolve git's conflicts in our files, keeping both sides' claims and edits.
+
+    `ancestors` has what conflicted pages were before they diverged, where git still knows.
+    """
+    changes: Changes = {}
+    for path in conflicted(workspace):
+        text, owner = workspace.read(path) or "", workspace.owner(path)
+        if path == layout.INDEX or layout.is_log(path):
+            marks = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+            changes[path] = "".join(line for line in text.splitlines(keepends=True) if not line.startswith(marks))
+        elif path.startswith(layout.RECORDS):
+            record = workspace.record(layout.page_of_record(path))
+            changes[path] = record and _one_rendering_each(record)
+        elif path.startswith(layout.CLAIMS):
+            changes[path] = sides(text)[0]
+        elif path.startswith(layout.META) and (parsed := parse_meta(path, text)):
+            changes[path] = parsed
+        elif owner and (record := workspace.record(owner)):
+            bases = [rendering.text for rendering in record.renderings if rendering.path == path]
+            changes[path] = _both_sides(path, text, bases, ancestors.get(path))
+    return changes
+
+
+def _one_rendering_each(record: Record) -> Record:
+    """Both sides' renderings of a page count as ours."""
+    texts: dict[str, str] = {}
+    for rendering in record.renderings:
+        known = texts.get(rendering.path)
+        texts[rendering.path] = rendering.text if known is None else _union(known, rendering.text)
+    return replace(record, renderings=tuple(Rendering(path, text) for path, text in texts.items()))
+
+
+def _union(ours: str, theirs: str) -> str:
+    head = frontmatter.split(ours)[0]
+    shared = frontmatter.split(common_part(ours, theirs))[1]
+    return merge_page(_shared_head(head, theirs) + shared, ours, theirs)[0]
+
+
+def _shared_head(head: str, theirs: str) -> str:
+    """Our frontmatter with only those items of its lists that the other side has too."""
+    ours, other = frontmatter.parse(head), frontmatter.parse(theirs)
+    for key, value in ours.meta.items():
+        if isinstance(value, list):
+            head = frontmatter.splice(head, key, [item for item in ours.items(key) if item in other.items(key)])
+    return head
+
+
+def _both_sides(path: str, text: str, bases: list[str], ancestor: str | None) -> str:
+    ours, theirs = sides(text)
+    rendered = bases[0] if len(bases) == 1 else _union(bases[0], bases[-1])
+    machine = frontmatter.split(rendered)[1]
+    edits = [
+        align(frontmatter.split(base)[1], frontmatter.split(side)[1])
+        for base, side in ((bases[0], ours), (bases[-1], theirs))
+    ]
+    known = {unit.key for unit in align(machine, "").base}
+    if ancestor is not None:
+        edits += [align(frontmatter.split(ancestor)[1], frontmatter.split(side)[1]) for side in (ours, theirs)]
+    for first, second in zip(edits[::2], edits[1::2], strict=True):
+        corrected = {old.key: new for old, new in first.corrections if new.key not in known}
+        for old, new in second.corrections:
+            other = corrected.get(old.key)
+            if (
+                other
+                and other.key != new.key
+                and new.key not in known
+                and not any(u.key == new.key for u in first.page)
+            ):
+                raise ConflictError(
+                    f'Both sides of the merge edited "{plain(old.text)[:80]}" in {path}. '
+                    "Keep one version there, remove git's markers, and compile again."
+                )
+    # Bring each side up to the same rendering. What then differs from it is a person's.
+    own = (bases[0], bases[-1]) if len(bases) > 1 else (_seen_by(rendered, side, ancestor) for side in (ours, theirs))
+    ours, theirs = (merge_page(base, side, rendered)[0] for base, side in zip(own, (ours, theirs), strict=True))
+    edited = _shared_typed(rendered, ours, theirs)
+    return merge_page(edited, ours, theirs)[0]
+
+
+def _seen_by(rendered: str, side: str, ancestor: str | None) -> str:
+    """The part of our rendering that one side ever had, so that what it never had is not taken for deleted."""
+    body = frontmatter.split(side)[1]
+    corrected = [old.text for old, _ in align(frontmatter.split(rendered)[1], body).corrections]
+    seen = "\n\n".join([body, frontmatter.split(ancestor or "")[1], *corrected])
+    return _shared_head(frontmatter.split(rendered)[0], side) + frontmatter.split(common_part(rendered, seen))[1]
+
+
+def _shared_typed(rendered: str, ours: str, theirs: str) -> str:
+    """Our rendering with the text that both sides typed, so that it is not added twice."""
+    body = frontmatter.split(rendered)[1]
+    first, second = (align(body, frontmatter.split(side)[1]).typed for side in (ours, theirs))
+    keys = {unit.key for unit in first}
+    return rendered + "".join(f"\n{unit.marker}{unit.text}\n" for unit in second if unit.key in keys)
+
+
+def follow_people(workspace: Workspace) -> Changes:
+    """Keep up with pages that a person renamed, moved or gave new names."""
+    changes: Changes = {}
+    touched = sorted(path for path in workspace.dirty if layout.is_page(path) and path not in workspace.changes)
+    for page in touched:
+        record, text = workspace.record(page), workspace.read(page)
+        base = next((r.text for r in record.renderings if r.path == page), None) if record else None
+        if record and base is not None and text is not None:
+            renamed = _with_typed_names(record, base, text)
+            changes |= {layout.record_path(page): renamed} if renamed != record else {}
+    for page in touched:
+        if workspace.exists(page) and not workspace.owner(page) and (old := _moved_from(workspace, page)):
+            record = workspace.apply(changes).record(old)
+            if record:
+                moved = tuple(replace(r, path=page) if r.path == old else r for r in record.renderings)
+                changes |= {
+                    layout.record_path(old): None,
+                    layout.record_path(page): replace(record, renderings=moved),
+                }
+    return changes
+
+
+def _with_typed_names(record: Record, base: str, text: str) -> Record:
+    if text == base and not record.head.typed_names:
+        return record
+    ours, theirs = frontmatter.parse(base), frontmatter.parse(text)
+    typed = tuple(alias for alias in theirs.items("aliases") if alias not in ours.items("aliases"))
+    head = replace(record.head, typed_names=typed)
+    if ours.text("title") and theirs.text("title") not in ("", ours.text("title")):
+        head = replace(head, title=theirs.text("title"), named=True)
+    return replace(record, head=head)
+
+
+def _moved_from(workspace: Workspace, page: str) -> str | None:
+    """The missing page that this one is, if it is a compiled page under a new name."""
+    document = frontmatter.parse(workspace.read(page) or "")
+    sources = document.items("sources") if document.text("compiler") else []
+    for old in workspace.pages_with("cites", sources[0]) if sources else ():
+        record = workspace.record(old)
+        if record and record.head.title == document.text("title") and not workspace.exists(old):
+            return old
+    return None

@@ -1,0 +1,40 @@
+"""The main job, run as processes against a mock model that is reached through the real client."""
+
+import json
+
+from support.tools import FIXTURES, files, run_cli, serve
+
+
+def test_ingest_a_url_then_query_and_lint(model, tmp_path):
+    with serve(FIXTURES) as site:
+        done = run_cli("ingest", f"{site}/cooperative.html", f"{site}/waterworks.pdf", "--model", "mock", "--json")
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    assert [source["status"] for source in report["sources"]] == ["added", "added"]
+    assert report["usage"]["calls"] == len(model.calls) > 0
+    assert report["usage"]["input_tokens"] > 0
+    page, paper = ((tmp_path / "wiki" / source["raw"]).read_text("utf-8") for source in report["sources"])
+    assert "It has 4,200 members" in page
+    assert "Cookie settings" not in page
+    assert "treats 3,500 cubic metres of water a day" in paper
+
+    asked = run_cli("query", "When did the Orvik Waterworks open?", "--json")
+    answer = json.loads(asked.stdout)
+    assert asked.returncode == 0
+    assert "1966" in answer["answer"]
+    first, last = answer["citations"][0]["lines"]
+    assert "1966" in "".join(paper.split("\n")[first - 1 : last])
+
+    assert run_cli("query", "Who discovered penicillin?").returncode == 1
+    assert run_cli("lint").returncode == 0
+
+
+def test_the_fixtures_compile_with_no_model_and_then_stay_as_they_are(tmp_path):
+    done = run_cli("ingest", FIXTURES)
+    assert done.returncode == 0, done.stderr
+    assert "WIKIC_MODEL" in done.stderr
+    before = files(tmp_path / "wiki")
+    assert {"entities/tarn-bridge.md", "entities/北港灯塔.md", "concepts/slow-sand-filter.md"} <= before.keys()
+    assert run_cli("compile").returncode == 0
+    assert files(tmp_path / "wiki") == before
+    assert run_cli("lint").returncode == 0

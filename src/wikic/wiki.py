@@ -1,13 +1,15 @@
 """The library's one entry point. Its methods are in `wikic.api`, a module for each family of commands."""
 
+from wikic.api.agents import Agents
 from wikic.api.checking import Checking
 from wikic.api.compiling import Compiling
 from wikic.api.curating import Curating
 from wikic.api.ingesting import Ingesting
 from wikic.api.reading import Reading
+from wikic.api.sharing import Sharing
 
 
-class Wiki(Ingesting, Compiling, Curating, Reading, Checking):
+class Wiki(Ingesting, Compiling, Curating, Reading, Checking, Agents, Sharing):
     """A wiki on disk, with a method for each command.
 
     >>> wiki = Wiki("notes")

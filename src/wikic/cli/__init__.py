@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from wikic.cli import checking, compiling, curating, ingesting, reading
+from wikic.cli import agents, checking, compiling, curating, ingesting, reading, sharing
 from wikic.cli.common import Root, shared_options
 from wikic.version import __version__
 
@@ -23,7 +23,7 @@ def cli() -> None:
     """
 
 
-for family in (ingesting, compiling, reading, checking, curating):
+for family in (ingesting, compiling, reading, checking, curating, agents, sharing):
     for command in family.COMMANDS:
         cli.add_command(command)
 

@@ -1,0 +1,5 @@
+"""Viewing and exporting a wiki."""
+
+import click
+
+COMMANDS: list[click.Command] = []

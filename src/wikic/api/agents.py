@@ -1,7 +1,7 @@
 """Memory, and letting an agent or a batch service be the model."""
 
-from wikic.api.base import Base
+from wikic.api.tasks import Tasking
 
 
-class Agents(Base):
+class Agents(Tasking):
     pass

@@ -2,4 +2,6 @@
 
 import click
 
-COMMANDS: list[click.Command] = []
+from wikic.cli.tasks import tasks
+
+COMMANDS: list[click.Command] = [tasks]

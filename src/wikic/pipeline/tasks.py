@@ -1,0 +1,234 @@
+"""The compiler's open requests as tasks for an agent or a batch service, and taking their answers back.
+
+Answers only fill the reply cache. The wiki is compiled once, when the last is in, so that it comes out
+as it would from a live endpoint, however the answers were cut up and ordered.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from wikic import disk, layout, storage
+from wikic.catalog import open_catalog
+from wikic.claims import BUILTIN
+from wikic.models.batch import Result, Task, call_id, make_task
+from wikic.models.calls import BadReply, Call, pack
+from wikic.models.requests import Request
+from wikic.options import Options
+from wikic.pipeline import driver
+from wikic.pipeline.plan import Operation, make_plan
+from wikic.results import Report, Usage
+from wikic.workspace import Workspace
+
+AGENT = "agent"
+"""Who answers are credited to when no model is named."""
+PATIENCE = 3
+"""After this many failures a task is still offered, but the others no longer wait for it."""
+
+_COMPILE = Operation("compile", reads=True)
+_LEDGER = f"{layout.CACHE}/tasks.json"
+
+
+@dataclass(frozen=True)
+class Tasks:
+    """`pending` counts the tasks that are open now. Their answers may open more."""
+
+    model: str
+    pending: int
+    tasks: list[Task]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    id: str
+    reason: str
+
+
+@dataclass
+class Submission:
+    """What became of some answers.
+
+    `ignored` counts repeats and answers that the wiki no longer needs. `report` is that of the compile,
+    which runs once no task is left to wait for.
+    """
+
+    accepted: int = 0
+    ignored: int = 0
+    refused: list[Refusal] = field(default_factory=list)
+    pending: int = 0
+    usage: Usage = field(default_factory=Usage)
+    report: Report | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not self.refused and (self.report is None or self.report.ok)
+
+
+@dataclass
+class _Ledger:
+    """What the last hand-out was for. Without it, results still match as long as they are packed alike.
+
+    `calls` has the request keys of each task, `failures` each request's bad results with their reasons,
+    and `cut` the tasks that must be asked in halves.
+    """
+
+    model: str = AGENT
+    window: int | None = None
+    upgrade: bool = False
+    calls: dict[str, list[str]] = field(default_factory=dict)
+    failures: dict[str, dict[str, str]] = field(default_factory=dict)
+    cut: list[str] = field(default_factory=list)
+
+
+def _load(root: Path) -> _Ledger | None:
+    try:
+        return _Ledger(**json.loads(disk.read_file(root, _LEDGER) or b""))
+    except (ValueError, TypeError):
+        return None
+
+
+def _has_builtin_work(workspace: Workspace) -> bool:
+    extractions = (workspace.extraction(source.current) for source in workspace.sources())
+    return any(extraction and extraction.origin.by == BUILTIN for extraction in extractions)
+
+
+class _Desk:
+    """The open tasks of one model, with the wiki's lock held."""
+
+    def __init__(self, root: Path, workspace: Workspace, ledger: _Ledger, verify: bool) -> None:
+        self.root, self.workspace, self.ledger = root, workspace, ledger
+        self.options = Options(model=ledger.model, verify=verify)
+        self.mode = driver.Mode(
+            ask=False, upgrade="stale" if ledger.upgrade else "built-in" if _has_builtin_work(workspace) else ""
+        )
+        self.cache = driver.reply_cache(root, ledger.model)
+        self.inputs = replace(driver.inputs_for(root, self.options, self.mode), replies=self.cache)
+        self.requests: dict[str, Request[Any]] = {}
+        self.calls: dict[str, Call] = {}
+        self.plan()
+
+    def _hopeless(self) -> set[str]:
+        return {key for key, failures in self.ledger.failures.items() if len(failures) >= PATIENCE}
+
+    def plan(self) -> None:
+        while True:
+            requests = make_plan(self.root, self.workspace, _COMPILE, self.inputs, self._hopeless()).outcome.requests
+            calls = [part for call in pack(requests, self.ledger.window) for part in self._parts(call)]
+            too_large = [call.requests[0] for call in calls if not call.fits(self.ledger.window)]
+            if not too_large:
+                break
+            for request in too_large:
+                self.cache.put(request, None)
+        self.requests = {request.key: request for request in requests}
+        self.calls = {call_id(call): call for call in sorted(calls, key=lambda call: len(self._failures(call)))}
+
+    def _parts(self, call: Call) -> list[Call]:
+        if len(call.requests) == 1 or (call.fits(self.ledger.window) and call_id(call) not in self.ledger.cut):
+            return [call]
+        return [part for half in call.halves() for part in self._parts(half)]
+
+    def _failures(self, call: Call) -> list[str]:
+        return max((list(self.ledger.failures.get(r.key, {}).values()) for r in call.requests), key=len)
+
+    @property
+    def is_waiting(self) -> bool:
+        return not self._hopeless().issuperset(self.requests)
+
+    def hand_out(self, limit: int | None) -> list[Task]:
+        self.ledger.calls |= {name: [r.key for r in call.requests] for name, call in self.calls.items()}
+        return [make_task(call, next(reversed(self._failures(call)), None)) for call in self.calls.values()][:limit]
+
+    def find(self, task: str) -> Call | None:
+        """The call that a task was, if any of it is still open. Blanks keep the places of what is not."""
+        keys = self.ledger.calls.get(task, ())
+        first = next((self.requests[key] for key in keys if key in self.requests), None)
+        if first is None:
+            return self.calls.get(task)
+        return Call(tuple(self.requests.get(key) or Request(first.kind, {}, "") for key in keys))
+
+    def take(self, call: Call, result: Result) -> str | None:
+        """Keep what a result answers. Returns why the task, or part of it, is still open."""
+        wanted = [r for r in call.requests if r.key in self.requests and self.cache.get(r) is None]
+        if result.too_large:
+            if len(call.requests) > 1:
+                self.ledger.cut.append(result.id)
+            elif wanted:
+                self.cache.put(wanted[0], None)
+            return "the prompt or the reply did not fit, so it will be asked in parts" if wanted else None
+        try:
+            answers = {} if result.error else call.read(result.text)
+            missing = [str(n) for n, r in enumerate(call.requests, 1) if r in wanted and r not in answers]
+            problem = result.error or f"the reply has no usable item with id {', '.join(missing)}"
+        except BadReply as error:
+            answers, problem = {}, str(error)
+        for request in wanted:
+            if request in answers:
+                self.cache.put(request, answers[request])
+            elif not answers:
+                self.ledger.failures.setdefault(request.key, {})[result.mark] = problem
+        return problem if any(request not in answers for request in wanted) else None
+
+    def is_open(self, call: Call) -> bool:
+        return any(r.key in self.requests and self.cache.get(r) is None for r in call.requests)
+
+
+@contextmanager
+def _opened(root: Path, options: Options, upgrade: bool | None) -> Iterator[_Desk]:
+    """With `upgrade` None, the settings are those that the tasks were handed out with."""
+    disk.require_wiki(root)
+    with storage.locked(root), open_catalog(root) as catalog:
+        ledger = _load(root)
+        if ledger is None or (upgrade is not None and (options.model or ledger.model) != ledger.model):
+            ledger = _Ledger(options.model or AGENT, options.context_window)
+        if upgrade is not None:
+            ledger.window, ledger.upgrade = options.context_window, upgrade
+        yield _Desk(root, Workspace(catalog), ledger, options.verify)
+        storage.write_atomically(root / _LEDGER, json.dumps(asdict(ledger)).encode())
+
+
+def hand_out(root: Path, options: Options, limit: int | None = None, upgrade: bool = False) -> Tasks:
+    with _opened(root, options, upgrade) as desk:
+        tasks = Tasks(desk.ledger.model, len(desk.calls), desk.hand_out(limit))
+    if not tasks.pending:  # Replies that were cached earlier may be all that was needed.
+        driver.run(root, _COMPILE, desk.options, desk.mode)
+    return tasks
+
+
+def _take_round(desk: _Desk, results: list[Result], submission: Submission) -> list[Result]:
+    """Take the results for the tasks that are open. Returns the rest, which a later round may need."""
+    later, refused = [], {}
+    for result in results:
+        if (call := desk.find(result.id)) is None:
+            later.append(result)
+        elif not desk.is_open(call):
+            submission.ignored += 1
+        elif problem := desk.take(call, result):
+            refused[result.id] = (call, problem, result.too_large)
+        else:
+            submission.accepted += 1
+            refused.pop(result.id, None)
+    submission.refused += [
+        Refusal(name, why) for name, (call, why, cut) in refused.items() if cut or desk.is_open(call)
+    ]
+    return later
+
+
+def take_back(root: Path, options: Options, results: Iterable[Result]) -> Submission:
+    left = list(dict.fromkeys(given := list(results)))
+    usage = Usage(len(left), sum(r.input_tokens for r in left), sum(r.output_tokens for r in left))
+    submission = Submission(ignored=len(given) - len(left), usage=usage)
+    with _opened(root, options, None) as desk:
+        while len(later := _take_round(desk, left, submission)) < len(left):
+            left = later
+            desk.plan()
+        unknown = [result.id for result in left if result.id not in desk.ledger.calls]
+        submission.ignored += len(left) - len(unknown)
+        reason = "no open task has this id. It is for another wiki, or its source has changed"
+        submission.refused += [Refusal(name, reason) for name in dict.fromkeys(unknown)]
+        submission.pending = len(desk.calls)
+    if not desk.is_waiting:
+        submission.report = driver.run(root, _COMPILE, desk.options, desk.mode)
+    return submission

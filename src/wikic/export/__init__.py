@@ -1,0 +1,1 @@
+"""A wiki in other forms: a web site, JSON, GraphML, llms.txt and the Open Knowledge Format."""

@@ -1,0 +1,146 @@
+"""What a viewer or an export may show of a wiki, and how those things link to each other."""
+
+from collections import Counter
+from functools import cached_property
+from typing import TypeVar
+
+from wikic import layout
+from wikic.claims import Extraction
+from wikic.errors import WikicError
+from wikic.export.documents import Page, Raw, printable
+from wikic.export.files import Files
+from wikic.markdown.links import Link, Resolver
+from wikic.records import Record
+from wikic.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Contents:
+    """With `raw` off, only the quoted parts of sources are shown. With `memory` off, nothing of `memory/` is.
+
+    `local` is for the owner's own screen, and adds the archive, the log and any other Markdown file.
+    `earlier` saves parsing the files that have not changed.
+    """
+
+    def __init__(
+        self, files: Files, *, raw: bool, memory: bool, local: bool = False, earlier: "Contents | None" = None
+    ) -> None:
+        self.files, self.with_raw, self.with_memory, self.local = files, raw, memory, local
+        self.workspace = Workspace(files)
+        self.warnings: dict[str, None] = {}
+        paths = sorted(files.stamps)
+        self._resolver = Resolver(path for path in paths if not path.startswith((layout.RECORDS, layout.CLAIMS)))
+        self._raws: dict[str, Raw] = {}
+        self.raw_paths = dict.fromkeys(
+            p for p in paths if layout.is_raw(p) and p.lower().endswith(layout.TEXT_SUFFIXES)
+        )
+        self.documents: dict[str, Page] = {}
+        for path in filter(self._is_shown, paths):
+            known = earlier.documents.get(path) if earlier and files.is_as_in(earlier.files, path) else None
+            self.documents[path] = known or Page(path, self.workspace.read(path) or "")
+        self.withheld = set() if memory else self._withhold(paths)
+        self.pages = {path: page for path, page in self.documents.items() if layout.is_page(path)}
+
+    def _is_shown(self, path: str) -> bool:
+        public = layout.is_page(path) or path in (layout.INDEX, layout.SCHEMA)
+        return public or (self.local and path.endswith(".md") and not path.startswith(layout.RAW))
+
+    def _withhold(self, paths: list[str]) -> set[str]:
+        """Leave out `memory/`, the saved answers that draw on it, and their lines in the index."""
+        withheld = {path for path in paths if path.startswith(layout.MEMORY)}
+        for path, page in self.documents.items():
+            if path.startswith(layout.QUERIES) and withheld.intersection(self.targets(page)):
+                withheld.add(path)
+                self.warnings[f"{path} is left out, since it draws on memory/."] = None
+        for path in withheld:
+            self.documents.pop(path, None)
+        if withheld and (index := self.documents.get(layout.INDEX)):
+            lines = (Page(index.path, line) for line in index.text.splitlines(keepends=True))
+            kept = "".join(line.text for line in lines if not withheld.intersection(self.targets(line)))
+            self.documents[index.path] = Page(index.path, kept)
+        return withheld
+
+    @cached_property
+    def title(self) -> str:
+        stated = self.documents[layout.SCHEMA].field("title") if layout.SCHEMA in self.documents else ""
+        return stated or printable(self.files.root.name)
+
+    @cached_property
+    def language(self) -> str:
+        """The schema's, or else that of most pages."""
+        sample = list(self.pages.values())[:: max(1, len(self.pages) // 60)]
+        return (
+            self.workspace.schema.language or next(iter(Counter(p.language for p in sample).most_common()), ("en",))[0]
+        )
+
+    def resolve(self, link: Link | str, source: str) -> str | None:
+        """The file that a link leads to, whether or not it is shown."""
+        return self._resolver.resolve(Link(link, "", "", 0, 0) if isinstance(link, str) else link, source)
+
+    def targets(self, page: Page) -> list[str]:
+        """The files that a page links to or lists as its sources."""
+        named: list[Link | str] = [*page.links, *(item for item in page.items("sources") if "[[" not in item)]
+        return [path for path in dict.fromkeys(self.resolve(link, page.path) for link in named) if path]
+
+    @cached_property
+    def _targets(self) -> dict[str, list[str]]:
+        return {path: self.targets(page) for path, page in self.pages.items()}
+
+    @cached_property
+    def links(self) -> dict[str, list[str]]:
+        """The other pages that each page links to."""
+        return {path: [t for t in found if t in self.pages and t != path] for path, found in self._targets.items()}
+
+    @cached_property
+    def backlinks(self) -> dict[str, list[str]]:
+        return _inverted(self.links)
+
+    @cached_property
+    def sources(self) -> dict[str, list[str]]:
+        """The raw files that each page names."""
+        return {path: [t for t in found if t in self.raw_paths] for path, found in self._targets.items()}
+
+    @cached_property
+    def fed(self) -> dict[str, list[str]]:
+        """The pages that name each raw file."""
+        return _inverted(self.sources)
+
+    @cached_property
+    def shown_raws(self) -> dict[str, None]:
+        """Without `raw`, a source that fed no page is not even named."""
+        return self.raw_paths if self.with_raw else dict.fromkeys(sorted(self.fed))
+
+    def raw(self, path: str) -> Raw:
+        if path not in self._raws:
+            self._raws[path] = Raw(path, self.workspace.read(path) or "")
+        return self._raws[path]
+
+    @cached_property
+    def _recorded(self) -> set[str]:
+        return set(map(layout.page_of_record, self.files.paths(layout.RECORDS)))
+
+    def record(self, path: str) -> Record | None:
+        """The record that renders a page or sub-page. None for one that wikic did not compile."""
+        owner = path if path in self._recorded else path.rpartition("--")[0] + ".md"
+        try:
+            record = self.workspace.record(owner) if owner in self._recorded else None
+        except WikicError as error:
+            self.warnings[str(error)] = None
+            return None
+        return record if record and any(rendering.path == path for rendering in record.renderings) else None
+
+    def extraction(self, raw: str) -> Extraction | None:
+        try:
+            return self.workspace.extraction(raw)
+        except WikicError as error:
+            self.warnings[str(error)] = None
+            return None
+
+
+def _inverted(edges: dict[str, list[T]]) -> dict[T, list[str]]:
+    found: dict[T, list[str]] = {}
+    for path, targets in edges.items():
+        for target in targets:
+            found.setdefault(target, []).append(path)
+    return found

@@ -1,0 +1,116 @@
+"""Pages and raw sources, taken apart for showing."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from wikic import labels, layout
+from wikic.markdown import frontmatter
+from wikic.markdown.blocks import Block, blocks, heading_text
+from wikic.markdown.inline import one_line, plain, shorten
+from wikic.markdown.links import Link, find_links
+from wikic.markdown.sentences import read_sentences
+from wikic.markdown.words import language_of
+from wikic.postings import page_title
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_BACKLINKS = labels.spellings(labels.BACKLINKS)
+
+
+def printable(text: str) -> str:
+    """Text that HTML, XML and UTF-8 can all hold. Offsets stay as they are."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def web_address(text: str) -> str:
+    """The text if it is an http or https URL, else ""."""
+    return text if re.fullmatch(r"(?i)https?://[^\s<>\"]+", text) else ""
+
+
+def blank_backlinks(body: str) -> str:
+    """A body without its list of backlinks, which may name pages that are left out. Offsets stay."""
+    if not any(heading in body for heading in _BACKLINKS):
+        return body
+    inside, parts, position = False, [], 0
+    for block in blocks(body):
+        if block.kind == "heading":
+            inside = heading_text(body, block) in _BACKLINKS
+        if inside and (block.kind == "heading" or _is_only_a_link(body, block)):
+            parts += [body[position : block.start], "\n" * (block.end - block.start)]
+            position = block.end
+    return "".join(parts) + body[position:]
+
+
+def _is_only_a_link(body: str, block: Block) -> bool:
+    content = body[block.content : block.end]
+    return block.kind == "item" and [(x.start, x.end) for x in find_links(content)] == [(0, len(content))]
+
+
+@dataclass
+class Page:
+    """A Markdown file outside `raw/`."""
+
+    path: str
+    text: str
+
+    @cached_property
+    def document(self) -> frontmatter.Document:
+        return frontmatter.parse(self.text)
+
+    @cached_property
+    def body(self) -> str:
+        return blank_backlinks(self.document.body)
+
+    @cached_property
+    def title(self) -> str:
+        return self._clean(page_title(self.path, self.document)) or layout.stem(self.path)
+
+    @property
+    def folder(self) -> str:
+        return self.path.partition("/")[0] if "/" in self.path else ""
+
+    @property
+    def type(self) -> str:
+        return self.field("type")
+
+    @cached_property
+    def summary(self) -> str:
+        stated = self.field("summary") or self.field("description")
+        sentences = () if stated else (s.text for s in read_sentences(self.body[:3000]) if not s.is_block)
+        return shorten(stated or self._clean(next(iter(sentences), "")), 240)
+
+    @cached_property
+    def language(self) -> str:
+        return language_of(self.title + " " + plain(self.body[:1500]))
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Those in the frontmatter too."""
+        return find_links(self.document.head) + find_links(self.body)
+
+    def field(self, key: str) -> str:
+        return self._clean(self.document.text(key))
+
+    def items(self, key: str) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self._clean, self.document.items(key)))))
+
+    @staticmethod
+    def _clean(text: str) -> str:
+        return printable(one_line(text))
+
+
+class Raw(Page):
+    """A source document. `text` is empty for one that is not text."""
+
+    @cached_property
+    def lines(self) -> list[tuple[int, str]]:
+        """Each line with its offset."""
+        found, offset = [], 0
+        for line in self.text.removesuffix("\n").split("\n"):
+            found.append((offset, line.removesuffix("\r")))
+            offset += len(line) + 1
+        return found
+
+    @property
+    def url(self) -> str:
+        return next(filter(None, (web_address(self.field(key)) for key in ("source_url", "url", "source"))), "")

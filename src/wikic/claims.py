@@ -16,7 +16,8 @@ class Subject:
     """Something that a source speaks of.
 
     `kind` is the noun that the source defines it by and `qualifier` what its title has in brackets.
-    They tell two things of one name apart. `central` means that the source's title is about it.
+    They tell two things of one name apart. `central` means that the source's title is about it,
+    and `passing` that the source names it without saying anything about it.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Subject:
     tags: tuple[str, ...] = ()
     compares: tuple[str, ...] = ()
     central: bool = False
+    passing: bool = False
 
     @property
     def key(self) -> str:

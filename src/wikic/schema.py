@@ -8,6 +8,7 @@ from typing import Any
 
 from wikic import layout
 from wikic.errors import UsageError
+from wikic.labels import spellings
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import plain
@@ -33,7 +34,8 @@ class PageType:
     sections: dict[str, str]
 
     def section(self, wanted: str) -> str | None:
-        return next((name for name in self.sections if fold(name) == fold(wanted)), None)
+        """The section of that name, in either language."""
+        return next((name for name in self.sections if fold(wanted) in map(fold, spellings(name))), None)
 
     @property
     def first_section(self) -> str:

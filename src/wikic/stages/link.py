@@ -62,7 +62,8 @@ def _backlinks(workspace: Workspace, path: str, family: set[str]) -> list[str]:
         return []
     hits = workspace.lookup("link", link_key(path))
     linking = {source for source, target in hits if workspace.resolve(target, source) == path}
-    pages = sorted(page for page in linking - family if layout.is_page(page) and not page.startswith(layout.MEMORY))
+    pages = [page for page in linking - family if layout.is_page(page) and not page.startswith(layout.MEMORY)]
+    pages.sort(key=lambda page: (layout.stem(page), page))
     return [wikilink(link_target(workspace, page), workspace.title(page)) for page in pages]
 
 

@@ -27,7 +27,8 @@ _NOT_NAMES = frozenset(
     """东西 城市 海洋 山脉 雨林 文明 智慧 高峰 高潮 大道 广场 大陆 大海
     河流 盆地 太阳 长度 深度 城镇 西方 东方 中东 北极
     东南 西南 东北 西北 中西部 上市 南北 江山 青少年 小人物 明显
-    明确 安全 金融 高级 许可 阳光 白色 黄金 宝贵 文化 国内 海拔""".split()
+    明确 安全 金融 高级 许可 阳光 白色 黄金 宝贵 文化 国内 海拔
+    英里 英尺 美元 英镑 欧元 三角洲 交易所 四合院 沿海地区 大都市 委员会 联邦政府 博物馆""".split()
 )
 
 
@@ -103,7 +104,10 @@ def find_mentions(sentences: Sequence[str]) -> Iterator[Mention]:
         for name, end in names:
             if not lexicon.is_generic(name):
                 short = re.match(r" ?[（(]([A-Za-z]{2,10})[)）]", text[end : end + 14])
-                leads = end <= len(name) + 2 and _PREDICATE.match(text, end) is not None and text[end] != "的"
+                opens = re.fullmatch(r"(?:[^，]{1,14}，)?[“《]?", text[: end - len(name) - text.endswith("》", 0, end)])
+                following = tagged(text[end : end + 8])[:1]
+                acts = bool(following) and following[0][1][0] in "vdp" and following[0][0] not in "和与及"
+                leads = opens is not None and (acts or (_PREDICATE.match(text, end) is not None and text[end] != "的"))
                 yield Mention(name, at, leads, short[1] if short and is_abbreviation(short[1], name) else "")
 
 

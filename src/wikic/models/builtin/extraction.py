@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
 
 from wikic.claims import LEAD
 from wikic.labels import label
 from wikic.markdown.inline import width
 from wikic.markdown.names import fold, has_cjk, mentions
 from wikic.markdown.sentences import Sentence
-from wikic.markdown.words import terms
+from wikic.markdown.words import STOPWORDS, terms
 from wikic.models.builtin import lexicon
 from wikic.models.builtin.subjects import Candidate, Finder
 from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
@@ -17,12 +20,26 @@ from wikic.schema import COMPARISON, DEFAULT_TYPES, PageType, Schema
 
 # Past this many sentences under one heading, only those that name the subject are quoted.
 LONGEST_SECTION = 80
+# A note this short has no room for passing mentions: whatever it names in full matters.
+SHORT_NOTE = 6
 
 _KINDS_OF_STUFF = ("", "substance", "creature", "software")
+_ABSTRACT = re.compile(
+    r"(?i)(?:\w{3}ing|ism|(?<!organi.a)(?<!corpora)tion|ence|(?<!univers)(?<!\bc)ity|theory|method|law|effect)$"
+    r"|(?<!大)[论法学率性术化]$"
+)
 _DATED = re.compile(
     r"\b(?:[Ii]n|[Oo]n|[Bb]y|[Ss]ince|[Uu]ntil|[Ff]rom) (?:\w+ ){0,2}(?:1\d|20)\d\d\b|(?:1\d|20)\d\d ?年"
 )
 _ENDS = re.compile(r"[.!?。！？；;:：][\"'”’)）\]]*(?:\[\d+\])*$")
+
+
+@dataclass
+class Quoted(Extracted):
+    """A reply that also names the subject of the title, and the subjects that are only mentioned in passing."""
+
+    central: str = ""
+    passing: set[str] = field(default_factory=set)
 
 
 def _is_statement(sentence: Sentence) -> bool:
@@ -53,14 +70,17 @@ def _owners(finder: Finder, central: Candidate | None) -> list[tuple[Candidate |
     return owners
 
 
-def _is_worth_listing(candidate: Candidate) -> bool:
-    """A name counts when the source says something about it, and not for a passing mention."""
-    if candidate.heading or (
-        candidate.defined is not None and (candidate.proper or candidate.aliases or candidate.named)
-    ):
+def _has_full_name(candidate: Candidate) -> bool:
+    return width(candidate.name) > 7 if has_cjk(candidate.name) else not candidate.name.isalpha()
+
+
+def _is_described(candidate: Candidate, sentences: int) -> bool:
+    """Whether the source says something about a thing, as opposed to naming it on the way."""
+    if candidate.heading or candidate.defined is not None or len(candidate.leads) > 1 or len(candidate.named) > 5:
         return True
-    full = width(candidate.name) > 7 if has_cjk(candidate.name) else not candidate.name.isalpha()
-    return bool(candidate.leads) or (full and len(candidate.named) > 0) or len(candidate.named) > 2
+    if sentences <= SHORT_NOTE:
+        return bool(candidate.leads) or _has_full_name(candidate)
+    return bool(candidate.leads) and (_has_full_name(candidate) or len(candidate.named) > 3)
 
 
 def _about(candidate: Candidate, sentences: Sequence[Sentence]) -> set[int]:
@@ -92,13 +112,12 @@ def _page_type(candidate: Candidate, title: str, central: bool, schema: Schema) 
             return page_type
     if candidate.common:
         return schema.types["concept"]
-    known = lexicon.class_of(candidate.kind)
-    ends = has_cjk(candidate.name) and candidate.name.endswith(lexicon.NAME_ENDINGS)
-    abstract = re.search(
-        r"(?i)(?:ing|ism|tion|theory|method|law|effect)$|[论法学率性术化]$", candidate.kind or candidate.name
-    )
-    entity = (candidate.proper and not abstract) or (ends and candidate.defined is None) or known not in _KINDS_OF_STUFF
-    return schema.types["entity" if entity else "concept"]
+    name = candidate.name
+    solid = lexicon.class_of(candidate.kind) not in _KINDS_OF_STUFF
+    ends = has_cjk(name) and name.endswith(lexicon.NAME_ENDINGS) and candidate.defined is None
+    titled = " " in name and not any(word.islower() and word not in STOPWORDS for word in name.split())
+    named = (candidate.proper or titled) and not _ABSTRACT.search(candidate.kind or name)
+    return schema.types["entity" if solid or ends or named else "concept"]
 
 
 def _section(page_type: PageType, heading: str, passage: str) -> str:
@@ -108,20 +127,30 @@ def _section(page_type: PageType, heading: str, passage: str) -> str:
     words, titled = set(terms(passage)), set(terms(heading))
     scores = {}
     for name, note in page_type.sections.items():
-        cues = set(terms(f"{name} {note}"))
+        cues = _cues(name, note)
         dated = label(name, "en") == "History" and len(_DATED.findall(passage)) * 300 >= width(passage) > 0
         scores[name] = 3 * len(cues & titled) + len(cues & words) + 2 * dated
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] >= 2 else page_type.first_section
 
 
-def _tags(texts: list[str], kind: str, schema: Schema) -> list[str]:
-    """The tags whose names or descriptions the sentences echo."""
+@lru_cache(maxsize=1024)
+def _cues(name: str, note: str) -> frozenset[str]:
+    """The words by which the schema describes a tag or a section."""
+    return frozenset(terms(f"{name} {note}"))
+
+
+def _tags(texts: list[str], candidate: Candidate, schema: Schema) -> list[str]:
+    """The tags that say what the subject is, or whose descriptions its sentences echo in several words."""
     counts = Counter(term for text in texts for term in set(terms(text)))
-    counts.update(terms(kind) * 2)
-    scores = {tag: sum(counts[term] for term in set(terms(f"{tag} {note}"))) for tag, note in schema.tags.items()}
-    ranked = sorted(scores, key=lambda tag: -scores[tag])[:3]
-    return [tag for tag in ranked if scores[tag] >= max(2, len(texts) / 6)]
+    nature = set(terms(candidate.kind) or terms(candidate.name)[-1:])
+    scores = {}
+    for tag, note in schema.tags.items():
+        cues = _cues(tag, note)
+        echoes = [counts[cue] for cue in cues if cue in counts]
+        if cues & nature or ((len(echoes) > 1 or counts.keys() >= cues) and sum(echoes) >= len(texts) / 5):
+            scores[tag] = sum(echoes) + 100 * bool(cues & nature)
+    return sorted(scores, key=lambda tag: -scores[tag])[:3]
 
 
 def _lead(candidate: Candidate, filed: list[int], sentences: Sequence[Sentence], central: bool) -> int | None:
@@ -134,41 +163,56 @@ def _lead(candidate: Candidate, filed: list[int], sentences: Sequence[Sentence],
     return filed[0] if central and filed[0] == 0 and shared and not opening.is_block else None
 
 
-def extract(title: str, stated: bool, sentences: Sequence[Sentence], schema: Schema) -> tuple[Extracted, str]:
-    """A document's subjects and claims, and the name of the subject that its title is about."""
+def _claims(
+    name: str,
+    page_type: PageType,
+    filed: list[int],
+    lead: int | None,
+    headings: dict[int, str],
+    finder: Finder,
+) -> Iterator[StatedClaim]:
+    """A paragraph stays together, and a list or block stays with the sentence that introduces it."""
+    sentences, section = finder.sentences, page_type.first_section
+    for _, run in groupby(filed, key=lambda at: sentences[at].passage):
+        members = list(run)
+        first, heading = members[0], headings.get(members[0], "")
+        if not (headings.get(first - 1) == heading and (sentences[first].kind != "prose" or heading)):
+            words = "" if lead in members or heading else " ".join(sentences[at].text for at in members)
+            section = _section(page_type, heading, words)
+        yield from (StatedClaim(name, "", [at + 1], LEAD if at == lead else section) for at in members)
+
+
+def extract(title: str, stated: bool, sentences: Sequence[Sentence], schema: Schema) -> Quoted:
+    """`stated` is false when the title is only a file's name."""
     finder = Finder(sentences)
     central = finder.of_title(title, stated)
-    owners = _owners(finder, central)
-    owned: dict[int, set[int]] = {}
+    owned: dict[int, dict[int, str]] = {}
     seen: Counter[tuple[str, ...]] = Counter()
-    for at, (owner, _) in enumerate(owners):
+    for at, (owner, heading) in enumerate(_owners(finder, central)):
         seen[sentences[at].headings] += 1
         if owner and seen[sentences[at].headings] <= LONGEST_SECTION:
-            owned.setdefault(id(owner), set()).add(at)
+            owned.setdefault(id(owner), {})[at] = heading
     usable = [_is_statement(sentence) for sentence in sentences]
-    reply = Extracted([], [])
-    for candidate in {id(c): c for c in finder.found.values()}.values():
-        own = owned.get(id(candidate), set())
-        filed = sorted(at for at in own | _about(candidate, sentences) if usable[at])
-        if not filed or not _is_worth_listing(candidate):
-            continue
+    reply = Quoted([], [], central.name if central else "")
+    for candidate in finder.candidates():
+        own = owned.get(id(candidate), {})
+        if (
+            candidate is central
+            and not central.named
+            and not central.compares
+            and len(own) * 3 < min(len(sentences), 90)
+        ):
+            continue  # A title that the text never uses, over sections on other things, names the document.
+        filed = sorted(at for at in own.keys() | _about(candidate, sentences) if usable[at])
+        if not (filed and _is_described(candidate, len(sentences))):
+            if not (candidate.named and (_has_full_name(candidate) or candidate.leads)):
+                continue
+            reply.passing.add(candidate.name)
         page_type = _page_type(candidate, title, candidate is central, schema)
-        lead = _lead(candidate, filed, sentences, candidate is central)
-        passages: dict[int, list[int]] = {}
-        for at in filed:
-            passages.setdefault(sentences[at].passage, []).append(at)
-        section = page_type.first_section
-        for members in passages.values():
-            heading = owners[members[0]][1] if members[0] in own else ""
-            introduced = members[0] - 1 in own and (sentences[members[0]].kind != "prose" or heading)
-            if not (introduced and owners[members[0] - 1][1] == heading):
-                section = _section(page_type, heading, " ".join(sentences[at].text for at in members))
-            reply.claims += [
-                StatedClaim(candidate.name, "", [at + 1], LEAD if at == lead else section) for at in members
-            ]
-        tags = _tags([sentences[at].text for at in filed], candidate.kind, schema)
+        lead = _lead(candidate, filed, sentences, candidate is central) if filed else None
+        reply.claims += _claims(candidate.name, page_type, filed, lead, own, finder)
+        tags = [] if candidate.name in reply.passing else _tags([sentences[at].text for at in filed], candidate, schema)
         aliases = list(dict.fromkeys(candidate.aliases))
-        reply.subjects.append(
-            NamedSubject(candidate.name, page_type.name, candidate.kind, aliases, tags, candidate.compares)
-        )
-    return reply, central.name if central else ""
+        named = NamedSubject(candidate.name, page_type.name, candidate.kind, aliases, tags, candidate.compares)
+        reply.subjects.append(named)
+    return reply

@@ -20,7 +20,8 @@ _FRAME = re.compile(
     r"|about |what (?:is|are) |\w+: )(?:the |an? )?|^(?:关于|什么是|浅谈)|[?？]$"
 )
 _NUMBERING = re.compile(
-    r"^(?:\d+(?:\.\d+)*[.、)]? +|\d+[.、]|[一二三四五六七八九十]+、|第.{1,3}[章节] ?|(?:Step|Chapter|Part) \w+[:.] )"
+    r"^(?:\d{1,2}(?:\.\d+)*[.、)]? +|\d+[.、]|[一二三四五六七八九十]+、|第.{1,3}[章节] ?"
+    r"|(?:Step|Chapter|Part) \w+[:.] )"
 )
 
 
@@ -60,7 +61,8 @@ def title_names(title: str) -> list[str]:
     while len(words) > 1 and (fold(words[-1]) in lexicon.DOCUMENT_WORDS or words[-1].lower() == "history"):
         words.pop()
     bare = lexicon.CHINESE_DOCUMENT.sub("", " ".join(words)).removesuffix("的")
-    parts = (title if bare == title else "", bare, re.split("[:：]", title)[0], title)
+    place = re.fullmatch(r"([A-Z][\w ]+), [A-Z][a-z]+(?: [A-Z][a-z]+)?", title)
+    parts = (place[1] if place else "", title if bare == title else "", bare, re.split("[:：]", title)[0], title)
     return [name for name in dict.fromkeys(parts) if name and not lexicon.is_generic(name)]
 
 
@@ -116,6 +118,28 @@ class Finder:
         key = fold(name)
         return self.found.get(key) or self.found.setdefault(key, Candidate(name))
 
+    def candidates(self) -> list[Candidate]:
+        """Each once, with initials such as EU counted for the one full name that they fit."""
+        distinct = {id(candidate): candidate for candidate in self.found.values()}.values()
+        by_initials: dict[str, list[Candidate]] = {}
+        for candidate in distinct:
+            if " " in candidate.name and not candidate.compares:
+                initials = "".join(word[0] for word in candidate.name.split() if word[0].isupper())
+                by_initials.setdefault(initials, []).append(candidate)
+        for short in list(distinct):
+            if len(short.name) > 1 and len(full := by_initials.get(short.name, [])) == 1:
+                self._fold_into(full[0], short)
+                full[0].aliases.append(short.name)
+        return list({id(candidate): candidate for candidate in self.found.values()}.values())
+
+    def _fold_into(self, full: Candidate, short: Candidate) -> None:
+        full.named |= short.named
+        full.leads |= short.leads
+        full.proper, full.heading = full.proper or short.proper, full.heading or short.heading
+        if full.defined is None:
+            full.defined, full.kind = short.defined, short.kind
+        self.found |= {key: full for key, candidate in self.found.items() if candidate is short}
+
     def naming(self, name: str) -> list[int]:
         """The sentences in which a name occurs."""
         key = fold(name)
@@ -152,8 +176,14 @@ class Finder:
         candidate = self.add(name)
         candidate.heading = True
         candidate.named.update(self.naming(name))
-        if not candidate.proper or candidate.name.islower():
+        if not candidate.proper or candidate.name.islower() or name.endswith("s"):
             candidate.name = name if fold(name) == fold(candidate.name) else candidate.name
+        words = name.replace(",", "").split()
+        # In a text on Martin Luther, "Luther" is he.
+        for part in (words[0], words[-1], " ".join(words[:-1])) if len(words) > 1 and "," not in name else ():
+            other = self.found.get(fold(part))
+            if other and other is not candidate and not other.heading and other.defined is None and other.proper:
+                self._fold_into(candidate, other)
         if is_abbreviation(short := split_qualifier(title)[1], name):
             candidate.aliases.append(short)
         return candidate
@@ -174,7 +204,9 @@ class Finder:
                 return self._take(name, title)
         named = [c for c in self.found.values() if (c.proper or c.defined is not None) and mentions(title, c.name)]
         best = max(named, key=lambda c: (len(c.named), len(c.name)), default=None)
-        plain = stated and names and _could_be_a_name(names[0]) and names[0] == split_qualifier(title)[0]
+        plain = (
+            stated and names and _could_be_a_name(names[0]) and split_qualifier(title)[0].partition(", ")[0] == names[0]
+        )
         if (
             plain
             and not (best and len(best.named) * 2 >= len(self.sentences))

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from wikic.claims import LEAD, Claim, Rejection, Subject
+from wikic.labels import spellings
 from wikic.markdown.inline import one_line, plain, width
 from wikic.markdown.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
 from wikic.markdown.sentences import Sentence
 from wikic.markdown.words import content, language_of
+from wikic.models.builtin.extraction import Quoted
 from wikic.models.builtin.lexicon import is_generic
 from wikic.models.builtin.subjects import title_names
 from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
@@ -55,9 +57,8 @@ def claim_of(document: Document, subject: Subject, section: str, cited: Sequence
     first, last = cited[0], cited[-1]
     quote, wording = document.text[first.start : last.end], text or first.text
     heading = first.headings[-1] if first.headings and not text and subject.central else ""
-    shown = (
-        heading and fold(heading) not in (fold(document.title), fold(section)) and not mentions(subject.name, heading)
-    )
+    repeated = fold(heading) in map(fold, (document.title, *spellings(section)))
+    shown = heading and not repeated and not mentions(subject.name, heading)
     return Claim(
         subject=subject.name,
         section=section,
@@ -88,10 +89,13 @@ def _subject(named: NamedSubject, name: str, document: Document, central: bool, 
     )
 
 
-def accept_quoted(reply: Extracted, central: str, document: Document, schema: Schema) -> Accepted:
+def accept_quoted(reply: Quoted, document: Document, schema: Schema) -> Accepted:
     """The built-in answerer's reply. Its claims are sentences of the source, so each is its own evidence."""
     accepted = Accepted()
-    subjects = {s.name: _subject(s, s.name, document, s.name == central, schema) for s in reply.subjects}
+    subjects = {
+        s.name: replace(_subject(s, s.name, document, s.name == reply.central, schema), passing=s.name in reply.passing)
+        for s in reply.subjects
+    }
     accepted.subjects = {subject.key: subject for subject in subjects.values()}
     for stated in reply.claims:
         sentence = document.sentences[stated.sentences[0] - 1]

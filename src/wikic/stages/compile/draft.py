@@ -14,6 +14,8 @@ from wikic.schema import PageType
 from wikic.stages.compile.check import equivalent, gist
 from wikic.stages.compile.topics import Fact
 
+QUOTED_LEAD = 3
+
 
 class Draft:
     """`facts` has each live claim by its id. `overruled` are the texts that a person corrected or deleted."""
@@ -22,6 +24,7 @@ class Draft:
         self.facts = {fact.claim.id: fact for fact in reversed(facts)}
         self.order = list(dict.fromkeys(fact.claim.id for fact in facts))
         self.names, self.page_type, self.overruled = names, page_type, overruled
+        self.compared: tuple[str, ...] = ()
         self.lines: list[Line] = []
         self.summary: Line | None = None
 
@@ -131,14 +134,23 @@ class Draft:
             and not disputed.intersection(line.claims)
         ]
         best = None if written else min(free, key=lambda at: self._lead_rank(self.lines[at]), default=None)
+        opening = [] if best is None else [best]
+        # A quoted lead keeps the sentences that follow it in its source, since they lean on it.
+        while opening and len(opening) < QUOTED_LEAD and (at := opening[-1] + 1) in free and not self.compared:
+            line, before = self.lines[at], self.lines[at - 1]
+            if line.by or line.form != "prose" or line.paragraph != before.paragraph or line.section == DETAILS:
+                break
+            opening.append(at)
         for at, line in enumerate(self.lines):
-            if at == best:
+            if at in opening:
                 self.lines[at] = replace(line, section=LEAD, heading="", form="prose")
             elif line.section == LEAD and not line.by and line.text not in self.overruled:
                 self.lines[at] = replace(line, section=self.page_type.first_section)
 
     def _lead_rank(self, line: Line) -> tuple[bool, ...]:
         opens = any(mentions(line.text[: len(name) + 14], name) for name in self.names)
+        if self.compared:
+            return tuple(sorted(not mentions(line.text, name) for name in self.compared))
         defines = line.section == LEAD and self.facts[line.claims[0]].claim.section == LEAD
         states = opens and re.search(r" (?:is|are|was|were) (?:an?|the|one)\b|是", line.text[:120])
         named = opens or any(mentions(line.text, name) for name in self.names)

@@ -87,8 +87,8 @@ def _extract_if_due(workspace: Workspace, inputs: Inputs, source: Source, text: 
             model = None  # The built-in compiler costs nothing, so it follows SCHEMA.md unasked.
     outcome, document = Outcome(), read_document(raw, text)
     if model is None:
-        reply, central = builtin.extract(document.title, document.stated, document.sentences, schema)
-        accepted, by = accept_quoted(reply, central, document, schema), BUILTIN
+        reply = builtin.extract(document.title, document.stated, document.sentences, schema)
+        accepted, by = accept_quoted(reply, document, schema), BUILTIN
     else:
         accepted, by = Accepted(), model
         for chunk in chunks(document.sentences):
@@ -123,7 +123,7 @@ def _assemble(origin: Origin, accepted: Accepted) -> Extraction:
         claims.setdefault((claim.subject, claim.id), claim)
     ordered = sorted(claims.values(), key=lambda claim: claim.start)
     served = {claim.subject for claim in ordered}
-    subjects = tuple(subject for subject in accepted.subjects.values() if subject.name in served)
+    subjects = tuple(subject for subject in accepted.subjects.values() if subject.name in served or subject.passing)
     return Extraction(origin, subjects, tuple(ordered), tuple(dict.fromkeys(accepted.rejected)))
 
 

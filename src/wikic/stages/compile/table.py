@@ -11,7 +11,7 @@ from wikic.models.requests import Payload, Request
 from wikic.records import Line
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.check import fault
-from wikic.stages.compile.figures import values
+from wikic.stages.compile.figures import values, without_figures
 from wikic.stages.compile.topics import Fact, Topic
 
 CLAIMS_A_COLUMN = 12
@@ -26,9 +26,8 @@ def column_facts(column: Topic) -> list[Fact]:
 
 def _aspects(text: str, subjects: frozenset[str]) -> dict[str, str]:
     """The words of a claim that could name a row, by their stems."""
-    found = {
-        stem(w): w for w in words(text) if not is_cjk(w) and w.isalpha() and len(w) > 2 and w.lower() not in STOPWORDS
-    }
+    latin = (word for word in words(without_figures(text)) if not is_cjk(word) and word.isalpha())
+    found = {stem(word): word for word in latin if len(word) > 2 and word.lower() not in STOPWORDS}
     found |= {w: w for w, tag in (tagged(text) if has_cjk(text) else ()) if len(w) > 1 and is_cjk(w) and tag[0] in "nv"}
     return {key: word for key, word in found.items() if not content(word) <= subjects}
 
@@ -39,7 +38,9 @@ def quoted_table(columns: list[Topic]) -> list[Line]:
     facts = [column_facts(column) for column in columns]
     shared = set.intersection(*({fact.claim.id for fact in column} for column in facts))
     left = [[fact.claim for fact in column if fact.claim.id not in shared] or [column[0].claim] for column in facts]
-    rows = {"Overview": [claims.pop(0) for claims in left]}
+    defined = all(claims[0].section == LEAD for claims in left)
+    rows = {"Overview": [claims.pop(0) for claims in left]} if defined else {}
+    fallback = {"Overview": [column[0].claim for column in facts]}
     while len(rows) < ROWS and left[0] and left[1]:
         words_of = {claim.id: _aspects(claim.text, subjects) for claims in left for claim in claims}
         first, second = max(
@@ -54,14 +55,14 @@ def quoted_table(columns: list[Topic]) -> list[Line]:
             for claims in left[2:]
             if claims
         ]
-        name = ("、" if has_cjk(common[0]) else ", ").join(common[:2]).capitalize()
+        name = next((word for word in common if word.capitalize() not in rows), common[0]).capitalize()
         row = [first, second, *nearest]
         if len(row) == len(columns):
             rows.setdefault(name, row)
         left = [[claim for claim in claims if claim not in row] for claims in left]
     return [
         Line(claim.text, (claim.id,), aspect, form="cell", heading=column.title)
-        for aspect, row in rows.items()
+        for aspect, row in (rows or fallback).items()
         for column, claim in zip(columns, row, strict=True)
     ]
 

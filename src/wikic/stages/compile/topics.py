@@ -103,9 +103,11 @@ class Topic:
         return min(languages, key=lambda code: (-languages[code], code), default="en")
 
     def earns_a_page(self, schema: Schema) -> bool:
-        """Enough sources mention it, or it is central to one."""
+        """Enough sources mention it, or it is central to one. Passing mentions alone need twice the sources."""
+        described = [mention for mention in self.mentions if not mention.subject.passing]
+        needed = schema.min_sources if described else 2 * schema.min_sources
         return (
             self.requested
-            or len({mention.origin.family for mention in self.mentions}) >= schema.min_sources
-            or any(m.subject.central or len(m.claims) >= schema.min_claims for m in self.mentions)
+            or len({mention.origin.family for mention in self.mentions}) >= needed
+            or any(m.subject.central or len(m.claims) >= schema.min_claims for m in described)
         )

@@ -108,6 +108,7 @@ class _PageWriter:
         facts = facts + [f for f in self.topic.nearby if any(f.claim.id in g.claims for g in groups)]
         overruled = {line.text for line in pages.read_edits(self.workspace, old).overruled}
         draft = Draft(facts, names, self.workspace.schema.page_type(self.head.type), overruled)
+        draft.compared = self.head.columns
         draft.carry_over([line for line in old.lines if line.form != "cell" and not self._is_redone(line, overruled)])
         groups = _combine(groups, old.groups, draft)
         before = (list(draft.lines), draft.summary)

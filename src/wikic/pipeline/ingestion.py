@@ -9,19 +9,20 @@ from wikic.pipeline.driver import Mode, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.pipeline.setup import ensure_wiki
 from wikic.results import Report, SourceResult
-from wikic.sources import InPlace, load
+from wikic.sources import InPlace, Loader, Policy
 from wikic.stages.base import Inputs
 from wikic.stages.ingest import Incoming, Intake
 from wikic.workspace import Workspace
 
 
-def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: bool) -> Report:
-    loaded = list(load(names, root))
+def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: bool, policy: Policy) -> Report:
+    loader = Loader(root, policy)
+    loaded = loader.load(names, options.progress)
     if all(isinstance(item, SourceResult) for item in loaded):
-        return Report(sources=[item for item in loaded if isinstance(item, SourceResult)])
+        return Report(sources=[item for item in loaded if isinstance(item, SourceResult)], warnings=loader.warnings)
 
     def begin(workspace: Workspace, inputs: Inputs) -> Start:
-        intake, start = Intake(workspace, inputs.today), Start()
+        intake, start = Intake(workspace, inputs.today), Start(warnings=list(loader.warnings))
         for item in loaded:
             if isinstance(item, Incoming):
                 start.sources.append(intake.add(item))

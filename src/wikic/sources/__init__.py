@@ -1,5 +1,6 @@
 """Fetching sources and reading them into Markdown."""
 
-from wikic.sources.loading import InPlace, identify, load, read_dropped
+from wikic.sources.loading import InPlace, Loader, identify, read_dropped
+from wikic.sources.policy import Policy
 
-__all__ = ["InPlace", "identify", "load", "read_dropped"]
+__all__ = ["InPlace", "Loader", "Policy", "identify", "read_dropped"]

@@ -1,17 +1,35 @@
 """From what the user typed to sources that have been read."""
 
+import os
 import re
+import stat
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, TypeVar
 
 from wikic import git, layout
 from wikic.errors import SourceError
+from wikic.options import Progress
 from wikic.results import SourceResult
+from wikic.sources import addresses, folders, streams
+from wikic.sources.policy import Policy
 from wikic.sources.readers import read
+from wikic.sources.text import Origin
 from wikic.stages.ingest import Incoming, dropped_identity
+
+if TYPE_CHECKING:
+    from wikic.sources.fetching import Fetcher
+
+T = TypeVar("T")
+_THREADS = 8
+_LONGEST_LIST = 4_000_000
+_LISTED = re.compile(r"(?i)(?:[-*+] +|\d+[.)] +)?<?(https?://[^\s<>]+)>?(?:\s+#.*)?")
 
 
 @dataclass(frozen=True)
@@ -21,8 +39,28 @@ class InPlace:
     raw: str
 
 
-def _is_url(name: str) -> bool:
-    return re.match(r"(?i)https?://", name) is not None
+Loaded = Incoming | InPlace | SourceResult
+
+
+@dataclass(frozen=True)
+class Job:
+    """Something to read. `host` is empty for what is on this machine."""
+
+    shown: str
+    work: Callable[[], Loaded]
+    host: str = ""
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
+
+
+def _resolved(name: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(name.replace("\0", "?"))))  # noqa: PTH111 - it must not raise
+
+
+def _file_identity(path: Path, top: Path | None) -> str:
+    return f"repo:{path.relative_to(top).as_posix()}" if top and path.is_relative_to(top) else str(path)
 
 
 def identify(name: str, root: Path) -> tuple[str, str]:
@@ -30,68 +68,197 @@ def identify(name: str, root: Path) -> tuple[str, str]:
 
     A file in the wiki's own repository is known by its path from there, so that every clone agrees.
     """
-    if _is_url(name):
-        parts = urlsplit(name)
-        url = parts._replace(netloc=parts.netloc.rpartition("@")[2].lower(), fragment="").geturl()
-        return url, url
-    path, top = Path(name).expanduser().resolve(), git.work_tree(root)
-    return name, f"repo:{path.relative_to(top).as_posix()}" if top and path.is_relative_to(top) else str(path)
+    if addresses.is_url(name):
+        return addresses.shown(name), addresses.canonical(name)
+    return _printable(name), _file_identity(_resolved(name), git.work_tree(root))
 
 
-def _incoming(shown: str, identity: str, data: bytes, file_name: str, url: str = "") -> Incoming:
-    text = read(data, file_name, url)
-    title = text.title or re.sub(r"[-_]+", " ", re.sub(r"\.\w+$", "", file_name))
-    original = (text.suffix, data) if text.suffix and not identity.startswith(dropped_identity("")) else None
-    fetched = layout.digest(data)
-    return Incoming(shown, identity, title, text.body, text.kind, url, file_name, text.meta, original, fetched=fetched)
+def _incoming(shown: str, identity: str, data: bytes, origin: Origin, policy: Policy) -> Incoming:
+    text = read(data, origin, policy)
+    keep = text.suffix and not identity.startswith(dropped_identity(""))
+    return Incoming(
+        input=shown,
+        identity=identity,
+        title=text.title or re.sub(r"[-_]+", " ", re.sub(r"\.\w+$", "", origin.file_name)),
+        body=text.body,
+        kind=text.kind,
+        url=origin.url,
+        file_name=origin.file_name,
+        meta=text.meta,
+        original=(text.suffix, data) if keep else None,
+        assets=text.assets,
+        fetched=layout.digest(data),
+        warnings=tuple(f"{shown}: {warning}" for warning in text.warnings),
+    )
 
 
-def read_dropped(path: str, data: bytes) -> Incoming:
+def read_dropped(path: str, data: bytes, policy: Policy = Policy()) -> Incoming:
     """A file in raw/ that has to be converted before it can be compiled."""
-    return _incoming(path, dropped_identity(path), data, path.rpartition("/")[2])
+    policy.check_size(len(data))
+    return _incoming(path, dropped_identity(path), data, Origin(path.rpartition("/")[2]), policy)
 
 
-def _fetch(url: str) -> bytes:
-    import httpx
+def read_url(url: str, fetcher: "Fetcher", policy: Policy, validators: Sequence[str] = ()) -> Incoming | None:
+    """None if the server says that it has not changed."""
+    download, shown = fetcher.fetch(url, validators), addresses.shown(url)
+    if download is None:
+        return None
+    cited = shown if addresses.document(shown) != shown else download.url
+    origin = Origin(download.file_name, cited, download.media_type, download.charset)
+    incoming = _incoming(shown, addresses.canonical(cited), download.data, origin, policy)
+    return replace(incoming, validators=download.validators, asked=shown, asked_identity=addresses.canonical(url))
 
+
+def _listed_urls(data: bytes) -> list[str]:
+    """The URLs of a file that has one on each line, and nothing else but comments."""
+    if len(data) > _LONGEST_LIST:
+        return []
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    urls = [match[1] for line in lines if (match := _LISTED.fullmatch(line))]
+    return urls if len(urls) == len(lines) else []
+
+
+def _is_utf8(data: bytes) -> bool:
+    with suppress(UnicodeDecodeError):
+        return "\0" not in data.decode()
+    return False
+
+
+def in_parallel(works: Sequence[Callable[[], T]], hosts: Sequence[str], progress: Progress | None) -> list[T]:
+    """The results in order. Hosts take turns, so that the many pages of one do not hold up the others."""
+    counts: Counter[str] = Counter()
+    turns = []
+    for host in hosts:
+        counts[host] += 1
+        turns.append(counts[host])
+    pool, results = ThreadPoolExecutor(_THREADS if any(hosts) else 2, "wikic-read"), {}
     try:
-        return httpx.get(url, follow_redirects=True, timeout=30).raise_for_status().content
-    except httpx.HTTPStatusError as error:
-        raise SourceError(f"The server answered HTTP {error.response.status_code}. Check the address.") from None
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise SourceError(f"It could not be fetched ({type(error).__name__}). Check the address.") from None
+        futures = {at: pool.submit(works[at]) for at in sorted(range(len(works)), key=turns.__getitem__)}
+        for at, future in futures.items():
+            if progress:
+                progress("Reading", len(results), len(works))
+            results[at] = future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return [results[at] for at in range(len(works))]
 
 
-def _load_one(name: str, root: Path) -> Incoming | InPlace:
-    shown, identity = identify(name, root)
-    if _is_url(name):
-        return _incoming(shown, identity, _fetch(name), urlsplit(shown).path.rpartition("/")[2], shown)
-    if name == "-":
-        data = sys.stdin.buffer.read()
-        return _incoming(name, f"stdin:{layout.digest(data)}", data, "stdin")
-    path = Path(name).expanduser()
+def _failure(shown: str, error: SourceError | OSError) -> SourceResult:
+    message = f"{error.strerror}. Check the path." if isinstance(error, OSError) else str(error)
+    return SourceResult(shown, None, "failed", message)
+
+
+def _attempt(job: Job) -> Loaded:
     try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise SourceError(f"{error.strerror}. Check the path.") from None
-    if path.resolve().is_relative_to((root / "raw").resolve()):
-        raw = layout.RAW + path.resolve().relative_to((root / "raw").resolve()).as_posix()
-        return InPlace(raw) if raw.endswith(layout.TEXT_SUFFIXES) else read_dropped(raw, data)
-    return _incoming(shown, identity, data, path.name)
+        return job.work()
+    except (SourceError, OSError) as error:
+        return _failure(job.shown, error)
 
 
-def load(names: list[str], root: Path) -> Iterator[Incoming | InPlace | SourceResult]:
-    """Each source in order. One that cannot be read gives its failure, and does not stop the others."""
-    for name in names:
-        folder = Path(name).expanduser()
-        if not _is_url(name) and name and folder.is_dir():
-            files = (f for f in sorted(folder.rglob("*")) if f.is_file() and not f.resolve().is_relative_to(root))
-            yield from load(
-                [str(f) for f in files if not any(p.startswith(".") for p in f.relative_to(folder).parts)],
-                root,
-            )
-            continue
+class Loader:
+    """Reads the sources of one operation. `warnings` says what was passed over."""
+
+    def __init__(self, root: Path, policy: Policy) -> None:
+        self._root, self._policy, self._top = root, policy, git.work_tree(root)
+        self._homes = (str(root), str((root / "raw").resolve()))
+        self.warnings: list[str] = []
+
+    @cached_property
+    def _fetcher(self) -> "Fetcher":
+        from wikic.sources.fetching import Fetcher
+
+        return Fetcher(self._policy)
+
+    def load(self, names: Sequence[str], progress: Progress | None = None) -> list[Loaded]:
+        """Each source in order. One that cannot be read gives its failure, and does not stop the others."""
+        jobs: list[Job] = []
+        for name in dict.fromkeys(names):
+            try:
+                jobs += self._jobs(name)
+            except (SourceError, OSError) as error:
+                jobs.append(Job(_printable(name), partial(_failure, _printable(name), error)))
         try:
-            yield _load_one(name, root)
-        except SourceError as error:
-            yield SourceResult(identify(name, root)[0], None, "failed", str(error))
+            return in_parallel([partial(_attempt, job) for job in jobs], [job.host for job in jobs], progress)
+        finally:
+            if "_fetcher" in self.__dict__:
+                self._fetcher.close()
+
+    def _jobs(self, name: str) -> list[Job]:
+        if addresses.is_url(name.strip()):
+            return [self._url_job(name)]
+        if name == "-":
+            return self._stream_jobs(name)
+        if not name:
+            raise SourceError("The name is empty. Give a URL, a file or a folder.")
+        path = _resolved(name)
+        self._policy.check_place(path)
+        if path.is_dir():
+            return list(self._folder_jobs(Path(name).expanduser()))
+        if Path(name).is_fifo():
+            return self._stream_jobs(name)
+        if not path.exists() and re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|cn|edu|gov|dev)(?:/|$)", name):
+            raise SourceError("No such file or directory. If it is a web address, put https:// before it.")
+        may_list = path.suffix.lower() in ("", ".txt", ".urls", ".list", ".lst", ".csv", ".md")
+        if may_list and not self._in_wiki(path) and path.stat().st_size <= _LONGEST_LIST:
+            urls = _listed_urls(self._bytes(path))
+            if urls:
+                return [self._url_job(url) for url in dict.fromkeys(urls)]
+        return [Job(_printable(name), partial(self._file, name, path))]
+
+    def _url_job(self, url: str) -> Job:
+        fetcher, shown = self._fetcher, addresses.shown(url)
+
+        def work() -> Loaded:
+            return read_url(url, fetcher, self._policy) or SourceResult(shown, None, "unchanged")
+
+        return Job(shown, work, addresses.host(url) or "?")
+
+    def _stream_jobs(self, name: str) -> list[Job]:
+        """Standard input, or a pipe such as the shell's `<(command)`."""
+        if self._policy.within is not None:
+            raise SourceError("Standard input and pipes are not read here. Name a file or a URL.")
+        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as stream:
+            data = streams.collect(streams.bounded(iter(partial(stream.read, streams.CHUNK), b""), self._policy))
+        piped = Job(name, partial(_incoming, name, f"stdin:{layout.digest(data)}", data, Origin("stdin"), self._policy))
+        return [self._url_job(url) for url in dict.fromkeys(_listed_urls(data))] or [piped]
+
+    def _folder_jobs(self, folder: Path) -> Iterator[Job]:
+        media, found = [], False
+        for file in folders.files_in(folder, self._root):
+            name, path = str(file), _resolved(str(file))
+            if folders.is_wikis_own(self._in_wiki(path) or ""):
+                continue
+            if folders.is_media(name):
+                media.append(_printable(name))
+            else:
+                found = True
+                yield Job(_printable(name), partial(self._file, name, path))
+        if not found:
+            raise SourceError(
+                "The folder has no documents. Pictures, sound, hidden and git-ignored files and the wiki itself "
+                "are passed over: name such a file to read it."
+            )
+        if media:
+            more = f" and {len(media) - 3:,} more" * (len(media) > 3)
+            self.warnings.append(f"Pictures and other media are not read as sources: {', '.join(media[:3])}{more}.")
+
+    def _in_wiki(self, path: Path) -> str | None:
+        return folders.in_wiki(path, self._root) if str(path).startswith(self._homes) else None
+
+    def _bytes(self, path: Path) -> bytes:
+        self._policy.check_place(path)
+        status = path.stat()
+        if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+            raise SourceError("It is a device, socket or pipe, not a file. Save its text to a file first.")
+        self._policy.check_size(status.st_size)
+        return path.read_bytes()
+
+    def _file(self, name: str, path: Path) -> Loaded:
+        data, inside = self._bytes(path), self._in_wiki(path) or ""
+        if not layout.is_raw(inside):
+            origin = Origin(_printable(Path(name).name), path=path)
+            return _incoming(_printable(name), _file_identity(path, self._top), data, origin, self._policy)
+        if inside.lower().endswith(layout.TEXT_SUFFIXES) and _is_utf8(data):
+            return InPlace(inside)
+        return read_dropped(inside, data, self._policy)

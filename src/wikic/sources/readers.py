@@ -3,22 +3,11 @@
 import io
 import re
 import warnings
-from dataclasses import dataclass, field
 
 from wikic.errors import SourceError
 from wikic.markdown import frontmatter
-from wikic.markdown.frontmatter import Value
-
-
-@dataclass(frozen=True)
-class Text:
-    """`suffix` is set when the original was converted, and should be kept."""
-
-    body: str
-    title: str = ""
-    kind: str = "articles"
-    suffix: str = ""
-    meta: dict[str, Value] = field(default_factory=dict)
+from wikic.sources.policy import Policy
+from wikic.sources.text import Origin, Text
 
 
 def _markdown(data: bytes) -> Text:
@@ -54,7 +43,8 @@ def _pdf(data: bytes) -> Text:
     return Text(body, str(meta.title or "") if meta else "", "papers", ".pdf")
 
 
-def read(data: bytes, file_name: str, url: str) -> Text:
+def read(data: bytes, origin: Origin, policy: Policy) -> Text:
+    file_name, url = origin.file_name, origin.url
     if data.startswith(b"%PDF"):
         text = _pdf(data)
     elif file_name.endswith((".html", ".htm")) or re.match(rb"(?is)\s*<(!doctype html|html)", data):
@@ -63,4 +53,5 @@ def read(data: bytes, file_name: str, url: str) -> Text:
         text = _markdown(data)
     if not text.body.strip():
         raise SourceError("It has no text.")
+    policy.check_length(len(text.body))
     return text

@@ -12,6 +12,7 @@ from wikic.markdown.names import slug
 from wikic.records import Decision, Source, Version
 from wikic.results import SourceResult
 from wikic.stages.compile.document import body_hash
+from wikic.stages.drift import substance
 from wikic.workspace import Changes, Workspace
 
 
@@ -24,6 +25,7 @@ class Incoming:
     (`published`, `author` and the like). `kind` is its folder in raw/. `original` is the suffix and bytes
     of what was converted. `assets` are further files for raw/assets/, by their paths in the wiki.
     In a PDF's `body`, a line `<!-- page 3 -->` begins each page.
+    `asked` is the URL before any redirect, which `refresh` asks for again, and `asked_identity` its canonical form.
     """
 
     input: str
@@ -39,6 +41,8 @@ class Incoming:
     fetched: str = ""
     validators: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    asked: str = ""
+    asked_identity: str = ""
 
 
 def source_id(identity: str) -> str:
@@ -74,15 +78,27 @@ class Intake:
         intact = (raw for raw in raws if (text := self.workspace.read(raw)) is not None and body_hash(text) == sha256)
         return self._by_hash.get(sha256) or next(intact, None)
 
-    def add(self, incoming: Incoming) -> SourceResult:
+    def _known(self, incoming: Incoming) -> Source | None:
+        """The source that this is a version of, also when its address has come to redirect somewhere new."""
+        known = self.source(incoming.identity)
+        if known or incoming.asked_identity in ("", incoming.identity):
+            return known
+        labelled = (source for source in self.workspace.sources() if source.label == incoming.asked)
+        return self.source(incoming.asked_identity) or next(labelled, None)
+
+    def add(self, incoming: Incoming, known: Source | None = None) -> SourceResult:
         """The same content again is skipped. Changed content becomes a new version beside the old one."""
         body = stored_body(incoming.body)
-        sha256, known = layout.digest(body), self.source(incoming.identity)
+        sha256, known = layout.digest(body), known or self._known(incoming)
+        if known and not known.removed and incoming.asked and self._only_looks_new(known, body):
+            return SourceResult(incoming.input, known.current, "unchanged")
         raw = self._stored(sha256)
         live = raw is not None and (sha256 in self._by_hash or bool(self.workspace.lookup("current", raw)))
         raw = raw or self._store(incoming, body, sha256, known)
         self._by_hash[sha256] = raw
-        source = known or Source(source_id(incoming.identity), incoming.url or incoming.file_name, raw)
+        source = known or Source(
+            source_id(incoming.identity), incoming.asked or incoming.url or incoming.file_name, raw
+        )
         if not known or known.removed or known.current != raw:
             versions = tuple(dict.fromkeys([*source.versions, Version(raw, sha256)]))
             source = replace(source, current=raw, removed=False, versions=versions, fetched=incoming.fetched)
@@ -92,6 +108,11 @@ class Intake:
         if known and not known.removed and known.current != raw:
             return SourceResult(incoming.input, raw, "updated")
         return SourceResult(incoming.input, raw, "unchanged" if live else "added")
+
+    def _only_looks_new(self, known: Source, body: str) -> bool:
+        stored = self.workspace.read(known.current)
+        intact = stored is not None and Version(known.current, body_hash(stored)) in known.versions
+        return intact and substance(frontmatter.split(stored or "")[1]) == substance(body)
 
     def _store(self, incoming: Incoming, body: str, sha256: str, known: Source | None) -> str:
         title = one_line(incoming.title)[:300] or "Untitled"

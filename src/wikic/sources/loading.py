@@ -92,8 +92,9 @@ def _incoming(shown: str, identity: str, data: bytes, origin: Origin, policy: Po
     )
 
 
-def read_dropped(path: str, data: bytes, policy: Policy = Policy()) -> Incoming:
+def read_dropped(path: str, data: bytes, policy: Policy | None = None) -> Incoming:
     """A file in raw/ that has to be converted before it can be compiled."""
+    policy = policy or Policy()
     policy.check_size(len(data))
     return _incoming(path, dropped_identity(path), data, Origin(path.rpartition("/")[2]), policy)
 
@@ -132,7 +133,8 @@ def in_parallel(works: Sequence[Callable[[], T]], hosts: Sequence[str], progress
     for host in hosts:
         counts[host] += 1
         turns.append(counts[host])
-    pool, results = ThreadPoolExecutor(_THREADS if any(hosts) else 2, "wikic-read"), {}
+    pool = ThreadPoolExecutor(_THREADS if any(hosts) else 2, "wikic-read")
+    results: dict[int, T] = {}
     try:
         futures = {at: pool.submit(works[at]) for at in sorted(range(len(works)), key=turns.__getitem__)}
         for at, future in futures.items():

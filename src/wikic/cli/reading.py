@@ -1,19 +1,133 @@
 """Commands that search a wiki and ask it questions."""
 
 import sys
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from wikic.cli.common import MODEL, command, open_wiki, say, show
+from wikic.cli.common import command, open_wiki, say, show, warn
+
+if TYPE_CHECKING:
+    from wikic.search.results import Answer, Excerpt, Hit, Support
+
+_embeddings = click.option(
+    "--embeddings", metavar="MODEL", help="Search by meaning too, with this model. Default: WIKIC_EMBEDDINGS."
+)
 
 
-@command(*MODEL)
-@click.argument("question")
-def query(question: str) -> None:
-    """Answer a question with citations, or say that the wiki does not know."""
-    result = open_wiki().query(question)
-    show(result, lambda r: say("\n".join([r.answer, *(f"  {c.raw}:{c.lines[0]}" for c in r.citations)])))
-    sys.exit(0 if result.answered else 1)
+def _notes(*notes: str | None) -> str:
+    return f"  ({'; '.join(filter(None, notes))})" if any(notes) else ""
 
 
-COMMANDS = [query]
+def _print_hits(hits: "list[Hit]") -> None:
+    for at, hit in enumerate(hits):
+        status = hit.status if hit.status != "active" else None
+        derived = "saved answer, derived" if hit.kind == "answer" else None
+        notes = _notes(derived, status, hit.layer and f"base: {hit.layer}", hit.origin)
+        say("\n" * bool(at) + " > ".join(filter(None, [hit.title, hit.section])))
+        say(f"  {hit.path}:{hit.line}{notes}")
+        for line in filter(None, [hit.snippet, f"score {hit.score:.2f}" * bool(hit.why), *(f"  {w}" for w in hit.why)]):
+            say(f"  {line}")
+    if not hits:
+        say("Nothing found.", err=True)
+
+
+@command("base")
+@click.argument("text", nargs=-1, required=True)
+@click.option("-k", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="The most hits to show.")
+@click.option(
+    "--scope", type=click.Choice(["all", "pages", "raw"]), default="all", help="What to search. Default: all."
+)
+@click.option("--type", metavar="TYPE", help="Only this page type or memory category.")
+@click.option("--tag", metavar="TAG", multiple=True, help="Only pages with this tag. May be repeated.")
+@click.option("--status", metavar="STATUS", help="Only pages with this status.")
+@click.option("--archived", is_flag=True, help="Also archived pages, removed sources and old versions.")
+@click.option("--explain", is_flag=True, help="Say why each hit ranked.")
+@_embeddings
+def search(text: tuple[str, ...], **options: Any) -> None:
+    """Find the sections of pages and sources that fit some words or a question.
+
+    \b
+      wikic search "when did the bridge open"
+      wikic search KX-204 --scope raw --explain
+    """
+    show(open_wiki().search(" ".join(text), **options), _print_hits, "results")
+
+
+@command("base")
+@click.argument("text", nargs=-1, required=True)
+@click.option("--max-items", type=click.IntRange(1), default=3, metavar="N", help="The most items. Default: 3.")
+@click.option(
+    "--max-chars", type=click.IntRange(1), default=1200, metavar="N", help="The most characters in all. Default: 1200."
+)
+@_embeddings
+def context(text: tuple[str, ...], **options: Any) -> None:
+    """Print the sentences that bear on TEXT, for another program's prompt.
+
+    Prints nothing when nothing is relevant. With `-`, TEXT is read from standard input.
+
+    \b
+      wikic context "plan the bridge inspection" --max-chars 600
+    """
+    given = sys.stdin.buffer.read().decode(errors="replace") if text == ("-",) else " ".join(text)
+    show(open_wiki().context(given, **options), lambda pack: say(pack.text) if pack.text else None)
+
+
+def _print_excerpt(excerpt: "Excerpt") -> None:
+    if excerpt.layer:
+        say(f"From the base wiki {excerpt.layer}", err=True)
+    say(excerpt.text.removesuffix("\n"))
+    if (end := excerpt.next_offset) is not None:
+        say(f"\n[Cut at character {end:,} of {excerpt.total:,}. Read on with --offset {end}]")
+
+
+@command("base")
+@click.argument("page", metavar="PAGE[#SECTION]")
+@click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Start at this character.")
+@click.option(
+    "--limit", type=click.IntRange(0), default=8000, metavar="N", help="The most characters; 0 for all. Default: 8000."
+)
+def read(page: str, offset: int, limit: int) -> None:
+    """Print a page or a source, or one section of it.
+
+    PAGE is a path, file name, title or alias.
+
+    \b
+      wikic read "Tarn Bridge#History"
+    """
+    show(open_wiki().read(page, offset, limit or None), _print_excerpt)
+
+
+def _citation(number: int, cited: "Support") -> str:
+    first, last = cited.lines
+    label = {"person": "hand-written", "memory": "memory"}.get(cited.by)
+    notes = _notes(label, cited.layer and f"base: {cited.layer}", cited.origin)
+    return f"[{number}] {cited.raw or cited.page}:{first}{f'-{last}' * (last != first)}{notes}"
+
+
+def _print_answer(answer: "Answer") -> None:
+    say(answer.answer)
+    if answer.citations:
+        say("\n" + "\n".join(_citation(number, cited) for number, cited in enumerate(answer.citations, 1)))
+    if answer.saved:
+        say(f"{'Reused from' if answer.reused else 'Saved as'} {answer.saved}", err=True)
+
+
+@command("base", "model", "context-window")
+@click.argument("question", nargs=-1, required=True)
+@click.option("--save", is_flag=True, help="File the answer in queries/.")
+@_embeddings
+def query(question: tuple[str, ...], **options: Any) -> None:
+    """Answer a question with citations, or say that the wiki does not know and exit 1.
+
+    \b
+      wikic query "When did Tarn Bridge open?" --save
+    """
+    answer = open_wiki().query(" ".join(question), **options)
+    for warning in answer.warnings:
+        warn(warning)
+    show(answer, _print_answer)
+    sys.exit(0 if answer.answered else 1)
+
+
+COMMANDS = [search, context, read, query]

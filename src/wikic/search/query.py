@@ -1,38 +1,23 @@
-"""Answering a question with the sentences that fit it best."""
-
-import math
-from collections import Counter
-from dataclasses import dataclass
+"""`query`: a cited answer, or an honest refusal."""
 
 from wikic import layout
-from wikic.markdown.words import terms
-from wikic.results import Citation
-from wikic.workspace import Workspace
+from wikic.options import Options
+from wikic.search.evidence import Evidence, distinct
+from wikic.search.library import Shelf, consult
+from wikic.search.results import Answer
 
 
-@dataclass(frozen=True)
-class Answer:
-    answered: bool
-    answer: str
-    citations: list[Citation]
+def query(shelf: Shelf, question: str, options: Options, save: bool) -> Answer:
+    from wikic.pipeline.driver import append_log
 
+    def work(library):  # type: ignore[no-untyped-def]
+        evidence = Evidence(library, question)
+        best = [f for f in distinct(evidence.findings, 1) if evidence.coverage(f.around) >= 0.5]
+        if not best:
+            return Answer(False, "That is not in this wiki.", [])
+        supports = evidence.supports(best[0])
+        return Answer(True, f"{best[0].text} [[{layout.stem(supports[0].page or best[0].file.path)}]] [1]", supports)
 
-def answer(workspace: Workspace, question: str) -> Answer:
-    records = ((p, workspace.record(p)) for p in map(layout.page_of_record, workspace.paths(layout.RECORDS)))
-    lines = [(p, r, line, set(terms(f"{r.head.title} {line.text}"))) for p, r in records if r for line in r.lines]
-    counts = Counter(term for *_, found in lines for term in found)
-    weights = {term: math.log(1 + len(lines) / (1 + counts[term])) for term in terms(question)}
-
-    def score(found: set[str]) -> float:
-        return sum(weight for term, weight in weights.items() if term in found) / (sum(weights.values()) or 1)
-
-    best = max(lines, key=lambda item: score(item[3]), default=None)
-    if best is None or score(best[3]) < 0.5:
-        return Answer(False, "That is not in this wiki.", [])
-    page, record, line, _ = best
-    citations = []
-    for evidence in record.evidence_of(line):
-        extraction = workspace.extraction(evidence.raw)
-        quotes = (claim.quote for claim in (extraction.claims if extraction else ()) if claim.id == evidence.claim)
-        citations.append(Citation(page, evidence.raw, evidence.lines, next(quotes, "")))
-    return Answer(True, f"{line.text} [[{layout.stem(page)}]]", citations)
+    result: Answer = consult(shelf, work)
+    append_log(shelf.root, "query", question, ["Answered" if result.answered else "Not in this wiki"])
+    return result

@@ -1,0 +1,108 @@
+"""`context`: the sentences that bear on some text, within hard limits, for another program's prompt."""
+
+from dataclasses import replace
+
+from wikic import disk, layout
+from wikic.markdown import frontmatter
+from wikic.markdown.inline import sentence_gap, shorten
+from wikic.search.evidence import Evidence, Finding, corrections_first
+from wikic.search.hits import focus
+from wikic.search.index import File
+from wikic.search.library import Library
+from wikic.search.results import Context, Item
+from wikic.workspace import decode
+
+RELEVANT = 0.25
+FLOOR = 0.4
+IMPORTANT = 1.3
+
+
+def _important(library: Library) -> set[str]:
+    """The types, categories and tags that `important:` lists in a schema."""
+    schemas = (decode(disk.read_file(index.root, layout.SCHEMA) or b"") for index in library.indexes)
+    return {name.casefold() for text in schemas for name in frontmatter.parse(text).items("important")}
+
+
+def _item(findings: list[Finding]) -> Item:
+    """One file's sentences in their order, with a mark where some are left out."""
+    ordered = sorted(findings, key=lambda f: (f.passage.id, f.passage.statements.index(f.statement)))
+    text, previous = "", None
+    for finding in corrections_first(ordered):
+        statement = finding.statement
+        place = (finding.passage.id, finding.passage.statements.index(statement))
+        if statement.header and statement.header not in text:
+            text += "\n" * bool(text) + statement.header
+        if statement.header or "\n" in statement.text:
+            text += "\n" * bool(text)
+        elif previous:
+            text += sentence_gap(text, statement.text) if place == (previous[0], previous[1] + 1) else " … "
+        text, previous = text + statement.text, place
+        text += f' (overrules "{shorten(statement.overrules, 160)}")' if statement.overrules else ""
+    first = findings[0]
+    overrules = next((f.statement.overrules for f in findings if f.statement.overrules), None)
+    origin = next(filter(None, (finding.origin for finding in findings)), None)
+    return Item(first.file.path, text, first.file.title, first.by, overrules, first.file.index.layer, origin)
+
+
+def _label(item: Item, contested: bool) -> str:
+    notes = (
+        ["correction by a person"]
+        if item.overrules
+        else {"person": ["hand-written"], "memory": ["memory"]}.get(item.by, [])
+    )
+    notes += ["sources disagree"] * contested + ["base wiki"] * bool(item.layer)
+    notes += [f"web: {shorten(item.origin, 80)}"] if item.origin else []
+    return f"[{'; '.join([item.path, *notes])}]"
+
+
+def _packed(chosen: list[Finding]) -> Context:
+    """What a person wrote is an item of its own, so that no label claims more than is so."""
+    groups: dict[tuple[File, str], list[Finding]] = {}
+    for finding in corrections_first(chosen):
+        groups.setdefault((finding.file, finding.by), []).append(finding)
+    items = [_item(group) for group in groups.values()]
+    contested = [any(f.statement.group.startswith("conflict") for f in group) for group in groups.values()]
+    return Context("\n\n".join(f"{_label(i, c)} {i.text}" for i, c in zip(items, contested, strict=True)), items)
+
+
+def _candidates(evidence: Evidence) -> list[Finding]:
+    findings = evidence.findings
+    if not any(evidence.coverage(finding.around) >= RELEVANT for finding in findings[:10]):
+        return []
+    important = _important(evidence.library)
+
+    def score(finding: Finding) -> float:
+        file = finding.file
+        favoured = finding.statement.overrules or important.intersection(
+            [file.type, file.category, *file.tags.split("\n")]
+        )
+        return finding.score * (IMPORTANT if favoured and finding.found else 1)
+
+    return sorted((f for f in findings if f.score >= FLOOR * findings[0].score), key=lambda f: -score(f))[:60]
+
+
+def _cut(finding: Finding, evidence: Evidence, max_chars: int) -> Context:
+    """The part that fits of a sentence that is too long alone."""
+    whole = _packed([finding])
+    label = whole.text.removesuffix(whole.items[0].text)
+    if max_chars - len(label) < 20:
+        return Context("", [])
+    text = focus(whole.items[0].text, evidence.question, max_chars - len(label))
+    return Context(label + text, [replace(whole.items[0], text=text)])
+
+
+def context(library: Library, text: str, max_items: int, max_chars: int) -> Context:
+    evidence = Evidence(library, text)
+    chosen: list[Finding] = []
+    packed = Context("", [])
+    for at, finding in enumerate(_candidates(evidence)):
+        if len(finding.text) + len(packed.text) <= max_chars and not any(map(finding.repeats, chosen)):
+            sides = [side for side in evidence.rivals(finding) if not any(map(side.repeats, chosen))] if at < 3 else []
+            for added in filter(None, (sides, [finding])):
+                larger = _packed(chosen + added)
+                if len(larger.items) <= max_items and len(larger.text) <= max_chars:
+                    chosen, packed = chosen + added, larger
+                    break
+        if not chosen:
+            return _cut(finding, evidence, max_chars)
+    return packed

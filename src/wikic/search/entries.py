@@ -1,0 +1,69 @@
+"""What the index holds of a file: passages, made of statements."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """Lines of a raw file, and the id of the claim that they make."""
+
+    raw: str
+    first: int
+    last: int
+    claim: str = ""
+
+
+class Statement(NamedTuple):
+    """A sentence, a table's row or some lines of code, at the lines `first` to `last` of its own file.
+
+    `by` is "source" for a raw file's words, "page" for a compiled sentence, "person" or "memory".
+    `header` is a row's header. `wording` is how a model put a raw sentence. `overrules` is the sentence that
+    a correction replaced. Statements that give different figures for one thing share a `group`, which begins
+    with "conflict" or "history".
+    """
+
+    text: str
+    first: int
+    last: int
+    by: str
+    places: tuple[Place, ...] = ()
+    header: str = ""
+    wording: str = ""
+    overrules: str = ""
+    group: str = ""
+
+
+class Overruled(NamedTuple):
+    """Words of a raw file that a person corrected or deleted on a page, where they read `sentence`."""
+
+    raw: str
+    first: int
+    last: int
+    quote: str
+    sentence: str
+
+
+@dataclass
+class Section:
+    headings: tuple[str, ...]
+    statements: list[Statement]
+
+
+@dataclass
+class Entry:
+    """One file. `links` are link keys. A long section comes as several."""
+
+    kind: str
+    title: str
+    aliases: list[str] = field(default_factory=list)
+    summary: str = ""
+    type: str = ""
+    category: str = ""
+    tags: list[str] = field(default_factory=list)
+    status: str = ""
+    origin: str = ""
+    date: str = ""
+    expires: str = ""
+    sections: list[Section] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)
+    overruled: list[Overruled] = field(default_factory=list)

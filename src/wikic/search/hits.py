@@ -1,0 +1,90 @@
+"""`search`: the best section of each file, with a snippet."""
+
+from wikic.markdown.inline import join_sentences, one_line, shorten, width
+from wikic.search.entries import Statement
+from wikic.search.index import File, Filter
+from wikic.search.library import Library
+from wikic.search.question import Question, parse
+from wikic.search.ranking import Ranked, best_of_each, rank, standing
+from wikic.search.results import Hit
+from wikic.search.tokens import tokens
+
+SNIPPET = 240
+
+
+def origin_of(file: File, statements: list[Statement]) -> str | None:
+    """The URL of a raw file, or of the first web source that some statements rest on."""
+    raws = dict.fromkeys(place.raw for statement in statements for place in statement.places)
+    return file.origin or next((f.origin for f in map(file.index.file, raws) if f and f.origin), None)
+
+
+def focus(text: str, question: Question, columns: int) -> str:
+    """Text cut to fit, around the rarest word of the question that it has."""
+    if width(text) <= columns:
+        return text
+    lowered = text.lower()
+    rarest = sorted(question.weights, key=lambda term: -question.weights[term])
+    places = (lowered.find(form) for term in rarest for form in (question.written[term].lower(), term))
+    at = next((at for at in places if at >= 0), 0)
+    start = at - columns // (3 if text.isascii() else 6)
+    if start <= 0 or width(text[:at]) < columns * 2 // 3:
+        return shorten(text, columns)
+    return "…" + shorten(text[max(start, text.find(" ", start, at) + 1) :], columns - 1)
+
+
+def _shown(ranked: Ranked, question: Question) -> list[Statement]:
+    """The statement that fits best, and those after it for which there is room."""
+    statements = ranked.passage.statements
+    title = ranked.passage.counts[0]
+
+    def fit(at: int) -> float:
+        found = set(tokens(f"{statements[at].text} {statements[at].wording}"))
+        return sum(weight * (0.1 if t in title else 1) for t, weight in question.weights.items() if t in found)
+
+    start = max(range(len(statements)), key=fit, default=0)
+    shown = statements[start : start + 1]
+    for statement in statements[start + 1 :]:
+        if sum(width(one.text) + 1 for one in (*shown, statement)) > SNIPPET:
+            break
+        shown.append(statement)
+    return shown
+
+
+def _why(ranked: Ranked, question: Question) -> list[str]:
+    title, about, _ = ranked.passage.counts
+    lines = []
+    for term, value in sorted(ranked.terms.items(), key=lambda item: -item[1])[:8]:
+        where = (
+            "the title or an alias" if term in title else "the summary or a heading" if term in about else "the text"
+        )
+        guess = f', taken as "{term}",' if term in question.guessed else ""
+        lines.append(f'{value:+.2f} "{question.written[term]}"{guess} in {where}')
+    if further := sorted(ranked.terms.values(), reverse=True)[8:]:
+        lines.append(f"{sum(further):+.2f} {len(further)} more terms")
+    lines += [f"{ranked.named:+.2f} the question names it"] if ranked.named else []
+    lines += [f"{ranked.similarity:+.2f} near in meaning"] if ranked.similarity else []
+    if (factor := standing(ranked.file)) != 1:
+        lines.append(f"×{factor:.2f} {ranked.file.kind}{' of a base wiki' if ranked.file.index.layer else ''}")
+    return lines + [f"{ranked.score - ranked.own:+.2f} {note}" for note in ranked.notes]
+
+
+def _hit(ranked: Ranked, question: Question, explain: bool) -> Hit:
+    file, shown = ranked.file, _shown(ranked, question)
+    return Hit(
+        file.path,
+        file.title,
+        round(ranked.score, 3),
+        focus(one_line(join_sentences([statement.text for statement in shown])), question, SNIPPET),
+        ranked.passage.section,
+        shown[0].first if shown else 1,
+        file.kind,
+        "archived" if file.retired else file.status,
+        file.index.layer,
+        origin_of(file, shown),
+        _why(ranked, question) if explain else [],
+    )
+
+
+def search(library: Library, text: str, k: int, only: Filter, explain: bool) -> list[Hit]:
+    question = parse(library, text)
+    return [_hit(ranked, question, explain) for ranked in best_of_each(rank(library, question, only, k))[:k]]

@@ -1,0 +1,142 @@
+"""Bringing the search index up to date with the files that changed."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from wikic import layout
+from wikic.markdown.links import link_key
+from wikic.markdown.names import split_qualifier
+from wikic.options import Progress
+from wikic.records import Source
+from wikic.search.entries import Entry, Section
+from wikic.search.parsing import Files, read_entry
+from wikic.search.scan import Folder
+from wikic.search.tokens import name_key, tokens
+from wikic.workspace import decode
+
+_TABLES = """
+    CREATE TABLE IF NOT EXISTS stamps (folder TEXT, path TEXT, stamp TEXT, PRIMARY KEY (folder, path)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS versions (source TEXT, raw TEXT, live INT, PRIMARY KEY (source, raw)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS versions_by_raw ON versions (raw);
+    CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, kind TEXT, title TEXT,
+        type TEXT, category TEXT, tags TEXT, status TEXT, origin TEXT, date TEXT, expires TEXT, retired INT);
+    CREATE INDEX IF NOT EXISTS files_by_key ON files (key);
+    CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, file INT, length INT);
+    CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
+    CREATE TABLE IF NOT EXISTS contents (id INTEGER PRIMARY KEY, section TEXT, statements TEXT);
+    CREATE TABLE IF NOT EXISTS totals (passages INT, length REAL);
+    CREATE TABLE IF NOT EXISTS names (head TEXT, name TEXT, file INT, PRIMARY KEY (file, name)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS names_by_head ON names (head);
+    CREATE TABLE IF NOT EXISTS links (file INT, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
+    CREATE TABLE IF NOT EXISTS cites (file INT, passage INT, raw TEXT, PRIMARY KEY (file, passage, raw)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS cites_by_raw ON cites (raw);
+    CREATE TABLE IF NOT EXISTS overruled (file INT, raw TEXT, first INT, last INT, quote TEXT, sentence TEXT);
+    CREATE INDEX IF NOT EXISTS overruled_by_file ON overruled (file);
+    CREATE INDEX IF NOT EXISTS overruled_by_raw ON overruled (raw);
+    CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(title, about, body, tokenize="ascii tokenchars '+#.'");
+    CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row)
+"""
+
+
+def _restamp(db: sqlite3.Connection, folder: Folder) -> set[str]:
+    """Store a folder's stamps. Returns the files that changed, appeared or vanished."""
+    old = dict(db.execute("SELECT path, stamp FROM stamps WHERE folder = ?", (folder.path,)))
+    new = folder.stamps()
+    changed = {path for path, stamp in new.items() if not stamp or old.get(path) != stamp}
+    db.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", [(folder.path, path, new[path]) for path in changed])
+    db.executemany("DELETE FROM stamps WHERE folder = ? AND path = ?", [(folder.path, p) for p in old.keys() - new])
+    db.execute("DELETE FROM folders WHERE path = ?", (folder.path,))
+    if folder.files is not None:
+        db.execute("INSERT INTO folders VALUES (?, ?)", (folder.path, folder.mark))
+    return changed | (old.keys() - new)
+
+
+def _take_source(db: sqlite3.Connection, root: Path, path: str) -> set[str]:
+    """Note which of a source's versions is live. Returns every raw file for which that may have changed."""
+    raws = {raw for (raw,) in db.execute("SELECT raw FROM versions WHERE source = ?", (path,))}
+    db.execute("DELETE FROM versions WHERE source = ?", (path,))
+    with suppress(ValueError):
+        source = Source.load(decode(Files(root).read(path) or b""))
+        for raw in {source.current, *(version.raw for version in source.versions)}:
+            db.execute(
+                "INSERT INTO versions VALUES (?, ?, ?)", (path, raw, raw == source.current and not source.removed)
+            )
+            raws.add(raw)
+    return raws
+
+
+def _dependants(db: sqlite3.Connection, path: str) -> Iterator[str]:
+    """The files to read again when this one changes."""
+    if path.startswith(layout.CLAIMS):
+        path = layout.raw_of_claims(path)
+    elif path.startswith(layout.RECORDS):
+        path = layout.page_of_record(path)
+        parts = path.removesuffix(".md") + "--"
+        yield from (p for (p,) in db.execute("SELECT path FROM files WHERE path BETWEEN ? AND ?", (parts, parts + "a")))
+    else:
+        yield path
+        return
+    yield from (known for (known,) in db.execute("SELECT path FROM files WHERE path = ?", (path,)))
+
+
+def _forget(db: sqlite3.Connection, path: str) -> None:
+    for file in db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall():
+        passages = db.execute("SELECT id FROM passages WHERE file = ?", file).fetchall()
+        db.executemany("DELETE FROM terms WHERE rowid = ?", passages)
+        db.executemany("DELETE FROM contents WHERE id = ?", passages)
+        for table in ("passages", "names", "links", "cites", "overruled"):
+            db.execute(f"DELETE FROM {table} WHERE file = ?", file)
+        db.execute("DELETE FROM files WHERE id = ?", file)
+
+
+def _add_passage(db: sqlite3.Connection, file: int, title: str, about: str, section: Section) -> None:
+    texts = dict.fromkeys(text for s in section.statements for text in (s.header, s.text, s.wording) if text)
+    body = tokens("\n".join(texts))
+    passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?)", (file, len(body))).lastrowid
+    statements = json.dumps(section.statements, ensure_ascii=False, separators=(",", ":"))
+    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, "".join(section.headings[-1:]), statements))
+    row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]))), " ".join(body))
+    db.execute("INSERT INTO terms (rowid, title, about, body) VALUES (?, ?, ?, ?)", row)
+    cited = {place.raw for statement in section.statements for place in statement.places}
+    db.executemany("INSERT INTO cites VALUES (?, ?, ?)", [(file, passage, raw) for raw in cited])
+
+
+def _add(db: sqlite3.Connection, path: str, entry: Entry) -> None:
+    tags = "".join(f"\n{tag.casefold()}" for tag in entry.tags) + "\n"
+    row = (path, link_key(path), entry.kind, entry.title, entry.type.casefold(), entry.category.casefold(), tags)
+    more = (entry.status.casefold(), entry.origin, entry.date, entry.expires, path.startswith(layout.ARCHIVE))
+    file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * 12})", row + more).lastrowid or 0
+    title = " ".join(dict.fromkeys(tokens("\n".join([entry.title, *entry.aliases]))))
+    for at, section in enumerate(entry.sections):
+        _add_passage(db, file, title, "" if at else "\n".join([entry.summary, entry.category, *entry.tags]), section)
+    names = (entry.title, split_qualifier(entry.title)[0], entry.title.partition(", ")[0], *entry.aliases)
+    keys = [(" ".join(key[:2]), " ".join(key), file) for key in map(name_key, names) if key]
+    db.executemany("REPLACE INTO names VALUES (?, ?, ?)", keys)
+    db.executemany("REPLACE INTO links VALUES (?, ?)", [(file, key) for key in entry.links])
+    db.executemany("INSERT INTO overruled VALUES (?, ?, ?, ?, ?, ?)", [(file, *one) for one in entry.overruled])
+
+
+def update(db: sqlite3.Connection, root: Path, folders: list[Folder], progress: Progress | None) -> None:
+    """Take in the folders that changed. The caller holds a transaction."""
+    for statement in _TABLES.split(";"):
+        db.execute(statement)
+    changed = {path for folder in folders for path in _restamp(db, folder)}
+    sources = {path for path in changed if path.startswith(layout.SOURCES)}
+    raws = {raw for path in sources for raw in _take_source(db, root, path)}
+    stale = sorted({dependant for path in changed - sources for dependant in _dependants(db, path)})
+    for done, path in enumerate(stale):
+        if progress and len(stale) > 200 and done % 50 == 0:
+            progress("Indexing", done, len(stale))
+        _forget(db, path)
+        if entry := read_entry(root, path):
+            _add(db, path, entry)
+    db.executemany(
+        "UPDATE files SET retired = (SELECT NOT coalesce(max(live), 1) FROM versions WHERE raw = path) WHERE path = ?",
+        [(raw,) for raw in raws.union(filter(layout.is_raw, stale))],
+    )
+    db.execute("DELETE FROM totals")
+    db.execute("INSERT INTO totals SELECT count(*), total(length) FROM passages")

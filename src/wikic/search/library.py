@@ -1,0 +1,130 @@
+"""The user's wiki and the read-only ones under it, searched as one."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from wikic import disk, layout
+from wikic.errors import UsageError, WikicError
+from wikic.options import Progress
+from wikic.search.index import Index
+from wikic.version import __version__
+
+T = TypeVar("T")
+
+_FORMAT = f"{__version__}-1"
+_PATIENCE = 600
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Where to search. `embeddings` names the model for semantic search, which is off without one."""
+
+    root: Path
+    bases: Sequence[Path] = ()
+    embeddings: str | None = None
+    progress: Progress | None = None
+
+    @cached_property
+    def has_own(self) -> bool:
+        """With a base wiki to search, the user's own need not exist yet."""
+        try:
+            disk.require_wiki(self.root)
+        except UsageError:
+            if not self.bases:
+                raise
+            return False
+        return True
+
+    @cached_property
+    def roots(self) -> list[Path]:
+        for base in self.bases:
+            if not any((base / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
+                raise UsageError(f"There is no wiki at {base}. Check --base and WIKI_BASE.")
+        return list(dict.fromkeys([self.root] * self.has_own + list(self.bases)))
+
+    def cache(self, name: str) -> Path | None:
+        """A file in the user's `.wikic/`, or None if that cannot be written."""
+        if not (self.has_own and disk.is_writable(self.root)):
+            return None
+        if not (self.root / layout.CACHE / ".gitignore").exists():
+            from wikic import storage
+
+            with storage.write_errors(self.root):
+                storage.cache_folder(self.root)
+        return self.root / layout.CACHE / name
+
+    def index_file(self, root: Path) -> Path | None:
+        """A base wiki is never written to, so its index is kept with the user's own."""
+        return self.cache(f"search-{_FORMAT}{'' if root == self.root else '-' + layout.digest(str(root), 12)}.sqlite")
+
+
+class Library:
+    """Rarity is counted over all layers together, which makes their scores comparable."""
+
+    def __init__(self, shelf: Shelf, indexes: list[Index]) -> None:
+        self.shelf, self.indexes = shelf, indexes
+        self.size = sum(index.totals[0] for index in indexes)
+        self.mean_length = max(1.0, sum(index.totals[1] for index in indexes) / max(1, self.size))
+        self._counts: dict[str, int] = {}
+
+    def count(self, phrase: str) -> int:
+        if phrase not in self._counts:
+            self._counts[phrase] = sum(index.count(phrase) for index in self.indexes)
+        return self._counts[phrase]
+
+    def starting(self, prefix: str) -> list[str]:
+        return [term for index in self.indexes for term in index.starting(prefix)]
+
+
+def _connect(stack: ExitStack, name: str) -> sqlite3.Connection:
+    return stack.enter_context(closing(sqlite3.connect(name, timeout=_PATIENCE, isolation_level=None, uri=True)))
+
+
+def _in_memory(stack: ExitStack, root: Path, layer: str | None, progress: Progress | None) -> Index:
+    """Where nothing can be written, the wiki's own index serves as it is, or as the start of one in memory."""
+    index = Index(root, _connect(stack, ":memory:"), layer)
+    with suppress(sqlite3.Error):
+        stored = Index(
+            root, _connect(stack, f"{(root / layout.CACHE).as_uri()}/search-{_FORMAT}.sqlite?mode=ro"), layer
+        )
+        if stored.db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
+            if stored.is_current():
+                return stored
+            stored.db.backup(index.db)
+    index.sync(progress)
+    return index
+
+
+def _open(stack: ExitStack, shelf: Shelf, root: Path, stored: bool) -> Index:
+    layer = None if root == shelf.root else str(root)
+    file = shelf.index_file(root) if stored else None
+    if file is None:
+        return _in_memory(stack, root, layer, shelf.progress)
+    index = Index(root, _connect(stack, file.as_uri()), layer)
+    if not index.is_current():
+        index.sync(shelf.progress)
+    return index
+
+
+def consult(shelf: Shelf, work: Callable[[Library], T]) -> T:
+    """Do some reading, on indexes that are up to date and stay as they are. A damaged one is made again."""
+    problem: Exception | None = None
+    for stored in (True, True, False):
+        try:
+            with ExitStack() as stack:
+                indexes = [_open(stack, shelf, root, stored) for root in shelf.roots]
+                for index in indexes:
+                    index.db.execute("BEGIN")
+                return work(Library(shelf, indexes))
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            problem = error
+            for file in filter(None, map(shelf.index_file, shelf.roots)):
+                with suppress(OSError):
+                    file.unlink()
+    raise WikicError(f"The search index cannot be built ({problem}). It needs a Python whose SQLite has FTS5.")

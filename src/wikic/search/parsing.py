@@ -1,0 +1,216 @@
+"""Reading a page, memory or raw file into what the index holds of it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+
+from wikic import disk, labels, layout
+from wikic.errors import WikicError
+from wikic.markdown import frontmatter
+from wikic.markdown.inline import one_line, plain, width
+from wikic.markdown.links import link_key
+from wikic.markdown.sentences import read_sentences
+from wikic.markdown.units import Unit, split_units
+from wikic.postings import page_title, split_backlinks
+from wikic.records import Line, Record
+from wikic.search.entries import Entry, Overruled, Place, Section, Statement
+from wikic.stages.answers import current_memory, quotes_of
+from wikic.stages.pages import line_keys, read_edits
+from wikic.workspace import Hit, Workspace
+
+SHORTEST_PASSAGE = 400
+LONGEST_PASSAGE = 2000
+LONGEST_CODE = 400
+
+Located = tuple[tuple[str, ...], int, Statement]
+"""A statement after its headings and the number of its paragraph."""
+
+
+class Files:
+    """A snapshot that can only read files, which needs no catalog and no lock."""
+
+    dirty: frozenset[str] = frozenset()
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read(self, path: str) -> bytes | None:
+        with suppress(WikicError):
+            return disk.read_file(self.root, path)
+        return None
+
+    def paths(self, prefix: str) -> list[str]:
+        return []
+
+    def lookup(self, kind: str, key: str) -> list[Hit]:
+        return []
+
+    def mentioning(self, tokens: list[str]) -> list[str]:
+        return []
+
+
+def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Statement]:
+    """A table row by row, and code a few lines at a time. A later part of a long one repeats its opening."""
+    lines = text.split("\n")
+    numbered = list(enumerate(lines, last - len(lines) + 1))
+    if kind == "table":
+        rows = [(number, row) for number, row in numbered[2:] if re.search(r"\w", row)] or numbered[:1]
+        yield from (Statement(row.strip(), number, number, by, header=lines[0].strip()) for number, row in rows)
+        return
+    start, size = 0, 0
+    for at, (number, line) in enumerate(numbered):
+        size += len(line) + 1
+        if size >= LONGEST_CODE or at == len(lines) - 1:
+            yield Statement("\n".join(lines[start : at + 1]), max(first, numbered[start][0]), max(first, number), by)
+            start, size = at + 1, 0
+
+
+def _written(text: str, by: str, wordings: dict[int, str]) -> Iterator[Located]:
+    """The statements of a file that has no record. `wordings` are a model's, by their offsets."""
+    for sentence in read_sentences(text):
+        if sentence.is_block:
+            found = list(_block(sentence.text, sentence.kind, *sentence.lines, by))
+        else:
+            found = [Statement(sentence.text, *sentence.lines, by, wording=wordings.get(sentence.start, ""))]
+        if by == "source" or not labels.LINK_SECTIONS.intersection(sentence.headings[-1:]):
+            yield from ((sentence.headings, sentence.passage, statement) for statement in found)
+
+
+def _sections(located: Iterator[Located], title: str) -> list[Section]:
+    """Paragraphs, with short ones joined and long ones cut."""
+    sections: list[Section] = []
+    for headings, group in groupby(located, key=lambda item: item[0]):
+        size, previous = LONGEST_PASSAGE, -1
+        for _, paragraph, statement in group:
+            if size >= (LONGEST_PASSAGE if paragraph == previous else SHORTEST_PASSAGE):
+                sections.append(Section(headings[1:] if headings[:1] == (title,) else headings, []))
+                size = 0
+            sections[-1].statements.append(statement)
+            size, previous = size + width(statement.text), paragraph
+    return sections or [Section((), [])]
+
+
+def _units(document: frontmatter.Document, known: set[str]) -> Iterator[tuple[Unit, tuple[str, ...], int, int]]:
+    """A page's units, with their headings and lines."""
+    line = document.body_line
+    headings: list[tuple[int, str]] = []
+    for unit in split_units(document.body, known):
+        first = line + unit.gap.count("\n") + unit.marker.count("\n")
+        line = first + unit.text.count("\n")
+        if unit.kind == "heading":
+            level = len(unit.text) - len(unit.text.lstrip("#")) or 2
+            headings = [*(h for h in headings if h[0] < level), (level, plain(unit.text.lstrip("#").split("\n")[0]))]
+        elif unit.kind not in ("note", "comment", "rule") and re.search(r"\w", unit.key):
+            yield unit, tuple(title for level, title in headings if level > 1), first, line
+
+
+def _ours(record: Record, line: Line, text: str, first: int, last: int, header: str) -> Statement:
+    places = tuple(dict.fromkeys(Place(e.raw, *e.lines, e.claim) for e in record.evidence_of(line)))
+    group = next((f"{g.kind}:{g.claims[0]}" for g in record.groups if set(g.claims) & set(line.claims)), "")
+    return Statement(text, first, last, "page", places, header, group=group)
+
+
+def _compiled(workspace: Workspace, path: str, document: frontmatter.Document, record: Record) -> Iterator[Located]:
+    """Our sentences with their evidence, and what a person typed. What we generate around them is left out."""
+    typed = {one.unit.key: one for one in read_edits(workspace, record).typed if one.path == path}
+    ours = {key: line for line in record.lines for key in line_keys(line)}
+    cells, header = [line for line in record.lines if line.form == "cell"], ""
+    for unit, headings, first, last in _units(document, set(ours)):
+        text = unit.text if unit.kind in ("code", "formula") else plain(unit.text)
+        found = []
+        if unit.kind == "header":
+            header = plain(unit.text.split("\n")[0])
+        elif unit.key in typed:
+            overrules = typed[unit.key].overrules or ""
+            found = [Statement(text, first, last, "person", (), header * (unit.kind == "row"), overrules=overrules)]
+        elif line := ours.get(unit.key):
+            found = [_ours(record, line, text, first, last, header * (unit.kind == "row"))]
+        elif unit.kind == "row":
+            found = [
+                _ours(record, c, c.text, first, last, "")._replace(wording=c.heading) for c in cells if c.text in text
+            ]
+        yield from ((headings, unit.block, statement) for statement in found)
+
+
+def _overruled(workspace: Workspace, record: Record) -> Iterator[Overruled]:
+    for line in read_edits(workspace, record).overruled:
+        if line.form != "table":
+            quotes = quotes_of(workspace, record, line)
+            yield from (Overruled(e.raw, *e.lines, quote, line.text) for e, quote in quotes)
+
+
+def _overruled_rows(workspace: Workspace, path: str, record: Record, text: str) -> Iterator[Overruled]:
+    """An edit to a table overrules only the rows that it changed."""
+    tables = [line for line in read_edits(workspace, record).overruled if line.form == "table"]
+    kept = {unit.key for unit in split_units(text)} if tables else set()
+    shown = {unit.key for r in record.renderings if tables and r.path == path for unit in split_units(r.text)}
+    for line in tables:
+        rows = [plain(u.text) for u in split_units(line.text) if u.kind == "row" and u.key in shown - kept]
+        yield from (Overruled(e.raw, *e.lines, row, row) for row in rows for e in record.evidence_of(line))
+
+
+def _record(workspace: Workspace, path: str) -> Record | None:
+    with suppress(WikicError):  # Lint reports a damaged record. Its page is still worth finding.
+        for page in dict.fromkeys([path, re.sub(r"--\d+\.md$", ".md", path)]):
+            if (record := workspace.record(page)) and any(r.path == path for r in record.renderings):
+                return record
+    return None
+
+
+def _wordings(workspace: Workspace, raw: str) -> dict[int, str]:
+    wordings: dict[int, str] = {}
+    with suppress(WikicError):
+        extraction = workspace.extraction(raw)
+        for claim in extraction.claims if extraction else ():
+            if claim.wording and claim.wording != plain(claim.quote):
+                wordings[claim.start] = f"{wordings.get(claim.start, '')} {claim.wording}".strip()
+    return wordings
+
+
+def _kind(path: str) -> str:
+    folders = {layout.RAW: "raw", layout.MEMORY: "memory", layout.QUERIES: "answer"}
+    return folders.get(path.removeprefix(layout.ARCHIVE).partition("/")[0] + "/", "page")
+
+
+def _entry(path: str, document: frontmatter.Document) -> Entry:
+    kind, url = _kind(path), document.text("source_url")
+    expires = re.match(r"\d{4}-\d\d-\d\d", document.text("expires"))
+    return Entry(
+        kind,
+        one_line(page_title(path, document))[:300],
+        aliases=[one_line(alias) for alias in document.items("aliases")],
+        summary=one_line(document.text("summary") or document.text("description")),
+        type=one_line(document.text("type")) or {"answer": "query", "page": ""}.get(kind, kind),
+        category=one_line(document.text("category")),
+        tags=[one_line(tag).lstrip("#") for tag in document.items("tags")],
+        status=one_line(document.text("status")),
+        origin=one_line(url) if url.startswith(("http://", "https://")) else "",
+        date=one_line(document.text("published")),
+        expires=expires[0] if expires and kind == "memory" else "",
+    )
+
+
+def read_entry(root: Path, path: str) -> Entry | None:
+    """None if the file is gone, or is not text."""
+    workspace = Workspace(Files(root))
+    data = workspace.read_bytes(path)
+    if data is None or b"\0" in data[:4000]:
+        return None
+    text = data.decode(errors="replace")
+    document = frontmatter.parse(text)
+    entry = _entry(path, document)
+    if entry.kind == "raw":
+        located = _written(text, "source", _wordings(workspace, path))
+    elif entry.kind == "memory":
+        located = _written(current_memory(text), "memory", {})
+    elif record := _record(workspace, path):
+        located = _compiled(workspace, path, document, record)
+        entry.overruled = [*_overruled(workspace, record), *_overruled_rows(workspace, path, record, text)]
+    else:
+        located = _written(text, "person", {})
+    entry.sections = _sections(located, entry.title)
+    if entry.kind != "raw":
+        entry.links = list(dict.fromkeys(link_key(link.target) for link in split_backlinks(document.body)[0]))
+    return entry

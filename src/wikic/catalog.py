@@ -44,17 +44,18 @@ def _clean(text: str) -> str:
 
 def is_settled(root: Path) -> bool:
     """Whether nothing changed since the last finished compile. It writes nothing and needs no lock."""
+    skipped: list[str] = []
     try:
         with closing(sqlite3.connect(f"{(root / layout.CACHE / _NAME).as_uri()}?mode=ro", uri=True)) as db:
             known = {row[0]: row[1:] for row in db.execute("SELECT path, stamp, digest, dirty FROM files")}
-        for path, entry in disk.walk(root):
+        for path, entry in disk.walk(root, skipped):
             stamp, digest, dirty = known.pop(path, ("", "", True))
             same = stamp and stamp == disk.stamp(entry.stat())
             if dirty or not (same or digest == _digest(path, disk.read_file(root, path))):
                 return False
     except (sqlite3.Error, OSError):
         return False
-    return not known
+    return not known and not skipped
 
 
 @contextmanager

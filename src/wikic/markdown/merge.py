@@ -94,8 +94,8 @@ def _recite(unit: Unit, dropped: set[str], added: list[str], gone: frozenset[str
 
 
 def _merge_body(base: str, page: str, new: str, gone: frozenset[str]) -> tuple[str, list[str]]:
-    if page == base:
-        return new, []
+    if base in (page, new):
+        return new if page == base else page, []
     if not base.strip() and not new.startswith("# "):  # Somebody else's page: ours is a section at its end.
         return (page.removesuffix("\n").removesuffix("\r") + "\n\n" + new if new else page), []
     edits, fresh = align(base, page), split_units(new)
@@ -184,13 +184,14 @@ def _place(slots: list[_Slot], anchor: _Slot | None, unit: Unit, before: Unit | 
 
 
 def _prune(slots: list[_Slot], edits: Alignment, fresh: list[Unit]) -> list[_Slot]:
-    """Drop our headings that nothing is under, and our footnotes that nothing cites."""
+    """Drop our headings that nothing is under, and our footnotes that nothing cites. The rest of those go last."""
     cited = {f"[^{note}]" for slot in slots for note in slot.unit.notes}
     ours = {unit.text for unit in (*edits.base, *fresh) if unit.kind == "note"}
+    notes = {slot.unit.key: slot for slot in slots if slot.unit.text in ours and slot.unit.key in cited}
     kept: list[_Slot] = []
     for slot in reversed(slots):
         unit, following = slot.unit, kept[-1].unit.kind if kept else "note"
-        if unit.kind == "note" and unit.text in ours and unit.key not in cited:
+        if unit.text in ours:
             continue
         if slot.spare and unit.text.startswith("# "):
             if any(other.inserted and other.unit.text.startswith("# ") for other in slots):
@@ -198,7 +199,7 @@ def _prune(slots: list[_Slot], edits: Alignment, fresh: list[Unit]) -> list[_Slo
         elif slot.spare and (following != "row" if unit.kind == "header" else following in ("heading", "note")):
             continue
         kept.append(slot)
-    return kept[::-1]
+    return kept[::-1] + list(notes.values())
 
 
 def _join(slots: list[_Slot]) -> str:

@@ -21,10 +21,10 @@ _END = re.compile(
     rf"|(?P<stop>[.!?]{{1,5}})[\"'”’)\]*_]{{0,4}}(?P<notes>{_NOTES})(?=\s)"
 )
 _ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st mt ft jr sr rev gen col lt sgt capt gov sen rep hon fr vs v cf e.g i.e approx
-    ca fig figs eq vol pp ch sec al op ed eds dept est jan feb aug sept sep oct nov dec bros messrs lit""".split()
+    "mr mrs ms dr prof st mt rev gen col lt sgt capt gov sen rep hon fr vs v cf e.g i.e approx dept messrs".split()
 )
-_MAY_END = frozenset("inc ltd co corp etc no nos p a.m p.m".split())
+_BEFORE_A_NUMBER = frozenset("ca fig figs eq vol pp p ch sec op est no nos jan feb aug sept sep oct nov dec".split())
+_MAY_END = frozenset("inc ltd co corp etc a.m p.m jr sr ft al ed eds bros".split())
 _OPENERS = re.compile(r"(?:The|It|He|She|They|This|These|In|A|An|We|But|However|Its|His|Her|There|After)\s")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _SPACE = re.compile(r"[\s>]*")
@@ -41,7 +41,7 @@ def _is_boundary(text: str, match: re.Match[str]) -> bool:
     if match[0] != ".":
         return True
     word = _LAST_WORD.findall(text[max(0, match.start() - 20) : match.start()])[0]
-    if word.lower() in _ABBREVIATIONS:
+    if word.lower() in _ABBREVIATIONS or (word.lower() in _BEFORE_A_NUMBER and following[:1].isdigit()):
         return False
     initials = re.fullmatch(r"(?:[^\W\d]{1,2}\.)*[^\W\d]", word) and not re.search(f"[{CJK}]", word)
     if initials or word.lower() in _MAY_END:

@@ -1,10 +1,11 @@
 """What a person did to a page, and the changes that remove, move or join pages."""
 
 import posixpath
+import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
-from wikic import layout
+from wikic import labels, layout
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import align, same_text
 from wikic.markdown.inline import escape, escape_block, plain
@@ -12,6 +13,8 @@ from wikic.markdown.links import Link, link_key, replace_links
 from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.records import Line, Record, Rendering
 from wikic.workspace import Changes, Workspace
+
+_TAIL = re.compile(rf"^(?:## (?:{'|'.join(sorted(labels.LINK_SECTIONS))})\s*$|\[\^\w+\]: )", re.M)
 
 
 @dataclass(frozen=True)
@@ -151,10 +154,12 @@ def move(workspace: Workspace, old: str, new: str) -> Changes:
     return changes
 
 
-def _appended(text: str, other: str) -> str:
-    """One page with another's body at its end."""
-    body = frontmatter.split(other)[1].strip("\r\n")
-    return f"{text.rstrip()}\n\n{body}\n" if body else text
+def _appended(text: str, other: str, title: str) -> str:
+    """One page with another's body after its own prose. The other's `title` heading is left out."""
+    body = frontmatter.split(other)[1].strip("\r\n").removeprefix(title).strip("\r\n")
+    tail = _TAIL.search(text)
+    at = tail.start() if tail else len(text)
+    return f"{text[:at].rstrip()}\n\n{body}\n\n{text[at:]}".strip("\n") + "\n" if body else text
 
 
 def absorb(workspace: Workspace, page: str, other: str) -> Changes:
@@ -171,10 +176,9 @@ def absorb(workspace: Workspace, page: str, other: str) -> Changes:
         # With both pages and both renderings laid end to end, the next merge sorts out whose text is whose.
         for rendering in theirs.renderings if theirs else [Rendering(other, "")]:
             typed = workspace.read(rendering.path) or rendering.text
-            base, text = (
-                _appended(base, rendering.text),
-                _appended(_with_keys(text, typed, rendering.text), typed),
-            )
+            title = "".join(re.findall(r"\A# .*", frontmatter.split(rendering.text)[1]))
+            base = _appended(base, rendering.text, title)
+            text = _appended(_with_keys(text, typed, rendering.text), typed, title)
     changes |= (remove(other, theirs) if theirs else {other: None}) | {page: text}
     if kept := ours or theirs:
         if not ours:

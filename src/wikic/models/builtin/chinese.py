@@ -42,6 +42,12 @@ def is_noun_phrase(name: str) -> bool:
     return not loose and not opens and (words[-1][1].startswith(_NOUN_TAGS) or name.endswith(lexicon.NAME_ENDINGS))
 
 
+def is_clause(name: str) -> bool:
+    """Whether some Chinese plainly says something, such as 夏季开放, and so names nothing."""
+    tags = [tag for _, tag in tagged(name)]
+    return len(tags) > 1 and ((tags[-1] == "v" and tags[0] in ("t", "d")) or (tags.count("v") > 1 and len(tags) > 3))
+
+
 def _is_proper(word: str, tag: str) -> bool:
     return tag.startswith(("nr", "ns", "nt", "nz")) and len(word) > 1 and word not in _NOT_NAMES
 

@@ -196,12 +196,8 @@ def extract(title: str, stated: bool, sentences: Sequence[Sentence], schema: Sch
     reply = Quoted([], [], central.name if central else "")
     for candidate in finder.candidates():
         own = owned.get(id(candidate), {})
-        if (
-            candidate is central
-            and not central.named
-            and not central.compares
-            and len(own) * 3 < min(len(sentences), 90)
-        ):
+        unused = candidate is central and not central.named and not central.compares
+        if unused and len(own) * 3 < min(len(sentences), LONGEST_SECTION):
             continue  # A title that the text never uses, over sections on other things, names the document.
         filed = sorted(at for at in own.keys() | _about(candidate, sentences) if usable[at])
         if not (filed and _is_described(candidate, len(sentences))):

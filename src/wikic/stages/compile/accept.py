@@ -10,6 +10,7 @@ from wikic.markdown.inline import one_line, plain, width
 from wikic.markdown.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
 from wikic.markdown.sentences import Sentence
 from wikic.markdown.words import content, language_of
+from wikic.models.builtin.chinese import is_clause
 from wikic.models.builtin.extraction import Quoted
 from wikic.models.builtin.lexicon import is_generic
 from wikic.models.builtin.subjects import title_names
@@ -17,7 +18,7 @@ from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
 from wikic.schema import COMPARISON, Schema
 from wikic.stages.compile.check import fault
 from wikic.stages.compile.document import Document
-from wikic.stages.compile.figures import values
+from wikic.stages.compile.figures import values, without_figures
 
 _LONGEST_EVIDENCE = 4
 _ATTACHED = 5
@@ -128,7 +129,11 @@ class ChunkChecker:
     def _name_fault(self, name: str) -> str | None:
         if not mentions(self.context, name) or width(name) > 100:
             return "the source does not have this name"
-        return "the name is generic" if is_generic(name) else None
+        if is_generic(name):
+            return "the name is generic"
+        amount = len(content(without_figures(name))) < (2 if has_cjk(name) else 1) and name[0].isdigit()
+        clause = has_cjk(name) and name not in self.document.title and is_clause(name)
+        return "it is no name, but a figure or a phrase" if amount or clause or len(name.split()) > 10 else None
 
     def _add_subject(self, named: NamedSubject) -> None:
         name, bracketed = split_qualifier(one_line(named.name))
@@ -193,6 +198,7 @@ class ChunkChecker:
         filed = self.subjects.get(fold(split_qualifier(stated.subject)[0]))
         named = next((subject for subject in self.subjects.values() if self._is_about(text, subject)), None)
         subject = filed if filed and (not named or self._is_about(text, filed)) else named
+        subject = subject or next((other for other in self.subjects.values() if other.central), None)
         if subject is None:
             self._reject(text, "it is about no subject of the source", stated.subject)
             return None
@@ -202,7 +208,7 @@ class ChunkChecker:
         section = self._section(subject, stated.section)
         problem = self._fault(text, cited, subject) if cited else "it cites no sentence"
         if problem and not self._is_translation(text):
-            for attempt in self._best_matches(text):
+            for attempt in self._best_matches(text, subject):
                 if not self._fault(text, attempt, subject):
                     cited, problem = attempt, None
                     break
@@ -216,9 +222,9 @@ class ChunkChecker:
                 return claim_of(self.document, subject, section, [sentence])
         return None
 
-    def _best_matches(self, text: str) -> list[list[Sentence]]:
+    def _best_matches(self, text: str, subject: Subject) -> list[list[Sentence]]:
         """Where a claim that cites the wrong place may belong: the nearest sentence, alone or with a neighbour."""
-        wanted = content(text) | values(text)
+        wanted = (content(text) - content(subject.name)) | values(text)
         at = max(
             range(len(self.chunk)),
             key=lambda n: len(wanted & (content(self.chunk[n].text) | values(self.chunk[n].text))),

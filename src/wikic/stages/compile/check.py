@@ -16,8 +16,10 @@ from wikic.stages.compile.figures import figures, normalise, values, without_fig
 from wikic.stages.compile.polarity import is_negated, polarity_fault, without_negation
 
 OVERLAP = 0.6
+COVERAGE = 0.66
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"')\]，。]+|[\w.+-]{1,64}@[\w-]+\.[\w.]+")
+_MARK = re.compile(r"[,\d]|month")
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _PIECE = re.compile(rf"{TOKEN.pattern}|[,;、]")
 _POINTS_BACK = re.compile(
@@ -162,7 +164,7 @@ def _substitution(statement: str, evidence: str, subject: frozenset[str]) -> str
         if not others or any(words <= other or other <= words or words | other <= subject for other in others):
             continue
         listed = {",", "and", "or", "和", "与"}.intersection(left[-1:] + right[:1])
-        telling = any(w not in STOPWORDS and w not in CHINESE_STOP_CHARACTERS and w != "," for w in left + right)
+        telling = not all(w in STOPWORDS or w in CHINESE_STOP_CHARACTERS or _MARK.match(w) for w in left + right)
         if not all(other <= said for other in others) or (telling and not listed):
             joiner = "" if is_cjk(run[0].text) else " "
             return f'"{joiner.join(token.text for token in run)}" stands where the evidence has something else'
@@ -238,14 +240,18 @@ def overlap(statement: str, evidence: str, free: frozenset[str] = frozenset()) -
     return len(said & have) / len(said) if said else 1.0
 
 
-def covers(text: str, claim: str, subject: Iterable[str]) -> bool:
-    """Whether a text states all of a claim: its figures, its names, its negation and most of its words."""
+def covers(text: str, claim: str, subject: Iterable[str], others: str = "") -> bool:
+    """Whether a text states all of a claim: its figures, its names, its negation and most of its words.
+
+    `others` are the other claims that the text states. What sets this claim apart from them must show too.
+    """
     names = "\n".join(subject)
     stated = {figure.value for figure in figures(f"{text}\n{names}")}
     if not values(claim) <= stated or _names_missing(claim, f"{text}\n{names}"):
         return False
     wanted = content(without_figures(claim)) - content(names)
-    enough = len(wanted & content(text)) >= OVERLAP * len(wanted)
+    parts = ((wanted, COVERAGE), (wanted - content(others), 0.5))
+    enough = all(len(part & content(text)) >= share * len(part) for part, share in parts)
     return enough and (not is_negated(claim) or polarity_fault(claim, text) is None)
 
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from wikic.claims import LEAD
 from wikic.labels import DETAILS
 from wikic.markdown.names import mentions
-from wikic.markdown.words import likeness
 from wikic.models.builtin.lexicon import POINTING
 from wikic.records import Line
 from wikic.schema import PageType
@@ -57,8 +56,10 @@ class Draft:
                 self.summary = line if alive == line.claims else self.summary
             elif line.text in self.overruled:
                 # A source that says the same again is overruled too.
-                alive += tuple(claim for claim in fresh if _restates(self.text(claim), line.text))
-                self.lines += [replace(line, claims=alive)] if alive else []
+                alive += tuple(claim for claim in fresh if self._restates(claim, line.text))
+                if alive:
+                    placed = line if written else self.own_words(alive[0])
+                    self.lines.append(replace(placed, text=line.text, claims=alive, by=line.by))
             elif line.by and alive == line.claims:
                 if not any(
                     other.by and set(line.claims) == set(other.claims) and other.text == line.text
@@ -125,13 +126,11 @@ class Draft:
 
     def settle_lead(self, disputed: set[str]) -> None:
         """A written lead stays. Otherwise the lead is the one sentence that best introduces the subject."""
-        written = any(line.section == LEAD and (line.by or line.text in self.overruled) for line in self.lines)
+        written = any(line.section == LEAD and line.by for line in self.lines)
         free = [
             at
             for at, line in enumerate(self.lines)
-            if line.form in ("prose", "item")
-            and line.text not in self.overruled
-            and not disputed.intersection(line.claims)
+            if line.form in ("prose", "item") and not disputed.intersection(line.claims)
         ]
         best = None if written else min(free, key=lambda at: self._lead_rank(self.lines[at]), default=None)
         opening = [] if best is None else [best]
@@ -144,7 +143,7 @@ class Draft:
         for at, line in enumerate(self.lines):
             if at in opening:
                 self.lines[at] = replace(line, section=LEAD, heading="", form="prose")
-            elif line.section == LEAD and not line.by and line.text not in self.overruled:
+            elif line.section == LEAD and not line.by:
                 self.lines[at] = replace(line, section=self.page_type.first_section)
 
     def _lead_rank(self, line: Line) -> tuple[bool, ...]:
@@ -163,6 +162,8 @@ class Draft:
             line.form != "prose",
         )
 
-
-def _restates(claim: str, sentence: str) -> bool:
-    return gist(claim)[1:] == gist(sentence)[1:] and likeness(claim, sentence) >= 0.6
+    def _restates(self, claim: str, sentence: str) -> bool:
+        """Whether a claim has nothing that the sentence lacks."""
+        words, numbers, negated = gist(self.text(claim))
+        known = gist(f"{sentence} {' '.join(self.names)}")
+        return words <= known[0] and numbers <= known[1] and negated == known[2]

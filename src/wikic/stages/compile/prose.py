@@ -38,7 +38,7 @@ class Prose:
     def write(self, claims: list[str]) -> None:
         """Add sentences for the claims. What no sentence covers goes under "Further details"."""
         existing = [line for line in self.draft.lines if line.form == "prose" and line.text not in self.draft.overruled]
-        led = any(line.section == LEAD and (line.by or line.text in self.draft.overruled) for line in self.draft.lines)
+        led = any(line.section == LEAD and line.by for line in self.draft.lines)
         claims = sorted(claims, key=lambda claim: self.draft.facts[claim].claim.section != LEAD)
         for number, batch in enumerate(self._batches(claims)):
             self._write_batch(batch, existing, lead=not led and not number)
@@ -112,7 +112,7 @@ class Prose:
             draft.lines.insert(replaced[0] if replaced else len(draft.lines), line)
         if lead and (summary := plain(written.summary)):
             self._take_summary(
-                summary, by, [c for line in accepted if line.section == LEAD for c in line.claims] or offered
+                summary, by, [c for line in accepted if line.section == LEAD for c in line.claims], offered
             )
         for kind, groups in ((CONFLICT, written.conflicts), (HISTORY, written.changes)):
             for numbers in groups:
@@ -121,8 +121,10 @@ class Prose:
                     self.groups.append(Group(kind, tuple(members), by))
 
     def _covered(self, claim: str, lines: list[Line]) -> bool:
-        citing = " ".join(line.text for line in lines if claim in line.claims)
-        return bool(citing) and covers(citing, self.draft.text(claim), self.draft.names)
+        citing = [line for line in lines if claim in line.claims]
+        others = " ".join(self.draft.text(other) for line in citing for other in line.claims if other != claim)
+        said = " ".join(line.text for line in citing)
+        return bool(citing) and covers(said, self.draft.text(claim), self.draft.names, others)
 
     def _without_partial(self, claims: list[str]) -> list[Line]:
         """A claim that its sentences state only in part is also given whole, in its own words."""
@@ -149,7 +151,8 @@ class Prose:
         for claim in named:
             rest = [other for other in claims if other != claim]
             drawn = said & self._substance([claim]) - self._substance(rest)
-            if rest and not drawn and not covers(text, self.draft.text(claim), self.draft.names):
+            others = " ".join(map(self.draft.text, rest))
+            if rest and not drawn and not covers(text, self.draft.text(claim), self.draft.names, others):
                 claims = rest
         problem = self._fault(text, claims)
         best = [max(offered, key=lambda claim: likeness(text, self.draft.text(claim)))]
@@ -173,8 +176,9 @@ class Prose:
         section = self.draft.page_type.section(sentence.section) or self.draft.page_type.section(fallback)
         return Line(text, tuple(claims), LEAD if leads else section or self.draft.page_type.first_section, by)
 
-    def _take_summary(self, text: str, by: str, claims: list[str]) -> None:
-        claims = list(dict.fromkeys(claims))
+    def _take_summary(self, text: str, by: str, leading: list[str], offered: list[str]) -> None:
+        fitting = (list(dict.fromkeys(option)) for option in (leading, offered) if option)
+        claims = next((option for option in fitting if not self._fault(text, option)), offered)
         problem = "it is too long" if width(text) > 240 else self._fault(text, claims)
         if problem:
             self.rejected.append(Rejection(text[:500], problem, self.title))

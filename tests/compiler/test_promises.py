@@ -1,0 +1,164 @@
+"""Random sequences of operations against a model that lies and drops things. The promises hold after each."""
+
+import os
+import random
+import re
+import shutil
+
+import pytest
+from support.model import claim, sentence, subject
+from support.tools import files, lint_errors, pages
+
+from wikic import ConflictError, Wiki
+from wikic.markdown import frontmatter
+
+NAMES = ["Tarn Bridge", "Fenwick Lock", "Orvik Mill", "Gull Tower"]
+VERBS = ["stores crate", "shelters boat", "displays plaque", "overlooks buoy", "powers lamp"]
+FACT = re.compile(r"F\d+x")
+
+
+def liar(model):
+    """Its behaviour is a function of the request, as a real model's is at temperature 0."""
+
+    def extract(asked):
+        chance, claims = random.Random(asked.data), []
+        for number, text in enumerate(asked.sentences, 1):
+            name = " ".join(text.split()[:2])
+            wording = FACT.sub("LIE7", text) if chance.random() < 0.2 else text
+            claims.append(claim(name, wording, number if wording != text or chance.random() < 0.7 else number + 1))
+        claims.append(claim("Phantom Pier", "Phantom Pier hides LIE8.", 1))
+        return {
+            "subjects": [subject(name) for name in [*NAMES, "Phantom Pier"] if name in asked.data],
+            "claims": claims,
+        }
+
+    def write(page):
+        chance, sentences = random.Random(str(page.claims)), []
+        for number, text in enumerate(page.claims, 1):
+            other = chance.randrange(len(page.claims))
+            joined = f"{text[:-1]} and {page.claims[other].split(' ', 2)[2]}"
+            options = [[], [sentence(FACT.sub("LIE9", text), number)], [sentence(text, number, other + 1)]]
+            options += [[sentence(joined, number, other + 1)]] * 2 if other + 1 != number else []
+            sentences += chance.choice(options)
+        for first in sentences[:1]:
+            first["section"] = "Lead"
+        return {
+            "sentences": sentences,
+            "summary": chance.choice(["Holds LIE6.", page.claims[0]]),
+            "conflicts": [[1, 9]],
+        }
+
+    model.extract, model.write = extract, write
+
+
+class World:
+    """What should be true: each live source's facts, and what a person typed or struck out."""
+
+    def __init__(self, wiki, note, chance):
+        self.wiki, self.note, self.chance = wiki, note, chance
+        self.sources, self.typed, self.struck, self.history, self.serial = {}, set(), set(), [], 0
+
+    def fact(self):
+        self.serial += 1
+        name, other = self.chance.sample(NAMES, 2)
+        return f"{name} {self.chance.choice(VERBS)} F{self.serial}x{self.chance.choice(['', f' near {other}'])}."
+
+    def operate(self, operation):
+        before, sources = files(self.wiki.path), dict(self.sources)
+        operation()
+        if files(self.wiki.path) != before:
+            self.history.append(sources)
+
+    def ingest(self, name=None):
+        name = name or f"source{self.serial}"
+        kept = [fact for fact in self.sources.get(name, []) if self.chance.random() < 0.6]
+        facts = kept + [self.fact() for _ in range(self.chance.randint(1, 5))]
+
+        def operation():
+            wiki = self.wiki if self.chance.random() < 0.8 else Wiki(self.wiki.path)
+            assert wiki.ingest(self.note(name, "\n\n".join(facts))).ok
+            self.sources[name] = facts
+
+        self.operate(operation)
+
+    def update(self):
+        if self.sources:
+            self.ingest(self.chance.choice(sorted(self.sources)))
+
+    def rm(self):
+        def operation():
+            name = self.chance.choice(sorted(self.sources))
+            assert self.wiki.rm(f"{name}.md").usage.calls == 0
+            del self.sources[name]
+
+        if self.sources:
+            self.operate(operation)
+
+    def edit(self):
+        if not (found := pages(self.wiki.path)):
+            return
+        path = self.chance.choice(sorted(found))
+        head, body = frontmatter.split(found[path])
+        cited = [
+            m for m in re.finditer(r"(?m)(?:^|(?<=\] )|(?<=x\. ))[^\n.#-]+\.(?:\[\^\w+\])+", body) if "MINE" not in m[0]
+        ]
+        self.serial += 1
+        mine = f"MINE{self.serial}x"
+        target = self.chance.choice(cited) if cited else None
+        kind = self.chance.choice(["add", "insert", "correct", "delete"]) if target else "add"
+        if kind == "add":
+            body = body.replace("\n", f"\n\nA note, {mine}.\n", 1)
+        else:
+            new = {"insert": f"See {mine}. {target[0]}", "correct": FACT.sub(mine, target[0]), "delete": ""}[kind]
+            body = body[: target.start()] + new + body[target.end() :]
+            self.struck |= set() if kind == "insert" else set(FACT.findall(target[0]))
+        self.typed |= {mine} if mine in body else set()
+        (self.wiki.path / path).write_text(head + body)
+
+    def undo(self):
+        try:
+            self.wiki.undo()
+        except ConflictError:
+            return
+        self.sources = self.history.pop()
+
+    def compile(self):
+        self.operate(self.wiki.compile)
+
+    def check(self, tmp_path):
+        text = "\n".join(frontmatter.split(page)[1] for page in pages(self.wiki.path).values())
+        everything = "\n".join([*pages(self.wiki.path).values(), (self.wiki.path / "index.md").read_text()])
+        live = {marker: fact for facts in self.sources.values() for fact in facts for marker in FACT.findall(fact)}
+        assert not re.search(r"LIE\d|Phantom", everything), "nothing is invented"
+        assert set(FACT.findall(everything)) <= live.keys(), "a source comes out exactly"
+        assert all(text.count(mine) >= 1 for mine in self.typed), "nothing typed is lost"
+        for marker, fact in live.items():
+            page = self.wiki.path / "entities" / f"{'-'.join(fact.lower().split()[:2])}.md"
+            assert not page.exists() or marker in self.struck or marker in page.read_text(), "no claim is lost"
+        for path in pages(self.wiki.path):
+            for said in self.wiki.why(path).sentences:
+                lines = [(self.wiki.path / c.raw).read_text().split("\n")[c.lines[0] - 1] for c in said.citations]
+                assert said.by == "person" or set(FACT.findall(said.text)) <= set(FACT.findall(" ".join(lines)))
+
+    def check_settled(self, tmp_path):
+        clone = shutil.copytree(
+            self.wiki.path, tmp_path / f"clone{self.serial}-{len(self.history)}", dirs_exist_ok=True
+        )
+        shutil.rmtree(clone / ".wikic")
+        assert Wiki(clone, model="mock").compile().usage.calls == 0
+        assert files(clone) == files(self.wiki.path), "checking everything changes nothing"
+        assert not lint_errors(self.wiki)
+        shutil.rmtree(clone)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", 6))))
+def test_the_promises_hold_after_every_step(seed, written, model, note, tmp_path):
+    liar(model)
+    written.init(git=False)
+    world = World(written, note, random.Random(seed))
+    for step in world.chance.choices(["ingest", "update", "edit", "rm", "undo", "compile"], [5, 2, 4, 2, 2, 1], k=25):
+        before = len(world.history)
+        getattr(world, step)()
+        world.check(tmp_path)
+        if len(world.history) > before:
+            world.check_settled(tmp_path)

@@ -20,6 +20,7 @@ class Options:
     max_calls: int | None = None
     verify: bool = False
     progress: Progress | None = None
+    signature: str = ""  # Who is acting and why, for the log.
 
 
 def number_from_environment(name: str) -> int | None:

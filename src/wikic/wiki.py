@@ -9,7 +9,7 @@ from wikic.api.reading import Reading
 from wikic.api.sharing import Sharing
 
 
-class Wiki(Ingesting, Compiling, Curating, Reading, Checking, Agents, Sharing):
+class Wiki(Agents, Ingesting, Compiling, Curating, Reading, Checking, Sharing):
     """A wiki on disk, with a method for each command.
 
     >>> wiki = Wiki("notes")

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from wikic.errors import ModelError
 
-_OVERFLOW = re.compile(
+OVERFLOW = re.compile(
     r"context.(size|length|window|limit)|maximum context|too (long|large)|too many tokens|max_model_len|token limit",
     re.I,
 )
@@ -112,7 +112,7 @@ class Chat:
 
     def _adapt(self, status: int, message: str, form: str, options: dict[str, Any]) -> bool:
         """Stop sending what the server refused. Says whether another try is worthwhile."""
-        if status not in (400, 422, 501) or _OVERFLOW.search(message):
+        if status not in (400, 422, 501) or OVERFLOW.search(message):
             return False
         with self._lock:
             if "temperature" in message and "temperature" in options:
@@ -130,7 +130,7 @@ class Chat:
         detail = body[0] if isinstance(body, list) and body else body
         detail = detail.get("error", detail) if isinstance(detail, dict) else detail
         said = _brief(detail.get("message", detail) if isinstance(detail, dict) else detail)
-        if status == 413 or (status != 429 and _OVERFLOW.search(str(body))):
+        if status == 413 or (status != 429 and OVERFLOW.search(str(body))):
             if window := _WINDOW.search(str(body)):
                 self.window = int(window[1])
             return TooLarge(said)

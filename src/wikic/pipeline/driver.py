@@ -9,7 +9,7 @@ from typing import Literal
 from wikic import clock, disk, git, layout, storage
 from wikic.catalog import Catalog, open_catalog
 from wikic.errors import ConflictError
-from wikic.markdown.inline import one_line
+from wikic.markdown.inline import escape, one_line
 from wikic.models.cache import ReplyCache
 from wikic.models.calls import Call, pack
 from wikic.models.endpoint import Endpoint
@@ -75,7 +75,7 @@ def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode())
             requests = [request for request in plan.outcome.requests if request.key not in given_up]
             try:
                 if not requests:
-                    report = _land(root, catalog, plan, operation, inputs, mode, reasons)
+                    report = _land(root, catalog, plan, operation, inputs, mode, reasons, options.signature)
                     return replace(report, usage=endpoint.usage if endpoint else Usage())
             except ConflictError:
                 if (retries := retries + 1) > _RETRIES:
@@ -94,6 +94,7 @@ def _land(
     inputs: Inputs,
     mode: Mode,
     reasons: Mapping[str, str],
+    signature: str,
 ) -> Report:
     written = plan.workspace.effective()
     report = make_report(plan, written, reasons)
@@ -110,6 +111,7 @@ def _land(
             [f"Waiting as review {report.review}"],
         )
     if written:
+        lines = [escape(signature), *lines] if signature else lines
         workspace = workspace.apply(log(workspace.read, inputs.today, action, subject, lines))
         written = workspace.effective()
         storage.commit(root, written, {path: catalog.read(path) for path in written}, f"{action} | {subject}")

@@ -67,7 +67,7 @@ def _packed(chosen: list[Finding]) -> Context:
 
 def _candidates(evidence: Evidence) -> list[Finding]:
     findings = evidence.findings
-    if not any(evidence.coverage(finding.around) >= RELEVANT for finding in findings[:10]):
+    if evidence.confidence < RELEVANT:
         return []
     important = _important(evidence.library)
 

@@ -49,6 +49,11 @@ class Section:
     statements: list[Statement]
 
 
+def meaning(title: str, section: str, statements: list[Statement]) -> str:
+    """A passage as it is sent to be embedded."""
+    return "\n".join(filter(None, [title, section, " ".join(statement.text for statement in statements)]))[:2000]
+
+
 @dataclass
 class Entry:
     """One file. `links` are link keys. A long section comes as several."""

@@ -10,7 +10,7 @@ from wikic.markdown.inline import plain
 from wikic.markdown.words import is_cjk, likeness
 from wikic.search.entries import Overruled, Place, Statement
 from wikic.search.hits import origin_of
-from wikic.search.index import File, Filter, Index, Passage
+from wikic.search.index import File, Filter, Index, Passage, any_of
 from wikic.search.library import Library
 from wikic.search.parsing import Files
 from wikic.search.question import Question, parse
@@ -28,6 +28,7 @@ PASSAGE = 0.5
 PHRASE = 0.15
 EXPECTED = 0.1
 UNKNOWN = 1.0
+JOINED = 0.8
 
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _EXPECTS = (
@@ -88,6 +89,11 @@ class Finding:
             not rows and self.file != other.file and self._shares_lines(other) and likeness(self.text, other.text) > 0.6
         )
 
+    def is_connected(self, other: "Finding") -> bool:
+        """Whether two stand in one file, or the graph leads from one to the other."""
+        leads = (one.ranked and two.file in one.ranked.reached for one, two in ((self, other), (other, self)))
+        return self.file == other.file or any(leads)
+
     def _shares_lines(self, other: "Finding") -> bool:
         return any(overlap(one, two) for one in self.places for two in other.places)
 
@@ -134,6 +140,28 @@ class Evidence:
     def coverage(self, terms: set[str]) -> float:
         """The share of the question, by rarity, that some terms make up."""
         return _coverage(self.question, terms)
+
+    @cached_property
+    def confidence(self) -> float:
+        """How much of the question one place has, or with less weight two that are connected."""
+        top = self.findings[:20]
+        alone = (self.coverage(finding.around) for finding in top)
+        joined = (self.coverage(one.around | two.found) for one in top[:3] for two in top if one.is_connected(two))
+        cosines = (finding.ranked.cosine for finding in top[:3] if finding.ranked)
+        return max([0.0, *alone, *(JOINED * share for share in joined), *cosines])
+
+    def confirm(self, path: str, lines: tuple[int, int], quote: str, page: str | None) -> Support | None:
+        """The citation of some words in a file, if they are still there and in force."""
+        terms = any_of(sequence(quote)[:30] or ["0"])
+        for file in (f for index in self.library.indexes for f in index.files("f.path = ?", [path], self.only)):
+            near = (Finding(p, s) for p in file.index.matching_in(file, terms, 50) for s in p.statements)
+            there = (f for f in near if not f.places or overlap(Place(path, *lines), f.places[0]))
+            same = [f for f in there if same_words(plain(f.text), quote)]
+            if same and not any(map(self._overruling, same)):
+                [cited, *_] = self.supports(same[0])
+                whole = cited if len(same) == 1 else replace(cited, lines=lines, quote=quote)
+                return replace(whole, page=page or cited.page)
+        return None
 
     def quote(self, index: Index, place: Place) -> str:
         return claim_quote(self._workspaces[index], place.raw, place.claim, (place.first, place.last))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from wikic.options import Progress
-from wikic.search.entries import Overruled, Place, Statement
+from wikic.search.entries import Overruled, Place, Statement, meaning
 from wikic.search.scan import changed_folders
 
 KINDS = ("page", "raw", "memory", "answer")
@@ -85,6 +85,10 @@ class Passage:
     @cached_property
     def text(self) -> str:
         return " ".join(statement.text for statement in self.statements)
+
+    @property
+    def meaning(self) -> str:
+        return meaning(self.file.title, self.section, self.statements)
 
     @cached_property
     def counts(self) -> tuple[set[str], set[str], Counter[str]]:
@@ -169,6 +173,12 @@ class Index:
             if len(ids) >= limit:
                 break
         return self.passages(ids)
+
+    def digests(self, only: Filter) -> list[tuple[int, str]]:
+        """Each passage's id, and the hash of its `meaning`."""
+        where, values = only.sql
+        query = f"SELECT p.id, p.digest FROM passages p JOIN files f ON f.id = p.file WHERE {where} ORDER BY p.id"
+        return self.db.execute(query, values).fetchall()
 
     def passages_of(self, file: File, limit: int = 2000) -> list[Passage]:
         return self.passages(self._ids("SELECT id FROM passages WHERE file = ? ORDER BY id LIMIT ?", [file.id, limit]))

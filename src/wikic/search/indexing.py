@@ -11,7 +11,7 @@ from wikic.markdown.links import link_key
 from wikic.markdown.names import split_qualifier
 from wikic.options import Progress
 from wikic.records import Source
-from wikic.search.entries import Entry, Section
+from wikic.search.entries import Entry, Section, meaning
 from wikic.search.parsing import Files, read_entry
 from wikic.search.scan import Folder
 from wikic.search.tokens import name_key, tokens
@@ -24,7 +24,7 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, kind TEXT, title TEXT,
         type TEXT, category TEXT, tags TEXT, status TEXT, origin TEXT, date TEXT, expires TEXT, retired INT);
     CREATE INDEX IF NOT EXISTS files_by_key ON files (key);
-    CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, file INT, length INT);
+    CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, file INT, length INT, digest TEXT);
     CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
     CREATE TABLE IF NOT EXISTS contents (id INTEGER PRIMARY KEY, section TEXT, statements TEXT);
     CREATE TABLE IF NOT EXISTS totals (passages INT, length REAL);
@@ -93,12 +93,14 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         db.execute("DELETE FROM files WHERE id = ?", file)
 
 
-def _add_passage(db: sqlite3.Connection, file: int, title: str, about: str, section: Section) -> None:
+def _add_passage(db: sqlite3.Connection, file: int, entry: Entry, title: str, about: str, section: Section) -> None:
     texts = dict.fromkeys(text for s in section.statements for text in (s.header, s.text, s.wording) if text)
     body = tokens("\n".join(texts))
-    passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?)", (file, len(body))).lastrowid
+    heading = "".join(section.headings[-1:])
+    digest = layout.digest(meaning(entry.title, heading, section.statements), 16)
+    passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (file, len(body), digest)).lastrowid
     statements = json.dumps(section.statements, ensure_ascii=False, separators=(",", ":"))
-    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, "".join(section.headings[-1:]), statements))
+    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, heading, statements))
     row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]))), " ".join(body))
     db.execute("INSERT INTO terms (rowid, title, about, body) VALUES (?, ?, ?, ?)", row)
     cited = {place.raw for statement in section.statements for place in statement.places}
@@ -112,7 +114,9 @@ def _add(db: sqlite3.Connection, path: str, entry: Entry) -> None:
     file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * 12})", row + more).lastrowid or 0
     title = " ".join(dict.fromkeys(tokens("\n".join([entry.title, *entry.aliases]))))
     for at, section in enumerate(entry.sections):
-        _add_passage(db, file, title, "" if at else "\n".join([entry.summary, entry.category, *entry.tags]), section)
+        _add_passage(
+            db, file, entry, title, "" if at else "\n".join([entry.summary, entry.category, *entry.tags]), section
+        )
     names = (entry.title, split_qualifier(entry.title)[0], entry.title.partition(", ")[0], *entry.aliases)
     keys = [(" ".join(key[:2]), " ".join(key), file) for key in map(name_key, names) if key]
     db.executemany("REPLACE INTO names VALUES (?, ?, ?)", keys)

@@ -17,7 +17,7 @@ from wikic.version import __version__
 
 T = TypeVar("T")
 
-_FORMAT = f"{__version__}-1"
+_FORMAT = f"{__version__}-2"
 _PATIENCE = 600
 
 

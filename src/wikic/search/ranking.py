@@ -25,6 +25,8 @@ SHARED = 0.5
 CITED = 0.2
 CEILING = 0.98
 DEPTH = 2
+MEANING = 0.6
+UNRELATED = 0.2
 
 _STANDING = {"page": 1.0, "memory": 1.0, "raw": 0.9, "answer": 0.6}
 _BASE_LAYER = 0.85
@@ -40,7 +42,9 @@ class Ranked:
     score: float
     named: float = 0.0
     similarity: float = 0.0
+    cosine: float = 0.0
     via: "Ranked | None" = None
+    reached: set[File] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -115,6 +119,20 @@ class Ranking:
             for passage in self._within(file):
                 self.take(passage)
 
+    def add_meaning(self, model: str) -> None:
+        """The nearest passage gains a share of the best score by words, and the others less the further they are."""
+        from wikic.search.semantic import nearest
+
+        near = nearest(self.library, model, self.question.text, self.only, POOL)
+        top = max((ranked.own for ranked in self.found.values()), default=1.0)
+        best = max(near.values(), default=0.0)
+        floor = min(near.values()) if len(near) == POOL else min(UNRELATED, best / 2)
+        for passage, cosine in near.items():
+            if cosine > max(floor, UNRELATED):
+                ranked = self.take(passage)
+                ranked.cosine, ranked.similarity = cosine, MEANING * top * (cosine - floor) / (best - floor)
+                ranked.own = ranked.score = ranked.own + ranked.similarity * standing(passage.file)
+
     def best(self) -> list[Ranked]:
         return sorted(self.found.values(), key=lambda r: (-r.score, r.file.path, r.passage.id))
 
@@ -152,6 +170,7 @@ class Ranking:
             if passage.file == seed.file or (seed.via and passage.file == seed.via.file):
                 continue
             ranked = self.take(passage)
+            seed.reached.add(passage.file)
             new = sum(max(0.0, value - covered.get(term, 0)) for term, value in ranked.terms.items())
             gain = strength + REMAINDER * new + REPEATED * (sum(ranked.terms.values()) - new)
             score = min(CARRIED * seed.score + gain * standing(passage.file), CEILING * seed.score - 1 / (1 + gain))
@@ -191,5 +210,8 @@ def rank(library: Library, question: Question, only: Filter, wanted: int = 10) -
     ranking = Ranking(library, question, only)
     if question.known:
         ranking.gather(wanted)
+    if library.shelf.embeddings and question.weights:
+        ranking.add_meaning(library.shelf.embeddings)
+    if question.known:
         ranking.spread()
     return ranking.best()

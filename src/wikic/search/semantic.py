@@ -1,0 +1,122 @@
+"""Search by meaning, through an OpenAI-compatible embeddings endpoint. Off unless a model is named.
+
+A vector is kept under the hash of its text, so that none is paid for twice. The signs of all vectors are
+compared first, as big integers, which is quick without a numerical library. Only the nearest are compared in full.
+"""
+
+import heapq
+import math
+import operator
+import os
+import sqlite3
+from array import array
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from wikic import layout
+from wikic.errors import ModelError
+from wikic.search.index import Filter, Passage
+from wikic.search.library import Library
+
+BATCH = 32
+SHORTLIST = 300
+_TABLE = "CREATE TABLE IF NOT EXISTS vectors (digest TEXT PRIMARY KEY, signs BLOB, vector BLOB)"
+_REMEDY = "Check WIKIC_EMBEDDINGS_URL or OPENAI_BASE_URL and the model's name, or search without --embeddings."
+
+
+def _client() -> Any:
+    """A server of its own gets a key of its own, never the one for OPENAI_BASE_URL."""
+    from wikic.models.chat import connect
+
+    url = os.environ.get("WIKIC_EMBEDDINGS_URL", "").strip()
+    if not url:
+        return connect()
+    import openai
+
+    direct = (
+        openai.DefaultHttpxClient(trust_env=False)
+        if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+        else None
+    )
+    return openai.OpenAI(base_url=url, api_key=os.environ.get("WIKIC_EMBEDDINGS_KEY") or "none", http_client=direct)
+
+
+class Embedder:
+    def __init__(self, model: str) -> None:
+        self.model = model
+        self._client: Any = None
+
+    def embed(self, texts: Sequence[str]) -> "list[array[float]]":
+        """A vector of length 1 for each text."""
+        import openai
+
+        try:
+            self._client = self._client or _client()
+            data = self._client.embeddings.create(model=self.model, input=list(texts), encoding_format="float").data
+            vectors = [array("f", item.embedding) for item in sorted(data, key=lambda item: item.index or 0)]
+        except openai.APIStatusError as error:
+            raise ModelError(f"The embeddings server answered HTTP {error.status_code}. {_REMEDY}") from None
+        except openai.APIConnectionError:
+            raise ModelError(f"Cannot reach the embeddings server. {_REMEDY}") from None
+        except (openai.OpenAIError, AttributeError, TypeError, ValueError):
+            vectors = []
+        if len(vectors) != len(texts) or not all(vectors):
+            raise ModelError(f"The embeddings server sent no vectors. {_REMEDY}")
+        lengths = (math.hypot(*vector) or 1 for vector in vectors)
+        return [array("f", (x / length for x in vector)) for vector, length in zip(vectors, lengths, strict=True)]
+
+
+def _signs(vector: Sequence[float]) -> bytes:
+    return int("".join("01"[x > 0] for x in vector), 2).to_bytes(-(-len(vector) // 8))
+
+
+def _store(library: Library, model: str) -> sqlite3.Connection:
+    file = library.shelf.cache(f"vectors-{layout.digest(model, 12)}.sqlite")
+    for name in (file, file) if file else ():
+        db = sqlite3.connect(name, timeout=60)
+        try:
+            db.execute(_TABLE)
+            return db
+        except sqlite3.DatabaseError:
+            db.close()
+            with suppress(OSError):
+                name.unlink()
+    db = sqlite3.connect(":memory:")
+    db.execute(_TABLE)
+    return db
+
+
+def _keep(db: sqlite3.Connection, embedder: Embedder, texts: dict[str, str]) -> dict[str, bytes]:
+    """Embed some texts, by their digests. Returns their signs."""
+    vectors = embedder.embed(list(texts.values()))
+    rows = [(digest, _signs(vector), vector.tobytes()) for digest, vector in zip(texts, vectors, strict=True)]
+    with db:
+        db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+    return {digest: signs for digest, signs, _ in rows}
+
+
+def _vector(db: sqlite3.Connection, digest: str) -> "array[float]":
+    return array("f", db.execute("SELECT vector FROM vectors WHERE digest = ?", (digest,)).fetchone()[0])
+
+
+def nearest(library: Library, model: str, text: str, only: Filter, wanted: int) -> dict[Passage, float]:
+    """The passages nearest in meaning to a text, with their cosines. Those that have no vector yet get one."""
+    embedder, asked = Embedder(model), layout.digest(text, 16)
+    passages = [(index, one, digest) for index in library.indexes for one, digest in index.digests(only)]
+    with closing(_store(library, model)) as db:
+        signs: dict[str, bytes] = dict(db.execute("SELECT digest, signs FROM vectors"))
+        signs |= {} if asked in signs else _keep(db, embedder, {asked: text})
+        # Vectors of another size are from another model that went by this name.
+        missing = list({p[2]: p for p in passages if len(signs.get(p[2], b"")) != len(signs[asked])}.values())
+        for done in range(0, len(missing), BATCH):
+            if library.shelf.progress:
+                library.shelf.progress("Embedding", done, len(missing))
+            batch = missing[done : done + BATCH]
+            signs |= _keep(db, embedder, {digest: index.passages([one])[0].meaning for index, one, digest in batch})
+        own, vector = int.from_bytes(signs[asked]), _vector(db, asked)
+        near = heapq.nsmallest(SHORTLIST, passages, key=lambda p: (own ^ int.from_bytes(signs[p[2]])).bit_count())
+        cosines = [(sum(map(operator.mul, vector, _vector(db, digest))), index, one) for index, one, digest in near]
+    best = heapq.nlargest(wanted, cosines, key=lambda item: item[0])
+    return {index.passages([one])[0]: cosine for cosine, index, one in best}

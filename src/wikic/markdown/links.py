@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -16,11 +16,19 @@ MARKDOWN_LINK = re.compile(
 )
 FOOTNOTE = re.compile(r"(?<!\\)\[\^([^\[\]\s]{1,60})\]")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\(https?:)")  # A label may hold code.
+_KB = "kb://"
+_KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]*\w)(?:#([\w%^-]+))?(?![\w%./-]*[\w/{<*])")
+_MARKER = re.compile(r"\^\[(raw/[^\[\]\n\0]{1,2000})\]")
+_MARKED_PATH = re.compile(r"raw/(?:(?![,;，；、] *raw/)[^#])*?\.\w{1,8}(?=$|[\s,;:#，；、])|raw/[^\s,;#，；、]+")
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A link to something inside the wiki. `target` is "" for a heading on the same page."""
+    """A link to something inside the wiki. `target` is "" for a heading on the same page.
+
+    A `bare` link has no brackets of its own: a `kb://` path in prose, or a path in a `^[raw/...]` marker.
+    """
 
     target: str
     anchor: str
@@ -29,33 +37,55 @@ class Link:
     end: int
     embed: bool = False
     markdown: bool = False
+    bare: bool = False
 
     @property
     def shown(self) -> str:
         return self.label or self.target or self.anchor
 
 
-def _wikilink(match: re.Match[str]) -> Link:
-    destination, _, label = match[2].replace("\\|", "|").partition("|")
+def _wikilink(inside: str, start: int, end: int, embed: bool) -> Link:
+    destination, _, label = inside.replace("\\|", "|").partition("|")
     target, _, anchor = destination.partition("#")
-    return Link(target.strip(), anchor.strip(), label.strip(), *match.span(), embed=bool(match[1]))
+    return Link(target.strip().removeprefix(_KB), anchor.strip(), label.strip(), start, end, embed)
+
+
+def _wikilinks(text: str, prose: str) -> Iterator[Link]:
+    for match in _MASKED_WIKILINK.finditer(prose):
+        start, end = match.span()
+        before = prose[start - 1 : start]
+        if before != "\\" and match[1].strip():
+            embed = before == "!" and prose[start - 2 : start - 1] != "\\"
+            yield _wikilink(text[start + 2 : end - 2], start - embed, end, embed)
+
+
+def _markdown_links(text: str, prose: str) -> Iterator[Link]:
+    for match in MARKDOWN_LINK.finditer(prose):
+        destination = match[3].strip("<>").removeprefix(_KB)
+        if destination and not (_EXTERNAL.match(destination) or match[2].startswith("[") or "\0" in destination):
+            target, _, anchor = destination.partition("#")
+            label = text[match.start(2) : match.end(2)]
+            yield Link(unquote(target), unquote(anchor), label, *match.span(), bool(match[1]), True)
+
+
+def _bare_links(prose: str) -> Iterator[Link]:
+    for match in _KB_PATH.finditer(prose):
+        if not prose.endswith(("[[", "](", "](<"), 0, match.start()):
+            yield Link(unquote(match[1]), unquote(match[2] or ""), "", *match.span(), bare=True)
+    for marker in _MARKER.finditer(prose):
+        paths = _MARKED_PATH.finditer(prose, *marker.span(1))
+        yield from (Link(path[0], "", "", *path.span(), bare=True) for path in paths)
 
 
 def find_links(text: str) -> list[Link]:
-    """Wikilinks and relative Markdown links outside code, formulas and comments, in order."""
-    if "[" not in text:
+    """Wikilinks, relative Markdown links and bare paths outside code, formulas and comments, in order."""
+    if "[" not in text and _KB not in text:
         return []
     prose = mask(text)
-    links = [_wikilink(match) for match in WIKILINK.finditer(prose)]
-    if "](" in prose:
-        for match in MARKDOWN_LINK.finditer(prose):
-            destination = match[3].strip("<>")
-            if destination and not _EXTERNAL.match(destination) and not match[2].startswith("["):
-                target, _, anchor = destination.partition("#")
-                label = text[match.start(2) : match.end(2)]
-                links.append(Link(unquote(target), unquote(anchor), label, *match.span(), bool(match[1]), True))
-        links.sort(key=lambda link: link.start)
-    return links
+    links = list(_wikilinks(text, prose))
+    others = list(_markdown_links(text, prose)) if "](" in prose else []
+    others += _bare_links(prose) if _KB in prose or "^[" in prose else ()
+    return sorted(links + others, key=lambda link: link.start) if others else links
 
 
 def replace_links(text: str, replacement: Callable[[Link], str | None]) -> str:
@@ -73,7 +103,7 @@ def labels_only(text: str) -> str:
     """Prose with each link replaced by the words that it shows. Images and embeds go."""
     if "[" not in text:
         return text
-    text = WIKILINK.sub(lambda match: "" if match[1] else _wikilink(match).shown, text)
+    text = WIKILINK.sub(lambda match: "" if match[1] else _wikilink(match[2], 0, 0, False).shown, text)
     for _ in range(2):  # An image may sit inside a link.
         text = MARKDOWN_LINK.sub(lambda match: "" if match[1] else match[2], text)
     return text
@@ -99,6 +129,8 @@ def _fold(path: str) -> str:
 
 def choose(link: Link, source: str, candidates: Sequence[str]) -> list[str]:
     """The best of the files that share the link's key. More than one means that it is ambiguous."""
+    if len(candidates) < 2 and "/" not in link.target:
+        return list(candidates)
     wanted, folder = _fold(link.target), source.rpartition("/")[0]
     if "/" in wanted or link.markdown:
         rooted = posixpath.normpath(wanted).lstrip("/")

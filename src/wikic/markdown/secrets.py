@@ -3,34 +3,40 @@
 import re
 from dataclasses import dataclass
 
-# Each kind has the lower-case literals without which its pattern cannot match, which makes clean text cheap.
+_IS = r"""["'`*]*(?:[ \t]*[:=：是为]| is )[ \t"'`*]*"""
+# Each kind has hints: patterns that begin with a literal, and so rule out clean text quickly.
 _KINDS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("private key", ("private key",), r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*[A-Za-z0-9+/=]{20,}"),
     ("API key", ("sk-",), r"sk-(?=[\w-]*[A-Za-z0-9]{16})[\w-]{20,}"),
     ("Stripe key", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{16,}"),
-    ("AWS access key", ("akia", "asia"), r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
-    ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
+    ("AWS access key", ("akia", r"asia\w{16}"), r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    ("GitHub token", ("gh[pousr]_",), r"gh[pousr]_[A-Za-z0-9]{30,}"),
     ("GitHub token", ("github_pat_",), r"github_pat_\w{30,}"),
     ("GitLab token", ("glpat-",), r"glpat-[\w-]{20,}"),
     ("Slack token", ("xox",), r"xox[abeprs]-[A-Za-z0-9-]{20,}"),
     ("Google API key", ("aiza",), r"AIza[\w-]{35}"),
     ("access token", ("hf_", "npm_", "gsk_"), r"(?:hf|npm|gsk)_[A-Za-z0-9]{30,}"),
-    ("JSON web token", (".eyj",), r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{16,}"),
+    ("JSON web token", (r"\.eyj",), r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{16,}"),
     ("bearer token", ("bearer ",), r"(?i:bearer) +(?P<value>[\w.~+/-]{24,})"),
-    ("password in a URL", ("@",), r"[a-z][a-z0-9+]{1,20}://[^\s:/@]{0,80}:(?P<chosen>[^\s/@]{6,200})@[\w\[]"),
+    (
+        "password in a URL",
+        (r"://[^\s/@]{1,300}@",),
+        r"[a-z][a-z0-9+]{1,20}://[^\s:/@]{0,80}:(?P<chosen>[^\s/@]{6,200})@[\w\[]",
+    ),
     (
         "password",
         ("passw", "密码"),
         r"(?i:[a-z_]{0,30}passw(?:or)?d|密码)"
-        r"[\"'`*]*(?:[ \t]*[:=：是为]| is )[ \t\"'`*]*(?P<chosen>[!#-&(-+\--_a-~]{8,})",
+        rf"{_IS}(?P<chosen>[!#-&(-+\--_a-~]{{8,}})",
     ),
     (
         "API key",
-        ("key", "secret", "token", "密钥"),
+        (f"key{_IS}", f"secret{_IS}", f"token{_IS}", "密钥"),
         r"(?i:[a-z_]{0,30}(?:(?:api|access|secret|private)[ _-]?key|secret|token)|密钥)"
-        r"[\"'`*]*(?:[ \t]*[:=：是为]| is )[ \t\"'`*]*(?P<value>[\w+/=-]{20,})",
+        rf"{_IS}(?P<value>[\w+/=-]{{20,}})",
     ),
 )
+_HINTS = [(re.compile(hint), kind, pattern) for kind, hints, pattern in _KINDS for hint in hints]
 _PLACEHOLDER = re.compile(r"(?i)x{5}|\*{3}|\.{3}|example|your[_-]|placeholder|redacted|changeme|^[$<{%\[]|\w\(|://")
 
 
@@ -59,9 +65,7 @@ def find_secrets(text: str) -> list[Secret]:
     """What looks like a credential, in order. Code blocks are searched too, since that is where keys get pasted."""
     lower = text.lower()
     found: list[Secret] = []
-    for kind, hints, pattern in _KINDS:
-        if not any(map(lower.__contains__, hints)):
-            continue
+    for kind, pattern in dict.fromkeys((kind, pattern) for hint, kind, pattern in _HINTS if hint.search(lower)):
         for match in re.finditer(rf"(?<![A-Za-z0-9_]){pattern}", text, re.ASCII):
             if _is_real(match) and not any(s.start < match.end() and match.start() < s.end for s in found[-200:]):
                 found.append(Secret(kind, *match.span()))

@@ -3,14 +3,15 @@
 import re
 
 from wikic import labels, layout
+from wikic.markdown import frontmatter
+from wikic.markdown.entries import ENTRY, TOTAL, is_entry
 from wikic.markdown.links import find_links, link_key
+from wikic.markdown.spans import mask
 from wikic.stages.pages import link_target
 from wikic.templating import template
 from wikic.workspace import Changes, Workspace
 
 _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory"]
-_TOTAL = re.compile(r"((?:Total pages|页面总数|总页数)\**[:：]\** *)\d+", re.I)
-_ENTRY = re.compile(r"\s*[-*+] +\**\[")
 
 
 def empty_index(language: str) -> str:
@@ -27,37 +28,65 @@ def _entries(workspace: Workspace) -> dict[str, str]:
     return entries
 
 
-def _is_ours(workspace: Workspace, page: str) -> bool:
+def _is_compiled(workspace: Workspace, page: str) -> bool:
     owner = workspace.owner(page)
     record = workspace.record(owner) if owner else None
-    return not record.head.adopted if record else page in workspace.changes or page.startswith(layout.MEMORY)
+    return not record.head.adopted if record else page.startswith(layout.MEMORY)
+
+
+def _after_link(entry: str) -> str:
+    return entry.partition("]]")[2]
+
+
+def _updated(workspace: Workspace, line: str, page: str, entry: str, stored: str) -> str | None:
+    """A page's line as it should now be. None means that it is ours and out of date, and is to be made anew."""
+    old, known = _after_link(line), _after_link(stored)
+    if known and old.startswith(known) and not re.fullmatch(r"| \(.*\)", remark := old[len(known) :]):
+        return line if entry == stored else entry + remark
+    if len(find_links(line)) > 1 or not re.match(r"- \[\[[^\]]*\]\]( — | \(|$)", line):
+        return line
+    rewritten = page in workspace.changes and (not stored or old == known or _is_derived(workspace, page))
+    return None if rewritten or _is_compiled(workspace, page) else line
+
+
+def _is_derived(workspace: Workspace, page: str) -> bool:
+    return frontmatter.parse(workspace.read(page) or "").text("owner") == "wikic"
 
 
 def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) -> tuple[list[str], set[str]]:
     """The lines with our entries up to date, and the pages that they list."""
     by_line = {line: page for page, line in entries.items()}
+    stored = dict(workspace.stored.lookup("entry"))
     vanished = {link_key(path) for path in workspace.dirty if layout.is_page(path) and path not in entries}
+    hidden = _hidden_lines(lines)
     kept, listed = [], set()
-    for line in lines:
-        if page := by_line.get(line):
-            kept += [] if page in listed else [line]
+    for number, whole in enumerate(lines):
+        line = whole.rstrip("\r")
+        if number not in hidden and (page := by_line.get(line)):
+            kept += [] if page in listed else [whole]
             listed.add(page)
             continue
-        links = find_links(line)
+        links = [] if number in hidden else find_links(line)
         pages = [workspace.resolve(link, layout.INDEX) or "" for link in links]
-        if links and _ENTRY.match(line) and not line[: links[0].start].strip(" -*+"):
-            if pages[0] not in entries and link_key(links[0].target) in vanished:
+        if links and is_entry(line, links[0]):
+            if pages[0] in entries:
+                new = _updated(workspace, line, pages[0], entries[pages[0]], stored.get(pages[0], ""))
+                if new is None:
+                    continue
+                whole = new + whole[len(line) :]
+            elif link_key(links[0].target) in vanished:
                 continue
-            if (
-                pages[0] in entries
-                and len(links) == 1
-                and _is_ours(workspace, pages[0])
-                and re.search(r"\]\]( — | \(|$)", line)
-            ):
-                continue
-        kept.append(line)
+        kept.append(whole)
         listed.update(pages)
     return kept, listed
+
+
+def _hidden_lines(lines: list[str]) -> set[int]:
+    """The lines that are wholly inside code or a comment."""
+    text = "\n".join(lines)
+    if not any(mark in text for mark in ("```", "~~~", "<!--", "%%")):
+        return set()
+    return {number for number, line in enumerate(mask(text).split("\n")) if line and not line.strip("\0\r")}
 
 
 def _rank(heading: str) -> int:
@@ -74,38 +103,66 @@ def _sort_key(line: str) -> str:
     return re.split(r"[|\]]", line, maxsplit=1)[0]
 
 
+def _section_for(sections: list[list[str]], folder: str, language: str, blank: str) -> list[str]:
+    """The section that lists a folder, made if there is none."""
+    if found := next((s for s in sections[1:] if _is_heading_of(s[0], folder)), None):
+        return found
+    heading = f"## {labels.label(folder.capitalize(), language)}"
+    later = (at for at, s in enumerate(sections) if at and (_rank(s[0]), s[0]) > (_rank(heading), heading))
+    at = next(later, len(sections))
+    if sections[at - 1] and sections[at - 1][-1].strip():
+        sections[at - 1].append(blank)
+    sections.insert(at, [heading + blank, blank] if at < len(sections) else [heading + blank])
+    return sections[at]
+
+
+def _add(section: list[str], added: list[str], ours: set[str], blank: str, last: bool) -> None:
+    """Entries go in order among ours, and after anything that a person wrote."""
+    added = sorted((line + blank for line in added), key=_sort_key)
+    filled = [at for at, line in enumerate(section) if at and line.strip()]
+    if not filled:
+        section[1:] = [blank, *added, *[blank] * (not last)]
+    elif ours.issuperset(line.rstrip("\r") for line in section[filled[0] : filled[-1] + 1]):
+        section[filled[0] : filled[-1] + 1] = sorted(section[filled[0] : filled[-1] + 1] + added, key=_sort_key)
+    else:
+        end = filled[-1] + 1
+        section[end:end] = ([] if ENTRY.match(section[end - 1]) else [blank]) + added
+
+
+def _without_emptied(sections: list[list[str]], before: list[list[str]]) -> list[list[str]]:
+    """Without the headings whose last entry has just gone."""
+    filled = {section[0] for section in before[1:] if "".join(section[1:]).strip()}
+    kept = [s for at, s in enumerate(sections) if not at or "".join(s[1:]).strip() or s[0] not in filled]
+    while kept[-1] is not sections[-1] and kept[-1] and not kept[-1][-1].strip():
+        kept[-1].pop()
+    return kept
+
+
+def _sections(lines: list[str]) -> list[list[str]]:
+    sections: list[list[str]] = [[]]
+    hidden = _hidden_lines(lines)
+    for number, line in enumerate(lines):
+        sections += [[]] if line.startswith("## ") and number not in hidden else []
+        sections[-1].append(line)
+    return sections
+
+
 def index(workspace: Workspace) -> Changes:
     old, language = workspace.read(layout.INDEX), workspace.schema.language
     text = old if old and old.strip() else empty_index(language)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    entries = _entries(workspace)
-    lines, listed = _revised(workspace, text.removesuffix(newline).split(newline), entries)
-    sections: list[list[str]] = [[]]
-    for line in lines:
-        sections += [[]] if line.startswith("## ") else []
-        sections[-1].append(line)
+    blank = "\r" if "\r\n" in text else ""
+    entries, before = _entries(workspace), text.removesuffix("\n").split("\n")
+    lines, listed = _revised(workspace, before, entries)
     missing: dict[str, list[str]] = {}
-    for page in entries.keys() - listed:
+    for page in sorted(entries.keys() - listed):
         missing.setdefault(page.partition("/")[0], []).append(entries[page])
-    ours = set(entries.values())
-    for folder, added in sorted(missing.items()):
-        section = next((s for s in sections[1:] if _is_heading_of(s[0], folder)), None)
-        if section is None:
-            section = [f"## {labels.label(folder.capitalize(), language)}"]
-            later = (
-                at for at, s in enumerate(sections) if at and (_rank(s[0]), s[0]) > (_rank(section[0]), section[0])
-            )
-            sections.insert(next(later, len(sections)), section)
-        body = [line for line in section[1:] if line]
-        if ours.issuperset(body):
-            section[1:] = ["", *sorted(body + added, key=_sort_key)]
-        else:
-            end = max(at for at, line in enumerate(section) if line.strip()) + 1
-            section[end:end] = ([] if _ENTRY.match(section[end - 1]) else [""]) + sorted(added, key=_sort_key)
-    if missing or len(lines) != text.removesuffix(newline).count(newline) + 1:
-        folders = {path.partition("/")[0] for path in workspace.dirty if layout.is_page(path)}
-        emptied = [s for s in sections[1:] if not any(s[1:]) and any(_is_heading_of(s[0], f) for f in folders)]
-        sections = [section for section in sections if not any(section is empty for empty in emptied)]
-        text = (newline * 2).join(newline.join(section).rstrip("\r\n") for section in sections if section) + newline
-    text = _TOTAL.sub(rf"\g<1>{len(entries)}", text, count=1)
+    if missing or lines != before:
+        if lines and not text.endswith("\n"):
+            lines[-1] = lines[-1].removesuffix("\r") + blank
+        sections, ours = _sections(lines), set(entries.values())
+        for folder, added in sorted(missing.items()):
+            section = _section_for(sections, folder, language, blank)
+            _add(section, added, ours, blank, section is sections[-1])
+        text = "".join(f"{line}\n" for section in _without_emptied(sections, _sections(before)) for line in section)
+    text = TOTAL.sub(rf"\g<1>{len(entries)}", text, count=1)
     return {} if text == old else {layout.INDEX: text}

@@ -1,5 +1,6 @@
 """What a viewer or an export may show of a wiki, and how those things link to each other."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from typing import TypeVar
@@ -81,6 +82,7 @@ class Contents:
     def targets(self, page: Page) -> list[str]:
         """The files that a page links to or lists as its sources."""
         named: list[Link | str] = [*page.links, *(item for item in page.items("sources") if "[[" not in item)]
+        named += re.findall(r"\^\[(raw/[^\[\]\n]+)\]", page.body)
         return [path for path in dict.fromkeys(self.resolve(link, page.path) for link in named) if path]
 
     @cached_property
@@ -95,6 +97,13 @@ class Contents:
     @cached_property
     def backlinks(self) -> dict[str, list[str]]:
         return _inverted(self.links)
+
+    @cached_property
+    def _edges(self) -> set[tuple[str, str]]:
+        return {(path, target) for path, targets in self.links.items() for target in targets}
+
+    def are_linked(self, first: str, second: str) -> bool:
+        return (first, second) in self._edges or (second, first) in self._edges
 
     @cached_property
     def sources(self) -> dict[str, list[str]]:
@@ -115,6 +124,10 @@ class Contents:
         if path not in self._raws:
             self._raws[path] = Raw(path, self.workspace.read(path) or "")
         return self._raws[path]
+
+    def title_of(self, path: str) -> str:
+        page = self.raw(path) if path in self.raw_paths else self.documents.get(path)
+        return page.title if page else printable(path)
 
     @cached_property
     def _recorded(self) -> set[str]:

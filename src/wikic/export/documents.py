@@ -10,6 +10,7 @@ from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import Link, find_links
 from wikic.markdown.sentences import read_sentences
+from wikic.markdown.spans import verbatim
 from wikic.markdown.words import language_of
 from wikic.postings import page_title
 
@@ -25,6 +26,18 @@ def printable(text: str) -> str:
 def web_address(text: str) -> str:
     """The text if it is an http or https URL, else ""."""
     return text if re.fullmatch(r"(?i)https?://[^\s<>\"]+", text) else ""
+
+
+def comments(text: str) -> list[tuple[int, int]]:
+    """The spans of `<!-- -->` and `%% %%`, which their writer does not expect anyone to see."""
+    if "<!--" not in text and "%%" not in text:
+        return []
+    return [(start, end) for start, end in verbatim(text) if text.startswith(("<!--", "%%"), start)]
+
+
+def without_comments(text: str) -> str:
+    edges = [0, *(edge for span in comments(text) for edge in span), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def blank_backlinks(body: str) -> str:
@@ -60,6 +73,11 @@ class Page:
     @cached_property
     def body(self) -> str:
         return blank_backlinks(self.document.body)
+
+    @property
+    def tidy_body(self) -> str:
+        """The body without comments, or the gap where its backlinks were."""
+        return without_comments(self.body if self.body == self.document.body else re.sub(r"\n{6,}", "\n\n", self.body))
 
     @cached_property
     def title(self) -> str:

@@ -1,12 +1,22 @@
 """Choosing a format's writer, and saying what it wrote."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from wikic.errors import UsageError
 from wikic.export.contents import Contents
-from wikic.export.destination import write_file
+from wikic.export.data import as_json
+from wikic.export.destination import write_file, write_folder
+from wikic.export.documents import web_address
 from wikic.export.files import Files
+from wikic.export.graphml import graphml
+from wikic.export.llms import llms_txt
+from wikic.export.okf import okf
+from wikic.export.site.health import Lint
+
+_FILES: dict[str, Callable[[Contents], str]] = {"json": as_json, "graphml": graphml}
+_FOLDERS = ("html", "llms-txt", "okf")
 
 
 @dataclass(frozen=True)
@@ -21,14 +31,42 @@ class Export:
     text: str | None = None
 
 
-def export(root: Path, format: str, destination: Path | None, raw: bool, memory: bool) -> Export:
-    from wikic.export.graphml import graphml
+@dataclass(frozen=True)
+class Request:
+    format: str
+    destination: Path | None
+    raw: bool
+    memory: bool
+    base_url: str
 
-    if format != "graphml":
-        raise UsageError(f"There is no export format {format!r}. Choose graphml.")
-    contents = Contents(Files(root), raw=raw, memory=memory)
-    text = graphml(contents)
-    if destination is None:
-        return Export(format, None, len(contents.pages), 0, list(contents.warnings), text)
-    write_file(root, destination, text)
-    return Export(format, str(destination), len(contents.pages), 1, list(contents.warnings))
+    def check(self) -> None:
+        if self.format not in (*_FILES, *_FOLDERS):
+            raise UsageError(f"There is no format {self.format!r}. Choose one of {', '.join((*_FOLDERS, *_FILES))}.")
+        if self.format in _FOLDERS and self.destination is None:
+            raise UsageError(f"The {self.format} format is a folder of files. Name the folder.")
+        if self.base_url and not (self.format == "llms-txt" and web_address(self.base_url)):
+            raise UsageError("A base URL is for llms-txt only, and starts with https:// or http://.")
+
+
+def _folder(contents: Contents, request: Request, lint: Lint) -> Iterable[tuple[str, bytes]]:
+    if request.format == "llms-txt":
+        return llms_txt(contents, request.base_url and request.base_url.rstrip("/") + "/")
+    if request.format == "okf":
+        return okf(contents)
+    from wikic.export.site.routes import Site
+
+    return Site(contents, lint).files()
+
+
+def export(root: Path, request: Request, lint: Lint) -> Export:
+    request.check()
+    contents = Contents(Files(root), raw=request.raw, memory=request.memory)
+    place, text, count = request.destination, None, 0
+    if place is None:
+        text = _FILES[request.format](contents)
+    elif request.format in _FILES:
+        write_file(root, place, _FILES[request.format](contents))
+        count = 1
+    else:
+        count = write_folder(root, place, _folder(contents, request, lint), is_markdown=request.format != "html")
+    return Export(request.format, str(place) if place else None, len(contents.pages), count, [*contents.warnings], text)

@@ -1,0 +1,86 @@
+"""Pages, claims and evidence as one JSON document."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from wikic.claims import Claim
+from wikic.export.contents import Contents
+from wikic.export.documents import printable
+from wikic.export.evidence import Evidence, Provenance
+from wikic.markdown.inline import plain
+
+FORMAT = 1
+
+
+def _sentences(provenance: Provenance) -> list[dict[str, Any]]:
+    found, seen = [], set()
+    for statement in provenance.statements:
+        if statement.typed and statement.unit.kind != "heading":
+            found.append({"text": plain(statement.unit.text), "by": "person", "claims": []})
+        for line in statement.lines:
+            if line not in seen:
+                seen.add(line)
+                claims = dict.fromkeys(quote.claim.id for quote in provenance.quotes([line]))
+                found.append({"text": line.text, "by": line.by or "source", "claims": list(claims)})
+    return found
+
+
+def _page(contents: Contents, provenance: Provenance) -> dict[str, Any]:
+    page = provenance.page
+    return {
+        "path": page.path,
+        "title": page.title,
+        "summary": page.summary,
+        **{key: page.field(key) or None for key in ("type", "created", "updated", "confidence")},
+        **{key: page.items(key) for key in ("aliases", "tags")},
+        "contested": page.document.flag("contested"),
+        "compiled": provenance.record is not None,
+        "links": contents.links[page.path],
+        "backlinks": contents.backlinks.get(page.path, []),
+        "sources": contents.sources[page.path],
+        "sentences": _sentences(provenance),
+        "markdown": page.tidy_body,
+    }
+
+
+def _source(contents: Contents, path: str) -> dict[str, Any]:
+    raw = contents.raw(path)
+    return {
+        "path": path,
+        "title": raw.title,
+        "url": raw.url or None,
+        **{key: raw.field(key) or None for key in ("published", "ingested", "sha256")},
+        "pages": contents.fed.get(path, []),
+        "text": raw.text if contents.with_raw else None,
+    }
+
+
+def _claims(contents: Contents, evidence: Evidence) -> list[dict[str, Any]]:
+    """One entry for each statement, with every place that makes it."""
+    found: dict[str, dict[str, Any]] = {}
+    for raw in contents.shown_raws:
+        shown = evidence.shown(raw)
+        for claim in evidence.claims(raw).values() if contents.with_raw else shown:
+            empty = {"id": claim.id, "subject": claim.subject, "text": claim.text, "pages": [], "evidence": []}
+            entry = found.setdefault(claim.id, empty)
+            entry["pages"] = sorted({*entry["pages"], *shown.get(claim, ())})
+            entry["evidence"].append(_place(raw, claim))
+    return list(found.values())
+
+
+def _place(raw: str, claim: Claim) -> dict[str, Any]:
+    fields = asdict(claim)
+    return {"raw": raw, **{key: fields[key] for key in ("lines", "quote", "checked")}, "pdf_page": claim.page or None}
+
+
+def as_json(contents: Contents) -> str:
+    evidence = Evidence(contents)
+    document = {
+        "format": FORMAT,
+        "title": contents.title,
+        "pages": [_page(contents, evidence.of(path)) for path in contents.pages],
+        "claims": _claims(contents, evidence),
+        "sources": [_source(contents, path) for path in contents.shown_raws],
+    }
+    return printable(json.dumps(document, ensure_ascii=False, indent=2)) + "\n"

@@ -1,0 +1,126 @@
+"""A bundle in the Open Knowledge Format, version 0.2."""
+
+import posixpath
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from itertools import groupby
+from typing import Any
+from urllib.parse import quote
+
+import yaml
+
+from wikic import layout
+from wikic.export.activity import activity
+from wikic.export.contents import Contents
+from wikic.export.documents import Page, Raw, printable
+from wikic.export.evidence import Evidence, Provenance
+from wikic.export.portable import Portable, link_to
+from wikic.markdown.inline import escape
+from wikic.version import __version__
+
+_STATUS = {"draft": "draft", "stub": "draft", "archived": "deprecated", "deprecated": "deprecated"}
+_FOLDER_TYPES = {"entities": "entity", "concepts": "concept", "comparisons": "comparison", "queries": "query"}
+
+
+def _instant(day: str) -> str | None:
+    try:
+        return datetime.combine(date.fromisoformat(day[:10]), datetime.min.time(), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    except ValueError:
+        return None
+
+
+def _filled(**fields: Any) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}
+
+
+def _concept(meta: dict[str, Any], body: str) -> bytes:
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    head = yaml.dump(meta, Dumper=dumper, allow_unicode=True, sort_keys=False, width=10_000)
+    return printable(f"---\n{head}---\n\n{body}").encode()
+
+
+class _Bundle:
+    def __init__(self, contents: Contents) -> None:
+        self.contents, self.evidence = contents, Evidence(contents)
+        self.places: dict[str, str] = {}
+        taken: set[str] = set()
+        for path in [*contents.pages, *(contents.raw_paths if contents.with_raw else ())]:
+            place = "references/" + path.removeprefix(layout.RAW) if path in contents.raw_paths else path
+            place = place.removesuffix(".md")
+            while posixpath.basename(place).lower() in ("index", "log") or place in taken:
+                place += "-page"
+            taken.add(place)
+            self.places[path] = f"{place}.md"
+        self.portable = Portable(contents, self.places.get)
+
+    def _source(self, path: str, **more: Any) -> dict[str, Any]:
+        """A source that is not in the bundle and has no URL can only be described."""
+        raw = self.contents.raw(path)
+        resource = f"/{quote(self.places[path])}" if path in self.places else raw.url
+        return _filled(
+            **more,
+            resource=resource or f"the file {raw.field('source_file') or posixpath.basename(path)}",
+            title=raw.title,
+            last_modified=_instant(raw.field("published")),
+        )
+
+    def _sources(self, provenance: Provenance) -> list[dict[str, Any]]:
+        """One for each footnote, whose label is its id, and one for each source that no footnote names."""
+        notes = {label: note for label, note in provenance.notes.items() if note.raw}
+        noted = [self._source(note.raw or "", id=label, lines=list(note.lines or ())) for label, note in notes.items()]
+        named = {note.raw for note in notes.values()}
+        return noted + [self._source(raw) for raw in self.contents.sources[provenance.page.path] if raw not in named]
+
+    def page(self, page: Page) -> bytes:
+        provenance, updated = self.evidence.of(page.path), _instant(page.field("updated"))
+        ours = provenance.record is not None and not provenance.record.head.adopted
+        checked = ours and updated and not any(statement.typed for statement in provenance.statements)
+        meta = _filled(
+            type=page.type or _FOLDER_TYPES.get(page.folder, "page"),
+            title=page.title,
+            description=page.summary,
+            tags=page.items("tags"),
+            aliases=page.items("aliases"),
+            status=_STATUS.get(page.field("status").lower(), "stable"),
+            generated=ours and _filled(by=f"wikic/{__version__}", at=updated),
+            verified=checked and [{"by": "process:wikic-check", "at": updated}],
+            confidence=page.field("confidence"),
+            contested=page.document.flag("contested"),
+            sources=self._sources(provenance),
+        )
+        return _concept(meta, self.portable.body(page))
+
+    def reference(self, raw: Raw) -> bytes:
+        return _concept(_filled(type="source", title=raw.title, resource=raw.url), raw.document.body)
+
+    def indexes(self) -> Iterator[tuple[str, bytes]]:
+        """One for each folder, with its pages and the folders in it."""
+        entries: dict[str, dict[str, None]] = {"": {}}
+        for path, place in self.places.items():
+            page = self.contents.pages.get(path) or self.contents.raw(path)
+            folder, name = posixpath.split(place)
+            summary = f" - {escape(page.summary)}" if page.summary else ""
+            entries.setdefault(folder, {})[f"* {link_to(page.title, quote(name))}{summary}\n"] = None
+            while folder:
+                folder, name = posixpath.split(folder)
+                entries.setdefault(folder, {})[f"* {link_to(name, f'{quote(name)}/index.md')}\n"] = None
+        for folder, lines in entries.items():
+            head = "" if folder else '---\nokf_version: "0.2"\n---\n\n'
+            text = f"{head}# {escape(posixpath.basename(folder) or self.contents.title)}\n\n{''.join(lines)}"
+            yield posixpath.join(folder, "index.md"), printable(text).encode()
+
+
+def _log(contents: Contents) -> bytes:
+    lines = ["# Log\n"]
+    for day, entries in groupby(activity(contents), lambda entry: entry.date):
+        lines += [f"\n## {day}\n", *(f"* **{escape(e.action.capitalize())}**: {escape(e.subject)}\n" for e in entries)]
+    return printable("".join(lines)).encode()
+
+
+def okf(contents: Contents) -> Iterator[tuple[str, bytes]]:
+    bundle = _Bundle(contents)
+    for path, place in bundle.places.items():
+        yield place, bundle.page(page) if (page := contents.pages.get(path)) else bundle.reference(contents.raw(path))
+    yield from bundle.portable.images()
+    yield from bundle.indexes()
+    yield "log.md", _log(contents)

@@ -1,0 +1,55 @@
+"""Pages as ordinary Markdown, for readers that know nothing of wikilinks."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import quote
+
+from wikic import layout
+from wikic.export.contents import Contents
+from wikic.export.documents import Page, printable
+from wikic.markdown.inline import escape, plain
+from wikic.markdown.links import Link, replace_links
+
+
+def link_to(label: str, address: str) -> str:
+    """An ordinary link. Its label holds no bracket, since simple readers stop at the first."""
+    return f"[{escape(label.translate(str.maketrans('[]', '()')))}]({address})"
+
+
+def relative(target: str, source: str) -> str:
+    return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
+
+
+class Portable:
+    """`place` says where a page or source is in the export, or None if it is left out."""
+
+    def __init__(self, contents: Contents, place: Callable[[str], str | None]) -> None:
+        self._contents, self._place = contents, place
+        self._images: dict[str, None] = {}
+
+    def body(self, page: Page) -> str:
+        body = page.tidy_body
+        return printable(replace_links(body, lambda link: self._link(link, page, body))).strip("\r\n") + "\n"
+
+    def _link(self, link: Link, page: Page, body: str) -> str:
+        target = self._contents.resolve(link, page.path) or ""
+        label = plain(link.shown) if link.markdown else link.shown
+        if layout.is_image(target) and target not in self._contents.withheld:
+            self._images[target] = None
+            return "!" * link.embed + link_to(label, relative(target, page.path))
+        if target in self._contents.raw_paths and not link.label:
+            label = self._contents.raw(target).title
+        if place := self._place(target):
+            anchor = re.sub(r"[^\w -]", "", link.anchor.rpartition("#")[2].lower()).replace(" ", "-")
+            written = link_to(label, relative(place, page.path) + (f"#{quote(anchor)}" if anchor else ""))
+        elif target in self._contents.raw_paths and (url := self._contents.raw(target).url):
+            written = link_to(label, f"<{url}>")
+        else:
+            written = escape(label)
+        in_table = body[body.rfind("\n", 0, link.start) + 1 : link.start].lstrip().startswith("|")
+        return written.replace("|", "\\|") if in_table else written
+
+    def images(self) -> Iterator[tuple[str, bytes]]:
+        """The images that the bodies made so far show."""
+        return ((path, self._contents.files.read(path) or b"") for path in self._images)

@@ -1,0 +1,162 @@
+"""One page as HTML, with a card of evidence for each citation."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from markupsafe import Markup
+
+from wikic.claims import Claim
+from wikic.export.evidence import Evidence, Note, Statement
+from wikic.export.site import addresses, excerpts, prose
+from wikic.export.site.excerpts import Row
+from wikic.export.site.linking import Linking
+from wikic.export.site.prose import Swap
+from wikic.export.site.wording import Words
+from wikic.markdown.inline import plain
+from wikic.markdown.names import fold
+
+_TITLE = re.compile(r"\s*# +(.*)")
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a citation shows when it is hovered or focused. `verdict` says how far it was checked."""
+
+    id: str
+    title: str
+    place: str
+    href: str | None
+    rows: list[Row]
+    verdict: str
+    checked: bool
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Reference:
+    number: int
+    text: Markup
+    href: str | None = None
+    place: str = ""
+
+
+class Article:
+    """Implements `prose.Context`."""
+
+    def __init__(self, evidence: Evidence, path: str, linking: Linking, words: Words) -> None:
+        self._evidence, self._contents, self._linking, self._words = evidence, evidence.contents, linking, words
+        self.provenance = evidence.of(path)
+        self.page = self.provenance.page
+        self.wikilink, self.opening, self.image = linking.wikilink, linking.opening, linking.image
+        self.cards: dict[tuple[object, ...], Card] = {}
+        self._references: dict[Note, Reference] = {}
+        self._in_note = False
+        self.typed = [statement for statement in self.provenance.statements if statement.typed]
+        body, self.headings = prose.render(self.page.body, self, [*self._dropped(), *self._typed_marks()])
+        self.body = Markup(body)
+        for note in self.provenance.notes.values():
+            self._reference(note)
+
+    @property
+    def references(self) -> list[Reference]:
+        return list(self._references.values())
+
+    def _dropped(self) -> Iterator[Swap]:
+        """The title and the footnotes' definitions, which the template shows."""
+        heading = _TITLE.match(self.page.body)
+        if heading and fold(plain(heading[1])) in fold(self.page.title):
+            yield Swap(*heading.span())
+        yield from (Swap(note.start, note.end) for note in self.provenance.notes.values())
+
+    def _typed_marks(self) -> Iterator[Swap]:
+        for statement in self.typed:
+            text, start, end = statement.unit.text, statement.start, statement.end
+            hint = self._words("Written by a person, and not checked.")
+            if statement.overrules and self._contents.local:
+                hint += " " + self._words("It replaces: {text}", text=statement.overrules)
+            opening = f'<span class="typed" title="{escape(hint)}">'
+            if statement.unit.kind in ("code", "header"):
+                yield Swap(start, start, f'<span class="typed block">{escape(hint)}</span>', "\n\n")
+            elif statement.unit.kind == "row":
+                inside = start + len(text) - len(text.lstrip("| "))
+                yield Swap(inside, inside, f"{opening}</span>")
+            else:
+                start += len(text) - len(text.lstrip("# ")) if statement.unit.kind == "heading" else 0
+                end = (
+                    start + len(text.split("\n")[0].lstrip("# ").rstrip()) if statement.unit.kind == "heading" else end
+                )
+                yield from (Swap(start, start, opening), Swap(end, end, "</span>"))
+
+    def _statement(self, at: int) -> Statement | None:
+        statements = self.provenance.statements
+        index = bisect_right(statements, at, key=lambda statement: statement.start) - 1
+        return statements[index] if index >= 0 and at < statements[index].end else None
+
+    def footnote(self, label: str, at: int) -> str | None:
+        note = None if self._in_note else self.provenance.notes.get(label)
+        return self._citation(note, self._statement(at)) if note else None
+
+    def inline_note(self, text: str) -> str:
+        return escape(text) if self._in_note else self._citation(self.provenance.note(text), None)
+
+    def _citation(self, note: Note, statement: Statement | None) -> str:
+        reference, claims = self._reference(note), self.provenance.cited(note, statement)
+        edited = statement is not None and statement.typed
+        key = (reference.number, edited, *claims)
+        if key not in self.cards:
+            self.cards[key] = self._card(note, reference, claims, edited)
+        card = self.cards[key]
+        label = f"{self._words('Citation')} {reference.number}: {card.title} {card.place}".strip(": ")
+        return (
+            f'<sup><a class="cite{"" if card.checked else " unchecked"}" data-card="{card.id}" '
+            f'href="{escape(card.href or f"#note_{reference.number}")}" aria-label="{escape(label)}">'
+            f"{reference.number}</a></sup>"
+        )
+
+    def _reference(self, note: Note) -> Reference:
+        if note not in self._references:
+            number, href = len(self._references) + 1, self._linking.href(note.raw)
+            if note.raw and href and (note.lines or "[" not in note.text):
+                href += addresses.of_lines(note.lines) if note.lines else ""
+                title = Markup.escape(self._contents.raw(note.raw).title)
+                reference = Reference(number, title, href, self._words.lines(note.lines))
+            else:
+                self._in_note = True
+                reference = Reference(number, Markup(prose.render(note.text, self, inline=True)[0]))
+                self._in_note = False
+            self._references[note] = reference
+        return self._references[note]
+
+    def _card(self, note: Note, reference: Reference, claims: list[Claim], edited: bool) -> Card:
+        name, href = f"card_{len(self.cards) + 1}", self._linking.href(note.raw)
+        if note.raw is None or href is None:
+            return Card(name, "", "", None, [], "", False, reference.text)
+        raw = self._contents.raw(note.raw)
+        intact = excerpts.is_intact(raw, claims)
+        if note.lines is None:
+            rows = []
+        elif self._contents.with_raw and intact:
+            rows = excerpts.around(raw, note.lines, claims)
+        else:
+            rows = excerpts.quoted(claims or [c for c in self._evidence.shown(raw.path) if c.lines == note.lines])
+        if claims and intact:
+            href += "?quote=" + ",".join(f"{claim.start}-{claim.end}" for claim in claims)
+        place = self._words.lines(note.lines, claims[0].page if claims else 0)
+        href += addresses.of_lines(note.lines) if note.lines else ""
+        verdict = self._words(_verdict(claims, intact, edited))
+        return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact)
+
+
+def _verdict(claims: list[Claim], intact: bool, edited: bool) -> str:
+    if edited:
+        return "A person wrote or changed this sentence, so it is not checked against these lines."
+    if not claims:
+        return "The page cites this source. wikic has no record of checking it."
+    if not intact:
+        return "The source has changed since this was checked."
+    if any(claim.checked == "translation" for claim in claims):
+        return "A translation. Its numbers and names are checked against its source."
+    return "Checked against its source."

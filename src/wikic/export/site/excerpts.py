@@ -1,0 +1,115 @@
+"""A source as numbered lines: whole, around a quotation, or nothing but its quotations."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from wikic.claims import Claim
+from wikic.export.documents import Raw
+from wikic.markdown.sentences import read_sentences
+
+CONTEXT = 140
+MOST_LINES = 12
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Part of a line. `kind` is "", "cited", "waiting" or "uncovered", and `span` is its place in the file."""
+
+    text: str
+    kind: str = ""
+    span: tuple[int, int] = (0, 0)
+
+
+@dataclass
+class Row:
+    """`style` is "head" for frontmatter, "heading", "fixed" for a table or code, or ""."""
+
+    number: int
+    pieces: list[Piece] = field(default_factory=list)
+    style: str = ""
+
+
+Marked = tuple[int, int, str]
+
+
+def _merged(claims: Iterable[Claim], kind: str = "cited") -> list[Marked]:
+    found: list[Marked] = []
+    for start, end in sorted((claim.start, claim.end) for claim in claims):
+        if found and start < found[-1][1]:
+            found[-1] = (found[-1][0], max(end, found[-1][1]), kind)
+        else:
+            found.append((start, end, kind))
+    return found
+
+
+def _overlaps(spans: list[Marked], start: int, end: int) -> bool:
+    at = bisect_right(spans, start, key=lambda span: span[1])
+    return at < len(spans) and spans[at][0] < end
+
+
+def _row(number: int, offset: int, line: str, spans: list[Marked]) -> Row:
+    row, position = Row(number, style="fixed" if line.startswith("|") else ""), 0
+    at = bisect_right(spans, offset, key=lambda span: span[1])
+    while at < len(spans) and spans[at][0] < offset + len(line):
+        start, end, kind = spans[at]
+        first, last = max(start - offset, 0), end - offset
+        row.pieces += [Piece(line[position:first]), Piece(line[first:last], kind, (start, end))]
+        position, at = last, at + 1
+    row.pieces = [piece for piece in (*row.pieces, Piece(line[position:])) if piece.text]
+    return row
+
+
+def is_intact(raw: Raw, claims: Iterable[Claim]) -> bool:
+    """Whether the file still says, in the same places, what the claims quote."""
+    return all(raw.text[claim.start : claim.end] == claim.quote for claim in claims)
+
+
+def whole(raw: Raw, claims: Sequence[Claim] | None, shown: Iterable[Claim]) -> list[Row]:
+    """Every line. Unless `claims` is None, each sentence says whether a page, a claim or nothing rests on it."""
+    sentences, spans = read_sentences(raw.text), list[Marked]()
+    claimed, cited = _merged(claims or ()), _merged(shown)
+    for start, end in ((sentence.start, sentence.end) for sentence in sentences if claims is not None):
+        kind = "cited" if _overlaps(cited, start, end) else "waiting" if _overlaps(claimed, start, end) else "uncovered"
+        spans.append((start, end, kind))
+    rows = [_row(number, *line, spans) for number, line in enumerate(raw.lines, 1)]
+    fixed = {number for s in sentences if s.is_block for number in range(s.lines[0], s.lines[1] + 1)}
+    for row, (_, line) in zip(rows, raw.lines, strict=True):
+        heading = "heading" if line.startswith("#") and line.lstrip("#")[:1] == " " else ""
+        row.style = "head" if row.number < raw.document.body_line else "fixed" if row.number in fixed else heading
+    return rows
+
+
+def around(raw: Raw, lines: tuple[int, int], claims: Sequence[Claim]) -> list[Row]:
+    """Some lines with the quotations marked, and what is far from them cut."""
+    spans, first = _merged(claims), max(lines[0], 1)
+    rows = [
+        _row(n, *raw.lines[n - 1], spans) for n in range(first, min(lines[1], len(raw.lines), first + MOST_LINES) + 1)
+    ]
+    for row in rows:
+        row.pieces = [_cut(piece, at > 0, at + 1 < len(row.pieces)) for at, piece in enumerate(row.pieces)]
+    return rows
+
+
+def _cut(piece: Piece, follows: bool, precedes: bool) -> Piece:
+    head = CONTEXT if follows else 0 if precedes else 5 * CONTEXT
+    tail = CONTEXT if precedes else 0
+    if piece.kind or len(piece.text) <= head + tail + 20:
+        return piece
+    return Piece(f"{piece.text[:head]}…{piece.text[len(piece.text) - tail :]}")
+
+
+def quoted(claims: Iterable[Claim]) -> list[Row]:
+    """The quotations on their lines, made from the claims alone, so that no other word of the source can be there."""
+    rows: dict[int, Row] = {}
+    reached = 0
+    for claim in sorted(claims, key=lambda claim: (claim.start, -claim.end)):
+        seen = max(0, reached - claim.start)
+        lines = claim.quote[seen:].split("\n") if claim.end > reached else []
+        for number, line in enumerate(lines, claim.lines[0] + claim.quote.count("\n", 0, seen)):
+            row = rows.setdefault(number, Row(number, style="fixed" if claim.is_block else ""))
+            if row.pieces and claim.start > reached:
+                row.pieces.append(Piece(" " if claim.start == reached + 1 else " … "))
+            row.pieces.append(Piece(line.removesuffix("\r"), "cited", (claim.start, claim.end)))
+        reached = max(reached, claim.end)
+    return list(rows.values())

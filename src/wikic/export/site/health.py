@@ -1,0 +1,140 @@
+"""What needs a person's attention: disagreements, open questions, old and doubtful pages, and work that waits."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from wikic import layout
+from wikic.errors import WikicError
+from wikic.export.activity import activity, is_private
+from wikic.export.documents import Page
+from wikic.export.evidence import Evidence, Quote
+from wikic.markdown.blocks import blocks, heading_text
+from wikic.markdown.inline import plain, shorten
+from wikic.markdown.links import find_links
+from wikic.pipeline import held
+from wikic.results import Review
+from wikic.stages.compile.conflicts import CONFLICT
+
+RECENT = 20
+_QUESTIONS = re.compile(
+    r"(?i)(?:open|unanswered|unresolved) questions?|(?:开放性?|待解决|未解决?|未决|悬而未决)的?问题"
+)
+_OUTDATED_RULES = ("stale", "source-drift")
+_SHOWN_ELSEWHERE = (*_OUTDATED_RULES, "contested", "low-confidence")
+_SEVERITIES = {"error": 0, "warning": 1}
+
+
+class Finding(Protocol):
+    @property
+    def rule(self) -> str: ...
+    @property
+    def severity(self) -> str: ...
+    @property
+    def path(self) -> str: ...
+    @property
+    def line(self) -> int | None: ...
+    @property
+    def message(self) -> str: ...
+
+
+Lint = Callable[[], Sequence[Finding]]
+
+
+@dataclass(frozen=True)
+class Side:
+    """One position in a disagreement: a sentence with its quotations, or another page."""
+
+    text: str
+    quotes: Sequence[Quote] = ()
+    page: str | None = None
+
+
+@dataclass(frozen=True)
+class Dispute:
+    pages: list[str]
+    sides: list[Side]
+
+
+class Health:
+    def __init__(self, evidence: Evidence, lint: Lint) -> None:
+        self._evidence = evidence
+        self._contents = contents = evidence.contents
+        self.lint_error = self.review_error = ""
+        findings = self._findings(lint)
+        pages = contents.pages.values()
+        self.disputes = self._disputes()
+        self.questions = [(page.path, question) for page in pages for question in _questions(page)]
+        self.stale = [(finding.path, finding.message) for finding in findings if finding.rule in _OUTDATED_RULES]
+        self.doubtful = [(page.path, page.summary) for page in pages if page.field("confidence").lower() == "low"]
+        self.findings: dict[tuple[str, str], list[Finding]] = {}
+        for finding in sorted(findings, key=lambda finding: (_SEVERITIES.get(finding.severity, 2), finding.rule)):
+            if finding.rule not in _SHOWN_ELSEWHERE:
+                self.findings.setdefault((finding.rule, finding.severity), []).append(finding)
+        self.reviews = self._reviews()
+        self.activity = activity(contents)[:RECENT]
+
+    def _findings(self, lint: Lint) -> list[Finding]:
+        try:
+            return [finding for finding in lint() if self._contents.local or self._is_public(finding)]
+        except WikicError as error:
+            self.lint_error = str(error)
+            return []
+
+    def _is_public(self, finding: Finding) -> bool:
+        """A finding may quote the file that it is about, or name another."""
+        contents = self._contents
+        source = finding.path in contents.shown_raws and (contents.with_raw or finding.rule in _OUTDATED_RULES)
+        shown = source or finding.path in contents.pages
+        return shown and not is_private(contents, "", finding.message)
+
+    def _reviews(self) -> list[Review]:
+        workspace = self._contents.workspace
+        try:
+            waiting = held.waiting(workspace)
+        except WikicError as error:
+            self.review_error = str(error)
+            return []
+        if self._contents.local:
+            return [held.describe(workspace, review) for review in waiting]
+        public = (r for r in waiting if not is_private(self._contents, r.action, " ".join(r.files)))
+        return [Review(review.id, review.action, review.subject, review.date, "") for review in public]
+
+    def _disputes(self) -> list[Dispute]:
+        """Each one once, however many pages hold it."""
+        found: dict[frozenset[str], Dispute] = {}
+        for page in self._contents.pages.values():
+            if page.document.flag("contested") or page.items("contradictions"):
+                for key, sides in list(self._recorded(page)) or [self._declared(page)]:
+                    found.setdefault(key, Dispute([], sides)).pages.append(page.path)
+        return list(found.values())
+
+    def _recorded(self, page: Page) -> Iterator[tuple[frozenset[str], list[Side]]]:
+        provenance = self._evidence.of(page.path)
+        for group in provenance.record.groups if provenance.record else ():
+            lines = [line for line in provenance.lines if set(line.claims) & set(group.claims)]
+            if group.kind == CONFLICT and len(lines) > 1:
+                yield frozenset(group.claims), [Side(line.text, provenance.quotes([line])) for line in lines]
+
+    def _declared(self, page: Page) -> tuple[frozenset[str], list[Side]]:
+        """Without a record, all that is known is which pages, or what words, the frontmatter names."""
+        sides = [Side(page.summary, page=page.path)]
+        for item in page.items("contradictions"):
+            path = self._contents.resolve(next(iter(find_links(item)), item), page.path) or ""
+            if other := self._contents.pages.get(path):
+                sides.append(Side(other.summary, page=path))
+            elif not path.startswith(layout.MEMORY):
+                sides.append(Side(plain(item)))
+        return frozenset(side.page or side.text for side in sides), sides
+
+
+def _questions(page: Page) -> Iterator[str]:
+    """Those in the frontmatter, and the items and paragraphs under a heading such as "Open questions"."""
+    yield from page.items("questions")
+    level = 0
+    for block in blocks(page.body) if _QUESTIONS.search(page.body) else ():
+        if block.kind == "heading" and not (level and block.level > level):
+            level = block.level if block.level > 1 and _QUESTIONS.search(heading_text(page.body, block)) else 0
+        elif level and block.kind in ("item", "paragraph") and block.content < block.end:
+            yield shorten(plain(re.sub(r"\^\[[^\]]*\]", "", page.body[block.content : block.end])), 400)

@@ -1,0 +1,66 @@
+"""The data behind search and the graph. It comes as scripts, since a page at `file://` may not fetch."""
+
+import json
+import re
+from functools import cached_property
+from urllib.parse import quote
+
+from wikic import labels
+from wikic.export.contents import Contents
+from wikic.export.documents import Page, printable, without_comments
+from wikic.export.site import addresses
+from wikic.markdown.links import FOOTNOTE, labels_only
+
+PART_SIZE = 1_000_000
+_NOT_PROSE = re.compile(r"^ {0,3}\[\^[^\]\n]*\]:.*|\A\s*# .*|^[ \t|:-]+$|^ {0,3}(?:```|~~~).*|\^\[[^\]\n]*\]", re.M)
+_LINK_LISTS = re.compile(rf"^## (?:{'|'.join(sorted(labels.LINK_SECTIONS))})\s*(?:\n- \[\[.*\]\]\r?$)+", re.M)
+_MARKS = re.compile(r"^[ \t]*(?:[#>]+|[-*+] )|\*\*|[`|]|\\(?=[!-/:-@\[-`{-~])", re.M)
+
+
+def _script(name: str, value: object) -> bytes:
+    text = json.dumps(json.dumps(value, ensure_ascii=False, separators=(",", ":")), ensure_ascii=False)
+    return printable(f'wikic_receive("{name}", JSON.parse({text}));\n').encode()
+
+
+def _words(page: Page) -> str:
+    body = _LINK_LISTS.sub("", without_comments(page.body))
+    text = labels_only(FOOTNOTE.sub("", _NOT_PROSE.sub("", body)))
+    return " ".join(_MARKS.sub("", text).split())
+
+
+class Indexes:
+    """`pages` has every title, `links` the graph, and `text-N` the texts, so that search answers before all arrive."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._entries = [*contents.pages.values(), *map(contents.raw, contents.raw_paths if contents.with_raw else ())]
+
+    @cached_property
+    def _parts(self) -> dict[str, range]:
+        starts, size = [], PART_SIZE
+        for at, entry in enumerate(self._entries):
+            if size >= PART_SIZE:
+                starts.append(at)
+                size = 0
+            size += len(entry.text)
+        ends = [*starts[1:], len(self._entries)]
+        return {f"text-{number}": range(*edges) for number, edges in enumerate(zip(starts, ends, strict=False))}
+
+    @property
+    def names(self) -> list[str]:
+        return ["pages", "links", *self._parts]
+
+    def script(self, name: str) -> bytes | None:
+        if name == "pages":
+            return _script(name, {"parts": list(self._parts), "rows": list(map(self._row, self._entries))})
+        if name == "links":
+            numbers = {path: number for number, path in enumerate(self._contents.pages)}
+            return _script(name, [[numbers[target] for target in found] for found in self._contents.links.values()])
+        if part := self._parts.get(name):
+            return _script(name, {"first": part.start, "texts": [_words(self._entries[at]) for at in part]})
+        return None
+
+    @staticmethod
+    def _row(page: Page) -> list[str]:
+        keywords = " ".join(page.items("aliases") + page.items("tags"))
+        return [quote(addresses.of_file(page.path)), page.title, page.folder, page.summary, keywords]

@@ -1,0 +1,48 @@
+"""A page's neighbourhood as a small drawing. It is laid out here, so it needs no script."""
+
+import math
+from dataclasses import dataclass
+
+from wikic.export.contents import Contents
+from wikic.markdown.inline import shorten
+
+MOST = 10
+WIDTH, RADIUS = 280, 94
+
+
+@dataclass(frozen=True)
+class Dot:
+    path: str
+    label: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """The first dot is the page itself."""
+
+    dots: list[Dot]
+    edges: list[tuple[Dot, Dot]]
+
+    @property
+    def box(self) -> str:
+        """The SVG view box, no taller than the dots and their labels need."""
+        top, bottom = min(dot.y for dot in self.dots) - 12, max(dot.y for dot in self.dots) + 26
+        return f"0 {top:.0f} {WIDTH} {bottom - top:.0f}"
+
+
+def neighbourhood(contents: Contents, path: str) -> Drawing | None:
+    """The pages that this one links to and from, those that do both first, and the links among them."""
+    outbound, inbound = contents.links.get(path, []), contents.backlinks.get(path, [])
+    mutual = set(outbound).intersection(inbound)
+    near = sorted(dict.fromkeys(outbound + inbound), key=lambda other: other not in mutual)[:MOST]
+    if not near:
+        return None
+    dots = [Dot(path, "", WIDTH / 2, 0)]
+    for at, other in enumerate(near):
+        angle = 2 * math.pi * at / len(near) + (1.2 if len(near) < 3 else 0)
+        x, y = dots[0].x + RADIUS * math.sin(angle), dots[0].y - RADIUS * math.cos(angle)
+        dots.append(Dot(other, shorten(contents.pages[other].title, 17), round(x, 1), round(y, 1)))
+    pairs = ((first, second) for at, first in enumerate(dots) for second in dots[at + 1 :])
+    return Drawing(dots, [(a, b) for a, b in pairs if contents.are_linked(a.path, b.path)])

@@ -1,0 +1,173 @@
+"""Every file of the site by its address."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from wikic import layout
+from wikic.export.contents import Contents
+from wikic.export.documents import Page, printable
+from wikic.export.evidence import Evidence
+from wikic.export.site import addresses, excerpts
+from wikic.export.site.article import Article
+from wikic.export.site.health import Health, Lint
+from wikic.export.site.indexes import Indexes
+from wikic.export.site.linking import Linking, is_media
+from wikic.export.site.neighbours import neighbourhood
+from wikic.export.site.wording import Words
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'self'"
+)
+_STATIC = ("site.css", "theme.js", "site.js", "search.js", "layout.js", "graph.js", "icon.svg")
+_FIRST_FOLDERS = ["entities", "concepts", "comparisons", "queries"]
+
+
+@cache
+def _environment() -> Environment:
+    loader = PackageLoader("wikic.export.site")
+    options: dict[str, Any] = {"trim_blocks": True, "lstrip_blocks": True, "auto_reload": False}
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, **options)
+
+
+def static_file(address: str) -> bytes | None:
+    folder, _, name = address.partition("/")
+    return (files("wikic.export.site") / folder / name).read_bytes() if folder == "static" and name in _STATIC else None
+
+
+class Site:
+    """Renders a file when it is asked for. Pages given a `version` reload when the viewer has another."""
+
+    def __init__(self, contents: Contents, lint: Lint, version: str = "") -> None:
+        self.contents, self.version, self._lint = contents, version, lint
+        self._evidence, self._words = Evidence(contents), Words(contents.language)
+        self._used: dict[str, None] = {}
+
+    @cached_property
+    def _indexes(self) -> Indexes:
+        return Indexes(self.contents)
+
+    @cached_property
+    def _folders(self) -> dict[str, list[Page]]:
+        rank = {folder: at for at, folder in enumerate(_FIRST_FOLDERS)}
+        grouped = self._grouped(lambda page: [page.folder])
+        return dict(sorted(grouped.items(), key=lambda item: (rank.get(item[0], len(rank)), item[0])))
+
+    @cached_property
+    def _tags(self) -> dict[str, list[Page]]:
+        grouped = self._grouped(lambda page: page.items("tags"))
+        return dict(sorted(grouped.items(), key=lambda item: (-len(item[1]), item[0])))
+
+    def _grouped(self, keys: Callable[[Page], list[str]]) -> dict[str, list[Page]]:
+        grouped: dict[str, list[Page]] = {}
+        for page in sorted(self.contents.pages.values(), key=lambda page: page.title.casefold()):
+            for key in keys(page):
+                grouped.setdefault(key, []).append(page)
+        return grouped
+
+    @cached_property
+    def _routes(self) -> dict[str, Callable[[str], bytes]]:
+        routes: dict[str, Callable[[str], bytes]] = {"index.html": self._home, "health.html": self._health}
+        routes |= {f"{name}.html": partial(self._render, name) for name in ("graph", "search", "sources")}
+        routes |= {addresses.of_file(path): partial(self._page, path) for path in self.contents.documents}
+        routes |= {addresses.of_file(path): partial(self._source, path) for path in self.contents.shown_raws}
+        for kind, groups in (("folders", self._folders), ("tags", self._tags)):
+            for name, pages in groups.items():
+                routes[addresses.of_list(kind, name)] = partial(self._render, "list", kind=kind, name=name, pages=pages)
+        return routes
+
+    @cached_property
+    def _media(self) -> dict[str, str]:
+        return {addresses.of_media(path): path for path in self.contents.files.stamps if is_media(self.contents, path)}
+
+    def get(self, address: str) -> bytes | None:
+        """None for an address that the site does not have. No address is ever used as a path on disk."""
+        if route := self._routes.get(address):
+            return route(address)
+        if address.startswith("data/") and address.endswith(".js"):
+            return self._indexes.script(address.removeprefix("data/").removesuffix(".js"))
+        if address in self._media:
+            return self.contents.files.read(self._media[address])
+        return static_file(address)
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """The whole site, with only those images and PDFs that its pages use."""
+        scripts = [f"data/{name}.js" for name in self._indexes.names]
+        for address in [*self._routes, *scripts, *(f"static/{name}" for name in _STATIC)]:
+            yield address, self.get(address) or b""
+        yield from ((addresses.of_media(path), self.contents.files.read(path) or b"") for path in self._used)
+        yield ".nojekyll", b""
+
+    def not_found(self, address: str) -> bytes:
+        return self._render("missing", address)
+
+    def _linking(self, path: str, address: str) -> Linking:
+        return Linking(self.contents, self._words, path, addresses.root_from(address), self._used)
+
+    def _render(self, template: str, address: str, **values: Any) -> bytes:
+        root = addresses.root_from(address)
+        text = (
+            _environment()
+            .get_template(f"{template}.html")
+            .render(
+                contents=self.contents,
+                t=self._words,
+                root=root,
+                here=template,
+                policy=POLICY,
+                version=self.version,
+                href=self._linking("", address).href,
+                list_href=lambda kind, name: addresses.href(addresses.of_list(kind, name), root),
+                of_lines=addresses.of_lines,
+                folders=self._folders,
+                tags=self._tags,
+                **values,
+            )
+        )
+        return printable(text).encode()
+
+    def _home(self, address: str) -> bytes:
+        contents = self.contents
+        popular = {
+            folder: sorted(pages, key=lambda page: -len(contents.backlinks.get(page.path, ())))
+            for folder, pages in self._folders.items()
+        }
+        others = [page for path, page in contents.documents.items() if path not in contents.pages]
+        return self._render("home", address, popular=popular, others=others, about=contents.workspace.schema.domain)
+
+    def _health(self, address: str) -> bytes:
+        return self._render("health", address, health=self._examined)
+
+    @cached_property
+    def _examined(self) -> Health:
+        return Health(self._evidence, self._lint)
+
+    def _page(self, path: str, address: str) -> bytes:
+        article = Article(self._evidence, path, self._linking(path, address), self._words)
+        drawing = neighbourhood(self.contents, path)
+        archived = path.startswith(layout.ARCHIVE)
+        return self._render("page", address, article=article, page=article.page, drawing=drawing, archived=archived)
+
+    def _source(self, path: str, address: str) -> bytes:
+        contents, shown = self.contents, self._evidence.shown(path)
+        raw, extraction = contents.raw(path), contents.extraction(path)
+        intact = extraction is None or excerpts.is_intact(raw, extraction.claims)
+        claims = extraction.claims if extraction and intact else None
+        rows = excerpts.whole(raw, claims, shown) if contents.with_raw else excerpts.quoted(shown)
+        sentences = {(piece.span, piece.kind) for row in rows for piece in row.pieces if piece.kind}
+        return self._render(
+            "source",
+            address,
+            raw=raw,
+            rows=rows,
+            origin=extraction and extraction.origin,
+            intact=intact,
+            counts=Counter(kind for _, kind in sentences),
+            claims_on=Counter(page for pages in shown.values() for page in pages),
+            original=contents.resolve(raw.field("original"), "") if raw.field("original") else None,
+        )

@@ -1,0 +1,141 @@
+// What every page does: citation cards, marked lines, the theme, and following changes on disk.
+"use strict";
+
+const site = (() => {
+  const { root, version } = document.documentElement.dataset;
+  const requests = new Map();
+  const receivers = new Map();
+  window.wikic_receive = (name, value) => receivers.get(name)(value);
+
+  // Data comes as scripts, since a page at file:// may not fetch.
+  function load(name) {
+    if (!requests.has(name)) {
+      requests.set(name, new Promise((resolve, reject) => {
+        receivers.set(name, resolve);
+        const onerror = () => {
+          requests.delete(name);
+          reject(new Error(`Could not load ${name}`));
+        };
+        document.head.append(element("script", { src: `${root}data/${name}.js`, onerror }));
+      }));
+    }
+    return requests.get(name);
+  }
+
+  // Children are nodes or text. No script here ever parses text as HTML.
+  function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  }
+
+  return { root, version, load, element };
+})();
+
+(function citationCards() {
+  let open = null;
+  let timer = 0;
+
+  function hide() {
+    clearTimeout(timer);
+    if (open) open.hidden = true;
+    open = null;
+  }
+
+  function show(citation) {
+    hide();
+    open = document.getElementById(citation.dataset.card);
+    open.hidden = false;
+    const box = citation.getBoundingClientRect();
+    const [width, height, margin] = [open.offsetWidth, open.offsetHeight, 8];
+    const left = Math.min(box.left - 48, document.documentElement.clientWidth - width - margin);
+    const above = box.bottom + height + 2 * margin > innerHeight && box.top > height + 64;
+    open.style.left = `${scrollX + Math.max(margin, left)}px`;
+    open.style.top = `${scrollY + (above ? box.top - height - margin : box.bottom + margin)}px`;
+  }
+
+  function hideSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(hide, 200);
+  }
+
+  for (const citation of document.querySelectorAll("a[data-card]")) {
+    citation.setAttribute("aria-describedby", citation.dataset.card);
+    citation.addEventListener("pointerenter", (event) => event.pointerType === "touch" || show(citation));
+    citation.addEventListener("focus", () => show(citation));
+    citation.addEventListener("pointerleave", hideSoon);
+    citation.addEventListener("blur", hideSoon);
+  }
+  for (const card of document.querySelectorAll(".card")) {
+    card.addEventListener("pointerenter", () => clearTimeout(timer));
+    card.addEventListener("pointerleave", hideSoon);
+  }
+  addEventListener("keydown", (event) => event.key === "Escape" && hide());
+})();
+
+(function markedLines() {
+  const source = document.querySelector(".source");
+  if (!source) return;
+  const span = (text) => text.split("-").map(Number);
+  const quotes = (new URLSearchParams(location.search).get("quote") ?? "").split(",").map(span);
+
+  function mark(scroll) {
+    for (const old of source.querySelectorAll(".marked, .quoted")) old.classList.remove("marked", "quoted");
+    const wanted = /^#L(\d+)(?:-L?(\d+))?$/.exec(location.hash);
+    if (!wanted) return;
+    const [first, last] = [Number(wanted[1]), Number(wanted[2] ?? wanted[1])];
+    const lines = [...source.querySelectorAll(".line")].filter((line) => {
+      const number = Number(line.id.slice(1));
+      return first <= number && number <= last;
+    });
+    for (const line of lines) {
+      line.classList.add("marked");
+      for (const piece of line.querySelectorAll("[data-span]")) {
+        const [start, end] = span(piece.dataset.span);
+        piece.classList.toggle("quoted", quotes.some(([from, to]) => from < end && start < to));
+      }
+    }
+    if (scroll) (source.querySelector(".quoted") ?? lines[0])?.scrollIntoView({ block: "center" });
+  }
+
+  mark(false);
+  addEventListener("load", () => mark(performance.getEntriesByType("navigation")[0]?.type === "navigate"));
+  addEventListener("hashchange", () => mark(true));
+
+  let gap = -1;
+  document.querySelector(".next-gap")?.addEventListener("click", () => {
+    const lines = [...new Set([...source.querySelectorAll(".uncovered")].map((piece) => piece.closest(".line")))];
+    gap = (gap + 1) % lines.length;
+    history.replaceState(null, "", `#${lines[gap].id}`);
+    mark(true);
+  });
+})();
+
+document.querySelector("button.theme").addEventListener("click", () => {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = dark ? "light" : "dark";
+  dispatchEvent(new Event("themechange"));
+  try {
+    localStorage.setItem("wikic-theme", dataset.theme);
+  } catch {
+    // The choice lasts for this page only.
+  }
+});
+
+(function followChanges() {
+  if (!site.version) return;
+
+  async function check() {
+    const started = performance.now();
+    const typing = document.activeElement?.matches("input[type=search]") && document.activeElement.value;
+    if (!document.hidden && !typing) {
+      const reply = await fetch(`${site.root}version`).catch(() => null);
+      if (reply?.ok && (await reply.text()) !== site.version) return location.reload();
+    }
+    // A large wiki takes longer to look over, so it is asked less often.
+    setTimeout(check, Math.min(5000, 1000 + 5 * (performance.now() - started)));
+  }
+
+  setTimeout(check, 1000);
+})();

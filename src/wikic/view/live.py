@@ -1,0 +1,29 @@
+"""The site of a wiki as it is on disk now."""
+
+import threading
+
+from wikic import layout
+from wikic.export.contents import Contents
+from wikic.export.files import Files, stamps
+from wikic.export.site.routes import Site
+from wikic.wiki import Wiki
+
+
+class LiveSite:
+    """Looks at the disk when it is asked, so that nothing runs while no browser is open. Hold `lock` to use it."""
+
+    def __init__(self, wiki: Wiki) -> None:
+        self._wiki = wiki
+        self.lock = threading.Lock()
+        self.site = self._read(None)
+
+    def _read(self, earlier: Contents | None) -> Site:
+        files = Files(self._wiki.path, earlier.files if earlier else None)
+        contents = Contents(files, raw=True, memory=True, local=True, earlier=earlier)
+        return Site(contents, lambda: self._wiki.lint().findings, layout.digest(repr(sorted(files.stamps.items())), 12))
+
+    def refresh(self) -> Site:
+        known = self.site.contents.files.stamps
+        if not all(known.values()) or stamps(self._wiki.path) != known:
+            self.site = self._read(self.site.contents)
+        return self.site

@@ -4,7 +4,7 @@ import re
 
 from wikic.markdown.links import Link
 
-TOTAL = re.compile(r"((?:Total pages|页面总数|总页数)\**[:：]\** *)\d+", re.I)
+TOTAL = re.compile(r"((?:Total pages|页面总数|总页数)\**[:：]\** *)\d+(?:,\d{3})*", re.I)
 ENTRY = re.compile(r"[\s|]*(?:[-*+] +|\d+[.)] +)?\**\[")
 
 

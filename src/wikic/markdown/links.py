@@ -159,3 +159,10 @@ class Resolver:
 
     def resolve(self, link: Link, source: str) -> str | None:
         return next(iter(self.candidates(link, source)), None)
+
+    def named(self, target: str) -> Sequence[str]:
+        """Every file with the target's file name, in whatever folder."""
+        return self._by_key.get(link_key(target), ())
+
+    def is_unique(self, target: str) -> bool:
+        return len(self.named(target)) == 1

@@ -1,0 +1,159 @@
+"""What the rules that span files need to know of each one. It is plain data, so that it can be cached."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from wikic import labels, layout
+from wikic.claims import Extraction
+from wikic.lint.hashes import hash_verdict, stated_hash
+from wikic.lint.likeness import title_words
+from wikic.lint.text import Text, iso_date
+from wikic.markdown.links import Link, find_links
+from wikic.postings import page_title
+
+# What kind of link one is, and where it stands.
+EMBED, MARKDOWN, BACKLINK, HEAD, CITATION, OURS = (1 << bit for bit in range(6))
+
+Ref = tuple[str, str, int, int]
+"""A link's target, anchor, line and flags."""
+
+_BACKLINKS = re.compile(rf"\n## (?:{'|'.join(labels.spellings(labels.BACKLINKS))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M)
+_MENTIONED = re.compile(r"raw/(?<!\[\[raw/)[^\s`*|()\[\]]{1,300}\.\w{2,8}", re.ASCII)
+_NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
+_LINES = re.compile(r"[,，:：]? *(?:lines? |第 ?(?=[\d\s–-]+行)|L)(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
+
+
+class Page(NamedTuple):
+    """A page, or a file at the wiki's root.
+
+    `kind` is "compiled", "memory", "derived" or "written". `mentioned` are raw files that its prose names.
+    `cited` has a link's target, the first and
+    last line that it cites, and the line that it is on. `lines` has the lines of some frontmatter keys.
+    `backlinks` is None for a page with no such section, and else the targets that we rendered under it.
+    `problems` are those of the rules that need only this file, each with its rule's name in front.
+    """
+
+    title: str
+    words: str
+    aliases: Sequence[str]
+    kind: str
+    updated: str
+    until: str
+    sources: Sequence[str]
+    mentioned: Sequence[str]
+    links: Sequence[Ref]
+    cited: Sequence[tuple[str, int, int, int]]
+    lines: dict[str, int]
+    backlinks: Sequence[str] | None
+    ignored: Sequence[str]
+    problems: Sequence[Any]
+
+
+class Raw(NamedTuple):
+    """`verdict` is on the hash in its frontmatter: "none", "match", "placeholder" or "mismatch".
+
+    `moved` are the ranges of lines that no longer hold what a claim quotes from them.
+    """
+
+    digest: str
+    verdict: str
+    hash_line: int
+    length: int
+    ingested: str
+    moved: Sequence[Sequence[int]]
+    problems: Sequence[Any]
+
+
+def backlinks_span(text: str) -> tuple[int, int]:
+    """Where a page's Backlinks section is, or (0, 0)."""
+    section = _BACKLINKS.search(text)
+    return section.span() if section else (0, 0)
+
+
+def cited_lines(text: str, position: int) -> tuple[int, int] | None:
+    """The lines that are named just after a link."""
+    found = _LINES.match(text, position)
+    return (int(found[1]), int(found[2] or found[1])) if found else None
+
+
+def _is_citation(text: str, link: Link) -> bool:
+    """Whether a link to a raw file is in a footnote or a marker."""
+    start = text.rfind("\n", 0, link.start) + 1
+    return link.bare or text.endswith("^", 0, link.start) or _NOTE.match(text, start) is not None
+
+
+def _links(file: Text, links: list[Link]) -> Iterator[Ref]:
+    text, body, (first, last) = file.text, len(file.document.head), backlinks_span(file.text)
+    for link in links:
+        start = link.start
+        flags = (
+            link.embed * EMBED | link.markdown * MARKDOWN | (first <= start < last) * BACKLINK | (start < body) * HEAD
+        )
+        if layout.RAW in link.target and _is_citation(text, link):
+            flags |= CITATION
+        if file.rendering and text[start : link.end] in file.rendering:
+            if link.bare:  # A source's own words, which only look like a link.
+                continue
+            flags |= OURS
+        yield link.target, link.anchor, file.line(start), flags
+
+
+def _rendered_backlinks(file: Text) -> list[str] | None:
+    if not file.is_compiled:
+        return [] if backlinks_span(file.text)[1] else None
+    return [link.target for link in find_links(file.rendering[slice(*backlinks_span(file.rendering))])]
+
+
+def _sources(file: Text) -> list[str]:
+    """The `sources` of a page. A single one may have commas in its name, and any may be a mapping."""
+    value = file.document.meta.get("sources")
+    if isinstance(value, str):
+        return [item.strip() for item in re.split(r"(?<=\.md)\s*[,，]|[,，]\s*(?=raw/)", value) if item.strip()]
+    items = [x.get("path") or x.get("resource") if isinstance(x, dict) else x for x in value or ()]
+    return [item.strip() for item in items if isinstance(item, str) and item.strip()]
+
+
+def page_facts(file: Text, problems: list[Any]) -> Page:
+    document, links = file.document, find_links(file.text)
+    title, until = page_title(file.path, document), "expires" if file.is_memory else "stale_after"
+    kinds = (("memory", file.is_memory), ("derived", file.is_derived), ("compiled", file.is_compiled))
+    cited = ((link, cited_lines(file.text, link.end)) for link in links if layout.RAW in link.target)
+    return Page(
+        title=title,
+        words=title_words(title),
+        aliases=document.items("aliases"),
+        kind=next((kind for kind, applies in kinds if applies), "written"),
+        updated=iso_date(document.text("updated") or document.text("created")),
+        until=iso_date(document.text(until)),
+        sources=_sources(file),
+        mentioned=_MENTIONED.findall(document.body),
+        links=list(_links(file, links)),
+        cited=[(link.target, *lines, file.line(link.start)) for link, lines in cited if lines],
+        lines={key: file.key_line(key) for key in ("updated", "sources", until) if key in document.meta},
+        backlinks=_rendered_backlinks(file),
+        ignored=document.items("lint_ignore"),
+        problems=problems,
+    )
+
+
+def _moved(text: str, extraction: Extraction | None) -> list[tuple[int, int]]:
+    lines = text.replace("\r\n", "\n").split("\n") if extraction else []
+    claims = extraction.claims if extraction else ()
+    moved = (
+        c for c in claims if c.quote.replace("\r\n", "\n").strip() not in "\n".join(lines[c.lines[0] - 1 : c.lines[1]])
+    )
+    return sorted({claim.lines for claim in moved})
+
+
+def raw_facts(file: Text, extraction: Extraction | None, problems: list[Any]) -> Raw:
+    stated, offset = stated_hash(file.document)
+    return Raw(
+        digest=layout.digest(file.document.body),
+        verdict=hash_verdict(stated, file.document.body),
+        hash_line=file.line(offset),
+        length=file.text.count("\n") + (not file.text.endswith("\n")),
+        ingested=iso_date(file.document.text("ingested")),
+        moved=_moved(file.text, extraction),
+        problems=problems,
+    )

@@ -1,0 +1,125 @@
+"""`--fix` as an operation, so that it is locked, logged and can be undone."""
+
+import difflib
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from wikic import layout
+from wikic.errors import UsageError
+from wikic.lint.checker import Checker, Found
+from wikic.lint.rule import Edit
+from wikic.options import Options
+from wikic.pipeline import driver
+from wikic.pipeline.plan import Operation, Start
+from wikic.stages.base import Inputs
+from wikic.stages.index import index
+from wikic.stages.link import link
+from wikic.stages.log import log
+from wikic.stages.reconcile import follow_people
+from wikic.workspace import Changes, Workspace, decode
+
+_PASSES = 30
+
+
+@dataclass
+class Mending:
+    """`changes` are the new contents of files, and `counts` the findings that they mend, by rule."""
+
+    changes: dict[str, bytes | None] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def _spliced(workspace: Workspace, found: list[Found], notes: list[str]) -> Changes:
+    """The files with their edits made. One that overlaps another waits for the next pass."""
+    edits: dict[str, set[Edit]] = {}
+    for _, problem in found:
+        if isinstance(problem.fix, Edit):
+            edits.setdefault(problem.path, set()).add(problem.fix)
+    changes: Changes = {}
+    for path in sorted(edits):
+        text, parts, position = workspace.read(path) or "", [], 0
+        for edit in sorted(edits[path]):
+            if edit.start >= position:
+                parts += [text[position : edit.start], edit.text]
+                position = edit.end
+                notes += [edit.note] if edit.note else []
+        changes[path] = "".join(parts) + text[position:]
+    return changes
+
+
+def _staged(workspace: Workspace, found: list[Found], today: str) -> Workspace:
+    """What wikic writes is mended by the stage that writes it, which also keeps its record of the page true."""
+    stages = {problem.fix for _, problem in found}
+    if "render" in stages:
+        workspace = workspace.apply(follow_people(workspace))
+        workspace = workspace.apply(link(workspace).changes)
+    if stages & {"render", "index"} and (workspace.exists(layout.INDEX) or "index" in stages):
+        workspace = workspace.apply(index(workspace))
+    if "rotate" in stages:
+        workspace = workspace.apply(log(workspace.read, today, "rotate", "log"))
+    return workspace
+
+
+def mend(checker: Checker, stored: Workspace) -> Mending:
+    """One fix can lay bare the need for another, so the rules run again until nothing changes."""
+    mending, workspace = Mending(), stored
+    found = checker.problems(checker.survey())
+    before = Counter((name, problem.path, problem.about) for name, problem in found)
+    for _ in range(_PASSES):
+        edits = _spliced(workspace, found, mending.notes)
+        workspace = workspace.apply(edits) if edits else _staged(workspace, found, checker.today)
+        if (changes := workspace.effective()) == mending.changes:
+            break
+        mending.changes, found = changes, checker.problems(checker.survey(changes))
+    after = Counter((name, problem.path, problem.about) for name, problem in found)
+    mending.counts.update(name for name, _, _ in (before - after).elements())
+    return mending
+
+
+def _require_history(checker: Checker) -> None:
+    if not any((checker.root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
+        raise UsageError(
+            f"{checker.root} has no SCHEMA.md or index.md, so a fix could not be undone. Run `wikic init`."
+        )
+
+
+def fix(checker: Checker) -> Mending:
+    _require_history(checker)
+    made = [Mending()]
+
+    def begin(workspace: Workspace, _: Inputs) -> Start:
+        made[0] = mending = mend(checker, workspace.stored)
+        # What the driver prepares for a compile is no fix, so it is taken back.
+        untouched: Changes = {path: workspace.stored.read_bytes(path) for path in workspace.changes}
+        subject = ", ".join(f"{count} {name}" for name, count in sorted(mending.counts.items())) or "pages"
+        return Start({**untouched, **mending.changes}, f"fixed {subject}", notes=mending.notes)
+
+    report = driver.run(checker.root, Operation("lint", begin, build=False), Options())
+    made[0].warnings = report.warnings
+    return made[0]
+
+
+def preview(checker: Checker) -> tuple[Mending, str]:
+    """What `fix` would do, and its diff. The records in `_meta/` are left out of that."""
+    _require_history(checker)
+    with driver.viewing(checker.root) as workspace:
+        mending = mend(checker, workspace)
+        return mending, _diff(workspace, mending.changes)
+
+
+def _diff(workspace: Workspace, changes: Mapping[str, bytes | None]) -> str:
+    lines: list[str] = []
+    for path, data in changes.items():
+        if not path.startswith(layout.META):
+            old, new = workspace.read(path), None if data is None else decode(data)
+            names = ("/dev/null" if text is None else f"{side}/{path}" for side, text in (("a", old), ("b", new)))
+            lines += difflib.unified_diff(_lines(old), _lines(new), next(names), next(names))
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+
+
+def _lines(text: str | None) -> list[str]:
+    *whole, last = (text or "").split("\n")
+    return [f"{line}\n" for line in whole] + [last] * bool(last)

@@ -1,0 +1,43 @@
+"""The `sha256` in a raw file's frontmatter, as people and their agents compute it, or only pretend to."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from wikic import layout
+from wikic.markdown.frontmatter import Document
+
+_STATED = re.compile(r"^sha256[ \t]*:[ \t]*(.*?)(?:[ \t]+#.*)?[ \t\r]*$", re.M | re.I)
+_COUNTED = re.compile(r"a1b2c3d4|0123456789|1234567890|(.{8}).*\1")
+_OF_NOTHING = layout.digest("")
+
+
+def stated_hash(document: Document) -> tuple[str | None, int]:
+    """The value and its offset. It is read even where the rest of the frontmatter is not valid YAML."""
+    found = _STATED.search(document.head)
+    if not found:
+        return None, 0
+    return (document.text("sha256") or found[1]).strip("\"' ").lower().removeprefix("sha256:"), found.start()
+
+
+def _readings(body: str) -> Iterator[str]:
+    """The body as it is, then as others hash it: trimmed, with Unix line ends, or without its title."""
+    yield body
+    unix = body.replace("\r\n", "\n")
+    for text in dict.fromkeys([body, unix, re.sub(r"\A\s*# .*\n", "", unix)]):
+        for start in (text, text.removeprefix("\n"), text.lstrip("\r\n"), text.lstrip(), f"\n{text}"):
+            yield from (start, start.removesuffix("\n"), start.rstrip(), f"{start.rstrip()}\n")
+
+
+def _is_invented(stated: str) -> bool:
+    """A made-up hash counts upward, or alternates letters and digits. A real one alternates half the time."""
+    alternations = sum(first.isdigit() != second.isdigit() for first, second in pairwise(stated))
+    return not re.fullmatch("[0-9a-f]{64}", stated) or alternations >= 50 or _COUNTED.search(stated) is not None
+
+
+def hash_verdict(stated: str | None, body: str) -> str:
+    if stated is None:
+        return "none"
+    if len(stated) >= 8 and any(layout.digest(text).startswith(stated) for text in _readings(body)):
+        return "match"
+    return "placeholder" if stated == _OF_NOTHING or _is_invented(stated) else "mismatch"

@@ -1,0 +1,125 @@
+"""Rules about pages that have grown old, long or double."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import chain
+
+from wikic import labels, layout
+from wikic.lint.findings import INFO, WARNING
+from wikic.lint.likeness import Pair, alike, title_words
+from wikic.lint.rule import Problem, rule
+from wikic.lint.survey import Survey
+from wikic.lint.text import Text
+from wikic.markdown.blocks import prose_lines
+
+BEHIND_DAYS = 90
+
+
+def _days(earlier: str, later: str) -> int:
+    return (date.fromisoformat(later) - date.fromisoformat(earlier)).days
+
+
+def _long_ago(survey: Survey) -> str:
+    """The date before which a page is old. Empty if none ever is."""
+    days = survey.settings.stale_days
+    return (date.fromisoformat(survey.today) - timedelta(days)).isoformat() if days else ""
+
+
+def _marked_stale(file: Text) -> Iterator[Problem]:
+    if file.document.text("status").lower() in ("stale", "outdated"):
+        remedy = "What it rests on has changed. Ask again with `wikic query --save`." if file.is_derived else ""
+        yield Problem(file.path, file.key_line("status"), f"It is marked stale. {remedy}".strip(), "status")
+
+
+@rule("stale", WARNING, on_page=_marked_stale)
+def stale(survey: Survey) -> Iterator[Problem]:
+    """A page is probably out of date.
+
+    It has `status: stale` or a `stale_after` date that has passed, cites a source that was removed or has
+    a newer version, or was last updated more than 90 days before one of its sources was ingested.
+    A page that people keep and that has not been updated for `stale_days` is reported as information.
+    """
+    live = {source.current for source in survey.sources if not source.removed}
+    retired = {v.raw: s for s in survey.sources for v in s.versions if v.raw not in live}
+    long_ago = _long_ago(survey)
+    for path, page in survey.pages.items():
+        line, updated, cited = page.lines.get("updated", 1), page.updated, survey.cited[path]
+        newest = max([survey.raws[raw].ingested for raw in cited if raw in survey.raws], default="")
+        if page.kind in ("memory", "derived"):
+            continue
+        if page.until and page.until < survey.today:
+            yield Problem(path, page.lines["stale_after"], f"It was to be looked at again by {page.until}.", "date")
+        elif retired and (old := next((raw for raw in cited if raw in retired), None)):
+            fate = "was removed" if retired[old].removed else f"is superseded by {retired[old].current}"
+            yield Problem(path, page.lines["sources"], f"Its source {old} {fate}.", old)
+        elif page.kind == "compiled" or not updated:
+            continue
+        elif newest > updated and _days(updated, newest) > BEHIND_DAYS:
+            yield Problem(path, line, f"It was last updated on {updated}, and has a source from {newest}.", "behind")
+        elif updated < long_ago:
+            yield Problem(path, line, f"It has not been updated since {updated}.", "age", INFO)
+
+
+@rule("stale-memory", WARNING)
+def stale_memory(survey: Survey) -> Iterator[Problem]:
+    """A memory entry has expired, or is old.
+
+    One whose `expires` date has passed is a warning. One with no such date that has not been updated for
+    `stale_days` is information. Confirm it with `wikic remember`, or drop it with `wikic forget`.
+    """
+    long_ago = _long_ago(survey)
+    for path, page in survey.pages.items():
+        if page.kind == "memory" and page.until and page.until < survey.today:
+            yield Problem(path, page.lines["expires"], f"It expired on {page.until}. Renew it or forget it.", "expired")
+        elif page.kind == "memory" and not page.until and "" < page.updated < long_ago:
+            message = f"It has not been confirmed since {page.updated}."
+            yield Problem(path, page.lines.get("updated", 1), message, "age", INFO)
+
+
+@rule("page-too-long", WARNING, "page")
+def page_too_long(file: Text) -> Iterator[Problem]:
+    """A page has more than `max_lines` lines of prose.
+
+    Lines are counted as wrapped at 80 columns, where a Chinese character takes two. Blank lines, footnotes
+    and the lists of related pages and backlinks do not count. Split the page by topic.
+    """
+    body, most = file.document.body, file.settings.schema.max_lines
+    may_be_long = body.count("\n") + len(body) // 40 >= most and file.text != file.rendering
+    if may_be_long and (count := prose_lines(body, labels.LINK_SECTIONS)) > most:
+        yield Problem(file.path, 1, f"It has {count:,} lines of prose, and the limit is {most:,}. Split it.")
+
+
+def _same_names(survey: Survey, titles: dict[str, str]) -> Iterator[Pair]:
+    """Pages that share a file name, or of which one has the other's title as an alias or as its initials."""
+    titled, stems, initials = {words: path for path, words in titles.items()}, dict[str, str](), dict[str, list[str]]()
+    capitals = {words for path, words in titles.items() if len(words) > 2 and survey.pages[path].title.isupper()}
+    for path, words in titles.items():
+        page = survey.pages[path]
+        first = stems.setdefault(layout.stem(path).casefold(), path)
+        if first != path and not (words and titles[first] and set(words.split()).isdisjoint(titles[first].split())):
+            yield first, path, "the same file name"
+        for alias in page.aliases:
+            if (other := titled.get(title_words(alias), path)) != path and "(" not in page.title.replace("（", "("):
+                yield other, path, f'the title "{alias}", which is an alias here'
+        if capitals and " " in words and (letters := "".join(word[0] for word in words.split())) in capitals:
+            initials.setdefault(letters, []).append(path)
+    for letters, paths in initials.items():
+        if len(paths) == 1:
+            yield paths[0], titled[letters], "a title with these initials"
+
+
+@rule("duplicate", WARNING)
+def duplicate(survey: Survey) -> Iterator[Problem]:
+    """Two pages may be about one thing.
+
+    Their titles differ only in case, plurals, spacing, word order, one ending or one letter; or they share
+    a file name; or one's title is the other's alias or initials. Titles that differ in a number, a symbol
+    or what they have in brackets are different. Join a true pair with `wikic merge`.
+    """
+    kept = ((path, page) for path, page in survey.pages.items() if page.kind in ("written", "compiled"))
+    titles = {path: page.words for path, page in kept if path not in survey.parts}
+    seen = set()
+    for first, path, how in chain(alike(titles), _same_names(survey, titles)):
+        if (pair := frozenset([first, path])) not in seen:
+            seen.add(pair)
+            yield Problem(path, 1, f"{first} has {how}. If they are one thing, join them with `wikic merge`.", first)

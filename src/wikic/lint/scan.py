@@ -1,0 +1,164 @@
+"""Reading each file once, and not again until it changes. Raw files are hashed every time."""
+
+import codecs
+import json
+import os
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wikic import disk, layout, storage
+from wikic.claims import Extraction
+from wikic.errors import WikicError
+from wikic.lint.facts import Page, Raw, page_facts, raw_facts
+from wikic.lint.rule import Check, Rule
+from wikic.lint.settings import Settings
+from wikic.lint.text import Text, whole_page
+from wikic.postings import Parsed, parse_meta
+from wikic.records import Record, Source, Version
+from wikic.version import __version__
+from wikic.workspace import decode
+
+_CACHE = "lint.json"
+_CACHE_FORMAT = 1
+_WORTH_CACHING = 500  # A smaller wiki is read in a blink, so its folder is left exactly as it was.
+_WORTH_SAVING = 50  # Reading fewer files again is quicker than writing the cache.
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Files:
+    """The files under a root, with changes laid over them. `unreadable` says what is wrong with any that is."""
+
+    def __init__(self, root: Path, changes: Mapping[str, bytes | None] | None = None) -> None:
+        self.root, self.changes = root, changes or {}
+        self.skipped: list[str] = []
+        self.unreadable: dict[str, str] = {}
+        self.stamps = {path: _stamp(entry) for path, entry in disk.walk(root, self.skipped)}
+        for path, data in self.changes.items():
+            self.stamps[path] = ""
+            if data is None:
+                del self.stamps[path]
+
+    def data(self, path: str) -> bytes:
+        if path in self.changes:
+            return self.changes[path] or b""
+        try:
+            return disk.read_file(self.root, path) or b""
+        except WikicError as error:
+            self.unreadable[path] = str(error)
+            return b""
+
+    def text(self, path: str) -> str:
+        """A file's text. Bytes that are not UTF-8 are kept, so that an edit changes no other."""
+        data = self.data(path)
+        try:
+            return data.decode()
+        except UnicodeDecodeError:
+            if not path.startswith(layout.RAW):
+                self.unreadable[path] = "It is not UTF-8 text. Save it again as UTF-8."
+            return data.decode("utf-16", "replace") if data.startswith(_UTF16) else decode(data)
+
+    def meta(self, path: str) -> Parsed | None:
+        try:
+            return parse_meta(path, self.text(path)) if path in self.stamps else None
+        except ValueError as error:
+            self.unreadable[path] = f"It is damaged ({error}). Restore it from git, or delete it and compile."
+            return None
+
+
+def _stamp(entry: os.DirEntry[str]) -> str:
+    try:
+        return disk.stamp(entry.stat())
+    except OSError:
+        return ""
+
+
+class Scanner:
+    """Gives the facts of each file. Those that it knows already, from the cache or an earlier scan, are reused."""
+
+    def __init__(self, root: Path, settings: Settings, rules: Collection[Rule], cache: bool) -> None:
+        self._root, self._settings, self._cache = root, settings, cache
+        self._text_rules = [(rule.name, rule.check) for rule in rules if rule.scope == "text"]
+        self._page_rules = [(rule.name, rule.check) for rule in rules if rule.scope in ("page", "text")]
+        self._page_rules += [(rule.name, rule.on_page) for rule in rules if rule.on_page]
+        self._version = [__version__, _CACHE_FORMAT, layout.digest(repr(settings.text))]
+        self._known: dict[str, Any] = self._load() if cache else {}
+        self._read = 0
+
+    def _load(self) -> dict[str, Any]:
+        try:
+            digest, _, data = (disk.read_file(self._root, f"{layout.CACHE}/{_CACHE}") or b"").partition(b"\n")
+            version, known = json.loads(data) if digest.decode() == layout.digest(data) else (None, {})
+        except (ValueError, WikicError):
+            return {}
+        return dict(known) if version == self._version else {}
+
+    def save(self, files: Files) -> None:
+        if self._cache and self._read >= _WORTH_SAVING and len(files.stamps) >= _WORTH_CACHING:
+            known = {path: entry for path, entry in self._known.items() if path in files.stamps}
+            data = json.dumps([self._version, known], separators=(",", ":"), check_circular=False).encode()
+            with suppress(OSError):  # A read-only wiki is linted all the same.
+                storage.write_atomically(
+                    storage.cache_folder(self._root) / _CACHE, f"{layout.digest(data)}\n".encode() + data
+                )
+            self._read = 0
+
+    def _recall(self, path: str, stamp: str) -> Any:
+        entry = self._known.get(path)
+        return entry[1] if entry and stamp and entry[0] == stamp else None
+
+    def _keep(self, files: Files, stamp: str, facts: Any, *paths: str) -> Any:
+        """Facts that rest on an unreadable file are not kept, so that it is reported every time."""
+        if stamp and not (files.unreadable and files.unreadable.keys() & paths):
+            self._known[paths[0]] = [stamp, facts]
+            self._read += 1
+        return facts
+
+    @staticmethod
+    def _both(stamp: str, other: str | None) -> str:
+        return stamp if other is None else stamp and other and f"{stamp} {other}"
+
+    @staticmethod
+    def _problems(file: Text, rules: list[tuple[str, Check]]) -> list[Any]:
+        return [(name, *problem[1:]) for name, check in rules for problem in check(file)]
+
+    def page(self, files: Files, path: str) -> Page:
+        meta = layout.record_path(path)
+        meta = meta if meta in files.stamps else layout.record_path(whole_page(path))
+        stamp = self._both(files.stamps[path], files.stamps.get(meta))
+        facts = self._recall(path, stamp)
+        if facts is None:
+            record = files.meta(meta)
+            file = Text(path, files.text(path), self._settings, record if isinstance(record, Record) else None)
+            rules = (
+                self._page_rules
+                if layout.is_page(path) and (file.text or path not in files.unreadable)
+                else self._text_rules
+            )
+            facts = self._keep(files, stamp, page_facts(file, self._problems(file, rules)), path, meta)
+        return Page._make(facts)
+
+    def raw(self, files: Files, path: str) -> Raw:
+        data, meta = files.data(path), layout.claims_path(path)
+        stamp = self._both(layout.digest(data, 32), files.stamps.get(meta))
+        facts = self._recall(path, stamp)
+        if facts is None:
+            file, claims = Text(path, decode(data), self._settings), files.meta(meta)
+            facts = raw_facts(
+                file, claims if isinstance(claims, Extraction) else None, self._problems(file, self._text_rules)
+            )
+            self._keep(files, stamp, facts, path, meta)
+        return Raw._make(facts)
+
+    def source(self, files: Files, path: str) -> Source | None:
+        facts = self._recall(path, files.stamps[path])
+        if facts is None:
+            source = files.meta(path)
+            if not isinstance(source, Source):
+                return None
+            versions = [(version.raw, version.sha256) for version in source.versions]
+            facts = [source.id, source.label, source.current, source.removed, source.fetched, versions]
+            self._keep(files, files.stamps[path], facts, path)
+        identity, label, current, removed, fetched, versions = facts
+        return Source(identity, label, current, removed, fetched, versions=tuple(Version(*v) for v in versions))

@@ -1,0 +1,52 @@
+"""One Markdown file, as the rules that look at a single file see it."""
+
+import re
+from datetime import date
+
+from wikic import layout
+from wikic.lint.settings import Settings
+from wikic.markdown import frontmatter
+from wikic.records import Record
+
+_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
+_PART = re.compile(r"--\d+\.md$")
+
+
+def iso_date(text: str) -> str:
+    """The date that a value begins with, as YYYY-MM-DD. Empty if there is none, or if its order is in doubt."""
+    found = _DATE.match(text)
+    try:
+        return date(*map(int, found.groups())).isoformat() if found else ""
+    except ValueError:
+        return ""
+
+
+def whole_page(path: str) -> str:
+    """The page that a sub-page is part of, going by its name."""
+    return _PART.sub(".md", path) if "--" in path else path
+
+
+class Text:
+    """`record` is that of a page that wikic compiled or added to, and `rendering` is what it last wrote there."""
+
+    def __init__(self, path: str, text: str, settings: Settings, record: Record | None = None) -> None:
+        self.path, self.text, self.settings, self.record = path, text, settings, record
+        self.document = frontmatter.parse(text)
+        self.rendering = next((r.text for r in record.renderings if r.path == path), "") if record else ""
+        self.is_compiled = bool(self.rendering and record and not record.head.adopted)
+        self.is_memory = path.startswith(layout.MEMORY)
+        self.is_derived = path.startswith(layout.QUERIES) and (
+            self.document.text("owner") == "wikic" or self.document.flag("derived")
+        )
+        self._offset, self._line = 0, 1
+
+    def line(self, offset: int) -> int:
+        """The line that an offset is on. Asking in rising order costs one pass over the text."""
+        if offset < self._offset:
+            self._offset, self._line = 0, 1
+        self._line += self.text.count("\n", self._offset, offset)
+        self._offset = offset
+        return self._line
+
+    def key_line(self, key: str) -> int:
+        return self.line(self.document.head.find(f"\n{key}:") + 1)

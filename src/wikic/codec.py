@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @cache
@@ -26,7 +27,7 @@ def _fields(item: Any) -> dict[str, Any]:
 def dump_lines(**parts: Iterable[Any]) -> str:
     """A line `{"kind": {fields}}` for each item. Fields that have their default are left out."""
     lines = ({kind: _fields(item)} for kind, items in parts.items() for item in items)
-    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+    return "".join(_encode(line) + "\n" for line in lines)
 
 
 def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:

@@ -1,6 +1,6 @@
 """An immutable view of a wiki, and the changes that stages make to it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol, TypeVar
@@ -143,7 +143,7 @@ class Workspace:
     @cached_property
     def _changed_postings(self) -> dict[tuple[str, str], list[Hit]]:
         table: dict[tuple[str, str], list[Hit]] = {}
-        for path in self.changes:
+        for path in sorted(self.changes):
             for kind, key, value in self.postings_of(path):
                 table.setdefault((kind, key), []).append((path, value))
         return table
@@ -153,9 +153,8 @@ class Workspace:
         stored = self._snapshot.lookup(kind, key)
         if not self.changes:
             return stored
-        return sorted(
-            [hit for hit in stored if hit[0] not in self.changes] + self._changed_postings.get((kind, key), [])
-        )
+        changed = self._changed_postings.get((kind, key), [])
+        return sorted([hit for hit in stored if hit[0] not in self.changes] + changed) if stored else changed
 
     def pages_with(self, kind: str, key: str) -> list[str]:
         """The pages whose records have a posting."""
@@ -217,7 +216,7 @@ class Workspace:
         named = [path for path, _ in self.lookup("file", link_key(link.target))]
         return next(iter(choose(link, source, named)), None) if link.target else source
 
-    def effective(self, skip: Iterable[str] = ()) -> dict[str, bytes | None]:
+    def effective(self) -> dict[str, bytes | None]:
         """The changes that differ from what is stored, as bytes."""
-        encoded = ((path, encode(self.changes[path])) for path in sorted(self.changes.keys() - set(skip)))
+        encoded = ((path, encode(self.changes[path])) for path in sorted(self.changes))
         return {path: data for path, data in encoded if data != self._snapshot.read(path)}

@@ -22,6 +22,7 @@ STOPWORDS = frozenset(
 CHINESE_STOP_CHARACTERS = frozenset("的了是在和与及或也都而并且被把对于为以之其该这那有个等中就又所着过由从到将")
 
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _CJK_RUN = re.compile(f"[{CJK}]")
 _LANGUAGES = {
     "en": "english eng",
@@ -59,11 +60,11 @@ def stem(word: str) -> str:
 
 def words(text: str) -> list[str]:
     """Words as written. A run of Chinese characters is one item."""
-    return _WORD.findall(unicodedata.normalize("NFKC", text))
+    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
 def is_cjk(word: str) -> bool:
-    return _CJK_RUN.match(word) is not None
+    return word >= "\u3040" and _CJK_RUN.match(word) is not None
 
 
 @lru_cache(maxsize=20_000)

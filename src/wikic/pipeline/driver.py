@@ -112,8 +112,11 @@ def _land(
         )
     if written:
         lines = [escape(signature), *lines] if signature else lines
-        workspace = workspace.apply(log(workspace.read, inputs.today, action, subject, lines))
-        written = workspace.effective()
+        logged = log(workspace.read, inputs.today, action, subject, lines)
+        workspace = workspace.apply(logged)
+        written = (
+            workspace.effective() if mode.review else written | {path: encode(text) for path, text in logged.items()}
+        )
         storage.commit(root, written, {path: catalog.read(path) for path in written}, f"{action} | {subject}")
     settled = [path for path in reconcile.conflicted(workspace.stored) if path in workspace.changes]
     if written and workspace.schema.autocommit:

@@ -8,6 +8,7 @@ from wikic import git, layout
 from wikic.errors import SourceError
 from wikic.results import SourceResult
 from wikic.stages import reconcile
+from wikic.stages.answers import recheck
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.extract import extract, retire
 from wikic.stages.compile.resolve import resolve
@@ -87,6 +88,7 @@ def make_plan(
     plan.take(write(plan.workspace, inputs, topics))
     if is_blocked():
         return plan
+    plan.take(recheck(plan.workspace))
     plan.take(link(plan.workspace))
     plan.take(index(plan.workspace))
     plan.whole = True

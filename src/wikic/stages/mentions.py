@@ -53,7 +53,7 @@ class Linker:
         tokens = [fold_word(match[0]) for match in matches]
         parts, position, at = [], 0, 0
         while at < len(tokens):
-            size, page = self._longest(prose, matches, tokens, at, raws)
+            size, page = self._longest(prose, matches, tokens, at, raws) if self._names(tokens[at]) else (1, None)
             if page and page not in linked:
                 start, end = matches[at].start(), matches[at + size - 1].end()
                 if not re.match(r"[!\[^\\]", markdown[start - 1 : start]) and markdown[end : end + 1] != "(":

@@ -6,10 +6,11 @@ from dataclasses import replace
 from wikic import layout
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
-from wikic.markdown.edits import align
+from wikic.markdown.edits import Alignment, align
 from wikic.markdown.inline import plain
 from wikic.markdown.markers import sides
 from wikic.markdown.merge import common_part, merge_page
+from wikic.markdown.units import Unit
 from wikic.postings import parse_meta
 from wikic.records import Record, Rendering
 from wikic.workspace import Changes, Workspace
@@ -67,52 +68,45 @@ def _shared_head(head: str, theirs: str) -> str:
     return head
 
 
+def _align(base: str, page: str) -> Alignment:
+    return align(frontmatter.split(base)[1], frontmatter.split(page)[1])
+
+
 def _both_sides(path: str, text: str, bases: list[str], ancestor: str | None) -> str:
+    """`bases` are the two sides' renderings, or the one rendering if at most one side compiled the page."""
     ours, theirs = sides(text)
     rendered = bases[0] if len(bases) == 1 else _union(bases[0], bases[-1])
-    machine = frontmatter.split(rendered)[1]
-    edits = [
-        align(frontmatter.split(base)[1], frontmatter.split(side)[1])
-        for base, side in ((bases[0], ours), (bases[-1], theirs))
-    ]
-    known = {unit.key for unit in align(machine, "").base}
+    _refuse_double_edits(path, _align(bases[0], ours), _align(bases[-1], theirs), rendered)
     if ancestor is not None:
-        edits += [align(frontmatter.split(ancestor)[1], frontmatter.split(side)[1]) for side in (ours, theirs)]
-    for first, second in zip(edits[::2], edits[1::2], strict=True):
-        corrected = {old.key: new for old, new in first.corrections if new.key not in known}
-        for old, new in second.corrections:
-            other = corrected.get(old.key)
-            if (
-                other
-                and other.key != new.key
-                and new.key not in known
-                and not any(u.key == new.key for u in first.page)
-            ):
-                raise ConflictError(
-                    f'Both sides of the merge edited "{plain(old.text)[:80]}" in {path}. '
-                    "Keep one version there, remove git's markers, and compile again."
-                )
-    # Bring each side up to the same rendering. What then differs from it is a person's.
-    own = (bases[0], bases[-1]) if len(bases) > 1 else (_seen_by(rendered, side, ancestor) for side in (ours, theirs))
-    ours, theirs = (merge_page(base, side, rendered)[0] for base, side in zip(own, (ours, theirs), strict=True))
-    edited = _shared_typed(rendered, ours, theirs)
-    return merge_page(edited, ours, theirs)[0]
+        _refuse_double_edits(path, _align(ancestor, ours), _align(ancestor, theirs), rendered)
+    if len(bases) > 1:
+        # Bring each side up to the same rendering. What then differs from it is a person's.
+        ours, theirs = merge_page(bases[0], ours, rendered)[0], merge_page(bases[-1], theirs, rendered)[0]
+        ancestor = rendered
+    else:
+        # The side that is nearer our rendering is the one that compiled. Its changes go onto the other.
+        theirs, ours = sorted((ours, theirs), key=lambda side: len(set(rendered.split()) - set(side.split())))
+    if ancestor is None:
+        ancestor = _with_units(common_part(ours, theirs), [old for old, _ in _align(theirs, ours).corrections])
+    # What git has already copied into both sides must not be added twice.
+    added = {unit.key for unit in _align(ancestor, ours).typed}
+    shared = [unit for unit in _align(ancestor, theirs).typed if unit.key in added]
+    return merge_page(_with_units(ancestor, shared), ours, theirs)[0]
 
 
-def _seen_by(rendered: str, side: str, ancestor: str | None) -> str:
-    """The part of our rendering that one side ever had, so that what it never had is not taken for deleted."""
-    body = frontmatter.split(side)[1]
-    corrected = [old.text for old, _ in align(frontmatter.split(rendered)[1], body).corrections]
-    seen = "\n\n".join([body, frontmatter.split(ancestor or "")[1], *corrected])
-    return _shared_head(frontmatter.split(rendered)[0], side) + frontmatter.split(common_part(rendered, seen))[1]
+def _with_units(page: str, units: list[Unit]) -> str:
+    return page + "".join(f"\n{unit.marker}{unit.text}\n" for unit in units)
 
 
-def _shared_typed(rendered: str, ours: str, theirs: str) -> str:
-    """Our rendering with the text that both sides typed, so that it is not added twice."""
-    body = frontmatter.split(rendered)[1]
-    first, second = (align(body, frontmatter.split(side)[1]).typed for side in (ours, theirs))
-    keys = {unit.key for unit in first}
-    return rendered + "".join(f"\n{unit.marker}{unit.text}\n" for unit in second if unit.key in keys)
+def _refuse_double_edits(path: str, ours: Alignment, theirs: Alignment, rendered: str) -> None:
+    machine = {unit.key for unit in _align(rendered, "").base}
+    corrected = {old.key for old, new in ours.corrections if new.key not in machine}
+    for old, new in theirs.corrections:
+        if old.key in corrected and new.key not in machine and all(unit.key != new.key for unit in ours.page):
+            raise ConflictError(
+                f'Both sides of the merge edited "{plain(old.text)[:80]}" in {path}. '
+                "Keep one version there, remove git's markers, and compile again."
+            )
 
 
 def follow_people(workspace: Workspace) -> Changes:

@@ -71,7 +71,7 @@ def _owners(finder: Finder, central: Candidate | None) -> list[tuple[Candidate |
 
 
 def _has_full_name(candidate: Candidate) -> bool:
-    return width(candidate.name) > 7 if has_cjk(candidate.name) else not candidate.name.isalpha()
+    return width(candidate.name) > 7 if has_cjk(candidate.name) else bool(re.search("[ +#]", candidate.name))
 
 
 def _is_described(candidate: Candidate, sentences: int) -> bool:

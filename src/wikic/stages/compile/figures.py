@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -74,6 +75,10 @@ _FIGURE = re.compile(
     rf"|(?:(?<=red)|(?<=sand)|(?<=lion)) (?:and )?(?:{_WORD})){{0,8}}\b))"
     rf"|(?P<percent>百分之)?(?P<han>[{_HAN}]{{1,16}}?(?=千[米克瓦]|[^{_HAN}]|$)(?:点[零一二三四五六七八九]+)?)"
 )
+_START = re.compile(rf"[A-Za-z]+|[-−](?=\d)|\d+|[{_HAN}星周]")
+_OPENING_WORDS = {*_VALUES, *_SCALES, "sept"} | {
+    form.lower() for name in _MONTHS + _DAYS for form in (name, name[:3], f"{name}s")
+}
 _UNIT = re.compile(
     rf"[ -]?({'|'.join(unit.replace('-', '[- ]?') for unit in sorted(_UNITS, key=len, reverse=True))})s?(?![A-Za-z])",
     re.I,
@@ -162,11 +167,21 @@ def normalise(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼½¾²³])", " ", text))
 
 
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    """The matches of `_FIGURE`, which is too slow to try at every character."""
+    end = 0
+    for start in _START.finditer(text):
+        opens = start[0][0] > "z" or not start[0].isalpha() or start[0].lower() in _OPENING_WORDS
+        if opens and start.start() >= end and (match := _FIGURE.match(text, start.start())):
+            end = match.end()
+            yield match
+
+
 @lru_cache(maxsize=20_000)
 def figures(text: str) -> tuple[Figure, ...]:
     text = normalise(text)
     found = []
-    for match in _FIGURE.finditer(text):
+    for match in _matches(text):
         start, end = match.span()
         if match["iso"]:
             year, month, day = map(int, match["iso"].split("-"))
@@ -183,11 +198,13 @@ def figures(text: str) -> tuple[Figure, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=20_000)
 def values(text: str) -> frozenset[str]:
     """The figures that a text surely states."""
     return frozenset(figure.value for figure in figures(text) if not figure.weak)
 
 
+@lru_cache(maxsize=20_000)
 def without_figures(text: str) -> str:
     rest = normalise(text)
     for figure in reversed(figures(text)):

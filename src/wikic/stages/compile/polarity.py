@@ -79,17 +79,13 @@ def polarity_fault(statement: str, evidence: str) -> str | None:
     stated, given = _denials(statement), _denials(evidence)
     added, dropped = _unmatched(stated, given), _unmatched(given, stated)
     have, said = content(evidence), content(statement)
-    # A negation of other words than the evidence has may be the same negation, reworded.
+    # A negation of other words than the evidence has may be the same negation reworded, or an idiom.
     reworded = bool(added and dropped) and not all(set(scope[:2]) <= have for scope in added)
-    if (
-        added
-        and not reworded
-        and not (stated == added and _implies_more(evidence, statement) and not set(added[0][:1]) <= have)
-    ):
-        repeated = all(any(set(scope) & set(other) for other in given) for scope in added)
-        if not (
-            repeated and re.search(r"(?i)\b(?:n?or|and)\b|[或和及也]", evidence) and len(statement) > len(evidence) + 4
-        ):
+    for scope in () if reworded else added:
+        idiom = scope and not have.intersection(scope)
+        implied = _implies_more(evidence, statement) and not set(scope[:1]) <= have
+        repeated = any(set(scope) & set(other) for other in given) and len(statement) > len(evidence) + 4
+        if not (idiom or implied or repeated):
             return "it adds a negation"
     for scope in dropped:
         asserted = sum(word in said for word in scope) * 3 >= len(scope) * 2 and set(scope[:1]) <= said

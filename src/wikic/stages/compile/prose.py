@@ -18,7 +18,7 @@ from wikic.stages.compile.draft import Draft
 from wikic.stages.compile.figures import values
 
 BATCH_TOKENS = 1800
-NEAREST = 6
+NEAREST = 8
 _ABOUT_THE_PIPELINE = content("draft claim disk page wiki sentence source fresh 草稿 页面")
 
 
@@ -68,8 +68,9 @@ class Prose:
             return 2.0 if lead and line.section == LEAD else max(shares, default=0.0)
 
         near: list[str] = []
-        for line in sorted(existing, key=closeness, reverse=True)[:NEAREST]:
-            if closeness(line) >= 0.2 and len(near) + len(line.claims) <= NEAREST:
+        most = min(NEAREST, len(batch) + 1)
+        for line in sorted(existing, key=closeness, reverse=True)[:most]:
+            if closeness(line) >= 0.2 and len(near) + len(line.claims) <= most + (not near):
                 near += [claim for claim in line.claims if claim not in near]
         return near
 

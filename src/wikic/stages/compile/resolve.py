@@ -165,13 +165,14 @@ class Resolver:
         return not layout.is_page(page), not record.head.named, record.head.keys[0] != topic.key
 
     def _written_by_hand(self, topic: Topic) -> list[str]:
-        """The page, if there is just one, that somebody else wrote on this subject."""
+        """The page that somebody else wrote on this subject."""
         for key in (*topic.keys, *map(fold, topic.names)):
             pages = [page for page, _ in self.workspace.lookup("titled", key) if not self.workspace.owner(page)]
             pages = [page for page in pages if not self.workspace.stored.owner(page)]
             exact = [page for page in pages if fold(self.workspace.title(page)) == key]
-            if len(exact or pages) == 1:
-                return exact or pages
+            if exact or len(pages) == 1:
+                folder = f"{self.workspace.schema.page_type(topic.type).folder}/"
+                return [min(exact or pages, key=lambda page: not page.startswith(folder))]
         return []
 
     def _add_columns(self, topic: Topic) -> None:

@@ -1,0 +1,85 @@
+"""What a compile costs, counted at the HTTP server.
+
+usage: cost.py REPORTS_FOLDER
+
+The folder holds src001.md to src031.md and big.md: reports with a `##` section for each topic.
+The mock names a source's topics and keeps the first three sentences of each section as facts.
+Characters sent are those of the whole request body's messages and response format.
+"""
+
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from corpus import write_surveys
+from support.model import MockModel, claim, error, subject
+from support.tools import pages, run_cli
+
+from wikic import Wiki
+
+
+def first_three(asked):
+    rows = list(enumerate(zip(asked.headings, asked.sentences, strict=True), 1))
+    claims = [claim(topic, text, number) for number, (topic, text) in rows if re.search(r"x[012] ", text)]
+    return {"subjects": [subject(t, "concept") for t in dict.fromkeys(asked.headings) if t], "claims": claims}
+
+
+def measure(model, label, operation, sources=()):
+    model.calls.clear()
+    operation()
+    sent = sum(asked.characters + len(json.dumps(asked.body.get("response_format", ""))) for asked in model.calls)
+    size = sum(len(source.read_text()) for source in sources)
+    print(
+        f"{label:38}{len(model.calls):4} calls"
+        + (f"  {sent / size:.2f} characters sent per source character" if size else "")
+    )
+
+
+def main(reports, scratch):
+    model = MockModel()
+    model.extract = first_three
+    os.environ["OPENAI_BASE_URL"] = model.url
+    *thirty, last = sorted(reports.glob("src*.md"))
+    wiki = Wiki(scratch / "thirty", model="mock")
+    measure(model, "30 sources", lambda: wiki.ingest(*thirty), thirty)
+    facts = set(re.findall(r"F\d+s\dx[012]", "".join(pages(wiki.path).values())))
+    print(f"{'':38}{len(facts):4} facts on {len(pages(wiki.path))} pages")
+    measure(model, "one more source", lambda: wiki.ingest(last), [last])
+    measure(model, "remove a source", lambda: wiki.rm(thirty[0]))
+    clone = shutil.copytree(wiki.path, scratch / "clone", ignore=shutil.ignore_patterns(".wikic"))
+    measure(model, "compile a fresh clone", Wiki(clone, model="mock").compile)
+
+    large = Wiki(scratch / "thousand", model="mock")
+    large.ingest(write_surveys(scratch / "surveys", 1000))
+    extra = list(write_surveys(scratch / "extra", 1, first=1000, pool=1000).iterdir())
+    measure(model, "one more source, to 1,000", lambda: large.ingest(*extra), extra)
+
+    accepted = []
+
+    def window_of_8k(asked):
+        if asked.characters > 8192 * 4:
+            return error(400, "the request exceeds the available context size", n_ctx=8192)
+        return accepted.append(asked.data)
+
+    model.intercept = window_of_8k
+    big, small = reports / "big.md", Wiki(scratch / "big", model="mock", context_window=8192)
+    measure(model, "400,000 characters, 8k window", lambda: small.ingest(big), [big])
+    markers = re.findall(r"MARK\d+|LAST\d+", big.read_text())
+    sent = "".join(accepted)
+    print(f"{'':38}{sum(marker in sent for marker in markers):4} of {len(markers)} markers reached the model")
+
+    model.delay, model.intercept = 0.2, lambda asked: None
+    for label, arguments in (("30 sources, 200 ms a call", ("ingest", *thirty)), ("nothing to do", ("compile",))):
+        started = time.perf_counter()
+        assert run_cli(*arguments, "--wiki", scratch / "timed", "--model", "mock").returncode == 0
+        print(f"{label:38}{time.perf_counter() - started:7.2f} s as a process")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]), Path(folder))

@@ -1,0 +1,243 @@
+"""Checking the names in a statement, and that no name or figure has taken another's place."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import pairwise
+
+from wikic.markdown.inline import CJK
+from wikic.markdown.names import TOKEN, fold_word, has_cjk
+from wikic.markdown.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, stem, tagged
+from wikic.stages.compile.figures import figures, normalise
+
+_MARK = re.compile(r"[,\d]|month")
+_ADJECTIVE = re.compile(r"(?:[^m]an|ish|ese|ic)$")
+_LISTING = frozenset([",", "and", "or", "和", "与", "及"])
+_NAME_TAGS = ("nr", "ns", "nt", "nz")
+_PIECE = re.compile(rf"{TOKEN.pattern}|[,;、]")
+POINTS_BACK = re.compile(
+    r"(?i)\b(?:he|she|it|they|his|her|its|their|him|them|this|these|that|there)\b|[他她它其该这此]"
+)
+# A capital proves nothing at the start of a sentence. These are how words that are not names tend to look.
+_ORDINARY = re.compile(
+    r"(?i)\w{2,}(?:ly|ing|ed|tions?|sions?|ments?|ness|ity|ities|ous|ive|ful|able|ance|ence|ists|ers|ors|ical|ure)"
+    r"|people|work|today|despite|unlike|like|later|earlier|next|last|part|half|built|born|known|made|given|due"
+    r"|prior|apart|aside|besides|thanks|nobody|nothing|none|never|close|near|local|new|old|large|small|high|low"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Token:
+    """A word, a Chinese character or a whole figure. `role` is "name", "figure", "word" or "filler"."""
+
+    text: str
+    role: str
+    initial: bool = False
+
+
+def _named_characters(text: str) -> set[int]:
+    """The offsets of the characters that belong to Chinese names."""
+    offsets: set[int] = set()
+    position = 0
+    for word, tag in tagged(text) if has_cjk(text) else ():
+        if tag.startswith(_NAME_TAGS) and len(word) > 1 and is_cjk(word):
+            offsets.update(range(position, position + len(word)))
+        position += len(word)
+    for title in re.finditer(f"《[^《》]{{1,40}}》|[{CJK}]·[{CJK}]", text):
+        offsets.update(range(*title.span()))
+    return offsets
+
+
+@lru_cache(maxsize=4096)
+def _tokens(raw: str) -> tuple[_Token, ...]:
+    text = normalise(raw)
+    numbers = {offset: figure for figure in figures(raw) for offset in range(figure.start, figure.end)}
+    named = _named_characters(text)
+    tokens: list[_Token] = []
+    last = None
+    for match in _PIECE.finditer(text):
+        word, figure = match[0], numbers.get(match.start())
+        if figure and not (figure.weak and is_cjk(word) and word != "一"):
+            if figure is not last:
+                tokens.append(_Token(figure.value, "figure"))
+            last = figure
+        elif is_cjk(word):
+            filler = word in CHINESE_STOP_CHARACTERS
+            tokens.append(_Token(word, "filler" if filler else "name" if match.start() in named else "word"))
+        elif not word[-1].isalnum() and len(word) == 1:
+            tokens.append(_Token(",", "filler"))
+        else:
+            before = text[max(0, match.start() - 4) : match.start()].rstrip(" \"'“‘(")
+            initial = not before or before[-1] in ".!?:\n|"
+            shaped = not word[1:].islower() and len(word) > 1 and (not word.islower() or not word.isalpha())
+            if word.lower() in STOPWORDS and not shaped:
+                tokens.append(_Token(word.lower(), "filler"))
+            else:
+                role = "name" if shaped or word[0].isupper() else "word"
+                tokens.append(_Token(fold_word(word), role, initial and not shaped))
+    return tuple(tokens)
+
+
+def _runs(tokens: Sequence[_Token]) -> list[tuple[int, int]]:
+    """The span of each figure, and of each name with all its words."""
+    runs: list[tuple[int, int]] = []
+    for at, token in enumerate(tokens):
+        if token.role == "name" and runs and runs[-1][1] == at and tokens[at - 1].role == "name":
+            runs[-1] = (runs[-1][0], at + 1)
+        elif token.role in ("name", "figure"):
+            runs.append((at, at + 1))
+    return runs
+
+
+@lru_cache(maxsize=256)
+def vocabulary(text: str) -> frozenset[str]:
+    """Every word of a text, its stem, and every pair of neighbouring Chinese characters."""
+    text = normalise(text)
+    folded = [fold_word(word) for word in TOKEN.findall(text)]
+    pairs = (one + other for one, other in pairwise(folded) if is_cjk(one) and is_cjk(other))
+    return frozenset([*folded, *(stem(word) for word in TOKEN.findall(text) if word.islower()), *pairs])
+
+
+def names_missing(statement: str, text: str) -> list[str]:
+    """The names in a statement that a text does not have."""
+    tokens, known = _tokens(statement), vocabulary(text)
+    missing = []
+    for start, end in _runs(tokens):
+        run = tokens[start:end]
+        if run[0].role != "name":
+            continue
+        for token in (token for token in run if not is_cjk(token.text) and token.text not in known):
+            ordinary = token.initial and (
+                stem(token.text) in known or (len(run) == 1 and _ORDINARY.fullmatch(token.text))
+            )
+            if not ordinary and not any(_is_derived(token.text, word) for word in known):
+                missing.append(token.text)
+        strays = [
+            at
+            for at in range(start, end)
+            if is_cjk(tokens[at].text)
+            and not known.intersection(a.text + b.text for a, b in pairwise(tokens[max(0, at - 1) : at + 2]))
+        ]
+        # The segmenter often takes a neighbouring character for part of a name.
+        if len(strays) > 1 or (strays and len(run) == 2) or (strays and start < strays[0] < end - 1):
+            missing.append(_spelled(run))
+    return missing
+
+
+def _is_derived(first: str, second: str) -> bool:
+    """Whether one is the adjective of the other, as Norwegian is of Norway."""
+    if first[:4] != second[:4] or bool(_ADJECTIVE.search(first)) == bool(_ADJECTIVE.search(second)):
+        return False
+    noun, adjective = sorted((first, second), key=lambda word: bool(_ADJECTIVE.search(word)))
+    return len(noun) > 4 and adjective.startswith(noun[: max(4, len(noun) - 3)])
+
+
+def _frames(tokens: Sequence[_Token]) -> list[tuple[tuple[str, ...], tuple[str, ...], Sequence[_Token]]]:
+    """Each name and figure with what stands just before and after it."""
+    frames = []
+    for start, end in _runs(tokens):
+        before, after = ([t.text for t in side] for side in (tokens[max(0, start - 2) : start], tokens[end : end + 2]))
+        left = before[-2 if before and is_cjk(before[-1]) else -1 :]
+        frames.append((tuple(left), tuple(after[: 2 if after and is_cjk(after[0]) else 1]), tokens[start:end]))
+    return frames
+
+
+def substitution(statement: str, evidence: str, subject: frozenset[str]) -> str | None:
+    """Finds a name or figure standing where the evidence has another, though both may occur in it."""
+    ours, theirs = _tokens(statement), _tokens(evidence)
+    said = {token.text for token in ours}
+    slots: dict[tuple[object, ...], list[set[str]]] = {}
+    for left, right, run in _frames(theirs):
+        slots.setdefault((left, right, run[0].role), []).append({token.text for token in run})
+    for left, right, run in _frames(ours):
+        words, others = {token.text for token in run}, slots.get((left, right, run[0].role), [])
+        if not others or any(words <= other or other <= words or words | other <= subject for other in others):
+            continue
+        listed = _LISTING.intersection(left[-1:] + right[:1])
+        telling = not all(w in STOPWORDS or w in CHINESE_STOP_CHARACTERS or _MARK.match(w) for w in left + right)
+        if run[0].initial and len(run) == 1 and _ORDINARY.fullmatch(run[0].text):
+            continue
+        if not all(other <= said for other in others) or (telling and not listed):
+            joiner = "" if is_cjk(run[0].text) else " "
+            return f'"{joiner.join(token.text for token in run)}" stands where the evidence has something else'
+    return _replacement(ours, theirs, subject)
+
+
+def _local_edits(
+    ours: Sequence[_Token], theirs: Sequence[_Token]
+) -> Iterator[tuple[Sequence[_Token], Sequence[_Token]]]:
+    """What was put in and what was taken out, at each place where the text around is unchanged."""
+    matcher = SequenceMatcher(None, [t.text for t in ours[:300]], [t.text for t in theirs[:300]], autojunk=False)
+    anchors = [
+        block
+        for block in matcher.get_matching_blocks()
+        if block.size >= (4 if block.size and is_cjk(ours[block.a].text) else 2)
+        or (block.a, block.b) == (0, 0)
+        or (block.a + block.size, block.b + block.size) == (len(ours), len(theirs))
+    ]
+    at, other = 0, 0
+    for block in anchors:
+        if 0 < block.a - at <= 12 and block.b - other <= 12:
+            yield ours[at : block.a], theirs[other : block.b]
+        at, other = block.a + block.size, block.b + block.size
+
+
+def _only_edit(ours: Sequence[_Token], theirs: Sequence[_Token]) -> tuple[Sequence[_Token], Sequence[_Token]] | None:
+    """What was put in and taken out, if the two differ in one short stretch alone."""
+    shortest, head, tail = min(len(ours), len(theirs)), 0, 0
+    while head < shortest and ours[head].text == theirs[head].text:
+        head += 1
+    while head + tail < shortest and ours[-1 - tail].text == theirs[-1 - tail].text:
+        tail += 1
+    new, old = ours[head : len(ours) - tail], theirs[head : len(theirs) - tail]
+    if not (0 < len(new) <= 9 and 0 < len(old) <= 9) or head + tail < 3:
+        return None
+    if is_cjk(new[0].text) and min(len(new), len(old)) == 1:  # One character is no word: take its neighbours too.
+        head, tail = max(0, head - 1), max(0, tail - 1)
+    return ours[head : len(ours) - tail], theirs[head : len(theirs) - tail]
+
+
+def _replacement(ours: Sequence[_Token], theirs: Sequence[_Token], subject: frozenset[str]) -> str | None:
+    """Finds one thing named in place of another, where the words around it are unchanged."""
+    lone = _only_edit(ours, theirs)
+    listed = {t.text for left, right, run in _frames(ours) if _LISTING.intersection(left[-1:] + right[:1]) for t in run}
+    counts = [Counter(token.text for token in side) for side in (ours, theirs)]
+    for new, old in [lone] if lone else _local_edits(ours, theirs):
+        added, lost = (
+            Counter(t.text for t in one) - Counter(t.text for t in two) for one, two in ((new, old), (old, new))
+        )
+        if not added or not lost or {*added, *lost} <= subject or POINTS_BACK.match(_spelled(old)):
+            continue
+        changed = [[t for t in side if t.text in words] for side, words in ((new, added), (old, lost))]
+        if lone and is_cjk(_spelled(new)) and is_cjk(_spelled(old)):
+            # Chinese names have no capitals and the segmenter misses many, so here any noun counts as one.
+            swapped = any(map(_has_a_noun, (new, old)))
+        elif lone:
+            displaced = any(token.role == "name" for token in old) or not added.keys() <= subject
+            swapped = displaced and _is_a_name(changed[0])
+        else:
+            reordered = listed.issuperset(added) and all(counts[0][word] >= counts[1][word] for word in lost)
+            swapped = all(map(_is_a_name, changed)) and not reordered
+        if swapped:
+            return f'"{_spelled(new)}" stands where the evidence has "{_spelled(old)}"'
+    return None
+
+
+def _is_a_name(tokens: Sequence[_Token]) -> bool:
+    named = any(t.role == "name" and not (t.initial and _ORDINARY.fullmatch(t.text)) for t in tokens)
+    return named and all(token.role != "word" for token in tokens)
+
+
+def _has_a_noun(tokens: Sequence[_Token]) -> bool:
+    return any(token.role == "name" for token in tokens) or any(tag[0] == "n" for _, tag in tagged(_spelled(tokens)))
+
+
+def _spelled(tokens: Sequence[_Token]) -> str:
+    return ("" if any(is_cjk(token.text) for token in tokens) else " ").join(token.text for token in tokens)
+
+
+def first_word(statement: str) -> str:
+    return next((token.text for token in _tokens(statement)), "")

@@ -132,7 +132,12 @@ def extraction_request(document: Document, chunk: list[Sentence], schema: Schema
         "language": language_name(schema.language or document.language),
         "guidance": schema.guidance[:GUIDANCE_CHARACTERS],
         "types": [
-            {"name": t.name, "description": t.description, "sections": list(t.sections)} for t in schema.types.values()
+            {
+                "name": t.name,
+                "description": t.description,
+                "sections": [f"{s} ({note})" if note else s for s, note in t.sections.items()],
+            }
+            for t in schema.types.values()
         ],
         "first_section": schema.types["entity"].first_section,
         "tags": list(schema.tags),

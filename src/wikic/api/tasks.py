@@ -24,12 +24,12 @@ class Tasking(Base):
             raise UsageError("`limit` must be 1 or more.")
         return tasks.hand_out(self.path, self._options, limit, upgrade)
 
-    def submit(self, answers: Mapping[str, object]) -> "Submission":
+    def submit(self, answers: Mapping[str, object], *, review: bool = False) -> "Submission":
         """Take answers by task id, as JSON data or text. The last one that is needed compiles the wiki."""
         from wikic.models.batch import answered
         from wikic.pipeline import tasks
 
-        return tasks.take_back(self.path, self._options, [answered(*item) for item in answers.items()])
+        return tasks.take_back(self.path, self._options, [answered(*item) for item in answers.items()], review)
 
     def export_tasks(
         self,
@@ -45,6 +45,8 @@ class Tasking(Base):
         from wikic.pipeline import task_files
 
         tasks = self.next_tasks(limit, upgrade=upgrade)
+        if tasks.ready:
+            self.submit({})
         return task_files.write(tasks, os.fspath(out), max_requests or batch.MAX_REQUESTS, max_bytes or batch.MAX_BYTES)
 
     def import_tasks(self, *files: str | os.PathLike[str]) -> "Submission":

@@ -1,7 +1,17 @@
-"""Memory, and letting an agent or a batch service be the model."""
+"""The commands for agents: memory, tasks and the MCP server."""
 
 import click
 
+from wikic.cli import memory, sharing
 from wikic.cli.tasks import tasks
 
-COMMANDS: list[click.Command] = [tasks]
+sharing.export.add_command(memory.export_agents)
+
+COMMANDS: list[click.Command] = [
+    memory.remember,
+    memory.forget,
+    memory.orient,
+    memory.distill,
+    memory.import_notes,
+    tasks,
+]

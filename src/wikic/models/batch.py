@@ -8,12 +8,13 @@ from typing import Any
 
 from wikic.layout import digest
 from wikic.models.calls import Call
+from wikic.models.chat import OVERFLOW
 
 MAX_REQUESTS = 50_000
 MAX_BYTES = 200_000_000
 URL = "/v1/chat/completions"
 
-_TOO_LARGE = re.compile(r"context.(length|size|window)|max_model_len|too many tokens", re.I)
+_THROTTLED = re.compile(r"rate.limit|enqueued|token_limit_exceeded|per min", re.I)
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def read_line(line: bytes) -> Result:
     if choice is None:
         error = data.get("error") or _dig(body, "error") or f"HTTP {_dig(data, 'response', 'status_code')}"
         said = _dig(error, "message") or _dig(error, "error", "message") or error
-        too_large = _TOO_LARGE.search(str(error)) is not None
+        too_large = OVERFLOW.search(str(error)) is not None and not _THROTTLED.search(str(error))
         return Result(task, error=" ".join(str(said).split())[:200].rstrip("."), too_large=too_large, mark=mark)
     text = _dig(choice, "message", "content")
     text = text if isinstance(text, str) else ""

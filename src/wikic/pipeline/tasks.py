@@ -5,9 +5,9 @@ as it would from a live endpoint, however the answers were cut up and ordered.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,16 +29,20 @@ PATIENCE = 3
 """After this many failures a task is still offered, but the others no longer wait for it."""
 
 _COMPILE = Operation("compile", reads=True)
-_LEDGER = f"{layout.CACHE}/tasks.json"
+_LEDGERS = f"{layout.CACHE}/tasks.json"
 
 
 @dataclass(frozen=True)
 class Tasks:
-    """`pending` counts the tasks that are open now. Their answers may open more."""
+    """`pending` counts the tasks that are open now. Their answers may open more.
+
+    `ready` says that none is, but that cached replies still await the compile that any submission runs.
+    """
 
     model: str
     pending: int
     tasks: list[Task]
+    ready: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Submission:
 
 @dataclass
 class _Ledger:
-    """What the last hand-out was for. Without it, results still match as long as they are packed alike.
+    """What a model's tasks were handed out with. Without it, results still match as long as they are packed alike.
 
     `calls` has the request keys of each task, `failures` each request's bad results with their reasons,
     and `cut` the tasks that must be asked in halves.
@@ -78,16 +82,18 @@ class _Ledger:
     model: str = AGENT
     window: int | None = None
     upgrade: bool = False
+    verify: bool = False
     calls: dict[str, list[str]] = field(default_factory=dict)
     failures: dict[str, dict[str, str]] = field(default_factory=dict)
     cut: list[str] = field(default_factory=list)
 
 
-def _load(root: Path) -> _Ledger | None:
+def _load(root: Path) -> list[_Ledger]:
+    """A ledger for each model, the latest first."""
     try:
-        return _Ledger(**json.loads(disk.read_file(root, _LEDGER) or b""))
+        return [_Ledger(**ledger) for ledger in json.loads(disk.read_file(root, _LEDGERS) or b"")]
     except (ValueError, TypeError):
-        return None
+        return []
 
 
 def _has_builtin_work(workspace: Workspace) -> bool:
@@ -98,9 +104,9 @@ def _has_builtin_work(workspace: Workspace) -> bool:
 class _Desk:
     """The open tasks of one model, with the wiki's lock held."""
 
-    def __init__(self, root: Path, workspace: Workspace, ledger: _Ledger, verify: bool) -> None:
+    def __init__(self, root: Path, workspace: Workspace, ledger: _Ledger, options: Options) -> None:
         self.root, self.workspace, self.ledger = root, workspace, ledger
-        self.options = Options(model=ledger.model, verify=verify)
+        self.options = replace(options, model=ledger.model, verify=ledger.verify)
         self.mode = driver.Mode(
             ask=False, upgrade="stale" if ledger.upgrade else "built-in" if _has_builtin_work(workspace) else ""
         )
@@ -115,13 +121,15 @@ class _Desk:
 
     def plan(self) -> None:
         while True:
-            requests = make_plan(self.root, self.workspace, _COMPILE, self.inputs, self._hopeless()).outcome.requests
+            plan = make_plan(self.root, self.workspace, _COMPILE, self.inputs, self._hopeless())
+            requests = plan.outcome.requests
             calls = [part for call in pack(requests, self.ledger.window) for part in self._parts(call)]
             too_large = [call.requests[0] for call in calls if not call.fits(self.ledger.window)]
             if not too_large:
                 break
             for request in too_large:
                 self.cache.put(request, None)
+        self.is_ready = not requests and bool(plan.workspace.effective())
         self.requests = {request.key: request for request in requests}
         self.calls = {call_id(call): call for call in sorted(calls, key=lambda call: len(self._failures(call)))}
 
@@ -176,25 +184,28 @@ class _Desk:
 
 
 @contextmanager
-def _opened(root: Path, options: Options, upgrade: bool | None) -> Iterator[_Desk]:
-    """With `upgrade` None, the settings are those that the tasks were handed out with."""
+def _opened(root: Path, options: Options, choose: Callable[[list[_Ledger]], _Ledger]) -> Iterator[_Desk]:
     disk.require_wiki(root)
     with storage.locked(root), open_catalog(root) as catalog:
-        ledger = _load(root)
-        if ledger is None or (upgrade is not None and (options.model or ledger.model) != ledger.model):
-            ledger = _Ledger(options.model or AGENT, options.context_window)
-        if upgrade is not None:
-            ledger.window, ledger.upgrade = options.context_window, upgrade
-        yield _Desk(root, Workspace(catalog), ledger, options.verify)
-        storage.write_atomically(root / _LEDGER, json.dumps(asdict(ledger)).encode())
+        ledgers = _load(root)
+        ledger = choose(ledgers)
+        yield _Desk(root, Workspace(catalog), ledger, options)
+        kept = [ledger, *(other for other in ledgers if other.model != ledger.model)]
+        storage.write_atomically(root / _LEDGERS, json.dumps([vars(each) for each in kept]).encode())
+
+
+def _of_model(ledgers: list[_Ledger], options: Options) -> _Ledger:
+    fresh = _Ledger(options.model or AGENT, options.context_window, verify=options.verify)
+    return next((ledger for ledger in ledgers if options.model in (None, ledger.model)), fresh)
 
 
 def hand_out(root: Path, options: Options, limit: int | None = None, upgrade: bool = False) -> Tasks:
-    with _opened(root, options, upgrade) as desk:
-        tasks = Tasks(desk.ledger.model, len(desk.calls), desk.hand_out(limit))
-    if not tasks.pending:  # Replies that were cached earlier may be all that was needed.
-        driver.run(root, _COMPILE, desk.options, desk.mode)
-    return tasks
+    def choose(ledgers: list[_Ledger]) -> _Ledger:
+        ledger = _of_model(ledgers, options)
+        return replace(ledger, window=options.context_window, upgrade=upgrade, verify=options.verify)
+
+    with _opened(root, options, choose) as desk:
+        return Tasks(desk.ledger.model, len(desk.calls), desk.hand_out(limit), desk.is_ready)
 
 
 def _take_round(desk: _Desk, results: list[Result], submission: Submission) -> list[Result]:
@@ -216,11 +227,17 @@ def _take_round(desk: _Desk, results: list[Result], submission: Submission) -> l
     return later
 
 
-def take_back(root: Path, options: Options, results: Iterable[Result]) -> Submission:
+def take_back(root: Path, options: Options, results: Iterable[Result], review: bool = False) -> Submission:
     left = list(dict.fromkeys(given := list(results)))
     usage = Usage(len(left), sum(r.input_tokens for r in left), sum(r.output_tokens for r in left))
     submission = Submission(ignored=len(given) - len(left), usage=usage)
-    with _opened(root, options, None) as desk:
+
+    def choose(ledgers: list[_Ledger]) -> _Ledger:
+        """The model that these tasks were handed out for, whichever is named now."""
+        named = _of_model(ledgers, options)
+        return next((each for each in (named, *ledgers) if any(result.id in each.calls for result in left)), named)
+
+    with _opened(root, options, choose) as desk:
         while len(later := _take_round(desk, left, submission)) < len(left):
             left = later
             desk.plan()
@@ -230,5 +247,5 @@ def take_back(root: Path, options: Options, results: Iterable[Result]) -> Submis
         submission.refused += [Refusal(name, reason) for name in dict.fromkeys(unknown)]
         submission.pending = len(desk.calls)
     if not desk.is_waiting:
-        submission.report = driver.run(root, _COMPILE, desk.options, desk.mode)
+        submission.report = driver.run(root, _COMPILE, desk.options, replace(desk.mode, review=review))
     return submission

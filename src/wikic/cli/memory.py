@@ -1,0 +1,193 @@
+"""Commands that keep an agent's long-term memory."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wikic.cli.common import MODEL, F, command, open_wiki, plural, say, show, warn
+
+if TYPE_CHECKING:
+    from wikic.memory.conventions import AgentsFile
+    from wikic.memory.distilling import Distilled, Withheld
+    from wikic.memory.importing import Imported
+    from wikic.memory.remembering import Forgotten, Remembered
+
+
+def _signed(function: F) -> F:
+    owner = click.option(
+        "--owner", envvar="WIKIC_OWNER", metavar="NAME", help="Who asks. Default: WIKIC_OWNER, or user."
+    )
+    return owner(click.option("--reason", metavar="TEXT", help="Why, for the log.")(function))
+
+
+_review = click.option("--review", is_flag=True, help="Hold the change for `wikic review`.")
+
+
+def _after(done: "Remembered | Forgotten | Imported") -> None:
+    if done.review:
+        say(f"Held for review. See `wikic review {done.review}`, then add --approve or --reject.", err=True)
+    for warning in done.warnings:
+        warn(warning)
+
+
+def _warn_of(withheld: "list[Withheld]") -> None:
+    for item in withheld:
+        warn(f"{item.input} is held back: {item.reason}.")
+
+
+def _describe_entry(done: "Remembered") -> None:
+    say(f"{done.status:10}{done.path}" + (f"  (until {done.expires})" if done.expires else ""))
+    for fact in done.facts[-10:]:
+        say(f"  - {fact}")
+    for fact in done.replaced:
+        say(f"  replaced: {fact}")
+
+
+@command()
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.option("--topic", help="The topic, if TEXT does not begin with it.")
+@click.option("--category", help="convention, preference, lesson, decision, fact or your own. Default: from the text.")
+@click.option("--tag", "tags", multiple=True, help="A keyword. May be given again.")
+@click.option("--expires", metavar="WHEN", help="For the whole topic: YYYY-MM-DD, a span such as 30d, or never.")
+@click.option("--replace", is_flag=True, help="Replace all older facts on the topic.")
+@click.option("--replaces", metavar="WORDS", help="Replace the older facts that have these words.")
+@_review
+@_signed
+def remember(
+    words: tuple[str, ...], replace: bool, replaces: str | None, owner: str | None, reason: str | None, **more: Any
+) -> None:
+    """Keep a fact in memory/, with no model. - reads it from stdin.
+
+    \b
+      wikic remember "Release process: canary on Wednesday, everyone on Friday"
+      wikic remember "Release process: canary on Tuesday" --replaces Wednesday
+      wikic remember "编译：发布流程：周三灰度，周五全量"
+    """
+    text = sys.stdin.buffer.read().decode(errors="replace") if words == ("-",) else " ".join(words)
+    done = open_wiki().acting_as(owner, reason).remember(text, replaces=replaces or replace, **more)
+    show(done, _describe_entry)
+    _after(done)
+
+
+def _describe_forgotten(done: "Forgotten") -> None:
+    lines = [f"archived  {path}" for path in done.forgotten] + [f"forgotten {fact}" for fact in done.facts]
+    say("\n".join(lines) or "Nothing to forget: memory has no such entry or fact.")
+
+
+@command()
+@click.argument("entry", required=False)
+@click.option("--fact", metavar="WORDS", help="Only the entry's facts that have these words.")
+@click.option("--all", is_flag=True, help="Reset memory. Compiled pages stay.")
+@click.option("--expired", is_flag=True, help="Every entry that has expired.")
+@_review
+@_signed
+def forget(entry: str | None, owner: str | None, reason: str | None, **more: Any) -> None:
+    """Move a memory to _archive/. ENTRY is its topic, path or id.
+
+    \b
+      wikic forget "Release process"
+      wikic forget "Release process" --fact Friday
+      wikic forget --all
+    """
+    done = open_wiki().acting_as(owner, reason).forget(entry, **more)
+    show(done, _describe_forgotten)
+    _after(done)
+
+
+@command("base")
+@click.option("--max-chars", default=2000, metavar="N", show_default=True, help="The most to print.")
+def orient(max_chars: int) -> None:
+    """Print what an agent needs at the start of a conversation.
+
+    \b
+      wikic orient
+      wikic orient --max-chars 500
+    """
+    show(open_wiki().orient(max_chars=max_chars), lambda done: say(done.text))
+
+
+def _describe_drafts(done: "Distilled") -> None:
+    for draft in done.drafts:
+        say(f"{draft.review}  {draft.category:11}{draft.text}  (line {draft.line})")
+    say(
+        f"{plural(len(done.drafts), 'draft')} held. See `wikic review`, then `wikic review ID --approve`."
+        if done.drafts
+        else "Found nothing new to remember."
+    )
+    if done.known or done.rejected:
+        say(f"{done.known:,} known already, {done.rejected:,} refused by the checks.")
+
+
+@command(*MODEL)
+@click.argument("transcript")
+@_signed
+def distill(transcript: str, owner: str | None, reason: str | None) -> None:
+    """Draft memories from a conversation, for `wikic review`.
+
+    TRANSCRIPT is plain text, a JSONL chat log, or - for stdin.
+
+    \b
+      wikic distill chat.jsonl
+    """
+    done = open_wiki().acting_as(owner, reason).distill(transcript)
+    show(done, _describe_drafts)
+    _warn_of(done.withheld)
+    for error in done.errors:
+        say(f"error: {error}", err=True)
+    sys.exit(1 if done.errors else 0)
+
+
+def _describe_import(done: "Imported") -> None:
+    lines = [f"created   {path}" for path in done.created] + [f"updated   {path}" for path in done.updated]
+    for line in lines[:12]:
+        say(line)
+    counts = map(len, (done.created, done.updated, done.unchanged, done.withheld))
+    words = ("created", "updated", "unchanged", "held back")
+    say(", ".join(f"{count:,} {word}" for count, word in zip(counts, words, strict=True) if count) + ".")
+
+
+@command(name="import")
+@click.argument("folder", metavar="DIR")
+@_review
+@_signed
+def import_notes(folder: str, review: bool, owner: str | None, reason: str | None) -> None:
+    """Copy existing notes into memory/, as they are.
+
+    DIR is a folder of notes, an Obsidian vault, or an INDEX.md with data/. It is only read.
+
+    \b
+      wikic import ~/vault
+    """
+    done = open_wiki().acting_as(owner, reason).import_notes(folder, review=review)
+    show(done, _describe_import)
+    _warn_of(done.withheld)
+    _after(done)
+
+
+def _describe_block(done: "AgentsFile") -> None:
+    if done.status == "stale":
+        say(f"{done.path} is stale. Run `wikic export agents` without --check.")
+    else:
+        state = "now has" if done.status == "written" else "is up to date with"
+        say(f"{done.path} {state} {plural(done.facts, 'fact')}.")
+    if done.omitted:
+        warn(f"{plural(done.omitted, 'fact')} did not fit. Raise --max-chars, or forget some.")
+
+
+@command("base", name="agents")
+@click.argument("file", required=False)
+@click.option("--max-chars", default=4000, metavar="N", show_default=True, help="The block's budget.")
+@click.option("--check", is_flag=True, help="Write nothing, and exit with 1 if the block is stale.")
+def export_agents(file: str | None, max_chars: int, check: bool) -> None:
+    """Standing conventions, as a block of AGENTS.md or CLAUDE.md.
+
+    The rest of FILE is left alone. It is AGENTS.md by default, or CLAUDE.md if only that exists.
+
+    \b
+      wikic export agents
+      wikic export agents CLAUDE.md --check
+    """
+    done = open_wiki().export_agents(file, max_chars=max_chars, check=check)
+    show(done, _describe_block)
+    sys.exit(1 if done.status == "stale" else 0)

@@ -1,0 +1,189 @@
+"""Drafting memories from a conversation. Each topic waits in the review queue, with the words that it rests on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wikic.markdown.inline import one_line, shorten, width
+from wikic.markdown.names import fold
+from wikic.markdown.secrets import find_secrets
+from wikic.markdown.words import estimate_tokens
+from wikic.memory import phrasing, remembering
+from wikic.memory.entries import Entry, entry_paths, fact_key, load, new_facts
+from wikic.memory.remembering import Note
+from wikic.memory.transcripts import USER, Utterance, read_transcript
+from wikic.models.endpoint import Endpoint
+from wikic.models.requests import Kind, Request
+from wikic.options import Options
+from wikic.pipeline import driver, held
+from wikic.pipeline.plan import Start
+from wikic.results import Usage
+from wikic.stages.compile.check import fault
+from wikic.workspace import Workspace, decode
+
+CATEGORIES = ("convention", "preference", "lesson", "decision", "fact")
+
+_CHUNK_TOKENS = 3000
+_ASKED = re.compile(r"(?i)^(?:please )?(?:remember\b|note that|keep in mind|for future reference)|^请?记住")
+_PASSING = re.compile(
+    r"(?i)[?？]\W*$|[:：]$|\b(?:for now|this time|right now|just yet|never ?mind|(?:don't|do not) (?:worry|know|think))\b"
+    r"|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b|暂时|这次|不要紧|[吗呢]\W*$"
+)
+
+
+@dataclass
+class _Drafted:
+    topic: str
+    text: str
+    category: str = "fact"
+    sentences: list[int] = field(default_factory=list)
+
+
+@dataclass
+class _Drafts:
+    memories: list[_Drafted]
+
+
+_DISTILL = Kind(
+    "distill",
+    1,
+    _Drafts,
+    lambda payload: 200 + 10 * len(payload["sentences"]),
+    lambda _: {"memories": {"maxItems": 20}, "sentences": {"maxItems": 3}, "category": {"enum": list(CATEGORIES)}},
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A fact that waits under `review`. `quote` is what `speaker` said at `line` of the transcript."""
+
+    topic: str
+    text: str
+    category: str
+    speaker: str
+    line: int
+    quote: str
+    review: str | None = None
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """Something that was left out, and why. It is named by its place, so that a secret is never repeated."""
+
+    input: str
+    reason: str
+
+
+@dataclass
+class Distilled:
+    """`known` counts drafts that memory or the queue had already, and `rejected` those that the checks refused."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    withheld: list[Withheld] = field(default_factory=list)
+    known: int = 0
+    rejected: int = 0
+    usage: Usage = field(default_factory=Usage)
+    errors: list[str] = field(default_factory=list)
+
+
+def _by_cues(said: list[Utterance]) -> Iterator[Draft]:
+    """With no model: the user's rules and wishes, and anybody's lessons, word for word."""
+    for utterance in said:
+        category = phrasing.category_of(utterance.text)
+        category = category or ("fact" if _ASKED.match(utterance.text) else None)
+        wanted = category == "lesson" or utterance.role == USER
+        if category and wanted and width(utterance.text) >= 12 and not _PASSING.search(utterance.text):
+            topic, text = phrasing.split_topic(utterance.text)
+            yield Draft(topic, text, category, utterance.role, utterance.line, utterance.text)
+
+
+def _chunks(said: list[Utterance]) -> list[list[Utterance]]:
+    chunks: list[list[Utterance]] = []
+    size = _CHUNK_TOKENS
+    for utterance in said:
+        if size >= _CHUNK_TOKENS:
+            chunks.append([])
+            size = 0
+        chunks[-1].append(utterance)
+        size += estimate_tokens(utterance.text) + 6
+    return chunks
+
+
+def _checked(drafted: _Drafted, chunk: list[Utterance]) -> Draft | None:
+    cited = [chunk[number - 1] for number in sorted(set(drafted.sentences)) if 0 < number <= len(chunk)]
+    quote, text = " ".join(utterance.text for utterance in cited), one_line(drafted.text)
+    context = " ".join(utterance.text for utterance in chunk)
+    if not cited or fault(text, quote, ["user", "用户"], context):
+        return None
+    topic = shorten(one_line(drafted.topic), phrasing.TOPIC_COLUMNS) or phrasing.split_topic(text)[0]
+    category = drafted.category if drafted.category in CATEGORIES else "fact"
+    return Draft(topic, text, category, cited[0].role, cited[0].line, quote)
+
+
+def _by_model(root: Path, said: list[Utterance], options: Options, result: Distilled) -> list[Draft]:
+    endpoint = Endpoint(driver.reply_cache(root, options.model or ""), options)
+    drafts, chunks = list[Draft](), _chunks(said)
+    while chunks:
+        payloads = ({"sentences": [{"role": u.role, "text": u.text} for u in chunk]} for chunk in chunks)
+        requests = [Request(_DISTILL, payload, "") for payload in payloads]
+        if unanswered := [request for request in requests if endpoint.cache.get(request) is None]:
+            endpoint.answer(unanswered)
+        asked, chunks = chunks, []
+        for chunk, request in zip(asked, requests, strict=True):
+            reply = endpoint.cache.get(request)
+            if reply and reply.content:
+                checked = [_checked(drafted, chunk) for drafted in reply.content.memories]
+                drafts += filter(None, checked)
+                result.rejected += checked.count(None)
+            elif reply and len(chunk) > 1:
+                chunks += [chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]]
+            else:
+                reason = endpoint.failures.get(request.key, "It does not fit the model's window.")
+                result.errors.append(f"Lines {chunk[0].line}-{chunk[-1].line} were not read. {reason}")
+    result.usage = endpoint.usage
+    return sorted(drafts, key=lambda draft: draft.line)
+
+
+def _known_facts(workspace: Workspace) -> set[str]:
+    """What memory holds or is about to."""
+    entries = [load(workspace, path) for path in entry_paths(workspace)]
+    for review in held.waiting(workspace):
+        entries += [Entry(p, decode(data)) for p, data in review.files.items() if data and p.startswith("memory/")]
+    return {fact.key for entry in entries for fact in entry.facts}
+
+
+def _hold(root: Path, drafts: list[Draft], name: str, owner: str, options: Options) -> str | None:
+    def step(workspace: Workspace, today: str) -> tuple[Start, None]:
+        start = Start(subject=drafts[0].topic)
+        for draft in drafts:
+            evidence = f'{name}, line {draft.line}, {draft.speaker}: "{draft.quote}"'
+            note = Note(draft.topic, draft.text, owner, drafts[0].category, evidence=evidence)
+            start.changes |= remembering.add(workspace.apply(start.changes), note, today)[0]
+        return start, None
+
+    return remembering.perform(root, "distill", step, options, review=True)[1].review
+
+
+def distill(root: Path, text: str, name: str, owner: str, options: Options) -> Distilled:
+    """Sentences with secrets are taken out first, so that no model sees them either."""
+    result, said = Distilled(), []
+    for utterance in read_transcript(text):
+        if secrets := find_secrets(utterance.text):
+            result.withheld.append(Withheld(f"{name}:{utterance.line}", f"it looks like a secret ({secrets[0].kind})"))
+        else:
+            said.append(utterance)
+    with driver.viewing(root) as workspace:
+        known = _known_facts(workspace)
+    topics: dict[str, list[Draft]] = {}
+    for draft in _by_model(root, said, options, result) if options.model else _by_cues(said):
+        keys = {fact.key for fact in new_facts(draft.text)} | {fact_key(draft.text)}
+        if keys & known:
+            result.known += 1
+        else:
+            topics.setdefault(fold(draft.topic), []).append(draft)
+            known |= keys
+    for drafts in topics.values():
+        review = _hold(root, drafts, name, owner, options)
+        result.drafts += [replace(draft, review=review) for draft in drafts]
+    return result

@@ -1,0 +1,149 @@
+"""A memory entry: one Markdown file for a topic, one bullet a fact. Whatever else a person typed there stays."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from wikic import layout
+from wikic.markdown import frontmatter
+from wikic.markdown.blocks import Block, blocks, heading_text
+from wikic.markdown.frontmatter import Value
+from wikic.markdown.inline import escape, escape_block, one_line, plain, shorten
+from wikic.markdown.names import has_cjk
+from wikic.postings import page_title
+from wikic.workspace import Workspace
+
+REPLACED = "Replaced"
+SUMMARY_COLUMNS = 160
+
+_VERBATIM = ("code", "table", "formula")
+
+
+def fact_key(text: str) -> str:
+    """Equal for two spellings of one fact. Symbols count, and so does the case of code and of flags."""
+    text = one_line(unicodedata.normalize("NFKC", text)).rstrip(" .!。")
+    folded = re.sub(r"(`[^`]*`|(?<!\S)-\w+)|\w+", lambda match: match[1] or match[0].casefold(), text)
+    return re.sub(r" ?([,;:]) ?| (?=[^\x00-\x7f])|(?<=[^\x00-\x7f]) ", r"\1", folded)
+
+
+def inert(text: str) -> str:
+    """Text for frontmatter, where a backslash escapes nothing, and Obsidian follows links all the same."""
+    return re.sub(r"\[(?=[\[^])|\](?=\()|<(?=[A-Za-z/!?])", r"\g<0> ", text)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A bullet or paragraph, with what is indented under it. `start` and `end` are offsets in the entry's body."""
+
+    markdown: str
+    start: int = 0
+    end: int = 0
+
+    @cached_property
+    def text(self) -> str:
+        """Its words on one line, without the note on its evidence."""
+        parts = ((block.kind, self.markdown[block.content : block.end]) for block in blocks(self.markdown))
+        return " ".join(one_line(p) if kind in _VERBATIM else plain(p) for kind, p in parts if kind != "comment")
+
+    @cached_property
+    def key(self) -> str:
+        return fact_key(self.text)
+
+
+def new_facts(text: str, evidence: str = "") -> list[Fact]:
+    """A user's text as bullets that show it: one for each paragraph or item, with its code and tables under it."""
+    bullets: list[str] = []
+    numbered = re.compile(r"\s*\d")
+    for block in blocks(text):
+        whole = text[block.start : block.end]
+        if block.kind in _VERBATIM:
+            indented = textwrap.indent(escape_block(whole), "  ")
+            bullets.append(f"{bullets.pop()}\n\n{indented}" if bullets else f"-\n{indented}")
+        elif block.kind != "rule":
+            marked = block.kind == "item" and not numbered.match(whole)
+            bullets.append(f"- {escape(text[block.content : block.end] if marked else whole)}")
+    defused = one_line(evidence).replace("<", "&lt;").replace("-->", "--&gt;")
+    return [Fact(bullet + (f"\n  <!-- {defused} -->" if evidence else "")) for bullet in bullets if bullet != "- "]
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    text: str
+
+    @cached_property
+    def document(self) -> frontmatter.Document:
+        return frontmatter.parse(self.text)
+
+    @property
+    def title(self) -> str:
+        return page_title(self.path, self.document)
+
+    def has_expired(self, today: str) -> bool:
+        """An entry holds through the day that it names."""
+        expires = self.document.text("expires")
+        return re.match(r"\d{4}-\d\d-\d\d", expires) is not None and expires[:10] < today
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return list(blocks(self.document.body))
+
+    @cached_property
+    def _live_end(self) -> int:
+        body = self.document.body
+        starts = (b.start for b in self._blocks if b.kind == "heading" and heading_text(body, b) == REPLACED)
+        return next((start for start in starts if body.startswith("## ", start)), len(body))
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        """The facts that hold, without those that were replaced."""
+        body, spans, joinable = self.document.body, list[tuple[int, int]](), False
+        for block in (block for block in self._blocks if block.start < self._live_end):
+            if joinable and (body[block.start].isspace() or block.kind in _VERBATIM):
+                spans[-1] = (spans[-1][0], block.end)
+            elif joinable := block.kind not in ("heading", "rule", "comment", "note"):
+                spans.append((block.start, block.end))
+        return [Fact(body[start:end], start, end) for start, end in spans]
+
+    @property
+    def summary(self) -> str:
+        """What the facts say, as far as an index line has room."""
+        texts = [fact.text for fact in self.facts[:20]]
+        joined = ("；" if has_cjk("".join(texts)) else "; ").join(text.rstrip(".。") for text in texts)
+        return inert(shorten(joined, SUMMARY_COLUMNS))
+
+    @property
+    def fingerprint(self) -> str:
+        return layout.digest("\n".join(sorted(fact.key for fact in self.facts)), 16)
+
+    def with_meta(self, meta: Mapping[str, Value | None]) -> "Entry":
+        head = self.document.head
+        for key, value in meta.items():
+            head = frontmatter.splice(head, key, value)
+        return Entry(self.path, head + self.document.body)
+
+    def revised(self, added: Iterable[Fact], replaced: Iterable[Fact], today: str) -> "Entry":
+        """With facts added, and others moved under the Replaced heading."""
+        body, moved = self.document.body, sorted(replaced, key=lambda fact: fact.start)
+        live, history = body[: self._live_end], body[self._live_end :]
+        for fact in reversed(moved):
+            live = live[: fact.start] + live[fact.end :].lstrip("\r\n")
+        live = live.rstrip()
+        if bullets := "\n".join(fact.markdown for fact in added):
+            live += ("\n" if re.match(r"- |  ", live.rpartition("\n")[2]) else "\n\n") + bullets
+        if moved:
+            dated = (re.sub(r"^(?:[-*+] ?)?", f"- Until {today}: ", fact.markdown, count=1) for fact in moved)
+            history = (history.rstrip() or f"## {REPLACED}\n") + "".join(f"\n{line}" for line in dated)
+        new = "\n\n".join(filter(None, [live.lstrip("\r\n"), history.rstrip()])) + "\n"
+        return Entry(self.path, self.document.head + (re.sub(r"\r?\n", "\r\n", new) if "\r\n" in body else new))
+
+
+def entry_paths(workspace: Workspace) -> list[str]:
+    return [path for path in workspace.paths(layout.MEMORY) if path.endswith(".md")]
+
+
+def load(workspace: Workspace, path: str) -> Entry:
+    return Entry(path, workspace.read(path) or "")

@@ -1,0 +1,185 @@
+"""Copying existing notes into memory/. Names and folders are kept, so their links still lead somewhere."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wikic import disk, layout
+from wikic.errors import SourceError, UsageError
+from wikic.markdown import frontmatter
+from wikic.markdown.frontmatter import Value
+from wikic.markdown.inline import cells, plain, shorten
+from wikic.markdown.links import Resolver, find_links
+from wikic.markdown.names import slug
+from wikic.markdown.scripts import find_scripts
+from wikic.markdown.secrets import find_secrets
+from wikic.markdown.sentences import read_sentences
+from wikic.memory import remembering
+from wikic.memory.distilling import Withheld
+from wikic.memory.entries import SUMMARY_COLUMNS, Entry
+from wikic.memory.transcripts import decode_text
+from wikic.options import Options
+from wikic.pipeline.plan import Start
+from wikic.workspace import Workspace
+
+_INDEXES = ("INDEX.md", "MEMORY.md")
+_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".pdf", ".mp3", ".m4a", ".mp4", ".webm")
+_LARGEST = 20_000_000
+_NAMED_FILE = re.compile(r"[^\s`|()\[\]]+\.(?:md|markdown|txt)\b")
+
+
+@dataclass
+class Imported:
+    """Paths in the wiki, by what became of them. `withheld` names what was not brought in."""
+
+    created: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    withheld: list[Withheld] = field(default_factory=list)
+    review: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Folder:
+    """What was read from a folder, by paths inside it. `prefix` is the part of them that is dropped."""
+
+    home: str
+    prefix: str = ""
+    notes: dict[str, str] = field(default_factory=dict)
+    attachments: dict[str, bytes] = field(default_factory=dict)
+    summaries: dict[str, str] = field(default_factory=dict)
+    withheld: list[Withheld] = field(default_factory=list)
+
+    def destination(self, path: str) -> str:
+        safe = re.sub(r'[\x00-\x1f#|^\[\]:*?"<>\\]', "-", path.removeprefix(self.prefix))
+        return self.home + re.sub(r"(?i)\.(md|markdown|txt)$", ".md", safe)
+
+
+def _objection(text: str) -> str | None:
+    def line(offset: int) -> int:
+        return text.count("\n", 0, offset) + 1
+
+    if secrets := find_secrets(text):
+        return f"line {line(secrets[0].start)} looks like a secret ({secrets[0].kind}). Take it out and import again"
+    if scripts := find_scripts(text):
+        return (
+            f"line {line(scripts[0].start)} has a script ({scripts[0].kind}). Put it in a code block and import again"
+        )
+    return None
+
+
+def _summaries(index: str, paths: list[str]) -> dict[str, str]:
+    """What an index says of each file, in a list item or a table row."""
+    resolver, found = Resolver(paths), {}
+    for line in index.splitlines():
+        links = find_links(line) or find_links(_NAMED_FILE.sub(r"[[\g<0>]]", line.replace("`", ""), count=1))
+        if links and (path := resolver.resolve(links[0], _INDEXES[0])) and not find_secrets(line):
+            if line.lstrip().startswith("|"):
+                said = max((cell for cell in cells(line) if links[0].target not in cell), key=len, default="")
+            else:
+                said = line[links[0].end :] if find_links(line) else _NAMED_FILE.split(line, maxsplit=1)[-1]
+            found[path] = plain(said.lstrip("`*")).lstrip(" -–—:：")
+    return found
+
+
+def _read(file: Path) -> bytes:
+    try:
+        if file.stat().st_size > _LARGEST:
+            raise SourceError("it is over 20 MB. Store it with `wikic ingest`")
+        return file.read_bytes()
+    except OSError as error:
+        raise SourceError(f"it cannot be read: {error.strerror}") from None
+
+
+def read_folder(source: Path, root: Path) -> Folder:
+    if not source.is_dir():
+        raise UsageError(f"{source} is not a folder. Name a folder of notes, or store one file with `wikic ingest`.")
+    if source.is_relative_to(root):
+        raise UsageError(f"{source} is inside the wiki already. Name a folder outside it.")
+    outside: list[str] = []
+    paths = sorted(path for path, _ in disk.walk(source, outside) if not (source / path).is_relative_to(root))
+    folder = Folder(f"{layout.MEMORY}{slug(source.name)}/")
+    folder.withheld += [Withheld(path, "it leads out of the folder, or its name is not UTF-8") for path in outside]
+    index = next((name for name in _INDEXES if name in paths), None)
+    if index and any(path.startswith("data/") for path in paths):
+        folder.prefix = "data/"
+    for path in (path for path in paths if path.lower().endswith(layout.TEXT_SUFFIXES)):
+        try:
+            text = decode_text(_read(source / path))
+            folder.summaries |= _summaries(text, paths) if path == index else {}
+            if objection := _objection(text):
+                raise SourceError(objection)
+            if text.strip() and not (path == index and folder.prefix):
+                folder.notes[path] = text
+        except SourceError as error:
+            folder.withheld.append(Withheld(path, str(error).rstrip(".")))
+    if not folder.notes and not folder.withheld:
+        raise UsageError(f"{source} has no Markdown or text notes. Store other files with `wikic ingest`.")
+    resolver = Resolver(paths)
+    linked = {resolver.resolve(link, path) or "" for path, text in folder.notes.items() for link in find_links(text)}
+    for path in sorted(path for path in linked if path.lower().endswith(_ATTACHMENTS)):
+        try:
+            folder.attachments[path] = _read(source / path)
+        except SourceError as error:
+            folder.withheld.append(Withheld(path, str(error)))
+    return folder
+
+
+def _entry(folder: Folder, path: str, owner: str, today: str) -> Entry:
+    """The note with the keys that it lacks. Frontmatter that is not YAML is kept, in a code block."""
+    text = folder.notes[path]
+    document = frontmatter.parse(text)
+    entry = Entry(
+        folder.destination(path), f"````yaml\n{document.head}````\n{document.body}" if document.error else text
+    )
+    body = entry.document.body
+    opening = next((s.text for s in read_sentences(body[:5000]) if not s.is_block), "")
+    tags = re.findall(r"(?<!\S)#([^\W\d][\w/-]*)", re.sub(r"(?s)```.*?```|`[^`\n]*`", "", body))
+    wanted: dict[str, Value] = {
+        "id": remembering.entry_id(entry.path),
+        "title": document.text("name") or entry.title,
+        "type": "memory",
+        "category": "note",
+        "tags": list(dict.fromkeys(tags))[:10],
+        "summary": shorten(folder.summaries.get(path) or document.text("description") or opening, SUMMARY_COLUMNS),
+        "owner": owner,
+        "created": next(iter(re.findall(r"^\d{4}-\d\d-\d\d", document.text("date"))), today),
+        "updated": today,
+    }
+    stamps = {"fingerprint": entry.fingerprint, "imported": f"{layout.digest(text, 12)}-{layout.digest(body, 12)}"}
+    return entry.with_meta({key: value for key, value in wanted.items() if key not in entry.document.meta} | stamps)
+
+
+def _take(workspace: Workspace, path: str, new: Entry, start: Start, result: Imported) -> None:
+    """`imported` has the hash of the original and of the body that was stored, which tell who has changed what."""
+    stored = workspace.read(new.path)
+    old = frontmatter.parse(stored or workspace.read(layout.ARCHIVE + new.path) or "")
+    original, _, body = old.text("imported").partition("-")
+    if new.document.text("imported").startswith(f"{original}-"):
+        result.unchanged.append(new.path if stored else layout.ARCHIVE + new.path)
+    elif stored and body != layout.digest(old.body, 12):
+        reason = f"{new.path} has text of its own that this would erase. Join the two by hand, or forget that one"
+        result.withheld.append(Withheld(path, reason))
+    else:
+        kept = {key: old.text(key) for key in ("created", "category", "expires") if stored and old.text(key)}
+        start.changes[new.path] = new.with_meta(kept).text
+        (result.updated if stored else result.created).append(new.path)
+
+
+def bring_in(root: Path, folder: Folder, owner: str, options: Options, review: bool) -> Imported:
+    def step(workspace: Workspace, today: str) -> tuple[Start, Imported]:
+        start, result = Start(subject=posixpath.basename(folder.home[:-1])), Imported(withheld=list(folder.withheld))
+        taken: dict[str, str] = {}
+        for path in folder.notes:
+            entry = _entry(folder, path, owner, today)
+            if (twin := taken.setdefault(entry.path.casefold(), path)) != path:
+                result.withheld.append(Withheld(path, f"it would get the same name as {twin}. Rename one of them"))
+            else:
+                _take(workspace, path, entry, start, result)
+        start.changes |= {folder.destination(path): data for path, data in folder.attachments.items()}
+        return start, result
+
+    result, report = remembering.perform(root, "import", step, options, review)
+    return replace(result, review=report.review, warnings=report.warnings)

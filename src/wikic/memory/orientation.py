@@ -1,0 +1,137 @@
+"""What an agent reads first: the wiki's rules, a map of its pages and its latest changes, within a budget."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from wikic import layout
+from wikic.markdown.inline import one_line, plain, shorten
+from wikic.markdown.links import link_key
+from wikic.memory.entries import load
+from wikic.workspace import Workspace
+
+FEWEST_CHARACTERS = 100
+
+_LOG_ENTRY = re.compile(r"^## \[(\d{4}-\d\d-\d\d)\] *(\S+)[ |]*(.*)", re.M)
+_LATEST = 5
+_CHINESE = {
+    "Wiki: {pages} pages, {sources} sources.": "知识库：{pages} 个页面，{sources} 份来源。",
+    "Search before you answer; remember what should last.": "回答前先搜索；值得保留的请记住。",
+    "Domain": "领域",
+    "Latest": "最近",
+    "Types": "类型",
+    "Tags": "标签",
+    "Rules": "规则",
+    "Other folders": "其他目录",
+    "Read-only layers": "只读层",
+    "Waiting for a person's review": "等待人工审核",
+}
+
+
+@dataclass(frozen=True)
+class Orientation:
+    text: str
+    pages: int
+    sources: int
+    memories: int
+
+
+@dataclass
+class _Line:
+    """A label and as many of its items as there is room for. `share` of them are added in each turn."""
+
+    label: str
+    items: Sequence[str] = ()
+    share: int = 1
+    more: bool = False
+    shown: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        cut = self.more or len(self.shown) < len(self.items)
+        return f"{self.label}: {'; '.join(self.shown)}{'; …' * cut}" if self.shown else self.label
+
+
+def _folders(workspace: Workspace, today: str) -> dict[str, list[str]]:
+    """Each folder's pages: memory by its latest change, and the rest by how many pages link to them."""
+    folders: dict[str, list[str]] = {}
+    for page, _ in workspace.lookup("entry"):
+        folders.setdefault(page.partition("/")[0] + "/", []).append(page)
+    entries = [
+        entry for path in folders.pop(layout.MEMORY, []) if not (entry := load(workspace, path)).has_expired(today)
+    ]
+    entries.sort(key=lambda entry: (entry.document.text("category") != "note", entry.document.text("updated")))
+    for pages in folders.values():
+        pages.sort(key=lambda page: -len(workspace.lookup("link", link_key(page))))
+    largest = sorted(folders.items(), key=lambda folder: (-len(folder[1]), folder[0]))
+    return dict([(layout.MEMORY, [entry.path for entry in reversed(entries)])] * bool(entries) + largest)
+
+
+def _latest(workspace: Workspace) -> list[str]:
+    """Changes, newest first. What is held has not been approved, so its subject is not shown."""
+    entries = _LOG_ENTRY.findall((workspace.read(layout.LOG) or "")[-200_000:])
+    if entries and entries[0][0] > entries[-1][0]:  # Some wikis put the newest first.
+        entries.reverse()
+    changes = [entry for entry in entries if entry[1] not in ("query", "lint")] or entries
+    return [
+        f"{date} {action[:20]} {'' if action in ('hold', 'reject') else shorten(plain(subject), 40)}".strip()
+        for date, action, subject in reversed(changes[-_LATEST:])
+    ]
+
+
+def _fill(lines: list[_Line], order: list[_Line], budget: int) -> str:
+    """Lines get their place in `order`, each with its first item, and then take turns to add more."""
+    kept: list[_Line] = []
+
+    def fits() -> bool:
+        return sum(len(str(line)) + 1 for line in kept) <= budget
+
+    def grow(line: _Line) -> bool:
+        if len(line.shown) == len(line.items):
+            return False
+        line.shown.append(line.items[len(line.shown)])
+        return fits() or not line.shown.pop()
+
+    for line in order:
+        kept.append(line)
+        if not (grow(line) if line.items else fits()) and not ("/" in line.label and fits()):
+            kept.pop()
+    growing = kept
+    while growing:
+        growing = [line for line in growing if all(grow(line) for _ in range(line.share))]
+    return "\n".join(str(line) for line in lines if any(line is other for other in kept))
+
+
+def orient(workspace: Workspace, layers: Sequence[str], today: str, budget: int) -> Orientation:
+    schema, folders = workspace.schema, _folders(workspace, today)
+    pages, sources = sum(map(len, folders.values())), len(workspace.lookup("source", "live"))
+    sources = sources or sum(map(layout.is_raw, workspace.paths(layout.RAW)))
+
+    def say(words: str) -> str:
+        return _CHINESE[words] if schema.language == "zh" else words
+
+    def listing(label: str, items: Sequence[str], share: int = 1) -> list[_Line]:
+        return [_Line(say(label), [item for item in items if item], share)] if any(items) else []
+
+    def folder(name: str) -> _Line:
+        titles = [shorten(one_line(workspace.title(page)), 40) or page for page in folders[name][: budget // 8]]
+        return _Line(f"{name} ({len(folders[name]):,})", titles, 3, len(titles) < len(folders[name]))
+
+    names, room = list(folders), max(3, budget // 200)
+    head = [_Line(say("Wiki: {pages} pages, {sources} sources.").format(pages=f"{pages:,}", sources=f"{sources:,}"))]
+    domain = listing("Domain", [shorten(schema.domain, budget // 8)])
+    mapped = [folder(name) for name in names[:room]]
+    others = listing("Other folders", [f"{name} ({len(folders[name]):,})" for name in names[room:]])
+    policy = [line for line in schema.guidance.split("\n") if not (schema.domain and schema.domain in line)]
+    rules = [
+        *listing("Types", [f"{kind.name} ({kind.folder}/)" for kind in schema.types.values()], 3),
+        *listing("Tags", list(schema.tags)[:40], 3),
+        *listing("Rules", [shorten(line, budget // 14) for line in policy[:2]]),
+    ]
+    reviews = [path.removeprefix(layout.REVIEWS).removesuffix(".json") for path in workspace.paths(layout.REVIEWS)]
+    state = listing("Read-only layers", layers) + listing("Waiting for a person's review", reviews[:5])
+    latest = listing("Latest", _latest(workspace))
+    hint = [_Line(say("Search before you answer; remember what should last."))]
+    lines = [*head, *domain, *rules, *mapped, *others, *state, *latest, *hint]
+    small = budget < 1000  # The map then needs the room more than the rules do.
+    order = [*head, *mapped, *others, *latest, *domain, *state, *([] if small else rules + hint)]
+    return Orientation(_fill(lines, order, budget), pages, sources, len(folders.get(layout.MEMORY, ())))

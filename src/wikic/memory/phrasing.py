@@ -1,0 +1,81 @@
+"""Reading what a person said: its topic, its category, what it replaces, and how long it holds."""
+
+import re
+from datetime import date, timedelta
+
+from wikic.errors import UsageError
+from wikic.markdown.inline import CJK, one_line, shorten, width
+from wikic.markdown.sentences import sentence_spans
+from wikic.markdown.words import likeness, terms
+from wikic.memory.entries import Fact
+
+TOPIC_COLUMNS = 60
+
+_COMMAND = re.compile(r"\s*(?:编译|編譯)\s*[:：]\s*([^:：\n]*[^:：\s])\s*[:：](?!//)\s*(\S.*)", re.S)
+_PREAMBLE = re.compile(r"(?i)\s*(?:(?:please )?remember(?: that |\s*[:,]\s*)|请?(?:记住|記住)\s*[:：，,]\s*)")
+_LABEL = re.compile(rf"([^:：\n`。]+?)\s*(?:：|:(?=\s)|(?<=[{CJK}]):)\s*(\S.*)", re.S)
+_CUES = {
+    "lesson": r"\b(?:root cause|the (?:fix|cause|bug|problem|mistake) (?:was|is)|turn(?:s|ed) out|lessons? learn|gotcha"
+    r"|(?:fails?|failed|breaks?|broke) (?:because|unless|when|if))|根本原因|根因|原因是|教训|踩坑|踩过|解决办法是",
+    "preference": r"\b(?:prefer(?:s|red|ences?)?|(?:I|we|user) (?:really )?(?:likes?|dislikes?|hates?)"
+    r"|(?:I'd|would) rather|call me|favou?rite)\b|喜欢|偏好|习惯|讨厌|叫我",
+    "convention": r"\b(?:always|never|must|from now on|going forward|conventions?|polic(?:y|ies)|(?:the|our) rule"
+    r"|we (?:only )?use)\b|(?:^|please |[,;] )(?:don't|do not|avoid|only use)\b"
+    r"|总是|始终|一律|必须|务必|禁止|不要|不得|不许|以后|今后|规范|约定|统一用|统一使用",
+    "decision": r"\b(?:(?:we|I)(?:'ve| have)? (?:decided|agreed|chose|settled on|switched to)|let's go with)\b"
+    r"|决定|商定",
+}
+_REPLACES = re.compile(r"(?i)(?:\b(?:replaces|replacing|supersedes|instead of)\b|取代|替代|代替|替换)([^;；。)）]*)")
+_THE_OLD_ONE = re.compile(
+    r"(?i)\W*(?:(?:the |my |our )?(?:old|previous|earlier|former)(?: (?:one|rule|fact|entry|note|process|policy))?"
+    r"|了?(?:之前|以前|原来|原先|旧)的?(?:说法|规则|规定|记录|内容|流程|那条)?)\W*"
+)
+_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+def is_command(text: str) -> bool:
+    """Whether a text is `编译：主题：内容`, which asks to remember even where a question is expected."""
+    return _COMMAND.fullmatch(text) is not None
+
+
+def split_topic(text: str, topic: str | None = None) -> tuple[str, str]:
+    """The topic and the fact. Text that names no topic lends it its first words."""
+    if command := _COMMAND.fullmatch(text):
+        return one_line(topic or command[1]), command[2]
+    text = text[preamble.end() :] if (preamble := _PREAMBLE.match(text)) else text.strip()
+    if topic and topic.strip():
+        return one_line(topic), text
+    label = _LABEL.fullmatch(text)
+    if label and width(label[1]) <= TOPIC_COLUMNS and len(list(sentence_spans(label[1]))) == 1:
+        return one_line(label[1]).strip("*#- ") or one_line(label[1]), label[2]
+    line = next((line for line in text.splitlines() if re.search(r"\w", line) and not line.startswith("```")), "")
+    start, end = next(sentence_spans(line), (0, 0))
+    return shorten(one_line(line[start:end]).replace("`", "").strip("-*# ").rstrip(".。!！:："), TOPIC_COLUMNS), text
+
+
+def category_of(text: str) -> str | None:
+    """The category that a text's own words point to."""
+    return next((name for name, cue in _CUES.items() if re.search(cue, text.replace("’", "'"), re.I)), None)
+
+
+def said_to_replace(fact: Fact, older: list[Fact]) -> list[Fact]:
+    """The older facts that a new one names as replaced: by at least half their words, or as "the old one"."""
+    found = []
+    for match in _REPLACES.finditer(fact.text) if older else ():
+        if _THE_OLD_ONE.fullmatch(match[1]):
+            found.append(max(reversed(older), key=lambda old: likeness(old.text, fact.text)))
+        elif named := set(terms(match[1].removeprefix("了"))):
+            found += [old for old in older if named <= (has := set(terms(old.text))) and len(has) <= 2 * len(named)]
+    return list(dict.fromkeys(found))
+
+
+def expiry(when: str, today: str) -> str | None:
+    """A date, a span such as `30d`, or `never`, as YYYY-MM-DD or None."""
+    if when == "never":
+        return None
+    try:
+        if span := re.fullmatch(r"(\d+)([dwmy])", when):
+            return (date.fromisoformat(today) + timedelta(int(span[1]) * _DAYS[span[2]])).isoformat()
+        return date.fromisoformat(when).isoformat()
+    except (ValueError, OverflowError):
+        raise UsageError(f"Cannot expire at {when!r}. Give YYYY-MM-DD, a span such as 30d or 6m, or never.") from None

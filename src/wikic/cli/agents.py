@@ -2,7 +2,7 @@
 
 import click
 
-from wikic.cli import memory, sharing
+from wikic.cli import memory, serving, sharing
 from wikic.cli.tasks import tasks
 
 sharing.export.add_command(memory.export_agents)
@@ -14,4 +14,5 @@ COMMANDS: list[click.Command] = [
     memory.distill,
     memory.import_notes,
     tasks,
+    serving.mcp,
 ]

@@ -1,0 +1,1 @@
+"""The MCP server. Its tools call `Wiki` and put the results into words."""

@@ -1,0 +1,139 @@
+"""The tools that change nothing. Their docstrings are what an agent is shown."""
+
+from itertools import groupby
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from wikic.errors import UsageError
+from wikic.mcp.replies import ROOM, lines, paged, web_label
+from wikic.wiki import Wiki
+
+Offset = Annotated[int, Field(ge=0, le=10**9, description="Where to go on from, as the last reply gave it.")]
+Layer = Annotated[str | None, Field(description="A read-only layer, as a search hit names it. Default: the own wiki.")]
+Words = Annotated[str, Field(min_length=1, max_length=10_000)]
+
+_MOST_HITS = 200
+
+
+class ReadingTools:
+    def __init__(self, wiki: Wiki) -> None:
+        self._wiki = wiki
+
+    def _layer(self, layer: str | None) -> Wiki:
+        if not layer:
+            return self._wiki
+        for root in self._wiki.base:
+            if layer in (str(root), root.name):
+                return Wiki(root, base=(), model="")
+        raise UsageError(f"There is no such layer. There are: {', '.join(map(str, self._wiki.base)) or 'none'}.")
+
+    def _origins(self, path: str, layer: str | None, known: str | None = None) -> list[str]:
+        return list(dict.fromkeys(filter(None, [known, *self._layer(layer).web_origins(path)])))
+
+    def kb_orient(self, max_chars: Annotated[int, Field(ge=100, le=ROOM)] = 2000) -> str:
+        """Call once at the start of a conversation. Gives the wiki's rules, a map of its memory and pages, and its
+        latest changes. It has titles only: get the facts with kb_context or kb_search."""
+        return self._wiki.orient(max_chars=max_chars).text
+
+    def kb_search(
+        self,
+        query: Annotated[Words, Field(description="Keywords or a question, in any language.")],
+        k: Annotated[int, Field(ge=1, le=50, description="How many hits.")] = 5,
+        scope: Annotated[Literal["all", "pages", "raw"], Field(description="pages includes memory.")] = "all",
+        offset: Offset = 0,
+    ) -> str:
+        """Rank the pages, memories and sources that are about some words. Each hit has a path, a line and a snippet;
+        read the file with kb_read_file. For an exact string or a pattern, use kb_grep_search."""
+        hits = self._wiki.search(query, min(offset + k + 1, _MOST_HITS), scope)[offset:]
+        shown = [
+            lines(
+                f"{hit.path}:{hit.line} {hit.title} ({hit.kind}{f'; layer {hit.layer}' if hit.layer else ''})",
+                web_label(self._origins(hit.path, hit.layer, hit.origin)),
+                hit.snippet,
+            )
+            for hit in hits[:k]
+        ]
+        found = paged(shown, offset, len(hits) > k, lambda at: f"kb_search again with offset={at}", "\n\n")
+        return f"{found}\n\n[Read more of a hit with kb_read_file.]" if hits else "Nothing in the wiki matches."
+
+    def kb_context(
+        self,
+        text: Annotated[Words, Field(description="The user's request, or the task at hand.")],
+        max_items: Annotated[int, Field(ge=1, le=20)] = 3,
+        max_chars: Annotated[int, Field(ge=100, le=ROOM - 1000)] = 1200,
+    ) -> str:
+        """Get the few sentences from memory and the wiki that bear on a task, each labelled with its file. Call it
+        before you act or answer. It says so when nothing is relevant."""
+        context = self._wiki.context(text, max_items, max_chars)
+        origins = [url for item in context.items for url in self._origins(item.path, item.layer, item.origin)]
+        if not context.items:
+            return "Nothing in the wiki bears on this."
+        more = "[More: raise max_items and max_chars, or read a file with kb_read_file.]"
+        return lines(web_label(list(dict.fromkeys(origins))), context.text, more)
+
+    def kb_read_file(
+        self,
+        path: Annotated[str, Field(description="Wiki-relative or kb://, such as memory/release-process.md.")],
+        offset: Offset = 0,
+        max_chars: Annotated[int, Field(ge=1, le=ROOM)] = ROOM,
+        layer: Layer = None,
+    ) -> str:
+        """Read one text file as it is stored, from a character offset. The lines above the first blank line are not
+        part of the file: they give the hash that kb_write_file needs, and the offset of any rest."""
+        part = self._layer(layer).read_file(path, offset=offset, limit=max_chars)
+        rest = f"[More: kb_read_file with offset={part.next_offset}, of {part.characters} characters]"
+        head = lines(
+            f"path: {part.path}",
+            f"hash: {part.hash}",
+            f"line: {part.line}" if offset else None,
+            web_label(self._origins(part.path, layer)),
+            rest if part.next_offset else None,
+        )
+        return f"{head}\n\n{part.text}"
+
+    def kb_list_dir(
+        self,
+        path: Annotated[str, Field(description="A folder, such as memory or raw/articles. Default: the root.")] = "",
+        offset: Offset = 0,
+        layer: Layer = None,
+    ) -> str:
+        """List one folder: its subfolders with how many files they hold, then its files with their summaries."""
+        listing = self._layer(layer).list_dir(path, offset=offset, limit=100)
+        shown = []
+        for entry in listing.entries:
+            origins = self._origins(entry.path, layer) if entry.summary else []
+            said = f" ({entry.files} files)" if entry.files else f" — {entry.summary}" * bool(entry.summary)
+            shown.append(entry.path + said + (f" [web: {origins[0][:100]}]" if origins else ""))
+        more = offset + len(shown) < listing.total
+        return paged(shown, offset, more, lambda at: f"offset={at}, of {listing.total}") or "There is nothing here."
+
+    def kb_grep_search(
+        self,
+        pattern: Annotated[str, Field(description="A Python regular expression, matched within each line.")],
+        path: Annotated[str, Field(description="A folder or file. Default: all but _archive/.")] = "",
+        literal: Annotated[bool, Field(description="Take the pattern as plain text.")] = False,
+        ignore_case: bool = True,
+        offset: Offset = 0,
+        layer: Layer = None,
+    ) -> str:
+        """Find the lines that match a pattern, as path:line: text, unranked. It reads files as they are, so it also
+        finds replaced and expired memories. A search that takes over 5 seconds is stopped."""
+        found = self._layer(layer).grep(pattern, path, literal=literal, ignore_case=ignore_case, offset=offset)
+        shown = []
+        for file, matches in groupby(found.matches, key=lambda match: match.path):
+            first, *rest = (f"{file}:{m.line}: {m.text}" + f" (offset={m.offset})" * (m.offset > ROOM) for m in matches)
+            shown += [lines(web_label(self._origins(file, layer)), first), *rest]
+        return (
+            paged(shown, offset, found.more, lambda at: f"kb_grep_search again with offset={at}") or "No line matches."
+        )
+
+    def kb_lint(self, offset: Offset = 0) -> str:
+        """Check the wiki's health: broken links, bad citations, index mismatches, contested and stale pages and the
+        like. Errors come first. It mends nothing."""
+        severities = ("error", "warning", "info")
+        findings = sorted(self._wiki.lint().findings, key=lambda finding: severities.index(finding.severity))
+        counts = ", ".join(f"{name}: {sum(f.severity == name for f in findings)}" for name in severities)
+        shown = [f"{f.severity} {f.rule} {f.path}:{f.line}: {f.message}" for f in findings[offset : offset + 200]]
+        more = offset + len(shown) < len(findings)
+        return lines(counts, paged(shown, offset, more, lambda at: f"kb_lint again with offset={at}"))

@@ -104,6 +104,8 @@ def export(layers: Sequence[Sequence[Entry]], name: str | None, budget: int, che
     block = _block(kept, len(lines) - len(kept))
     with storage.write_errors(file):
         real = Path(os.path.realpath(file))  # CLAUDE.md is often a link to AGENTS.md, and must stay one.
+        if real.exists() and not real.is_file():
+            raise UsageError(f"{file} is not a regular file. Name AGENTS.md, CLAUDE.md or another Markdown file.")
         old = decode(real.read_bytes()) if real.exists() else ""
         new = _spliced(old, block, file)
         if new != old and not check:

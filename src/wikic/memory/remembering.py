@@ -241,8 +241,9 @@ def forget(root: Path, name: str | None, words: str | None, expired: bool, optio
     def step(workspace: Workspace, today: str) -> tuple[Start, Forgotten]:
         if name:
             return drop(workspace, name, words, today)
-        paths = entry_paths(workspace)
-        return archive(workspace, [path for path in paths if not expired or load(workspace, path).has_expired(today)])
+        if expired:
+            return archive(workspace, [p for p in entry_paths(workspace) if load(workspace, p).has_expired(today)])
+        return archive(workspace, workspace.paths(layout.MEMORY))
 
     result, report = perform(root, "forget", step, options, review)
     return replace(result, review=report.review, warnings=report.warnings)

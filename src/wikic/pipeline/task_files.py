@@ -40,7 +40,7 @@ def write(tasks: Tasks, out: str, max_requests: int, max_bytes: int) -> TaskFile
         sys.stdout.buffer.writelines(lines)
         return TaskFiles(tasks.model, tasks.pending, len(tasks.tasks), [])
     first = Path(out).expanduser()
-    names = _names(first / "tasks.jsonl" if first.is_dir() or not first.suffix else first)
+    names = _names(first / "tasks.jsonl" if first.is_dir() or not (first.suffix or first.exists()) else first)
     written = []
     with storage.write_errors(first):
         for part, file in zip(batch.split(lines, max_requests, max_bytes), names, strict=False):

@@ -221,6 +221,15 @@ def test_private_addresses_and_files_that_were_not_allowed_are_refused(wiki, not
     assert files(wiki.path) == before
 
 
+def test_what_awaits_approval_cannot_be_ingested_as_a_file(wiki, tmp_path):
+    review = wiki.remember("Rumour: the bridge is closed", review=True).review
+    with connected(make_server(wiki, Settings(folders=(tmp_path,)))) as agent:
+        assert "_meta/" in agent("ingest", fails=True, source=f"wiki/_meta/reviews/{review}.json")
+        for folder in ("wiki", "."):
+            agent("ingest", fails=True, source=folder)
+    assert not wiki.search("closed")
+
+
 def test_a_hit_in_a_layer_can_be_read_but_no_other_folder_can(tmp_path):
     for name in ("team", "other"):
         Wiki(tmp_path / name).remember("Reviews: two approvals")

@@ -37,7 +37,10 @@ def _warn_of(withheld: "list[Withheld]") -> None:
 
 
 def _describe_entry(done: "Remembered") -> None:
-    say(f"{done.status:10}{done.path}" + (f"  (until {done.expires})" if done.expires else ""))
+    say(
+        f"{'held' if done.review else done.status:10}{done.path}"
+        + (f"  (until {done.expires})" if done.expires else "")
+    )
     for fact in done.facts[-10:]:
         say(f"  - {fact}")
     for fact in done.replaced:
@@ -71,7 +74,7 @@ def remember(
 
 
 def _describe_forgotten(done: "Forgotten") -> None:
-    lines = [f"archived  {path}" for path in done.forgotten] + [f"forgotten {fact}" for fact in done.facts]
+    lines = [f"{'held' if done.review else 'forgotten':10}{item}" for item in done.forgotten + done.facts]
     say("\n".join(lines) or "Nothing to forget: memory has no such entry or fact.")
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from wikic.errors import UsageError
 from wikic.mcp.replies import ROOM, lines, paged, web_label
+from wikic.search.results import Hit
 from wikic.wiki import Wiki
 
 Offset = Annotated[int, Field(ge=0, le=10**9, description="Where to go on from, as the last reply gave it.")]
@@ -14,6 +15,11 @@ Layer = Annotated[str | None, Field(description="A read-only layer, as a search 
 Words = Annotated[str, Field(min_length=1, max_length=10_000)]
 
 _MOST_HITS = 200
+
+
+def _standing(hit: Hit) -> str:
+    status = "" if hit.status == "active" else hit.status
+    return "; ".join(filter(None, [hit.kind, status, hit.layer and f"layer {hit.layer}"]))
 
 
 class ReadingTools:
@@ -48,7 +54,7 @@ class ReadingTools:
         hits = self._wiki.search(query, min(offset + k + 1, _MOST_HITS), scope)[offset:]
         shown = [
             lines(
-                f"{hit.path}:{hit.line} {hit.title} ({hit.kind}{f'; layer {hit.layer}' if hit.layer else ''})",
+                f"{hit.path}:{hit.line} {hit.title} ({_standing(hit)})",
                 web_label(self._origins(hit.path, hit.layer, hit.origin)),
                 hit.snippet,
             )

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from wikic import layout
 from wikic.errors import SourceError, UsageError
 from wikic.mcp.replies import CAP, changes, lines, outcome, web_label
 from wikic.mcp.settings import Settings
@@ -115,8 +116,7 @@ class WritingTools:
         person's approval, and cannot be searched until then. Private addresses, and files outside the folders that the
         user allowed, are refused."""
         settings, wiki = self._settings, self._as(caller, reason)
-        if _is_hidden(source, settings.folders):
-            raise UsageError("Hidden files and folders, such as .env and .git, are not open to agents.")
+        _refuse_private_file(source, settings.folders, wiki.path)
         review = self._review or (not settings.trust_web and wiki.reaches_web(source))
         report = wiki.ingest(source, review=review, within=settings.folders, allow_private=settings.allow_private)
         if all(result.raw is None for result in report.sources):
@@ -156,10 +156,14 @@ class WritingTools:
         )
 
 
-def _is_hidden(source: str, folders: tuple[Path, ...]) -> bool:
+def _refuse_private_file(source: str, folders: tuple[Path, ...], root: Path) -> None:
+    """Even in an allowed folder, dot-files hold keys, and the wiki's own files hold what awaits approval."""
     try:
-        real = Path(source).expanduser().resolve()
-        inside = [real.relative_to(folder) for folder in folders if real.is_relative_to(folder) and real.exists()]
+        real = Path(source).expanduser().resolve(strict=True)
     except (OSError, ValueError, RuntimeError):
-        return False
-    return bool(inside) and all(any(part.startswith(".") for part in path.parts) for path in inside)
+        return
+    inside = [real.relative_to(folder) for folder in folders if real.is_relative_to(folder)]
+    if inside and all(any(part.startswith(".") for part in path.parts) for path in inside):
+        raise UsageError("Hidden files and folders, such as .env and .git, are not open to agents.")
+    if real.is_relative_to(root / layout.META):
+        raise UsageError("_meta/ is wikic's own, and is not open to agents.")

@@ -28,7 +28,8 @@ _CHUNK_TOKENS = 3000
 _ASKED = re.compile(r"(?i)^(?:please )?(?:remember\b|note that|keep in mind|for future reference)|^请?记住")
 _PASSING = re.compile(
     r"(?i)[?？]\W*$|[:：]$|\b(?:for now|this time|right now|just yet|never ?mind)\b"
-    r"|\b(?:don't|do not) (?:worry|know|think)\b|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b|暂时|这次|不要紧|[吗呢]\W*$"
+    r"|\b(?:don't|do not) (?:worry|know|think)\b|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b"
+    r"|暂时|这次|不要紧|[吗呢]\W*$"
 )
 
 

@@ -8,6 +8,7 @@ from support.tools import edit, files, lint_errors, pages, run_cli
 
 from wikic import UsageError
 from wikic.markdown import frontmatter
+from wikic.markdown.scripts import find_scripts
 
 KEY = "sk-" + "a1B2c3D4e5F6g7H8i9J0k1L2"
 TURNS = [
@@ -110,6 +111,18 @@ def test_a_vault_comes_in_with_its_links_and_is_not_changed(wiki, note, tmp_path
     assert (wiki.path / "memory/notes/map.png").exists()
     assert "new moon" in wiki.query("What do spring tides follow?").answer
     assert not lint_errors(wiki)
+
+
+def test_a_note_with_a_script_comes_in_with_it_shown_as_text(wiki, note, tmp_path):
+    note("Video.md", '<iframe src="a"></iframe>\n\n[go](javascript:a) ![[a.svg]] ![[b.svg]]\n\n```\n# Comment\n```')
+    note("a.svg", "<svg></svg>")
+    note("b.svg", "<svg>\n\n    <script>a</script></svg>")
+    done = wiki.import_notes(tmp_path / "notes")
+    copy = pages(wiki.path)["memory/notes/Video.md"]
+    assert "title: Video" in copy
+    assert not find_scripts(copy)
+    assert [item.input for item in done.withheld] == ["b.svg"]
+    assert (wiki.path / "memory/notes/a.svg").exists()
 
 
 def test_an_index_gives_its_data_files_their_summaries(wiki, note, tmp_path):

@@ -145,7 +145,7 @@ def _describe_import(done: "Imported") -> None:
     lines = [f"created   {path}" for path in done.created] + [f"updated   {path}" for path in done.updated]
     for line in lines[:12]:
         say(line)
-    counts = map(len, (done.created, done.updated, done.unchanged, done.withheld))
+    counts = (len(done.created), len(done.updated), len(done.unchanged), len(done.withheld))
     words = ("created", "updated", "unchanged", "held back")
     say(", ".join(f"{count:,} {word}" for count, word in zip(counts, words, strict=True) if count) + ".")
 

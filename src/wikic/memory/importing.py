@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from wikic.markdown.secrets import find_secrets
 from wikic.markdown.sentences import read_sentences
 from wikic.memory import remembering
 from wikic.memory.distilling import Withheld
-from wikic.memory.entries import SUMMARY_COLUMNS, Entry
+from wikic.memory.entries import SUMMARY_COLUMNS, Entry, inert
 from wikic.memory.transcripts import decode_text
 from wikic.options import Options
 from wikic.pipeline.plan import Start
@@ -25,6 +27,7 @@ from wikic.workspace import Workspace
 
 _INDEXES = ("INDEX.md", "MEMORY.md")
 _ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".pdf", ".mp3", ".m4a", ".mp4", ".webm")
+_TEXT_ATTACHMENTS = (".svg", ".canvas", ".base", ".csv")
 _LARGEST = 20_000_000
 _NAMED_FILE = re.compile(r"[^\s`|()\[\]]+\.(?:md|markdown|txt)\b")
 
@@ -51,23 +54,27 @@ class Folder:
     attachments: dict[str, bytes] = field(default_factory=dict)
     summaries: dict[str, str] = field(default_factory=dict)
     withheld: list[Withheld] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def destination(self, path: str) -> str:
         safe = re.sub(r'[\x00-\x1f#|^\[\]:*?"<>\\]', "-", path.removeprefix(self.prefix))
         return self.home + re.sub(r"(?i)\.(md|markdown|txt)$", ".md", safe)
 
 
-def _objection(text: str) -> str | None:
-    def line(offset: int) -> int:
-        return text.count("\n", 0, offset) + 1
-
+def _refuse_secrets(text: str) -> None:
     if secrets := find_secrets(text):
-        return f"line {line(secrets[0].start)} looks like a secret ({secrets[0].kind}). Take it out and import again"
-    if scripts := find_scripts(text):
-        return (
-            f"line {line(scripts[0].start)} has a script ({scripts[0].kind}). Put it in a code block and import again"
-        )
-    return None
+        line = text.count("\n", 0, secrets[0].start) + 1
+        raise SourceError(f"line {line} looks like a secret ({secrets[0].kind}). Take it out and import again")
+
+
+def _defused(text: str) -> str:
+    """A note whose scripts and frames show as text."""
+    for script in reversed(find_scripts(text)):
+        mark = text[script.start]
+        text = text[: script.start] + ("&lt;" if mark == "<" else f"{mark} \\") + text[script.start + 1 :]
+    if left := find_scripts(text):
+        raise SourceError(f"it has a script ({left[0].kind}). Put that in a code block and import again")
+    return text
 
 
 def _summaries(index: str, paths: list[str]) -> dict[str, str]:
@@ -93,6 +100,30 @@ def _read(file: Path) -> bytes:
         raise SourceError(f"it cannot be read: {error.strerror}") from None
 
 
+def _add_note(folder: Folder, path: str, text: str) -> None:
+    _refuse_secrets(text)
+    if text.strip():
+        folder.notes[path] = _defused(text)
+        if folder.notes[path] != text:
+            folder.warnings.append(f"{path} has a script or an embedded frame, which the copy shows as text.")
+
+
+def _add_attachment(folder: Folder, path: str, data: bytes) -> None:
+    if path.lower().endswith(_TEXT_ATTACHMENTS):
+        _refuse_secrets(text := data.decode(errors="replace"))
+        if scripts := find_scripts(" ".join(text.replace("`", "").replace("<!--", "").split())):
+            raise SourceError(f"it has a script ({scripts[0].kind})")
+    folder.attachments[path] = data
+
+
+@contextmanager
+def _withholding(folder: Folder, path: str) -> Iterator[None]:
+    try:
+        yield
+    except SourceError as error:
+        folder.withheld.append(Withheld(path, str(error).rstrip(".")))
+
+
 def read_folder(source: Path, root: Path) -> Folder:
     if not source.is_dir():
         raise UsageError(f"{source} is not a folder. Name a folder of notes, or store one file with `wikic ingest`.")
@@ -100,30 +131,23 @@ def read_folder(source: Path, root: Path) -> Folder:
         raise UsageError(f"{source} is inside the wiki already. Name a folder outside it.")
     outside: list[str] = []
     paths = sorted(path for path, _ in disk.walk(source, outside) if not (source / path).is_relative_to(root))
-    folder = Folder(f"{layout.MEMORY}{slug(source.name)}/")
-    folder.withheld += [Withheld(path, "it leads out of the folder, or its name is not UTF-8") for path in outside]
     index = next((name for name in _INDEXES if name in paths), None)
-    if index and any(path.startswith("data/") for path in paths):
-        folder.prefix = "data/"
+    folder = Folder(f"{layout.MEMORY}{slug(source.name)}/")
+    folder.prefix = "data/" if index and any(path.startswith("data/") for path in paths) else ""
+    folder.withheld += [Withheld(path, "it leads out of the folder, or its name is not UTF-8") for path in outside]
     for path in (path for path in paths if path.lower().endswith(layout.TEXT_SUFFIXES)):
-        try:
+        with _withholding(folder, path):
             text = decode_text(_read(source / path))
             folder.summaries |= _summaries(text, paths) if path == index else {}
-            if objection := _objection(text):
-                raise SourceError(objection)
-            if text.strip() and not (path == index and folder.prefix):
-                folder.notes[path] = text
-        except SourceError as error:
-            folder.withheld.append(Withheld(path, str(error).rstrip(".")))
+            if not (path == index and folder.prefix):
+                _add_note(folder, path, text)
     if not folder.notes and not folder.withheld:
         raise UsageError(f"{source} has no Markdown or text notes. Store other files with `wikic ingest`.")
     resolver = Resolver(paths)
     linked = {resolver.resolve(link, path) or "" for path, text in folder.notes.items() for link in find_links(text)}
-    for path in sorted(path for path in linked if path.lower().endswith(_ATTACHMENTS)):
-        try:
-            folder.attachments[path] = _read(source / path)
-        except SourceError as error:
-            folder.withheld.append(Withheld(path, str(error)))
+    for path in sorted(path for path in linked if path.lower().endswith(_ATTACHMENTS + _TEXT_ATTACHMENTS)):
+        with _withholding(folder, path):
+            _add_attachment(folder, path, _read(source / path))
     return folder
 
 
@@ -135,15 +159,17 @@ def _entry(folder: Folder, path: str, owner: str, today: str) -> Entry:
         folder.destination(path), f"````yaml\n{document.head}````\n{document.body}" if document.error else text
     )
     body = entry.document.body
+    heading = re.match(r"\s*# +(.+)", body)
     opening = next((s.text for s in read_sentences(body[:5000]) if not s.is_block), "")
+    summary = folder.summaries.get(path) or document.text("description") or opening
     tags = re.findall(r"(?<!\S)#([^\W\d][\w/-]*)", re.sub(r"(?s)```.*?```|`[^`\n]*`", "", body))
     wanted: dict[str, Value] = {
         "id": remembering.entry_id(entry.path),
-        "title": document.text("name") or entry.title,
+        "title": document.text("name") or inert(plain(heading[1]) if heading else layout.stem(entry.path)),
         "type": "memory",
         "category": "note",
         "tags": list(dict.fromkeys(tags))[:10],
-        "summary": shorten(folder.summaries.get(path) or document.text("description") or opening, SUMMARY_COLUMNS),
+        "summary": inert(shorten(summary, SUMMARY_COLUMNS)),
         "owner": owner,
         "created": next(iter(re.findall(r"^\d{4}-\d\d-\d\d", document.text("date"))), today),
         "updated": today,
@@ -182,4 +208,4 @@ def bring_in(root: Path, folder: Folder, owner: str, options: Options, review: b
         return start, result
 
     result, report = remembering.perform(root, "import", step, options, review)
-    return replace(result, review=report.review, warnings=report.warnings)
+    return replace(result, review=report.review, warnings=folder.warnings + report.warnings)

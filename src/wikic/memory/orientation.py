@@ -52,18 +52,18 @@ class _Line:
 
 
 def _folders(workspace: Workspace, today: str) -> dict[str, list[str]]:
-    """Each folder's pages: memory by its latest change, and the rest by how many pages link to them."""
+    """Each folder's pages: memory by its latest change, and the rest, imports too, by how many pages link to them."""
     folders: dict[str, list[str]] = {}
     for page, _ in workspace.lookup("entry"):
-        folders.setdefault(page.partition("/")[0] + "/", []).append(page)
-    entries = [
-        entry for path in folders.pop(layout.MEMORY, []) if not (entry := load(workspace, path)).has_expired(today)
-    ]
-    entries.sort(key=lambda entry: (entry.document.text("category") != "note", entry.document.text("updated")))
+        depth = 2 if page.startswith(layout.MEMORY) and page.count("/") > 1 else 1
+        folders.setdefault("/".join(page.split("/")[:depth]) + "/", []).append(page)
+    entries = [load(workspace, path) for path in folders.pop(layout.MEMORY, [])]
+    entries.sort(key=lambda entry: entry.document.text("updated"), reverse=True)
+    memory = [entry.path for entry in entries if not entry.has_expired(today)]
     for pages in folders.values():
         pages.sort(key=lambda page: -len(workspace.lookup("link", link_key(page))))
     largest = sorted(folders.items(), key=lambda folder: (-len(folder[1]), folder[0]))
-    return dict([(layout.MEMORY, [entry.path for entry in reversed(entries)])] * bool(entries) + largest)
+    return dict([(layout.MEMORY, memory)] * bool(memory) + largest)
 
 
 def _latest(workspace: Workspace) -> list[str]:
@@ -134,4 +134,5 @@ def orient(workspace: Workspace, layers: Sequence[str], today: str, budget: int)
     lines = [*head, *domain, *rules, *mapped, *others, *state, *latest, *hint]
     small = budget < 1000  # The map then needs the room more than the rules do.
     order = [*head, *mapped, *others, *latest, *domain, *state, *([] if small else rules + hint)]
-    return Orientation(_fill(lines, order, budget), pages, sources, len(folders.get(layout.MEMORY, ())))
+    memories = sum(len(paths) for name, paths in folders.items() if name.startswith(layout.MEMORY))
+    return Orientation(_fill(lines, order, budget), pages, sources, memories)

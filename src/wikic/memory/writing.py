@@ -15,7 +15,7 @@ from wikic.markdown.scripts import find_scripts
 from wikic.markdown.sentences import read_sentences
 from wikic.memory import access, remembering
 from wikic.memory.browsing import file_hash
-from wikic.memory.entries import SUMMARY_COLUMNS, Entry
+from wikic.memory.entries import SUMMARY_COLUMNS, Entry, inert
 from wikic.options import Options
 from wikic.pipeline.plan import Start
 from wikic.workspace import Workspace, decode
@@ -81,7 +81,7 @@ def _stamped(workspace: Workspace, path: str, text: str, owner: str, today: str)
     lacking: dict[str, Value] = {
         "title": page.title,
         "type": types.get(folder, "memory" if folder == "memory" else "note"),
-        "summary": shorten(opening, SUMMARY_COLUMNS),
+        "summary": inert(shorten(opening, SUMMARY_COLUMNS)),
         "tags": old.items("tags"),
         "created": old.text("created") or today,
     }

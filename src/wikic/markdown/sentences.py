@@ -35,7 +35,7 @@ def _is_boundary(text: str, match: re.Match[str]) -> bool:
     if not match["stop"] or match["notes"]:
         return True
     following = text[match.end() : match.end() + 40].lstrip()
-    if following[:1].islower() or following[:1] in (",", ";"):
+    if following[:1].islower() or following[:1] in (",", ";", ".") or text.endswith(". ", 0, match.start()):
         before = text[max(0, match.start() - 4) : match.start()]
         return bool(re.match(r"[a-z]+[A-Z]", following)) and before.isalpha()
     if match[0] != ".":

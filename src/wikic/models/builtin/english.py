@@ -114,7 +114,7 @@ def _settle(found: list[tuple[Mention, bool]], lowercase: set[str]) -> Iterator[
     counts = Counter(mention.name for mention, _ in found)
     for mention, opens in found:
         name = mention.name
-        if lexicon.is_generic(name):
+        if lexicon.is_generic(name) or re.fullmatch(r"[A-Z]\d+|[A-Z](?: [A-Z\d]+\.?)+", name):
             continue
         if " " in name:
             if not all(lexicon.ADJECTIVE.fullmatch(word) for word in name.split()[-1:]):

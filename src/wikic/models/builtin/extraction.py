@@ -12,7 +12,7 @@ from wikic.labels import label
 from wikic.markdown.inline import width
 from wikic.markdown.names import fold, has_cjk, mentions
 from wikic.markdown.sentences import Sentence
-from wikic.markdown.words import STOPWORDS, terms
+from wikic.markdown.words import STOPWORDS, tagged, terms
 from wikic.models.builtin import lexicon
 from wikic.models.builtin.subjects import Candidate, Finder
 from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
@@ -116,6 +116,9 @@ def _page_type(candidate: Candidate, title: str, central: bool, schema: Schema) 
     solid = lexicon.class_of(candidate.kind) not in _KINDS_OF_STUFF
     ends = has_cjk(name) and name.endswith(lexicon.NAME_ENDINGS) and candidate.defined is None
     titled = " " in name and not any(word.islower() and word not in STOPWORDS for word in name.split())
+    titled = titled or (
+        has_cjk(name) and any(tag.startswith(("nr", "ns", "nt", "m", "eng")) for _, tag in tagged(name))
+    )
     named = (candidate.proper or titled) and not _ABSTRACT.search(candidate.kind or name)
     return schema.types["entity" if solid or ends or named else "concept"]
 
@@ -182,9 +185,9 @@ def _claims(
         yield from (StatedClaim(name, "", [at + 1], LEAD if at == lead else section) for at in members)
 
 
-def extract(title: str, stated: bool, sentences: Sequence[Sentence], schema: Schema) -> Quoted:
+def extract(title: str, stated: bool, language: str, sentences: Sequence[Sentence], schema: Schema) -> Quoted:
     """`stated` is false when the title is only a file's name."""
-    finder = Finder(sentences)
+    finder = Finder(sentences, language)
     central = finder.of_title(title, stated)
     owned: dict[int, dict[int, str]] = {}
     seen: Counter[tuple[str, ...]] = Counter()

@@ -23,6 +23,7 @@ _CLASSES = {
         站 车站 机场 宫 寺 河口 体育场 水厂 电站 广场 帝国 王国 共和国 王朝""",
     "organisation": """company corporation firm band club team party university college school institute agency
         council committee cooperative association society museum library bank church army league
+        commission parliament court government ministry department senate congress union
         公司 集团 乐队 队 党 大学 学院 学校 研究所 研究院 委员会 合作社
         协会 学会 博物馆 图书馆 银行 教会 联盟 议会 法院 组织""",
     "vessel": "ferry ship boat vessel steamer barge aircraft locomotive car spacecraft 渡轮 渡船 船 舰 飞机 汽车",
@@ -92,6 +93,7 @@ OPENERS = STOPWORDS | frozenset(
 )
 POINTING = re.compile(
     r"(?:[\"“(]?(?:He|She|It|They|His|Her|Its|Their|This|These|That|Those|Such|Both|However|But|And|Also|Thus|Therefore"
+    r"|Moreover|Furthermore|Nevertheless|Meanwhile|So|Yet"
     r"|Then|Instead|Here|We|I|You|Our|My|The (?:latter|former|other|same))\b)"
     r"|(?:[^,]{1,40}, (?:he|she|it|they|his|her|its|their|this|these)\b)"
     r"|[“（]?(?:[^，]{1,12}，)?(?:他|她|它|这|那|该|其|此|但|然而|不过|因此|所以|而|另外|随后|后来|于是|我|你|同时|例如)"

@@ -96,7 +96,7 @@ def _could_be_a_name(name: str) -> bool:
 class Finder:
     """The candidates of one document."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], language: str) -> None:
         self.sentences = sentences
         self.found: dict[str, Candidate] = {}
         self._texts = ["" if sentence.is_block else sentence.text for sentence in sentences]
@@ -106,7 +106,9 @@ class Finder:
             for token in set(folded.split()):
                 self._by_token.setdefault(token, []).append(at)
         self._find_definitions()
-        for mention in (*english.find_mentions(self._texts), *chinese.find_mentions(self._texts)):
+        # German capitalises every noun, and the segmenter knows no Japanese.
+        latin = english.find_mentions(self._texts) if language != "de" else ()
+        for mention in (*latin, *(chinese.find_mentions(self._texts) if language != "ja" else ())):
             candidate = self.add(mention.name)
             candidate.proper = True
             candidate.named.add(mention.at)
@@ -178,15 +180,27 @@ class Finder:
         candidate.named.update(self.naming(name))
         if not candidate.proper or candidate.name.islower() or name.endswith("s"):
             candidate.name = name if fold(name) == fold(candidate.name) else candidate.name
-        words = name.replace(",", "").split()
-        # In a text on Martin Luther, "Luther" is he.
-        for part in (words[0], words[-1], " ".join(words[:-1])) if len(words) > 1 and "," not in name else ():
-            other = self.found.get(fold(part))
-            if other and other is not candidate and not other.heading and other.defined is None and other.proper:
-                self._fold_into(candidate, other)
+        if title:
+            self._gather_variants(candidate)
         if is_abbreviation(short := split_qualifier(title)[1], name):
             candidate.aliases.append(short)
         return candidate
+
+    def _gather_variants(self, titled: Candidate) -> None:
+        """In a text on Keith Moon, "Moon" and "Keith John Moon" are he, and a piece of the title is no subject."""
+        words = fold(titled.name).split()
+        for other in list(self.found.values()):
+            theirs = fold(other.name).split()
+            if other is titled or other.heading or not theirs:
+                continue
+            piece = f" {fold(other.name)} " in f" {fold(titled.name)} "
+            short = piece and other.proper and theirs in (words[:1], words[-1:], words[:-1]) and not has_cjk(other.name)
+            fuller = other.defined == 0 and len(words) > 1 and theirs[-1] == words[-1] and not titled.named & {0}
+            if fuller:
+                titled.aliases.append(other.name)
+            if fuller or (short and words[-1].isalpha()) or (piece and other.named <= titled.named):
+                other.defined = other.defined if fuller or other.defined == 0 else None
+                self._fold_into(titled, other)
 
     def of_title(self, title: str, stated: bool) -> Candidate | None:
         """The subject of the title. One that is not `stated`, but only a file's name, must occur in the text."""
@@ -213,7 +227,7 @@ class Finder:
             and (not has_cjk(title) or chinese.is_noun_phrase(names[0]))
         ):
             return self._take(names[0], title)
-        return self._take(best.name, "") if best and (len(best.named) > 1 or best.leads) else None
+        return self._take(best.name, title) if best and (len(best.named) > 1 or best.leads) else None
 
     def of_heading(self, heading: str, section: Sequence[int]) -> Candidate | None:
         """The subject of a heading, which its own section must name."""

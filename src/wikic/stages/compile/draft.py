@@ -14,6 +14,9 @@ from wikic.stages.compile.check import equivalent, gist
 from wikic.stages.compile.topics import Fact
 
 QUOTED_LEAD = 3
+_AFTER_THE_NAME = re.compile(
+    r"s?(?![-'’a-z的]| [A-Z])(?: ?[(（][^()（）]*[)）])?(?P<defines> (?:is|are|was|were) (?:an?|the|one)\b|是)?"
+)
 
 
 class Draft:
@@ -132,7 +135,7 @@ class Draft:
             for at, line in enumerate(self.lines)
             if line.form in ("prose", "item") and not disputed.intersection(line.claims)
         ]
-        best = None if written else min(free, key=lambda at: self._lead_rank(self.lines[at]), default=None)
+        best = None if written else min(free, key=self._lead_rank, default=None)
         opening = [] if best is None else [best]
         # A quoted lead keeps the sentences that follow it in its source, since they lean on it.
         while opening and len(opening) < QUOTED_LEAD and (at := opening[-1] + 1) in free and not self.compared:
@@ -146,21 +149,21 @@ class Draft:
             elif line.section == LEAD and not line.by:
                 self.lines[at] = replace(line, section=self.page_type.first_section)
 
-    def _lead_rank(self, line: Line) -> tuple[bool, ...]:
-        opens = any(mentions(line.text[: len(name) + 14], name) for name in self.names)
+    def _lead_rank(self, at: int) -> tuple[bool, ...]:
+        """A definition, else a sentence that opens a paragraph, so that none is torn from its context."""
+        line = self.lines[at]
         if self.compared:
             return tuple(sorted(not mentions(line.text, name) for name in self.compared))
-        defines = line.section == LEAD and self.facts[line.claims[0]].claim.section == LEAD
-        states = opens and re.search(r" (?:is|are|was|were) (?:an?|the|one)\b|是", line.text[:120])
-        named = opens or any(mentions(line.text, name) for name in self.names)
-        return (
-            not defines,
-            not states,
-            bool(POINTING.match(line.text)),
-            not opens,
-            not named,
-            line.form != "prose",
-        )
+        claim = self.facts[line.claims[0]].claim
+        text = re.sub(r"^(?:The|An?) ", "", line.text)
+        rests = (text[len(name) :] for name in self.names if text[: len(name)].casefold() == name.casefold())
+        opening = next(filter(None, map(_AFTER_THE_NAME.match, rests)), None)
+        states = opening and opening["defines"]
+        first = at == 0 or self.lines[at - 1].paragraph != line.paragraph
+        named = any(mentions(line.text, name) for name in self.names)
+        pointing = POINTING.match(line.text) is not None
+        defines = LEAD == line.section == claim.section
+        return not defines, not states, line.form != "prose", pointing, not first, not opening, not named
 
     def _restates(self, claim: str, sentence: str) -> bool:
         """Whether a claim has nothing that the sentence lacks."""

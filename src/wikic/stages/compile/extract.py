@@ -87,7 +87,7 @@ def _extract_if_due(workspace: Workspace, inputs: Inputs, source: Source, text: 
             model = None  # The built-in compiler costs nothing, so it follows SCHEMA.md unasked.
     outcome, document = Outcome(), read_document(raw, text)
     if model is None:
-        reply = builtin.extract(document.title, document.stated, document.sentences, schema)
+        reply = builtin.extract(document.title, document.stated, document.language, document.sentences, schema)
         accepted, by = accept_quoted(reply, document, schema), BUILTIN
     else:
         accepted, by = Accepted(), model

@@ -103,9 +103,9 @@ class Topic:
         return min(languages, key=lambda code: (-languages[code], code), default="en")
 
     def earns_a_page(self, schema: Schema) -> bool:
-        """Enough sources mention it, or it is central to one. Passing mentions alone need twice the sources."""
+        """Enough sources mention it, or it is central to one. Passing mentions alone need five times as many."""
         described = [mention for mention in self.mentions if not mention.subject.passing]
-        needed = schema.min_sources if described else 2 * schema.min_sources
+        needed = schema.min_sources if described else 5 * schema.min_sources
         return (
             self.requested
             or len({mention.origin.family for mention in self.mentions}) >= needed

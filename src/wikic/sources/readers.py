@@ -1,57 +1,92 @@
-"""Bytes to Markdown, by what the bytes are."""
+"""Choosing a reader by what the bytes are. The name decides only between kinds of plain text."""
 
-import io
 import re
-import warnings
+from dataclasses import replace
 
 from wikic.errors import SourceError
-from wikic.markdown import frontmatter
+from wikic.sources import streams, walls
+from wikic.sources.decoding import decode
+from wikic.sources.formats import code, notes, tables, transcripts
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
-
-def _markdown(data: bytes) -> Text:
-    try:
-        document = frontmatter.parse(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise SourceError("It is not UTF-8 text. Save it as UTF-8.") from None
-    heading = re.match(r"\s*# +(.+)", document.body)
-    title = document.text("title") or (heading[1].strip() if heading else "")
-    return Text(document.body, title, meta={"published": document.text("published") or document.text("date")})
-
-
-def _html(data: bytes, url: str) -> Text:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        import trafilatura
-
-    body = trafilatura.extract(data, url=url or None, output_format="markdown", include_comments=False)
-    meta = trafilatura.extract_metadata(data.decode(errors="replace"))
-    return Text(body or "", meta.title or "", suffix=".html", meta={"published": meta.date or ""})
+_OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+_UNREAD = (
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*", "a picture. Run OCR on it, and ingest the text"),
+    (rb"ID3[\2-\4]|OggS\0|fLaC\0|RIFF....(?:WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3", "sound or video. Ingest a transcript"),
+    (rb"Rar!\x1a|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]", "an archive. Unpack it first"),
+    (rb"version https://git-lfs\.", "a Git LFS pointer, not the file. Run `git lfs pull`"),
+)
+_PROLOGUE = r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+"
+_HTML_DOCUMENT = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]")
+_HTML_FRAGMENT = re.compile(_PROLOGUE + r"<(?:meta|title|div|p|h[1-6]|article|main|section|table|script|link)[\s>]")
+_CHARSET = re.compile(rb"(?i)<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,50}?encoding)\s*=\s*[\"']?([\w-]{1,30})")
+_MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 
 
-def _pdf(data: bytes) -> Text:
-    import pypdf
-    import pypdfium2
+def _is_html(text: str, origin: Origin) -> bool:
+    head = text[:20_000]
+    if _HTML_DOCUMENT.match(head):
+        return True
+    if origin.suffix in _MARKDOWN:
+        return False
+    declared = origin.suffix in (".html", ".htm", ".xhtml") or "html" in origin.media_type
+    if declared:
+        return bool(re.search(r"(?i)</[a-z]\w*>|<(?:p|br|body|html|h[1-6])\b", text))
+    return not origin.suffix and bool(_HTML_FRAGMENT.match(head))
 
-    try:
-        pages = [page.get_textpage().get_text_range().replace("\ufffe", "") for page in pypdfium2.PdfDocument(data)]
-        meta = pypdf.PdfReader(io.BytesIO(data)).metadata
-    except (pypdfium2.PdfiumError, pypdf.errors.PyPdfError) as error:
-        raise SourceError(f"The PDF cannot be opened: {error}") from None
-    body = "".join(f"<!-- page {n} -->\n\n{text}\n\n" for n, text in enumerate(pages, 1) if text.strip())
-    return Text(body, str(meta.title or "") if meta else "", "papers", ".pdf")
+
+def _read_text(text: str, origin: Origin, policy: Policy) -> Text:
+    if _is_html(text, origin):
+        from wikic.sources.formats import html
+
+        return html.read(text, origin, policy)
+    policy.check_length(len(text))
+    if origin.url and not policy.force:
+        walls.refuse_wall("", text)
+    if transcripts.is_transcript(text, origin):
+        return transcripts.read(text)
+    if origin.suffix in (".csv", ".tsv", ".tab") or origin.media_type in ("text/csv", "text/tab-separated-values"):
+        return tables.read(text, origin)
+    if origin.suffix == ".ipynb":
+        return code.read_notebook(text)
+    if language := code.language_of(origin):
+        return code.read(text, language)
+    return notes.read(text, origin, policy)
 
 
-def read(data: bytes, origin: Origin, policy: Policy) -> Text:
-    file_name, url = origin.file_name, origin.url
-    if data.startswith(b"%PDF"):
-        text = _pdf(data)
-    elif file_name.endswith((".html", ".htm")) or re.match(rb"(?is)\s*<(!doctype html|html)", data):
-        text = _html(data, url)
-    else:
-        text = _markdown(data)
-    if not text.body.strip():
-        raise SourceError("It has no text.")
+def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
+    if re.search(rb"(?:\A(?:\xef\xbb\xbf)?\s*|[\r\n\0])%PDF-\d", data[:1024]) and (
+        data.startswith(b"%PDF") or origin.suffix not in (*_MARKDOWN, ".txt")
+    ):
+        from wikic.sources.formats import pdf
+
+        return pdf.read(data, policy)
+    if data.startswith(_OFFICE):
+        from wikic.sources.formats import office
+
+        return office.read(data, policy)
+    for signature, what in _UNREAD:
+        if re.match(signature, data, re.S):
+            raise SourceError(f"It is {what}.")
+    if len(data) > 4 * policy.max_characters + 4 and b"<" not in data[:1024]:
+        policy.check_length(len(data))  # No encoding takes more than four bytes a character.
+    declared = _CHARSET.search(data, 0, 20_000)
+    decoded = decode(data, origin.charset, declared[1].decode() if declared else "", forced=policy.encoding)
+    text = _read_text(decoded.text, origin, policy)
+    if not origin.url and origin.suffix in (".pdf", ".docx", ".pptx", ".xlsx", ".epub"):
+        text = replace(text, warnings=(f"it is no {origin.suffix} file, and was read as text.", *text.warnings))
+    return replace(text, warnings=(decoded.doubt, *text.warnings)) if decoded.doubt else text
+
+
+def read(data: bytes, origin: Origin, policy: Policy = Policy()) -> Text:  # noqa: B008 - it is frozen
+    """A source as Markdown, whole, or a SourceError that says why not."""
+    packed = data.startswith(streams.GZIP)
+    if packed:
+        chunks = (data[at : at + streams.CHUNK] for at in range(0, len(data), streams.CHUNK))
+        data = streams.collect(streams.inflated(chunks, policy))
+    text = _read(data, origin, policy)
+    if not text.body or text.body.isspace():
+        raise SourceError("It has no text. Check that it is the right file, and was saved whole.")
     policy.check_length(len(text.body))
-    return text
+    return replace(text, suffix=f"{text.suffix}.gz") if packed and text.suffix else text

@@ -1,0 +1,42 @@
+"""Program text and notebooks. Fenced, a comment is not taken for a heading."""
+
+import json
+import re
+
+from wikic.errors import SourceError
+from wikic.sources import markup
+from wikic.sources.text import Origin, Text
+
+_LANGUAGES = {
+    **{f".{name}": name for name in "c cpp css go java json jsonl lua r scala sh sql swift toml xml yaml".split()},
+    ".py": "python", ".js": "javascript", ".jsx": "jsx", ".ts": "typescript", ".tsx": "tsx", ".rs": "rust",
+    ".rb": "ruby", ".h": "c", ".hpp": "cpp", ".cc": "cpp", ".cs": "csharp", ".kt": "kotlin", ".yml": "yaml",
+    ".ini": "ini", ".cfg": "ini", ".php": "php", ".pl": "perl", ".ps1": "powershell",
+}  # fmt: skip
+
+
+def language_of(origin: Origin) -> str:
+    return _LANGUAGES.get(origin.suffix, "json" if origin.media_type == "application/json" else "")
+
+
+def read(text: str, language: str) -> Text:
+    return Text(markup.fenced(text, language) if text.strip() else "", kind="notes")
+
+
+def read_notebook(text: str) -> Text:
+    """The cells of a Jupyter notebook, and what they printed."""
+    blocks = []
+    try:
+        notebook = json.loads(text)
+        language = re.sub(r"\W", "", notebook.get("metadata", {}).get("language_info", {}).get("name", ""))
+        for cell in notebook["cells"]:
+            if source := "".join(cell["source"]).strip():
+                blocks.append(source if cell["cell_type"] == "markdown" else markup.fenced(source, language))
+            for output in cell.get("outputs", ()):
+                if printed := "".join(output.get("text") or output.get("data", {}).get("text/plain", "")).strip():
+                    blocks.append(markup.fenced(printed, "text"))
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise SourceError("It is not a notebook of format 4. Open it in Jupyter and save it again.") from None
+    body = "\n\n".join(blocks).encode(errors="replace").decode()
+    heading = re.match(r"# +(.+)", body)
+    return Text(body, heading[1] if heading else "", "notes")

@@ -1,0 +1,80 @@
+"""Web pages. trafilatura says which text is the article, and the page's own markup gives that text its form."""
+
+import re
+import warnings
+from copy import deepcopy
+
+from lxml.html import HtmlElement
+
+from wikic.errors import SourceError
+from wikic.markdown.frontmatter import Value
+from wikic.markdown.inline import one_line
+from wikic.sources import markup, walls
+from wikic.sources.formats.html.blocks import Block, blocks, render
+from wikic.sources.formats.html.selection import article, whole
+from wikic.sources.formats.html.tree import parse, prepare
+from wikic.sources.policy import Policy
+from wikic.sources.text import Origin, Text
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+    import trafilatura
+
+# A page with this much is a book or a manual, all of it wanted, and trafilatura's time grows faster than its size.
+_LONG_TEXT = 500_000
+_MANY_BLOCKS = 8_000
+
+
+def _metadata(tree: HtmlElement, url: str, long: bool) -> tuple[str, dict[str, Value]]:
+    head = tree.find("head")
+    if long:
+        tree = tree.makeelement("html")
+        tree.extend([] if head is None else [deepcopy(head)])
+    # Without the extensive search, a date is one that the page states as its own and not any year in its footer.
+    found = trafilatura.extract_metadata(tree, url or None, extensive=False)
+    author = re.sub(r"^(?:作者|文|记者)[:：/]|^(?:责任)?编辑.*", "", one_line(found.author or ""))
+    return one_line(found.title or ""), {"published": found.date or "", "author": author[:500]}
+
+
+def _main_text(tree: HtmlElement) -> str:
+    try:
+        found = trafilatura.extract(tree, include_comments=False, include_formatting=False)
+    except RecursionError:
+        return ""
+    return found or ""
+
+
+def _title(stated: str, found: list[Block]) -> str:
+    """The headline, where the stated title is that with the site's name attached."""
+    key = markup.letters(stated)
+    for block in found:
+        if block.kind == "heading" and block.level <= 2 and block.key and not key:
+            return block.text
+        if block.kind == "heading" and block.key == key:
+            return stated
+    parts = re.split(r" [|·–—»:-]{1,2} |[_｜]", stated)
+    headlines = {block.key: block.text for block in found if block.kind == "heading" and block.level <= 2}
+    return next((headlines[k] for k in map(markup.letters, parts[:1]) if k in headlines), stated)
+
+
+def read(text: str, origin: Origin, policy: Policy) -> Text:
+    tree = parse(text)
+    stated = one_line(tree.findtext(".//title") or "")
+    long = len(text) > _LONG_TEXT and sum(map(len, tree.xpath("//body//text()[not(parent::script or parent::style)]",
+                                                              smart_strings=False))) > 3 * _LONG_TEXT  # fmt: skip
+    title, meta = _metadata(tree, origin.url, long)
+    without_scripts = " ".join(element.text_content() for element in tree.iter("noscript"))
+    prepare(tree)
+    found = list(blocks(tree))
+    size = sum(len(block.text) for block in found)
+    policy.check_length(size)
+    kept = whole(found) if size > _LONG_TEXT or len(found) > _MANY_BLOCKS else article(found, _main_text(tree))
+    title = _title(title or stated, found)
+    said = "\n".join(block.text for block in kept)
+    if not policy.force:
+        walls.refuse_wall(stated, said or without_scripts)
+        if len(said) < 300 and tree.xpath("//input[@type='password']"):
+            walls.refuse_wall("Log in", said)
+    if not kept:
+        raise SourceError("The page has no text until its scripts run. Save it from a browser, and ingest the file.")
+    return Text(render(kept), title, suffix=".html", meta=meta, warnings=walls.paywall_warnings(said))

@@ -1,0 +1,100 @@
+"""Which blocks of a page are its article."""
+
+import re
+from collections import Counter
+
+from wikic.sources import markup
+from wikic.sources.formats.html.blocks import Block
+
+_GRAM = 12
+_LONG = 40
+
+
+def whole(found: list[Block]) -> list[Block]:
+    return [block for block in found if not block.around] or found
+
+
+def _share(key: str, grams: set[str]) -> float:
+    pieces = [key[at : at + _GRAM] for at in range(0, len(key) - _GRAM + 1, _GRAM // 2)]
+    return sum(piece in grams for piece in pieces) / (len(pieces) or 1)
+
+
+def _grams(key: str) -> set[str]:
+    return {key[at : at + _GRAM] for at in range(len(key) - _GRAM + 1)}
+
+
+def _matching(found: list[Block], main: str) -> set[int]:
+    """The blocks whose text is in `main`. Of several with the same text, those in the thick of the article."""
+    lines = Counter(map(markup.letters, main.split("\n")))
+    joined = markup.letters(main)
+    grams, copies = _grams(joined), Counter(block.key for block in found)
+    matched = [
+        at
+        for at, block in enumerate(found)
+        if block.key
+        and (
+            all(markup.letters(line) in lines for line in block.text.split("\n"))
+            or (len(block.key) >= 2 * _GRAM and _share(block.key, grams) >= 0.7 and block.linked < 0.8)
+        )
+    ]
+    sure = [at for at in matched if copies[found[at].key] == 1 and len(found[at].key) >= _LONG] or matched
+    kept: set[int] = set()
+    taken: Counter[str] = Counter()
+    for at in sorted(matched, key=lambda at: (found[at].around, max(sure[0] - at, at - sure[-1], 0), found[at].linked)):
+        block = found[at]
+        if taken[block.key] < max(1, lines[block.key]) and not (block.around and len(block.key) < _LONG):
+            taken[block.key] += 1
+            kept.add(at)
+    return kept
+
+
+def _restored(found: list[Block], kept: set[int]) -> set[int]:
+    """What an extractor tends to drop from an article: code, tables, formulas, short items, and headings."""
+    first, last = min(kept), max(kept)
+    holders = {found[at].holder for at in kept}
+    restored = set(kept)
+    for at, block in enumerate(found):
+        if at in kept or block.around or block.linked > 0.5:
+            continue
+        inside, beside = first < at < last, at - 1 in restored and block.holder in holders
+        structured = block.kind in ("code", "table") or block.text.startswith(("$$", "\\["))
+        sentence = block.kind == "item" or (block.kind == "paragraph" and block.text.endswith((".", "。", ":", "：")))
+        if (structured and (inside or at - 1 in restored)) or (inside and beside and sentence):
+            restored.add(at)
+    for at in range(max(restored), -1, -1):
+        block, after = found[at], found[min(at + 1, len(found) - 1)]
+        leads = at + 1 in restored and (after.kind != "heading" or after.level > block.level)
+        if block.kind == "heading" and leads and not block.around and (block.linked < 0.5 or at > first):
+            restored.add(at)
+    return restored
+
+
+def _introduces_links(found: list[Block], at: int, kept: set[int]) -> bool:
+    """Whether a block is only the label of a list of links that is left out, as "Related posts" is."""
+    block, links = found[at], found[at + 1 : at + 4]
+    label = (
+        block.kind in ("heading", "paragraph") and len(block.text) < _LONG and not re.search(r"[.。!?\d]", block.text)
+    )
+    left_out = len(links) == 3 and kept.isdisjoint(range(at + 1, at + 4))
+    return label and left_out and all(link.kind == "item" and link.linked > 0.5 for link in links)
+
+
+def _trimmed(found: list[Block], kept: set[int]) -> set[int]:
+    """An article does not end in headings or links: those are teasers for other pages."""
+    order = [at for at in sorted(kept) if not _introduces_links(found, at, kept)]
+    while order and (found[order[-1]].kind == "heading" or found[order[-1]].linked > 0.9):
+        order.pop()
+    return set(order) or kept
+
+
+def article(found: list[Block], main: str) -> list[Block]:
+    """The blocks that make up `main`, the plain text that the extractor took for the article."""
+    own = [block for block in found if not block.around and (block.linked < 0.8 or block.kind == "heading")]
+    if sum(len(block.text) for block in own) < 600 and len(main) < 1000:
+        return own  # Too little to tell the article from the rest by statistics.
+    kept = _trimmed(found, matching := _matching(found, main))
+    chosen = [found[at] for at in sorted(_restored(found, kept))] if kept else []
+    if main and _share(markup.letters(main), _grams("".join(found[at].key for at in sorted(matching)))) < 0.7:
+        # The text is not in the markup, but in a script's data, say.
+        return [Block("paragraph", line) for line in main.split("\n") if line.strip()]
+    return chosen or own

@@ -1,0 +1,107 @@
+"""Parsing a page, and putting what would not survive as text (formulas, inline code, exponents) into text."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser, document_fromstring
+
+from wikic.errors import SourceError
+from wikic.sources import markup
+
+_ADVERT = re.compile(
+    r"(?i)ads?|advert(?:s|isement|ising)?|adsbygoogle|sponsored|ad[-_](?:slot|banner|unit|box|container)"
+)
+_DECORATION = frozenset(
+    """headerlink hash-link mw-editsection linenos lineno line-numbers-rows katex-html MathJax_Preview MathJax
+    MathJax_Display MathJax_CHTML MathJax_SVG sr-only visually-hidden screen-reader-text""".split()
+)
+_MATHML = {
+    "msup": "{}^{{{}}}", "msub": "{}_{{{}}}", "msubsup": "{}_{{{}}}^{{{}}}", "mfrac": "\\frac{{{}}}{{{}}}",
+    "mroot": "\\sqrt[{1}]{{{0}}}", "munder": "{}_{{{}}}", "mover": "{}^{{{}}}", "munderover": "{}_{{{}}}^{{{}}}",
+}  # fmt: skip
+_INLINE = ("span", "a", "sup", "small", "i", "b", "em", "strong")
+
+
+def parse(text: str) -> HtmlElement:
+    # Browsers show what follows a stray closing tag of the document, and the parser would drop it.
+    text = re.sub(r"(?i)</(?:body|html)\s*>|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+    parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    try:
+        tree = document_fromstring(text.encode(errors="replace"), parser, ensure_head_body=True)
+    except etree.LxmlError:
+        raise SourceError("The page is empty. Check the address, or save the page again.") from None
+    if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
+        raise SourceError("Its HTML is nested too deeply to be read whole. Save it from a browser, or print it to PDF.")
+    return tree
+
+
+def _latex(element: HtmlElement, depth: int = 0) -> str:
+    """Presentation MathML, for pages that do not carry the formula's source."""
+    if depth > 50 or not len(element):
+        return str(element.text_content()).strip()
+    parts = [_latex(child, depth + 1) for child in element if not child.tag.startswith("annotation")]
+    form = _MATHML.get(element.tag, "")
+    if form and len(parts) == len(re.findall(r"\{\d?\}", form)):
+        return form.format(*parts)
+    if element.tag == "mtable":
+        return "\\begin{matrix}" + " \\\\ ".join(parts) + "\\end{matrix}"
+    return (
+        f"\\sqrt{{{' '.join(parts)}}}"
+        if element.tag == "msqrt"
+        else (" & " if element.tag == "mtr" else " ").join(parts)
+    )
+
+
+def _become(element: HtmlElement, text: str, tag: str = "span") -> None:
+    element.clear(keep_tail=True)
+    element.tag, element.text = tag, re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "", text)
+
+
+def _formulas(tree: HtmlElement) -> None:
+    for element in list(tree.iter("math", "script")):
+        kind = element.get("type", "")
+        if element.tag == "script" and not kind.startswith("math/tex"):
+            continue
+        source = element.xpath("string(.//annotation[contains(@encoding, 'tex')])") or element.get("alttext")
+        latex = " ".join((source or _latex(element)).split())
+        mark = "$$" if element.get("display") == "block" or "display" in kind else "$"
+        # MathML is often hidden in a wrapper, beside a picture of itself.
+        wrapper = next(iter(element.xpath("ancestor::*[position() < 3][contains(@class, 'math')]")), None)
+        alone = wrapper is not None and wrapper.text_content().strip() == element.text_content().strip()
+        _become(wrapper if alone else element, f"{mark}{latex}{mark}" if latex else "")
+
+
+def _is_noise(element: HtmlElement) -> bool:
+    names = [*element.get("class", "").split(), element.get("id", "")]
+    if not _DECORATION.isdisjoint(names):
+        return True
+    if element.tag in _INLINE and (
+        "hidden" in element.attrib or re.search(r"display: ?none", element.get("style", ""))
+    ):
+        return True
+    return (
+        any(map(_ADVERT.fullmatch, names)) and len(element.text_content()) < 500 and element.tag not in ("body", "html")
+    )
+
+
+def prepare(tree: HtmlElement) -> None:
+    _formulas(tree)
+    for element in tree.xpath("//body//*[@class or @id or @style or @hidden]"):
+        if _is_noise(element):
+            _become(element, "")
+    for element in list(tree.iter("rt", "rp")):
+        _become(element, "")
+    for element in list(tree.iter("sup")):
+        words = element.text_content().strip()
+        if words and (raised := markup.superscript(words)) != words:
+            _become(element, raised)
+    for element in list(tree.iter("del", "s", "strike")):
+        if (words := element.text_content().strip()) and not len(element):
+            _become(element, f"[struck out: {words}]")
+    for element in list(tree.iter("code", "kbd", "tt", "samp")):
+        words = element.text_content().strip()
+        if words and "`" not in words and next(element.iterancestors("pre"), None) is None:
+            if next(element.iter("pre", "p", "div", "br"), None) is None:
+                _become(element, f"`{' '.join(words.split())}`")
+            elif element.tag == "code":
+                element.tag = "pre"

@@ -1,0 +1,133 @@
+"""PDF documents. A line `<!-- page 3 -->` begins each page, so that citations can name it."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from wikic.errors import SourceError
+from wikic.markdown.frontmatter import Value
+from wikic.markdown.inline import one_line
+from wikic.sources.formats.pdf.columns import in_reading_order
+from wikic.sources.formats.pdf.furniture import remove_furniture
+from wikic.sources.formats.pdf.headings import Entry, follow_outline, follow_type
+from wikic.sources.formats.pdf.lines import Line, Page, clean, is_legible, read_page
+from wikic.sources.formats.pdf.paragraphs import Writer
+from wikic.sources.formats.pdf.properties import Properties, meant
+from wikic.sources.policy import Policy
+from wikic.sources.text import Text
+
+_PDFIUM = threading.Lock()  # It is not thread-safe.
+_TROUBLES = {
+    "picture": "only a picture or scan",
+    "font": "fonts that do not say which letters they draw",
+    "damage": "damaged data",
+}
+_MANY_OBJECTS = 2000
+_OCR = "Add a text layer with an OCR tool such as ocrmypdf, and ingest it again."
+
+
+def _open(data: bytes, given: str | None) -> tuple[pypdfium2.PdfDocument, str]:
+    for password in dict.fromkeys(["", given or ""]):
+        try:
+            return pypdfium2.PdfDocument(data, password or None), password
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == pdfium.FPDF_ERR_SECURITY:
+                raise SourceError("The PDF is protected by DRM or a certificate. Save an unprotected copy.") from None
+            if error.err_code != pdfium.FPDF_ERR_PASSWORD:
+                raise SourceError("The PDF is damaged or cut short, or has no pages. Get a new copy.") from None
+    if given:
+        raise SourceError("The password does not open this PDF. Check --password.")
+    raise SourceError("The PDF is encrypted. Give its password with --password.")
+
+
+def _pdfium_outline(document: pypdfium2.PdfDocument) -> Iterator[Entry]:
+    for mark in document.get_toc():
+        if (place := mark.get_dest()) and (index := place.get_index()) is not None:
+            mode, view = place.get_view()
+            top = view[1] if mode == pdfium.PDFDEST_VIEW_XYZ and len(view) > 1 and view[1] else None
+            yield Entry(one_line(mark.get_title())[:300], min(mark.level, 3), index + 1, top)
+
+
+def _load(data: bytes, policy: Policy) -> tuple[list[Page], Properties, dict[str, str], list[Entry]]:
+    with _PDFIUM:
+        document, password = _open(data, policy.password)
+        try:
+            pages, length = [], 0
+            for number in range(1, len(document) + 1):
+                pages.append(read_page(document, number))
+                length += sum(len(line.text) for line in pages[-1].lines)
+                policy.check_length(length)
+            properties = Properties(data, password, strict=not any(page.trouble for page in pages))
+            # PDFium stands in where pypdf cannot decrypt a file, and for the outline of a large one: pypdf
+            # would first parse every link target in it, which takes as long as reading all of its text.
+            outline = properties.outline() if properties.objects < _MANY_OBJECTS else []
+            stated = properties.metadata() or document.get_metadata_dict()
+            return pages, properties, stated, outline or list(_pdfium_outline(document))
+        finally:
+            document.close()
+
+
+def _common_sizes(pages: list[Page]) -> tuple[float, float]:
+    """The size of the type that most of the text is in, and the largest size that much of it is in."""
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[round(line.size, 1) or 0.1] += 0 if line.mono else len(line.text)
+    body = max(sizes, key=sizes.__getitem__, default=10.0)
+    return body, max([body, *(size for size, count in sizes.items() if count > max(200, sizes.total() / 6))])
+
+
+def _recover(page: Page, properties: Properties, size: float) -> None:
+    """Take pypdf's text for a page, if that is words. It has no places, so lines are laid out by their length."""
+    text = properties.text(page.number)
+    if is_legible(text) and len(re.findall("[aeiouAEIOU\u3040-\u9fff]", text)) > 0.12 * len(text):
+        for at, line in enumerate(map(clean, text.splitlines())):
+            right = 0.5 * size * len(line)
+            page.lines += [Line(line.strip(), 0, right, -1.2 * size * at, size, cells=[(0, right)])] * bool(
+                line.strip()
+            )
+        page.trouble = ""
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def _unread(pages: list[Page]) -> str:
+    causes = [(cause, [page.number for page in pages if page.trouble == key]) for key, cause in _TROUBLES.items()]
+    return "; ".join(
+        f"page{'s' * (len(numbers) > 1)} {_ranges(numbers)} ({cause})" for cause, numbers in causes if numbers
+    )
+
+
+def read(data: bytes, policy: Policy) -> Text:
+    pages, properties, stated, outline = _load(data, policy)
+    body, largest = _common_sizes(pages)
+    remove_furniture(pages, largest)
+    for page in pages:
+        if page.trouble in ("font", "damage"):
+            _recover(page, properties, body)
+        elif page.pictured and sum(len(line.text) for line in page.lines) < 40:  # A scan with a stamp on it.
+            page.trouble = "picture"
+        page.lines = in_reading_order(page.lines)
+    unread = _unread(pages)
+    if not any(page.lines and not page.trouble for page in pages):
+        raise SourceError(f"The PDF has no text to read: {unread}. {_OCR}" if unread else "The PDF's pages are blank.")
+    outline = [entry for entry in outline if 0 < entry.page <= len(pages)]
+    follow_outline(pages, outline)
+    follow_type(pages, largest, bool(outline))
+    title = meant(stated.get("Title", "")) or next((line.text for line in pages[0].lines if line.heading == 1), "")
+    created = re.match(r"(?:D:)?(\d{4})(0[1-9]|1[0-2])([0-3]\d)", stated.get("CreationDate", ""))
+    meta: dict[str, Value] = {
+        "created": "-".join(created.groups()) if created else "",
+        "author": meant(stated.get("Author", "")),
+        "unread_pages": _ranges([page.number for page in pages if page.trouble]),
+    }
+    warnings = (f"no text could be read from {unread}. {_OCR}",) * bool(unread)
+    return Text("\n\n".join(Writer(pages, body).markdown()), one_line(title), "papers", ".pdf", meta, {}, warnings)

@@ -1,0 +1,245 @@
+"""The lines of a PDF's pages with their places, from PDFium."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from wikic.sources import markup
+
+# PDFium ends a line with CRLF, or with U+FFFE in place of a hyphen. It also ends one at most raised characters.
+_PIECE = re.compile(r"[^\s\x00-\x1f\ufffe](?:[^\r\n\ufffe\x02]*[^\s\x00-\x1f\ufffe])?[\ufffe\x02]?")
+_RUN = re.compile(r"\S{4}")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNKNOWN = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_COMPATIBLE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
+_EXPONENT = re.compile(r"[-−+]?\d{1,3}")
+GAP = "\t"
+
+
+@dataclass(slots=True)
+class Line:
+    """`y` is the baseline, growing up the page. A wide gap in `text` is a tab, and `cells` has each part's span."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool = False
+    mono: bool = False
+    cells: list[tuple[float, float]] = field(default_factory=list)
+    column: tuple[float, float] = (0, 0)
+    heading: int = 0
+
+
+@dataclass
+class Page:
+    """`trouble` says why a page's text is missing: "picture", "font" or "damage"."""
+
+    number: int
+    lines: list[Line] = field(default_factory=list)
+    bottom: float = 0
+    top: float = 0
+    trouble: str = ""
+    pictured: bool = False
+
+
+def clean(text: str) -> str:
+    if text.isprintable() and not _COMPATIBLE.search(text):
+        return text
+    text = _COMPATIBLE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return _UNPRINTABLE.sub(" ", re.sub("[\ufffe\x02\xad]$", "-", text).replace("\xad", ""))
+
+
+def is_legible(text: str) -> bool:
+    return len(_UNKNOWN.findall(text)) <= 0.25 * len(text) and bool(text.strip())
+
+
+@cache
+def _style(font: bytes) -> tuple[bool, bool]:
+    bold = re.search(rb"(?i)bold|black|heavy|-medi|cmbx|sf[bs]x", font)
+    return bool(bold), bool(re.search(rb"(?i)mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|txtt|t1xtt", font))
+
+
+class _Characters:
+    """A page's characters by their offsets in its text. Each call into PDFium costs, so few are looked at."""
+
+    def __init__(self, page: pypdfium2.PdfTextPage) -> None:
+        self._page, self.count = page.raw, page.count_chars()
+        self.text: str = page.get_text_range(errors="replace")
+        if len(self.text) != self.count:  # Some were left out or paired, so offsets would be off.
+            self.text = "".join(
+                chr(min(pdfium.FPDFText_GetUnicode(page.raw, at), 0x10FFFF)) for at in range(self.count)
+            )
+        self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._x, self._y, self._name = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
+        self._into_box, self._into_point = ctypes.byref(self._box), (ctypes.byref(self._x), ctypes.byref(self._y))
+        self._turn = self._direction()
+
+    def _direction(self) -> tuple[int, int]:
+        """Which way most of the text runs. Places are turned so that this is to the right."""
+        runs = (_RUN.search(self.text, at) for at in range(0, self.count, self.count // 5 + 1))
+        votes: dict[tuple[int, int], int] = {}
+        for start, end in (run.span() for run in runs if run):
+            (x0, y0), (x1, y1) = self._origin(start), self._origin(end - 1)
+            way = (1, 0) if abs(x1 - x0) >= abs(y1 - y0) else (0, 1 if y1 > y0 else -1)
+            votes[way] = votes.get(way, 0) + 1
+        return max(votes, key=votes.__getitem__, default=(1, 0))
+
+    @property
+    def upright(self) -> bool:
+        return self._turn == (1, 0)
+
+    def _origin(self, at: int) -> tuple[float, float]:
+        pdfium.FPDFText_GetCharOrigin(self._page, at, self._x, self._y)
+        return self._x.value, self._y.value
+
+    def baseline(self, at: int) -> float:
+        pdfium.FPDFText_GetCharOrigin(self._page, at, *self._into_point)
+        return self._y.value if self._turn[0] else -self._x.value * self._turn[1]
+
+    def span(self, at: int) -> tuple[float, float]:
+        box = self._box
+        pdfium.FPDFText_GetLooseCharBox(self._page, at, self._into_box)
+        if self._turn[0]:
+            return box.left, box.right
+        return (box.bottom, box.top) if self._turn[1] > 0 else (-box.top, -box.bottom)
+
+    def size(self, at: int) -> float:
+        pdfium.FPDFText_GetMatrix(self._page, at, self._matrix)
+        scale = math.hypot(self._matrix.c, self._matrix.d)
+        return abs(float(pdfium.FPDFText_GetFontSize(self._page, at))) * scale or 1.0
+
+    def style(self, at: int) -> tuple[bool, bool]:
+        pdfium.FPDFText_GetFontInfo(self._page, at, self._name, 128, None)
+        return _style(self._name.value)
+
+    def is_unmapped(self) -> bool:
+        """Whether fonts do not say which letters their glyphs are, and the stand-ins spell no words."""
+        sample = range(0, self.count, self.count // 12 + 1)
+        unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(self._page, at) == 1 for at in sample)
+        return unmapped > len(sample) / 2 and len(re.findall("[aeiou]", self.text)) < 0.12 * self.count
+
+    def gaps(self, start: int, end: int, size: float) -> list[tuple[int, int, float, float]]:
+        """Each wide gap between words: its offsets, and its two edges."""
+        found = []
+        for space in re.finditer(" +", self.text[start:end]):
+            before, after = start + space.start(), start + space.end()
+            if after < end and (right := self.span(after)[0]) - (left := self.span(before - 1)[1]) > 0.95 * size:
+                found.append((before, after, left, right))
+        return found
+
+
+def _line(characters: _Characters, start: int, end: int) -> Line:
+    text, last = characters.text[start:end], end - 1
+    middle = start if len(text) < 8 else start + len(text) // 2
+    middle = start if characters.text[middle - 1 : middle + 1].isspace() else middle - (characters.text[middle] == " ")
+    left, right = characters.span(start)
+    if last > start:
+        other, right = characters.span(last)
+        left, right = (left, right) if other >= left else (other, characters.span(start)[1])
+    line = Line(text, left, right, characters.baseline(middle), characters.size(middle))
+    if len(text) > 2 and any(style := characters.style(start)):
+        ends = (characters.style(middle), characters.style(last))
+        line.bold, line.mono = (style[at] and all(other[at] for other in ends) for at in (0, 1))
+    return line
+
+
+def _raise_exponents(characters: _Characters, line: Line, start: int, before: Line | None) -> None:
+    """Digits that stand raised at either end of a piece, where PDFium has broken the line for them."""
+    text = line.text
+    if text[-1].isdigit() and len(text) > 1:
+        last, first = start + len(text) - 1, len(text) - 1
+        if 0.2 * line.size < (y := characters.baseline(last)) - line.y < 0.7 * line.size:
+            while first and abs(characters.baseline(start + first - 1) - y) < 0.5 and text[first - 1] != " ":
+                first -= 1
+            line.text = text = text[:first] + markup.superscript(text[first:])
+    if before and (lead := _EXPONENT.match(text)) and abs(line.left - before.right) < 0.5 * before.size:
+        y = characters.baseline(start)
+        if 0.2 * before.size < y - before.y < 0.7 * before.size:
+            line.text = markup.superscript(lead[0]) + text[lead.end() :]
+
+
+def _split(characters: _Characters, line: Line, start: int, always: bool) -> None:
+    """Mark the gaps between table cells or columns. Only a line that is wide for its letters is searched."""
+    wide = 0 if line.text.isascii() else len(line.text.encode(errors="replace")) - len(line.text)
+    sparse = line.right - line.left > (0.54 * len(line.text) + 0.24 * wide + 0.5) * line.size
+    if " " not in line.text or line.mono or not (always or sparse):
+        line.text, line.cells = clean(line.text), [(line.left, line.right)]
+        return
+    parts, position, left = [], 0, line.left
+    for before, after, ends, begins in characters.gaps(start, start + len(line.text), line.size):
+        parts.append(line.text[position : before - start])
+        line.cells.append((left, ends))
+        position, left = after - start, begins
+    line.cells.append((left, line.right))
+    line.text = GAP.join(map(clean, [*parts, line.text[position:]]))
+
+
+def _extend(line: Line, piece: Line) -> bool:
+    """Add a piece to the line if it goes on there."""
+    size, gap = max(line.size, piece.size), piece.left - line.right
+    if abs(piece.y - line.y) > 0.6 * size or gap < -1.5 * size or (gap < -0.5 * size and len(piece.text) > 40):
+        return False
+    if len(piece.text) > len(line.text):
+        line.y, line.size = piece.y, piece.size
+    if gap > 0.95 * size:
+        line.text, line.cells = line.text + GAP + piece.text, line.cells + piece.cells
+    else:
+        line.text += " " * (gap > 0.15 * size) + piece.text
+        line.cells[-1:] = [(line.cells[-1][0], piece.cells[0][1]), *piece.cells[1:]]
+    line.right, line.bold, line.mono = max(line.right, piece.right), line.bold and piece.bold, line.mono and piece.mono
+    return True
+
+
+def _lines(characters: _Characters) -> Iterator[Line]:
+    spans = [match.span() for match in _PIECE.finditer(characters.text)]
+    pieces = [_line(characters, start, end) for start, end in spans]
+    # Columns that were drawn row by row show as a gap in the longest lines.
+    longest = sorted(range(len(spans)), key=lambda at: spans[at][0] - spans[at][1])[1:3]
+    always = bool(longest) and all(characters.gaps(*spans[at], pieces[at].size) for at in longest)
+    line = None
+    for (start, _), piece in zip(spans, pieces, strict=True):
+        if piece.text[-1].isdigit() or piece.text[0] in "0123456789-−+":
+            _raise_exponents(characters, piece, start, line)
+        _split(characters, piece, start, always)
+        if line is None or not _extend(line, piece):
+            yield from [line] if line else []
+            line = piece
+    yield from [line] if line else []
+
+
+def _is_mostly_picture(page: pypdfium2.PdfPage) -> bool:
+    boxes = (image.get_bounds() for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area > 0.5 * page.get_width() * page.get_height())
+
+
+def read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
+    try:
+        page = document[number - 1]
+        text = page.get_textpage()
+    except pypdfium2.PdfiumError:
+        return Page(number, trouble="damage")
+    try:
+        characters = _Characters(text)
+        if not characters.text.strip():
+            kinds = {drawn.type for drawn in page.get_objects()}
+            return Page(number, trouble="font" if pdfium.FPDF_PAGEOBJ_TEXT in kinds else "picture" if kinds else "")
+        if not is_legible(characters.text) or characters.is_unmapped():
+            return Page(number, trouble="font")
+        lines = list(_lines(characters))
+        _, bottom, _, top = page.get_mediabox()
+        if not characters.upright:
+            lines.sort(key=lambda line: (-round(line.y), line.left))
+            bottom, top = -math.inf, math.inf
+        return Page(number, lines, bottom, top, pictured=characters.count < 200 and _is_mostly_picture(page))
+    finally:
+        page.close()

@@ -1,0 +1,181 @@
+import io
+import json
+import sys
+import zipfile
+
+import pytest
+
+from wikic.errors import SourceError
+
+SRT = """1
+00:00:01,000 --> 00:00:03,000
+<i>Fenwick Lock</i> opened
+in
+
+2
+00:00:03,000 --> 00:00:04,000
+1902
+
+3
+00:00:04,000 --> 00:00:05,000
+and is 60 m long.
+
+4
+01:02:03,500 --> 01:02:05,000
+{\\an8}It has [[oak]] gates.
+"""
+TABLE = "| metal | crowns |\n| --- | --- |\n| zinc | 4,35 |\n| tin | 007 |"
+
+
+def archive(entries):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as file:
+        for name, content in entries.items():
+            file.writestr(name, content)
+    return data.getvalue()
+
+
+OFFICE = "http://schemas.openxmlformats.org"
+RELATIONS = f'xmlns:r="{OFFICE}/officeDocument/2006/relationships"'
+
+
+def relation(kind, target):
+    return (
+        f'<Relationships xmlns="{OFFICE}/package/2006/relationships"><Relationship Id="r1" Target="{target}" '
+        f'Type="{OFFICE}/officeDocument/2006/relationships/{kind}"/></Relationships>'
+    )
+
+
+def package(main, parts):
+    return archive(
+        {
+            "[Content_Types].xml": f'<Types xmlns="{OFFICE}/package/2006/content-types"/>',
+            "_rels/.rels": relation("officeDocument", main),
+            "docProps/core.xml": "<p><dc:title>Locks &amp; weirs</dc:title><dc:creator>Ada</dc:creator></p>",
+            **parts,
+        }
+    )
+
+
+def docx(text):
+    body = f"<w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body>"
+    document = f'<w:document xmlns:w="{OFFICE}/wordprocessingml/2006/main">{body}</w:document>'
+    return package("word/document.xml", {"word/document.xml": document})
+
+
+def xlsx(text):
+    space = f'xmlns="{OFFICE}/spreadsheetml/2006/main" {RELATIONS}'
+    rows = f'<row r="1"><c r="A1" t="inlineStr"><is><t>{text}</t></is></c><c r="B1"><v>4.35</v></c></row>'
+    parts = {
+        "xl/workbook.xml": f'<workbook {space}><sheets><sheet name="A" sheetId="1" r:id="r1"/></sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": relation("worksheet", "sheet.xml"),
+        "xl/sheet.xml": f"<worksheet {space}><sheetData>{rows}</sheetData></worksheet>",
+    }
+    return package("xl/workbook.xml", parts)
+
+
+def pptx(text):
+    space = f'xmlns="{OFFICE}/presentationml/2006/main" xmlns:a="{OFFICE}/drawingml/2006/main" {RELATIONS}'
+    shape = f"<sp><txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sp>"
+    parts = {
+        "ppt/presentation.xml": f'<presentation {space}><sldIdLst><sldId id="256" r:id="r1"/></sldIdLst></presentation>',
+        "ppt/_rels/presentation.xml.rels": relation("slide", "slide.xml"),
+        "ppt/slide.xml": f"<sld {space}><cSld><spTree>{shape}</spTree></cSld></sld>",
+    }
+    return package("ppt/presentation.xml", parts)
+
+
+def epub(text):
+    book = """<package xmlns="http://www.idpf.org/2007/opf" xmlns:dc="http://purl.org/dc/elements/1.1/"><metadata>
+    <dc:title>Locks &amp; weirs</dc:title><dc:creator>Ada</dc:creator></metadata><manifest><item id="a" href="a.xhtml"
+    media-type="application/xhtml+xml"/></manifest><spine><itemref idref="a"/></spine></package>"""
+    return archive(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfiles><rootfile full-path="b.opf"/></rootfiles></container>',
+            "b.opf": book,
+            "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body><p>{text}</p></body></html>',
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "saved", [SRT, SRT.replace("\n", "\r\n"), SRT.replace("\n\n", "\n"), SRT.replace("\n", "\n\n")]
+)
+def test_captions_become_whole_sentences_with_their_times(read, saved):
+    text = read(saved, "talk.txt")
+    assert text.kind == "transcripts"
+    assert (
+        text.body == "[00:00:01] Fenwick Lock opened in 1902 and is 60 m long.\n\n[01:02:03] It has \\[\\[oak]] gates."
+    )
+
+
+def test_webvtt_keeps_speakers_and_drops_notes_and_scrolled_lines(read):
+    voices = "WEBVTT\n\nNOTE a remark\n\nintro\n00:01.000 --> 00:02.000 align:start\n<v Ada>Locks &amp; weirs\n\n"
+    voices += "next\n00:02.000 --> 00:03.000\n<v Bo>北港灯塔\n\n00:03.000 --> 00:04.000\n<v Bo>建于1931年。\n"
+    assert read(voices).body == "[00:00:01] Ada: Locks & weirs\n\n[00:00:02] Bo: 北港灯塔 建于1931年。"
+    scrolled = "WEBVTT\n\n00:01.000 --> 00:02.000\n \nthe<00:00:01.500><c> lock</c>\n\n"
+    scrolled += "00:02.000 --> 00:02.010\nthe lock\n \n\n00:02.010 --> 00:04.000\nthe lock\nopened<c> late</c>\n"
+    assert read(scrolled).body == "[00:00:01] the lock opened late"
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("a.csv", 'metal,crowns\nzinc,"4,35"\ntin,007\n'),
+        ("a.csv", "\ufeffmetal;crowns\r\nzinc;4,35\r\n;\r\n\r\ntin;007"),
+        ("a.csv", "sep=|\nmetal|crowns\nzinc|4,35\ntin|007\n"),
+        ("a.csv", ',metal, crowns,,\n,zinc, "4,35",,\n,tin, 007,,\n'),
+        ("a.tsv", "metal\tcrowns\nzinc\t4,35\ntin\t007\n"),
+    ],
+)
+def test_tables_are_read_as_spreadsheets_save_them(read, name, saved):
+    assert read(saved, name).body == TABLE
+
+
+def test_a_title_above_the_header_is_not_the_header(read):
+    assert read("Tariffs, 2031\n\nmetal;crowns\nzinc;4,35\ntin;007\n", "a.csv").body == f"Tariffs, 2031\n\n{TABLE}"
+
+
+def test_cells_cannot_break_out_of_their_table(read):
+    assert read('a,b\n"x|y\nz",<b>[[c]]\n', "a.csv").body.endswith("| x\\|y z | &lt;b>\\[\\[c]] |")
+
+
+def test_an_open_quote_is_refused_and_does_not_swallow_rows(read):
+    with pytest.raises(SourceError, match="line 2 has a quote"):
+        read('a,b\n"x,1\ny,2\n', "a.csv")
+    assert read('a\tb\n"x\t1\ny\t2\n', "a.tsv").body.endswith('| "x | 1 |\n| y | 2 |')
+
+
+def test_programs_and_notebooks_are_fenced(read):
+    assert read("# comment\nx = '```'\n", "a.py").body == "````python\n# comment\nx = '```'\n````"
+    cells = [
+        {"cell_type": "markdown", "source": ["# Tides"]},
+        {"cell_type": "code", "source": "6 * 7", "outputs": [{"data": {"text/plain": ["42"]}}]},
+    ]
+    assert read(json.dumps({"cells": cells}), "a.ipynb").body == "# Tides\n\n```\n6 * 7\n```\n\n```text\n42\n```"
+
+
+@pytest.mark.parametrize("build", [docx, xlsx, pptx, epub])
+def test_office_documents_are_read_by_their_content(read, build):
+    pytest.importorskip("anydoc")
+    text = read(build("The lock 灯塔 opened. &lt;script&gt; [[Weir]]"), "download")
+    assert "The lock 灯塔 opened." in text.body
+    assert "[[Weir]]" not in text.body.replace("\\[", "") and "<script" not in text.body.replace("\\<", "")
+    assert (text.title, text.meta["author"], text.suffix) == ("Locks & weirs", "Ada", f".{build.__name__}")
+
+
+def test_without_the_extra_the_message_names_it(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "anydoc", None)
+    with pytest.raises(SourceError, match="`office` extra"):
+        read(docx("A lock."))
+
+
+def test_archives_that_cannot_be_read_say_why(read):
+    for data, message in (
+        (docx("a" * 2_000_000), "unpacks to more"),
+        (docx("A lock.")[:-40], "damaged or cut short"),
+        (archive({"a.md": "A lock."}), "Unpack it"),
+    ):
+        with pytest.raises(SourceError, match=message):
+            read(data, max_megabytes=1)

@@ -1,0 +1,123 @@
+import pytest
+
+from wikic.errors import SourceError
+
+PROSE = "".join(
+    f"<p>In year {year} the keepers of Fenwick Lock wrote down every barge that passed, with its cargo and its toll, "
+    "and the ledgers are still kept in the lock house.</p>"
+    for year in range(1902, 1908)
+)
+
+
+def page(body, head="<title>Fenwick Lock | Canal News</title>"):
+    links = "".join(f'<li><a href="/{n}">Another story, number {n}</a></li>' for n in range(5))
+    return (
+        f"<!doctype html><html><head>{head}</head><body><nav><a href='/'>Home</a></nav><article><h1>Fenwick Lock</h1>"
+        f"{body}</article><div><p>More to read</p><ul>{links}</ul></div><footer>Copyright 2030</footer></body></html>"
+    )
+
+
+@pytest.mark.parametrize("around", ["", PROSE], ids=["short", "long"])
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ('<div><h2>Gates<a class="headerlink" href="#g">¶</a></h2></div><p>Oak.</p>', "## Gates\n\nOak."),
+        (
+            '<pre class="language-sh"><span>while [[ $t ]]</span><br>  do_it &lt;a&gt;\n\ndone</pre>',
+            "```sh\nwhile [[ $t ]]\n  do_it <a>\n\ndone\n```",
+        ),
+        (
+            "<table><tr><th>Gate<th>Year<tr><td rowspan=2>A|B<td>1902<tr><td>1950</table>",
+            "| Gate | Year |\n| --- | --- |\n| A\\|B | 1902 |\n| A\\|B | 1950 |",
+        ),
+        (
+            "<ol start=3><li>Shut it.<ul><li>Firmly.</li></ul></li><li>Wait.</li></ol>",
+            "3. Shut it.\n    - Firmly.\n4. Wait.",
+        ),
+        ("<p>It holds 10<sup>6</sup> litres, by <code>a_b*c</code>.</p>", "It holds 10⁶ litres, by `a_b*c`."),
+        (r"<p>The flow is \(q_1 = a*b\) here.</p>", "The flow is $q_1 = a*b$ here."),
+        (r"<div>\[ E = mc^2 \]</div>", "$$\nE = mc^2\n$$"),
+        ("<p>So <math><mfrac><mi>a</mi><mn>2</mn></mfrac></math> is it.</p>", r"So $\frac{a}{2}$ is it."),
+        (
+            '<p>So <span class="katex"><span class="katex-mathml"><math><semantics><mi>x</mi><annotation '
+            'encoding="application/x-tex">x_1</annotation></semantics></math></span>'
+            '<span class="katex-html">x1</span></span> is it.</p>',
+            "So $x_1$ is it.",
+        ),
+        ('<p>So <script type="math/tex">a^2</script> is it.</p>', "So $a^2$ is it."),
+    ],
+    ids=range(10),
+)
+def test_structure_survives(read, html, markdown, around):
+    body = read(page(f"{around}{html}<p>The lock is still in use, and its keeper lives beside it.</p>")).body
+    assert f"\n\n{markdown}\n\n" in body
+    assert body.startswith("# Fenwick Lock\n") and "Home" not in body and "Another story" not in body
+
+
+def test_title_author_and_date_are_recorded(read):
+    head = '<title>Fenwick Lock | Canal News</title><meta name="author" content="Ada Example">'
+    text = read(page(PROSE, head + '<meta property="article:published_time" content="2024-03-09T10:00:00Z">'))
+    assert (text.title, text.meta) == ("Fenwick Lock", {"published": "2024-03-09", "author": "Ada Example"})
+    assert read(page(PROSE)).meta["published"] == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "real", "header", "declared"),
+    [
+        ("北港灯塔建于1931年，是当地的地标。", "gbk", "", ""),
+        ("北港灯塔建于1931年，是当地的地标。", "gbk", "iso-8859-1", "utf-8"),
+        ("北港燈塔建於1931年，是當地的地標。", "big5", "", "gb2312"),
+        ("北港灯塔建于1931年，是当地的地标。", "utf-8", "iso-8859-1", "gbk"),
+        ("Die Schleuse ist größer – „sehr schön“.", "cp1252", "utf-8", "iso-8859-1"),
+        ("Śluza była większa, niż sądzono.", "iso-8859-2", "iso-8859-1", "iso-8859-2"),
+    ],
+)
+def test_a_wrong_or_missing_declaration_garbles_nothing(read, words, real, header, declared):
+    assert words in read(page(f"<p>{words}</p>", f'<meta charset="{declared}">').encode(real), charset=header).body
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "kind"),
+    [
+        ("Just a moment...", "<p>Verify you are human by completing the action below.</p>", "bot check"),
+        ("App", '<div id="root"></div><noscript>You need to enable JavaScript to run this app.</noscript>', "browser"),
+        ("Canal News", "<h1>404 Not Found</h1><p>The page you are looking for has moved.</p>", "error page"),
+        ("Canal News", '<h1>Welcome back</h1><form>Email <input> Password <input type="password"></form>', "login"),
+        ("知识", "<p>请先登录，登录后查看全文。</p>", "login wall"),
+        ("提示", "<p>抱歉，您访问的页面不存在。</p>", "error page"),
+    ],
+)
+def test_walls_and_error_pages_are_refused(read, title, body, kind):
+    with pytest.raises(SourceError, match=kind):
+        read(f"<html><head><title>{title}</title></head><body>{body}</body></html>")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The lock opened in 1902.",
+        "A CAPTCHA is a test that a site sets before it lets people sign in. A 404 error means not found.",
+        PROSE * 2 + "Sites that say verify you are human annoy people.",
+    ],
+    ids=range(3),
+)
+def test_a_short_page_or_one_about_walls_is_taken(read, words):
+    assert words[-20:] in read(page(f"<p>{words}</p>")).body
+
+
+def test_an_article_cut_off_by_a_paywall_is_taken_with_a_warning(read):
+    assert "only the start" in read(page(PROSE + "<p>Subscribe now to keep reading.</p>")).warnings[0]
+
+
+def test_sloppy_markup_is_not_cut_short(read):
+    assert "juniper" in read("<html><body><p>A lock.</p></body></html><p>The word is juniper.</p>").body
+    assert "juniper" in read("<html><body>" + "<font>a " * 400 + "<p>The word is juniper.</p>").body
+    try:
+        assert "juniper" in read("<html><body>" + "<div>a " * 5000 + "<p>The word is juniper.</p>").body
+    except SourceError as error:
+        assert "nested too deeply" in str(error)
+
+
+def test_a_book_on_one_page_is_read_to_its_end(read):
+    body = read(page("".join(f"<p>Line {number} of the ledger.</p>" for number in range(9000)))).body
+    assert body.count("of the ledger") == 9000 and "Home" not in body

@@ -76,9 +76,10 @@ def xlsx(text):
 
 def pptx(text):
     space = f'xmlns="{OFFICE}/presentationml/2006/main" xmlns:a="{OFFICE}/drawingml/2006/main" {RELATIONS}'
+    slide = '<sldId id="256" r:id="r1"/>'
     shape = f"<sp><txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sp>"
     parts = {
-        "ppt/presentation.xml": f'<presentation {space}><sldIdLst><sldId id="256" r:id="r1"/></sldIdLst></presentation>',
+        "ppt/presentation.xml": f"<presentation {space}><sldIdLst>{slide}</sldIdLst></presentation>",
         "ppt/_rels/presentation.xml.rels": relation("slide", "slide.xml"),
         "ppt/slide.xml": f"<sld {space}><cSld><spTree>{shape}</spTree></cSld></sld>",
     }

@@ -20,7 +20,8 @@ _KINDS = {
         rf"(?:continue|view|see|read|access|your account)|please (?:{_LOG_IN})\W*$|you must be (?:logged|signed) in"
         r"|forgot(?:ten)? (?:your )?password\?|^(?:login|authentication|subscription) required"
         r"|your session has expired|[请請]先?登[录錄入]|登[录錄入][后後].{0,4}(?:查看|继续|繼續|访问|阅读)"
-        r"|忘[记記]密[码碼]|ログインして|ログインが必要|bitte melden sie sich an|veuillez vous connecter|inicia sesión para",
+        r"|忘[记記]密[码碼]|ログインして|ログインが必要|bitte melden sie sich an"
+        r"|veuillez vous connecter|inicia sesión para",
         r"(?:sign|log)[ -]?in(?: to .{1,30})?|(?:用户)?登[录錄入]|ログイン",
     ),
     "a bot check": (

@@ -59,7 +59,7 @@ def _restored(found: list[Block], kept: set[int]) -> set[int]:
         inside, beside = first < at < last, at - 1 in restored and block.holder in holders
         structured = block.kind in ("code", "table") or block.text.startswith(("$$", "\\["))
         sentence = block.kind == "item" or (block.kind == "paragraph" and block.text.endswith((".", "。", ":", "：")))
-        if (structured and (inside or at - 1 in restored)) or (inside and beside and sentence):
+        if (structured and (inside or at - 1 in restored)) or (beside and sentence and (inside or not block.linked)):
             restored.add(at)
     for at in range(max(restored), -1, -1):
         block, after = found[at], found[min(at + 1, len(found) - 1)]

@@ -15,6 +15,7 @@ class Inputs:
 
     With no `model`, the built-in compiler runs. `upgrade` says which finished work the model does again:
     what the built-in compiler made, or all that is stale. `verify` asks the model for a second opinion.
+    `memo` keeps finished extractions from one round of requests to the next.
     """
 
     today: str
@@ -22,6 +23,7 @@ class Inputs:
     replies: Replies = field(default_factory=NoReplies)
     upgrade: Literal["", "built-in", "stale"] = ""
     verify: bool = False
+    memo: dict[object, "Outcome"] = field(default_factory=dict)
 
 
 @dataclass

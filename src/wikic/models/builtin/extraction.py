@@ -50,7 +50,7 @@ def _is_statement(sentence: Sentence) -> bool:
     letters = sum(map(str.isalpha, text))
     if letters * 5 < len(text) * 2 or text.endswith(("?", "？")):
         return False
-    return width(text) >= (8 if sentence.kind == "item" else 12 if _ENDS.search(text) else 24)
+    return width(text) >= (8 if sentence.kind == "item" or _ENDS.search(text) else 24)
 
 
 def _owners(finder: Finder, central: Candidate | None) -> list[tuple[Candidate | None, str]]:
@@ -87,7 +87,9 @@ def _about(candidate: Candidate, sentences: Sequence[Sentence]) -> set[int]:
     """The sentences that name a subject, with the neighbours that they need to be understood."""
     chosen = set()
     for at in candidate.named:
-        pointing = lexicon.POINTING.match(sentences[at].text)
+        text = sentences[at].text
+        named_next = mentions(text.partition(", ")[2][: len(candidate.name) + 5], candidate.name)
+        pointing = lexicon.POINTING.match(text) and not named_next
         if (
             not pointing
             or at in candidate.leads

@@ -85,7 +85,15 @@ def _extract_if_due(workspace: Workspace, inputs: Inputs, source: Source, text: 
             if origin.by != BUILTIN or (origin.schema == schema.fingerprint and not inputs.upgrade):
                 return Outcome()
             model = None  # The built-in compiler costs nothing, so it follows SCHEMA.md unasked.
-    outcome, document = Outcome(), read_document(raw, text)
+    key = (raw, text, schema.fingerprint, source.versions[0], model)
+    outcome = inputs.memo.get(key) or _extract(source, read_document(raw, text), schema, replace(inputs, model=model))
+    if model and not outcome.requests:
+        inputs.memo[key] = outcome
+    return outcome
+
+
+def _extract(source: Source, document: Document, schema: Schema, inputs: Inputs) -> Outcome:
+    outcome, raw, model = Outcome(), document.raw, inputs.model
     if model is None:
         reply = builtin.extract(document.title, document.stated, document.language, document.sentences, schema)
         accepted, by = accept_quoted(reply, document, schema), BUILTIN
@@ -100,7 +108,7 @@ def _extract_if_due(workspace: Workspace, inputs: Inputs, source: Source, text: 
     cited = {claim.start for claim in accepted.claims} | {claim.end for claim in accepted.claims}
     origin = Origin(
         raw=raw,
-        sha256=sha256,
+        sha256=body_hash(document.text),
         title=document.title,
         family=layout.digest(source.versions[0].raw, 8),
         language=schema.language if schema.language and model else document.language,

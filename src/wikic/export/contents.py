@@ -1,6 +1,5 @@
 """What a viewer or an export may show of a wiki, and how those things link to each other."""
 
-import re
 from collections import Counter
 from functools import cached_property
 from typing import TypeVar
@@ -8,7 +7,7 @@ from typing import TypeVar
 from wikic import layout
 from wikic.claims import Extraction
 from wikic.errors import WikicError
-from wikic.export.documents import Page, Raw, printable
+from wikic.export.documents import INLINE_NOTE, Page, Raw, printable
 from wikic.export.files import Files
 from wikic.markdown.links import Link, Resolver
 from wikic.records import Record
@@ -82,7 +81,7 @@ class Contents:
     def targets(self, page: Page) -> list[str]:
         """The files that a page links to or lists as its sources."""
         named: list[Link | str] = [*page.links, *(item for item in page.items("sources") if "[[" not in item)]
-        named += re.findall(r"\^\[(raw/[^\[\]\n]+)\]", page.body)
+        named += [note for note in INLINE_NOTE.findall(page.body) if note.startswith(layout.RAW)]
         return [path for path in dict.fromkeys(self.resolve(link, page.path) for link in named) if path]
 
     @cached_property

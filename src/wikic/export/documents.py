@@ -9,11 +9,12 @@ from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import Link, find_links
-from wikic.markdown.sentences import read_sentences
+from wikic.markdown.sentences import sentence_spans
 from wikic.markdown.spans import verbatim
 from wikic.markdown.words import language_of
 from wikic.postings import page_title
 
+INLINE_NOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[\[[^\[\]\n]{1,300}\]\]){1,500})\](?!\()")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BACKLINKS = labels.spellings(labels.BACKLINKS)
 
@@ -59,6 +60,12 @@ def _is_only_a_link(body: str, block: Block) -> bool:
     return block.kind == "item" and [(x.start, x.end) for x in find_links(content)] == [(0, len(content))]
 
 
+def _first_sentence(body: str) -> str:
+    paragraphs = (body[b.content : b.end] for b in blocks(body) if b.kind in ("paragraph", "item", "quote"))
+    sentences = (plain(INLINE_NOTE.sub("", text[start:end])) for text in paragraphs for start, end in sentence_spans(text))
+    return next((sentence for sentence in sentences if re.search(r"\w", sentence)), "")
+
+
 @dataclass
 class Page:
     """A Markdown file outside `raw/`."""
@@ -94,8 +101,7 @@ class Page:
     @cached_property
     def summary(self) -> str:
         stated = self.field("summary") or self.field("description")
-        sentences = () if stated else (s.text for s in read_sentences(self.body[:3000]) if not s.is_block)
-        return shorten(stated or self._clean(next(iter(sentences), "")), 240)
+        return shorten(stated or self._clean(_first_sentence(self.body[:3000])), 240)
 
     @cached_property
     def language(self) -> str:

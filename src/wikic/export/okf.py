@@ -1,13 +1,12 @@
 """A bundle in the Open Knowledge Format, version 0.2."""
 
+import json
 import posixpath
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any
 from urllib.parse import quote
-
-import yaml
 
 from wikic import layout
 from wikic.export.activity import activity
@@ -34,9 +33,15 @@ def _filled(**fields: Any) -> dict[str, Any]:
 
 
 def _concept(meta: dict[str, Any], body: str) -> bytes:
-    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    head = yaml.dump(meta, Dumper=dumper, allow_unicode=True, sort_keys=False, width=10_000)
+    """Values are written as JSON, which every version of YAML reads alike. Bare, the id `23e4` may be a number."""
+    head = "".join(f"{key}:{_value(value)}\n" for key, value in meta.items())
     return printable(f"---\n{head}---\n\n{body}").encode()
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list) and isinstance(value[0], dict):
+        return "".join(f"\n  -{_value(item)}" for item in value)
+    return " " + json.dumps(value, ensure_ascii=False)
 
 
 class _Bundle:

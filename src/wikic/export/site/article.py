@@ -147,7 +147,8 @@ class Article:
         place = self._words.lines(note.lines, claims[0].page if claims else 0)
         href += addresses.of_lines(note.lines) if note.lines else ""
         verdict = self._words(_verdict(claims, intact, edited))
-        return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact)
+        gist = raw.summary if self._contents.with_raw and not rows else ""
+        return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact, gist)
 
 
 def _verdict(claims: list[Claim], intact: bool, edited: bool) -> str:

@@ -8,7 +8,7 @@ from typing import Protocol
 from wikic import layout
 from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
-from wikic.export.documents import Page
+from wikic.export.documents import INLINE_NOTE, Page
 from wikic.export.evidence import Evidence, Quote
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import plain, shorten
@@ -21,8 +21,7 @@ RECENT = 20
 _QUESTIONS = re.compile(
     r"(?i)(?:open|unanswered|unresolved) questions?|(?:开放性?|待解决|未解决?|未决|悬而未决)的?问题"
 )
-_OUTDATED_RULES = ("stale", "source-drift")
-_SHOWN_ELSEWHERE = (*_OUTDATED_RULES, "contested", "low-confidence")
+_SHOWN_ELSEWHERE = ("stale", "contested", "low-confidence")
 _SEVERITIES = {"error": 0, "warning": 1}
 
 
@@ -66,7 +65,8 @@ class Health:
         pages = contents.pages.values()
         self.disputes = self._disputes()
         self.questions = [(page.path, question) for page in pages for question in _questions(page)]
-        self.stale = [(finding.path, finding.message) for finding in findings if finding.rule in _OUTDATED_RULES]
+        stale = {page.path: page.summary for page in pages if page.field("status").lower() == "stale"}
+        self.stale = sorted((stale | {f.path: f.message for f in findings if f.rule == "stale"}).items())
         self.doubtful = [(page.path, page.summary) for page in pages if page.field("confidence").lower() == "low"]
         self.findings: dict[tuple[str, str], list[Finding]] = {}
         for finding in sorted(findings, key=lambda finding: (_SEVERITIES.get(finding.severity, 2), finding.rule)):
@@ -85,7 +85,7 @@ class Health:
     def _is_public(self, finding: Finding) -> bool:
         """A finding may quote the file that it is about, or name another."""
         contents = self._contents
-        source = finding.path in contents.shown_raws and (contents.with_raw or finding.rule in _OUTDATED_RULES)
+        source = finding.path in contents.shown_raws and (contents.with_raw or finding.rule == "source-drift")
         shown = source or finding.path in contents.pages
         return shown and not is_private(contents, "", finding.message)
 
@@ -108,7 +108,7 @@ class Health:
             if page.document.flag("contested") or page.items("contradictions"):
                 for key, sides in list(self._recorded(page)) or [self._declared(page)]:
                     found.setdefault(key, Dispute([], sides)).pages.append(page.path)
-        return list(found.values())
+        return sorted(found.values(), key=lambda dispute: len(dispute.sides) < 2)
 
     def _recorded(self, page: Page) -> Iterator[tuple[frozenset[str], list[Side]]]:
         provenance = self._evidence.of(page.path)
@@ -137,4 +137,4 @@ def _questions(page: Page) -> Iterator[str]:
         if block.kind == "heading" and not (level and block.level > level):
             level = block.level if block.level > 1 and _QUESTIONS.search(heading_text(page.body, block)) else 0
         elif level and block.kind in ("item", "paragraph") and block.content < block.end:
-            yield shorten(plain(re.sub(r"\^\[[^\]]*\]", "", page.body[block.content : block.end])), 400)
+            yield shorten(plain(INLINE_NOTE.sub("", page.body[block.content : block.end])), 400)

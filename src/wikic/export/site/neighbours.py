@@ -7,7 +7,7 @@ from wikic.export.contents import Contents
 from wikic.markdown.inline import shorten
 
 MOST = 10
-WIDTH, RADIUS = 280, 94
+WIDTH, RADIUS = 280, 88
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from functools import cache
 from typing import Any, Protocol
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from wikic.export.documents import printable
+from wikic.export.documents import INLINE_NOTE, printable
 from wikic.export.site import addresses, technical
 from wikic.export.site.sanitise import Tag, clean
 from wikic.markdown.inline import CJK
@@ -26,7 +27,8 @@ _HELD = re.compile("⸌\ue000(\\d+)⸍")
 _LETTER = "\ue001"
 _TIGHT_BOLD = re.compile(r"\*\*(?=[^\s*])([^*\n]{1,300})(?<=\S)\*\*")
 _CHINESE = re.compile(f"[{CJK}]")
-_INLINE_NOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[\[[^\[\]\n]{1,300}\]\]){1,500})\](?!\()")
+_WRAPPED_CHINESE = re.compile(f"[{CJK}，。；、][{CJK}]")
+_LABELLED = re.compile(r"\W*[^:：.]{1,30}(?:: |：|:\*)")
 _BARE_URL = re.compile(r"(?<![^\s（：，。(])(?<!\]\()(?<!\]: )https?://[!#-'*-;=?-Z^_a-z~]*[\w/#=](?<=[ -~])")
 _BLOCK_ID = re.compile(r"(?<= )\^[A-Za-z0-9-]{1,40}(?=\r?$)", re.M)
 _CALLOUT = re.compile(r"^(?: {0,3}>)+ ?(\[!([\w-]{1,30})\][+-]? *([^\n\[\0]*))", re.M)
@@ -93,8 +95,8 @@ def _verbatim_swaps(text: str, spans: list[tuple[int, int]]) -> Iterator[Swap]:
 def _reference_swaps(text: str, prose: str, context: Context, dropped: Sequence[Swap]) -> Iterator[Swap]:
     """In reading order, since footnotes are numbered as they are met."""
     prose = blank(prose, sorted((swap.start, swap.end) for swap in dropped))
-    for match in sorted([*FOOTNOTE.finditer(prose), *_INLINE_NOTE.finditer(prose)], key=re.Match.start):
-        if match.re is _INLINE_NOTE:
+    for match in sorted([*FOOTNOTE.finditer(prose), *INLINE_NOTE.finditer(prose)], key=re.Match.start):
+        if match.re is INLINE_NOTE:
             yield Swap(*match.span(), context.inline_note(text[match.start(1) : match.end(1)]))
         elif markup := context.footnote(match[1], match.start()):
             yield Swap(*match.span(), markup)
@@ -158,6 +160,17 @@ def _fence(token: Token, state: _State) -> str:
     return technical.formula(text, True) if language == "math" else technical.code(text, language)
 
 
+def _line_breaks(state: StateCore) -> None:
+    """Lines that each begin with a label were not wrapped. One wrapped inside Chinese has no space there."""
+    for inline in (token for token in state.tokens if token.children and "\n" in token.content):
+        children, apart = inline.children or [], all(map(_LABELLED.match, inline.content.split("\n")))
+        for before, token, after in zip(children, children[1:], children[2:], strict=False):
+            if token.type == "softbreak" and apart:
+                token.type = "hardbreak"
+            elif token.type == "softbreak" and _WRAPPED_CHINESE.fullmatch(before.content[-1:] + after.content[:1]):
+                token.type = "text"
+
+
 _RULES: dict[str, Any] = {
     "text": lambda token, state: state.shown(token.content),
     "code_inline": lambda token, state: f"<code>{html.escape(state.written(token.content))}</code>",
@@ -177,6 +190,7 @@ _RULES: dict[str, Any] = {
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("html_block")
+    parser.core.ruler.push("line_breaks", _line_breaks)
     for name, rule in _RULES.items():
         parser.add_render_rule(name, lambda _, tokens, at, __, env, rule=rule: rule(tokens[at], env["state"]))
     parser.add_render_rule("heading_open", lambda _, tokens, at, __, env: _heading(tokens[at : at + 2], env["state"]))
@@ -191,6 +205,4 @@ def render(text: str, context: Context, given: Sequence[Swap] = (), inline: bool
     swaps = [*given, *_verbatim_swaps(text, spans), *_reference_swaps(text, prose, context, given)]
     held = _hold(text, [*swaps, *_obsidian_swaps(prose)], state)
     markup = (_parser().renderInline if inline else _parser().render)(held, {"state": state})
-    # A line that was wrapped between two Chinese characters has no space there.
-    markup = re.sub(f"(?<=[{CJK}，。；、])\n(?=[{CJK}])(?![^<]*</(?:code|span)>)", "", markup.replace(_LETTER, ""))
-    return clean(markup), state.headings
+    return clean(markup.replace(_LETTER, "")), state.headings

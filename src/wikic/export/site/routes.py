@@ -19,6 +19,7 @@ from wikic.export.site.indexes import Indexes
 from wikic.export.site.linking import Linking, is_media
 from wikic.export.site.neighbours import neighbourhood
 from wikic.export.site.wording import Words
+from wikic.markdown.inline import shorten
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -138,7 +139,9 @@ class Site:
             for folder, pages in self._folders.items()
         }
         others = [page for path, page in contents.documents.items() if path not in contents.pages]
-        return self._render("home", address, popular=popular, others=others, about=contents.workspace.schema.domain)
+        return self._render(
+            "home", address, popular=popular, others=others, about=shorten(contents.workspace.schema.domain, 260)
+        )
 
     def _health(self, address: str) -> bytes:
         return self._render("health", address, health=self._examined)

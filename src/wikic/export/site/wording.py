@@ -86,6 +86,7 @@ _CHINESE = {
     "Lint findings": "检查结果",
     "Pending reviews": "待审改动",
     "Recent activity": "最近活动",
+    "The page is marked as contested, and does not name the other side.": "页面标记为有争议，但没有指明另一方。",
     "No sources disagree.": "来源之间没有分歧。",
     "No page lists an open question.": "没有页面列出待解问题。",
     "Nothing is out of date.": "没有过时的内容。",

@@ -30,4 +30,4 @@ class Sharing(Base):
 
         place = None if destination is None else Path(destination).expanduser().resolve()
         request = Request(format, place, include_raw, include_memory, base_url)
-        return export(self.path, request, lambda: Checking(self.path, base=self.base).lint().findings)
+        return export(self.path, request, Checking(self.path, base=self.base).lint)

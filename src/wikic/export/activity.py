@@ -8,7 +8,7 @@ from wikic.export.contents import Contents
 from wikic.markdown.inline import plain
 
 _ENTRY = re.compile(r"^## \[(\d{4}-\d\d-\d\d)[^\]\n]*\] *([^|\n]*)\|?(.*)((?:\n(?!## ).*)*)", re.M)
-_ABOUT_MEMORY = ("remember", "forget", "distill", "import")
+_PERSONAL = ("remember", "forget", "distill", "import", "query")
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class Entry:
 
 
 def is_private(contents: Contents, action: str, text: str) -> bool:
-    """Whether an operation or a message would give away something of a memory that is left out."""
+    """Whether an operation would give away a memory that is left out, or what somebody asked."""
     if contents.with_memory:
         return False
     answers = (path for path in contents.withheld if not path.startswith(layout.MEMORY))
-    return action in _ABOUT_MEMORY or layout.MEMORY in text or any(path in text for path in answers)
+    return action in _PERSONAL or layout.MEMORY in text or any(path in text for path in answers)
 
 
 def activity(contents: Contents) -> list[Entry]:

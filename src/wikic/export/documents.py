@@ -62,7 +62,9 @@ def _is_only_a_link(body: str, block: Block) -> bool:
 
 def _first_sentence(body: str) -> str:
     paragraphs = (body[b.content : b.end] for b in blocks(body) if b.kind in ("paragraph", "item", "quote"))
-    sentences = (plain(INLINE_NOTE.sub("", text[start:end])) for text in paragraphs for start, end in sentence_spans(text))
+    sentences = (
+        plain(INLINE_NOTE.sub("", text[start:end])) for text in paragraphs for start, end in sentence_spans(text)
+    )
     return next((sentence for sentence in sentences if re.search(r"\w", sentence)), "")
 
 

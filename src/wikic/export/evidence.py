@@ -1,6 +1,5 @@
 """What each sentence of a page rests on, and which sentences a person wrote."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 from wikic.claims import Claim
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
+from wikic.lint.facts import cited_lines
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks
 from wikic.markdown.edits import align
@@ -16,8 +16,6 @@ from wikic.markdown.links import FOOTNOTE, find_links
 from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.records import Line, Record
 from wikic.stages.pages import line_keys
-
-_LINES = re.compile(r"\blines? (\d{1,9})(?: ?[-–] ?(\d{1,9}))?|第 ?(\d{1,9})(?:[-–](\d{1,9}))? ?行")
 
 
 @dataclass(frozen=True)
@@ -64,9 +62,7 @@ class Provenance:
         raw = self._contents.resolve(links[0] if links else text.strip(), self.page.path)
         if raw not in self._contents.raw_paths:
             return Note(text, start, end, None, None)
-        place = _LINES.search(text, links[0].end) if links else None
-        numbers = sorted(int(number) for number in place.groups() if number) if place else []
-        return Note(text, start, end, raw, (numbers[0], numbers[-1]) if numbers else None)
+        return Note(text, start, end, raw, cited_lines(text, links[0].end) if links else None)
 
     @cached_property
     def notes(self) -> dict[str, Note]:
@@ -170,3 +166,7 @@ class Evidence:
                 for claim in self.of(path).by_raw.get(raw, ()):
                     found.setdefault(claim, []).append(path)
         return self._shown[raw]
+
+    def on_lines(self, raw: str, lines: tuple[int, int] | None) -> list[Claim]:
+        """The shown claims that rest on exactly these lines."""
+        return [claim for claim in self.shown(raw) if claim.lines == lines] if lines else []

@@ -20,7 +20,7 @@ class LiveSite:
     def _read(self, earlier: Contents | None) -> Site:
         files = Files(self._wiki.path, earlier.files if earlier else None)
         contents = Contents(files, raw=True, memory=True, local=True, earlier=earlier)
-        return Site(contents, lambda: self._wiki.lint().findings, layout.digest(repr(sorted(files.stamps.items())), 12))
+        return Site(contents, self._wiki.lint, layout.digest(repr(sorted(files.stamps.items())), 12))
 
     def refresh(self) -> Site:
         known = self.site.contents.files.stamps

@@ -135,23 +135,25 @@ class Article:
         if note.raw is None or href is None:
             return Card(name, "", "", None, [], "", False, reference.text)
         raw = self._contents.raw(note.raw)
-        intact = excerpts.is_intact(raw, claims)
-        if note.lines is None:
-            rows = []
-        elif self._contents.with_raw and intact:
-            rows = excerpts.around(raw, note.lines, claims)
+        # A saved answer has no record, but its footnotes repeat the claims that it drew on.
+        quotes = claims or [c for c in self._evidence.on_lines(raw.path, note.lines) if c.text in note.text]
+        intact = excerpts.is_intact(raw, quotes)
+        if note.lines and self._contents.with_raw and intact:
+            rows = excerpts.around(raw, note.lines, quotes)
         else:
-            rows = excerpts.quoted(claims or [c for c in self._evidence.shown(raw.path) if c.lines == note.lines])
-        if claims and intact:
-            href += "?quote=" + ",".join(f"{claim.start}-{claim.end}" for claim in claims)
-        place = self._words.lines(note.lines, claims[0].page if claims else 0)
+            rows = excerpts.quoted(quotes or self._evidence.on_lines(raw.path, note.lines))
+        if quotes and intact:
+            href += "?quote=" + ",".join(f"{claim.start}-{claim.end}" for claim in quotes)
         href += addresses.of_lines(note.lines) if note.lines else ""
-        verdict = self._words(_verdict(claims, intact, edited))
+        place = self._words.lines(note.lines, quotes[0].page if quotes else 0)
+        verdict = self._words(_verdict(claims, intact, edited, self.page.document.flag("derived")))
         gist = raw.summary if self._contents.with_raw and not rows else ""
         return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact, gist)
 
 
-def _verdict(claims: list[Claim], intact: bool, edited: bool) -> str:
+def _verdict(claims: list[Claim], intact: bool, edited: bool, derived: bool) -> str:
+    if derived:
+        return "A saved answer. It is derived from other pages, and never counts as evidence."
     if edited:
         return "A person wrote or changed this sentence, so it is not checked against these lines."
     if not claims:

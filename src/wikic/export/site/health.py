@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from wikic import layout
 from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
 from wikic.export.documents import INLINE_NOTE, Page
 from wikic.export.evidence import Evidence, Quote
+from wikic.lint.findings import SEVERITIES, Finding, LintReport
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import plain, shorten
 from wikic.markdown.links import find_links
@@ -21,24 +21,11 @@ RECENT = 20
 _QUESTIONS = re.compile(
     r"(?i)(?:open|unanswered|unresolved) questions?|(?:开放性?|待解决|未解决?|未决|悬而未决)的?问题"
 )
-_SHOWN_ELSEWHERE = ("stale", "contested", "low-confidence")
-_SEVERITIES = {"error": 0, "warning": 1}
+_STALE = ("stale", "stale-memory")
+_SHOWN_ELSEWHERE = (*_STALE, "contested", "low-confidence")
 
 
-class Finding(Protocol):
-    @property
-    def rule(self) -> str: ...
-    @property
-    def severity(self) -> str: ...
-    @property
-    def path(self) -> str: ...
-    @property
-    def line(self) -> int | None: ...
-    @property
-    def message(self) -> str: ...
-
-
-Lint = Callable[[], Sequence[Finding]]
+Lint = Callable[[], LintReport]
 
 
 @dataclass(frozen=True)
@@ -65,11 +52,10 @@ class Health:
         pages = contents.pages.values()
         self.disputes = self._disputes()
         self.questions = [(page.path, question) for page in pages for question in _questions(page)]
-        stale = {page.path: page.summary for page in pages if page.field("status").lower() == "stale"}
-        self.stale = sorted((stale | {f.path: f.message for f in findings if f.rule == "stale"}).items())
+        self.stale = [(finding.path, finding.message) for finding in findings if finding.rule in _STALE]
         self.doubtful = [(page.path, page.summary) for page in pages if page.field("confidence").lower() == "low"]
         self.findings: dict[tuple[str, str], list[Finding]] = {}
-        for finding in sorted(findings, key=lambda finding: (_SEVERITIES.get(finding.severity, 2), finding.rule)):
+        for finding in sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.rule)):
             if finding.rule not in _SHOWN_ELSEWHERE:
                 self.findings.setdefault((finding.rule, finding.severity), []).append(finding)
         self.reviews = self._reviews()
@@ -77,17 +63,24 @@ class Health:
 
     def _findings(self, lint: Lint) -> list[Finding]:
         try:
-            return [finding for finding in lint() if self._contents.local or self._is_public(finding)]
+            report = lint()
         except WikicError as error:
-            self.lint_error = str(error)
-            return []
+            report = LintReport(errors=[str(error)])
+        self.lint_error = " ".join(report.errors)
+        if self._contents.local:
+            return report.findings
+        public = list(filter(self._is_public, report.findings))
+        # A credential is for the person who exports to hear of, not for the site to point at.
+        for finding in (finding for finding in public if finding.rule == "secret"):
+            self._contents.warnings[f"{finding.path}:{finding.line} is exported. {finding.message}"] = None
+        return [finding for finding in public if finding.rule != "secret"]
 
     def _is_public(self, finding: Finding) -> bool:
         """A finding may quote the file that it is about, or name another."""
         contents = self._contents
         source = finding.path in contents.shown_raws and (contents.with_raw or finding.rule == "source-drift")
         shown = source or finding.path in contents.pages
-        return shown and not is_private(contents, "", finding.message)
+        return shown and not any(layout.stem(path) in finding.message for path in contents.withheld)
 
     def _reviews(self) -> list[Review]:
         workspace = self._contents.workspace

@@ -1,0 +1,67 @@
+import os
+import shutil
+
+import pytest
+from support.tools import FIXTURES
+
+from wikic import Wiki
+from wikic.view import Viewer
+
+QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"  # noqa: E501
+
+
+@pytest.fixture(scope="session")
+def _compiled(tmp_path_factory):
+    root = tmp_path_factory.mktemp("compiled") / "wiki"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SOURCE_DATE_EPOCH", "1930780800")
+        assert Wiki(root, model="", base=[]).ingest(*sorted(FIXTURES.glob("*.md"))).ok
+    return root
+
+
+@pytest.fixture
+def valley(_compiled, tmp_path):
+    """A copy of the wiki that the Markdown fixtures compile to."""
+    return Wiki(shutil.copytree(_compiled, tmp_path / "valley"))
+
+
+@pytest.fixture
+def by_hand(tmp_path):
+    """Makes a wiki that wikic never touched, from paths and their contents."""
+
+    def make(files):
+        for path, content in {"index.md": "# Index\n", **files}.items():
+            file = tmp_path / "kept" / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return Wiki(tmp_path / "kept")
+
+    return make
+
+
+@pytest.fixture
+def viewer(valley):
+    with Viewer(valley, port=0) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="The browser tests need playwright, from the dev extra.")
+    names = (os.environ.get("WIKIC_TEST_BROWSER", ""), "chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("No Chromium on PATH. Install one, or name it in WIKIC_TEST_BROWSER.")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET.split())
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser tab. An error in the site's own scripts fails the test."""
+    page, errors = browser.new_page(), []
+    page.set_default_timeout(30_000)
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert not errors

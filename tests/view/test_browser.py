@@ -40,7 +40,7 @@ def other_host():
 
 def test_a_citation_shows_its_quote_and_leads_to_its_marked_lines(site, tab, valley):
     tab.goto(site + "wiki/entities/tarn-bridge.html")
-    first, second = tab.locator("p:has-text('It opened in 1902') a.cite").all()
+    first, second = tab.locator("p:has-text('It opened in 1902') a.cite").all()[:2]
     first.hover()
     assert tab.locator(".card:visible mark").all_inner_texts() == ["It opened in 1902."]
     second.focus()  # The same footnote, for another sentence of the line.

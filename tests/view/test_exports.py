@@ -97,7 +97,8 @@ def test_the_reference_parser_reads_llms_txt(valley, tmp_path):
     )
     whole = (tmp_path / "out/llms-full.txt").read_text("utf-8")
     assert "It opened in 1902." in whole
-    assert "[[" not in whole
+    assert not re.search(r"\[\[\w", whole)
+    assert "if [[ $level -gt 340 ]]" in whole
     assert_no_broken_links(tmp_path / "out", markdown_links, ".md")
 
 
@@ -118,7 +119,8 @@ def test_the_okf_bundle_conforms(valley, tmp_path, include_raw):
         assert set(re.findall(r"\[\^(\w+)\]", document.content)) == {
             source["id"] for source in sources if "id" in source
         }
-        assert all((unquote(source["resource"][1:]) in bundle) == include_raw for source in sources)
+        assert all((source["resource"][1:] in bundle) == include_raw for source in sources)
+    assert "(../concepts/潮汐磨坊.md)" in bundle["entities/北港灯塔.md"].content
     assert "reserved name" in bundle["concepts/index-page.md"].content
     assert bundle["entities/tarn-bridge.md"]["verified"] == [
         {"by": "process:wikic-check", "at": "2031-03-09T00:00:00Z"}

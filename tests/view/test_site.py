@@ -41,6 +41,9 @@ def source_address(wiki, name):
         ("[[B-Page#Second part|there]]", 'href="../../wiki/notes/b-page.html#second-part"'),
         ("[there](b-page.md#second-part)", 'href="../../wiki/notes/b-page.html#second-part"'),
         ("[there][1]\n\n[1]: b-page.md", 'href="../../wiki/notes/b-page.html"'),
+        ("See kb://notes/b-page.md.", ">The other</a>."),
+        ("[there](kb://notes/b-page.md)", 'href="../../wiki/notes/b-page.html"'),
+        ("So.^[raw/one.md, raw/two.md: L1]", 'href="../../wiki/raw/two.html#L1"'),
         ("## Second *part*", '<h2 id="second-part">'),
         ("[[nowhere]]", 'class="missing"'),
         ("`[[b-page]]` and `$x$`", "<code>[[b-page]]</code> and <code>$x$</code>"),
@@ -64,7 +67,8 @@ def source_address(wiki, name):
     ],
 )
 def test_markdown_is_shown_as_its_writer_meant(by_hand, markdown, wanted):
-    wiki = by_hand({"notes/a.md": f"# A\n\n{markdown}\n", "notes/b-page.md": "# The other\n\n## Second part\n"})
+    others = {"notes/b-page.md": "# The other\n\n## Second part\n", "raw/one.md": "One.", "raw/two.md": "Two."}
+    wiki = by_hand({"notes/a.md": f"# A\n\n{markdown}\n", **others})
     assert wanted in prose(wiki, "wiki/notes/a.html")
 
 
@@ -143,7 +147,7 @@ def test_a_page_has_backlinks_and_a_local_graph(valley):
 
 def test_health_lists_what_needs_attention(valley, note):
     (valley.path / "concepts/tides.md").write_text(
-        "---\ntitle: Tides\nstatus: stale\n---\n[[moon]]\n\n## Open questions\n\n- Why two a day?\n\n## Other\n\n- No.\n"
+        "---\ntitle: Tides\nstatus: stale\n---\n[[moon]]\n\n## Open questions\n\n- Why two a day?\n\n## Else\n\n- No."
     )
     review = valley.ingest(note("tower", "# Gull Tower\n\nGull Tower is a stone tower."), review=True).review
     page = look(valley, "health.html")

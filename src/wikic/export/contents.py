@@ -7,7 +7,7 @@ from typing import TypeVar
 from wikic import layout
 from wikic.claims import Extraction
 from wikic.errors import WikicError
-from wikic.export.documents import INLINE_NOTE, Page, Raw, printable
+from wikic.export.documents import Page, Raw, printable
 from wikic.export.files import Files
 from wikic.markdown.links import Link, Resolver
 from wikic.records import Record
@@ -81,7 +81,6 @@ class Contents:
     def targets(self, page: Page) -> list[str]:
         """The files that a page links to or lists as its sources."""
         named: list[Link | str] = [*page.links, *(item for item in page.items("sources") if "[[" not in item)]
-        named += [note for note in INLINE_NOTE.findall(page.body) if note.startswith(layout.RAW)]
         return [path for path in dict.fromkeys(self.resolve(link, page.path) for link in named) if path]
 
     @cached_property

@@ -64,6 +64,14 @@ class Provenance:
             return Note(text, start, end, None, None)
         return Note(text, start, end, raw, cited_lines(text, links[0].end) if links else None)
 
+    def inline_notes(self, text: str) -> list[Note]:
+        """What `^[text]` holds: a note for each raw file that it names, or else itself."""
+        marker = f"^[{text}]"
+        found = [(link, self._contents.resolve(link, self.page.path)) for link in find_links(marker) if link.bare]
+        if not found or any(raw not in self._contents.raw_paths for _, raw in found):
+            return [self.note(text)]
+        return [Note(link.target, 0, 0, raw, cited_lines(marker, link.end)) for link, raw in found]
+
     @cached_property
     def notes(self) -> dict[str, Note]:
         body, found = self.page.body, dict[str, Note]()

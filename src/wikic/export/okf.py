@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any
-from urllib.parse import quote
 
 from wikic import layout
 from wikic.export.activity import activity
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.evidence import Evidence, Provenance
-from wikic.export.portable import Portable, link_to
+from wikic.export.portable import Portable, address, link_to
 from wikic.markdown.inline import escape
 from wikic.version import __version__
 
@@ -61,7 +60,7 @@ class _Bundle:
     def _source(self, path: str, **more: Any) -> dict[str, Any]:
         """A source that is not in the bundle and has no URL can only be described."""
         raw = self.contents.raw(path)
-        resource = f"/{quote(self.places[path])}" if path in self.places else raw.url
+        resource = f"/{self.places[path]}" if path in self.places else raw.url
         return _filled(
             **more,
             resource=resource or f"the file {raw.field('source_file') or posixpath.basename(path)}",
@@ -105,10 +104,10 @@ class _Bundle:
             page = self.contents.pages.get(path) or self.contents.raw(path)
             folder, name = posixpath.split(place)
             summary = f" - {escape(page.summary)}" if page.summary else ""
-            entries.setdefault(folder, {})[f"* {link_to(page.title, quote(name))}{summary}\n"] = None
+            entries.setdefault(folder, {})[f"* {link_to(page.title, address(name))}{summary}\n"] = None
             while folder:
                 folder, name = posixpath.split(folder)
-                entries.setdefault(folder, {})[f"* {link_to(name, f'{quote(name)}/index.md')}\n"] = None
+                entries.setdefault(folder, {})[f"* {link_to(name, f'{address(name)}/index.md')}\n"] = None
         for folder, lines in entries.items():
             head = "" if folder else '---\nokf_version: "0.2"\n---\n\n'
             text = f"{head}# {escape(posixpath.basename(folder) or self.contents.title)}\n\n{''.join(lines)}"

@@ -12,13 +12,18 @@ from wikic.markdown.inline import escape, plain
 from wikic.markdown.links import Link, replace_links
 
 
-def link_to(label: str, address: str) -> str:
+def link_to(label: str, destination: str) -> str:
     """An ordinary link. Its label holds no bracket, since simple readers stop at the first."""
-    return f"[{escape(label.translate(str.maketrans('[]', '()')))}]({address})"
+    return f"[{escape(label.translate(str.maketrans('[]', '()')))}]({destination})"
+
+
+def address(path: str) -> str:
+    """A path as a link's destination. Letters stay as they are, since not every reader decodes them."""
+    return re.sub(r"[\x00-\x2c:-@\[-^`{-}\s]", lambda match: quote(match[0]), path)
 
 
 def relative(target: str, source: str) -> str:
-    return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
+    return address(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
 
 
 class Portable:
@@ -42,7 +47,7 @@ class Portable:
             label = self._contents.raw(target).title
         if place := self._place(target):
             anchor = re.sub(r"[^\w -]", "", link.anchor.rpartition("#")[2].lower()).replace(" ", "-")
-            written = link_to(label, relative(place, page.path) + (f"#{quote(anchor)}" if anchor else ""))
+            written = link_to(label, relative(place, page.path) + (f"#{anchor}" if anchor else ""))
         elif target in self._contents.raw_paths and (url := self._contents.raw(target).url):
             written = link_to(label, f"<{url}>")
         else:

@@ -100,7 +100,9 @@ class Article:
         return self._citation(note, self._statement(at)) if note else None
 
     def inline_note(self, text: str) -> str:
-        return escape(text) if self._in_note else self._citation(self.provenance.note(text), None)
+        if self._in_note:
+            return escape(text)
+        return "".join(self._citation(note, None) for note in self.provenance.inline_notes(text))
 
     def _citation(self, note: Note, statement: Statement | None) -> str:
         reference, claims = self._reference(note), self.provenance.cited(note, statement)

@@ -10,6 +10,7 @@ from wikic.export.contents import Contents
 from wikic.export.documents import Page, printable, without_comments
 from wikic.export.site import addresses
 from wikic.markdown.links import FOOTNOTE, labels_only
+from wikic.markdown.words import STOPWORDS
 
 PART_SIZE = 1_000_000
 _NOT_PROSE = re.compile(r"^ {0,3}\[\^[^\]\n]*\]:.*|\A\s*# .*|^[ \t|:-]+$|^ {0,3}(?:```|~~~).*|\^\[[^\]\n]*\]", re.M)
@@ -52,7 +53,8 @@ class Indexes:
 
     def script(self, name: str) -> bytes | None:
         if name == "pages":
-            return _script(name, {"parts": list(self._parts), "rows": list(map(self._row, self._entries))})
+            rows = list(map(self._row, self._entries))
+            return _script(name, {"parts": list(self._parts), "stopwords": sorted(STOPWORDS), "rows": rows})
         if name == "links":
             numbers = {path: number for number, path in enumerate(self._contents.pages)}
             return _script(name, [[numbers[target] for target in found] for found in self._contents.links.values()])

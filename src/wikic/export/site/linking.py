@@ -61,6 +61,7 @@ class Linking:
         return f"{self._opening(link)}{escape(title if named else link.shown)}</a>"
 
     def opening(self, destination: str) -> str:
+        destination = destination.removeprefix("kb://")
         if _EXTERNAL.match(destination.strip()):
             return f'<a class="external" href="{escape(destination)}">'
         return self._opening(_relative(destination)) if destination else "<a>"

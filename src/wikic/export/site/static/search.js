@@ -10,7 +10,7 @@
   const limit = page ? 100 : 8;
   const HAN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
   const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+[+#]*/gu;
-  const FILLER = new Set("a an and are did do does how in is of on the to was what when where which who why".split(" "));
+  let filler = new Set();
   let entries = null;
   let started = false;
   let active = -1;
@@ -21,7 +21,7 @@
 
   function termsOf(query) {
     const words = fold(query.normalize("NFC")).match(WORD) ?? [];
-    const meant = words.filter((word, at) => !FILLER.has(word) || at === words.length - 1);
+    const meant = words.every((word) => filler.has(word)) ? words : words.filter((word) => !filler.has(word));
     return [...new Set(meant.flatMap((word) => {
       if (!HAN.test(word)) return word.replace(/(?<=[a-z]{4})(?:ies|ing|ed|es|s)$/, "");
       const letters = [...word];
@@ -129,7 +129,8 @@
   async function start() {
     if (started) return update();
     started = true;
-    const { rows, parts } = await site.load("pages");
+    const { rows, parts, stopwords } = await site.load("pages");
+    filler = new Set(stopwords);
     entries = rows.map(([href, title, folder, summary, keywords]) => (
       { href, title, folder, summary, name: fold(title), keywords: fold(keywords), text: summary, folded: fold(summary) }
     ));

@@ -98,16 +98,17 @@ def _translated_name_fault(statement: str, source: str) -> str | None:
     return None
 
 
-def covers(text: str, claim: str, subject: Iterable[str], others: str = "") -> bool:
+def covers(text: str, claim: str, subject: Iterable[str], others: str = "", page: str = "") -> bool:
     """Whether a text states all of a claim: its figures, its names, its negation and most of its words.
 
     `others` are the other claims that the text states. What sets this claim apart from them must show too.
+    A name that the `page` gives elsewhere may be shortened, as "the Orvik estuary" is to "the estuary".
     """
     if claim in text:
         return True
     names = "\n".join(subject)
     stated = {figure.value for figure in figures(f"{text}\n{names}")}
-    if not values(claim) <= stated or names_missing(claim, f"{text}\n{names}"):
+    if not values(claim) <= stated or names_missing(claim, f"{text}\n{names}\n{page}"):
         return False
     wanted = content(without_figures(claim)) - content(names)
     parts = ((wanted, COVERAGE), (wanted - content(others), 0.5))

@@ -148,7 +148,7 @@ def _frames(tokens: Sequence[_Token]) -> list[tuple[tuple[str, ...], tuple[str, 
 def substitution(statement: str, evidence: str, subject: frozenset[str]) -> str | None:
     """Finds a name or figure standing where the evidence has another, though both may occur in it."""
     ours, theirs = _tokens(statement), _tokens(evidence)
-    said = {token.text for token in ours}
+    said, given = ({token.text for token in side} for side in (ours, theirs))
     slots: dict[tuple[object, ...], list[set[str]]] = {}
     for left, right, run in _frames(theirs):
         slots.setdefault((left, right, run[0].role), []).append({token.text for token in run})
@@ -160,7 +160,8 @@ def substitution(statement: str, evidence: str, subject: frozenset[str]) -> str 
         telling = not all(w in STOPWORDS or w in CHINESE_STOP_CHARACTERS or _MARK.match(w) for w in left + right)
         if run[0].initial and len(run) == 1 and _ORDINARY.fullmatch(run[0].text):
             continue
-        if not all(other <= said for other in others) or (telling and not listed):
+        displaced = not all(other <= said for other in others)
+        if (telling and (displaced or not listed)) or (displaced and (run[0].role == "figure" or not words <= given)):
             joiner = "" if is_cjk(run[0].text) else " "
             return f'"{joiner.join(token.text for token in run)}" stands where the evidence has something else'
     return _replacement(ours, theirs, subject)

@@ -125,7 +125,8 @@ class Prose:
         citing = [line for line in lines if claim in line.claims]
         others = " ".join(self.draft.text(other) for line in citing for other in line.claims if other != claim)
         said = " ".join(line.text for line in citing)
-        return bool(citing) and covers(said, self.draft.text(claim), self.draft.names, others)
+        lead = " ".join(line.text for line in lines if line.section == LEAD)
+        return bool(citing) and covers(said, self.draft.text(claim), self.draft.names, others, lead)
 
     def _without_partial(self, claims: list[str]) -> list[Line]:
         """A claim that its sentences state only in part is also given whole, in its own words."""

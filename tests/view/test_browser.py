@@ -40,7 +40,8 @@ def other_host():
 
 def test_a_citation_shows_its_quote_and_leads_to_its_marked_lines(site, tab, valley):
     tab.goto(site + "wiki/entities/tarn-bridge.html")
-    first, second = tab.locator("p:has-text('It opened in 1902') a.cite").all()[:2]
+    after = "xpath=//p/text()[contains(., '{}')]/following-sibling::sup[1]/a"
+    first, second = (tab.locator(after.format(words)) for words in ("opened in 1902.", "140 m long."))
     first.hover()
     assert tab.locator(".card:visible mark").all_inner_texts() == ["It opened in 1902."]
     second.focus()  # The same footnote, for another sentence of the line.
@@ -153,14 +154,16 @@ def test_an_open_page_follows_an_edit_and_sets_it_apart(viewer, tab, valley):
     assert typed.evaluate(background) != tab.locator(".prose p").first.evaluate(background)
 
 
-def test_the_graph_finds_a_page_and_opens_it(site, tab):
-    tab.goto(site + "wiki/entities/北港灯塔.html")
+def test_the_graph_finds_a_page_and_opens_it(viewer, tab):
+    tab.goto(viewer.url + "wiki/entities/北港灯塔.html")
     tab.click("text=Show in the whole graph")
     tab.wait_for_selector("canvas[data-settled=true]")
     assert tab.inner_text(".chosen h2") == "北港灯塔"
-    picture = tab.locator("canvas").screenshot()
+    canvas = "document.querySelector('canvas').toDataURL()"
+    picture = tab.evaluate(canvas)
     tab.locator("canvas").press("+")
-    assert tab.locator("canvas").screenshot() != picture
+    tab.evaluate("new Promise(requestAnimationFrame)")
+    assert tab.evaluate(canvas) != picture
     tab.fill(".find", "tarn")
     tab.keyboard.press("Enter")
     assert "Orvik ferry" in tab.locator(".chosen li").all_inner_texts()

@@ -130,20 +130,21 @@ def test_the_okf_bundle_conforms(valley, tmp_path, include_raw):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_memory_and_unquoted_source_text_are_left_out_unless_asked_for(written, model, note, tmp_path, format):
+def test_memory_and_unquoted_source_text_are_left_out_unless_asked_for(written, wiki, model, note, tmp_path, format):
     faithful = model.extract
     model.extract = lambda asked: faithful(asked) | {"claims": faithful(asked)["claims"][::2]}
     text = "# Gull Tower\n\nGull Tower is a stone tower. The code is juniper. Gull Tower is 31 m tall."
     written.ingest(note("tower", text))
-    (written.path / "memory").mkdir(exist_ok=True)
+    written.remember("Marzipan is best in winter")
+    written.undo()
+    written.remember("Marzipan keeps for a year")
     (written.path / "memory/marzipan.md").write_text("# Marzipan\n\nI hid marzipan in [[gull-tower]].\n")
     (written.path / "queries/sweets.md").write_text(
         "# Sweets\n\nThere is marzipan.[^a]\n\n[^a]: [[marzipan]], line 3\n"
     )
     written.compile()
-    with (written.path / "log.md").open("a") as log:
-        log.write("\n## [2031-03-09] remember | marzipan\n\n## [2031-03-09] query | Where is the marzipan?\n")
-    assert "marzipan" in (written.path / "index.md").read_text("utf-8")
+    wiki.query("Who sells marzipan?")
+    assert all("marzipan" in (written.path / name).read_text("utf-8") for name in ("index.md", "log.md"))
 
     out = tmp_path / "out"
     written.export(format, out, include_raw=True, include_memory=True)

@@ -63,7 +63,7 @@ def source_address(wiki, name):
         ("See https://example.org/a_b_c.", ">https://example.org/a_b_c</a>."),
         ("![a [[b-page]]](missing.png)", "Missing image"),
         ("A loop.[^a]\n\n[^a]: Itself.[^a]", 'href="#note_1"'),
-        ("Undefined[^x] ⸌\ue0000⸍ \x00", "Undefined[^x]"),
+        ("Undefined[^x] ⸌\ue0009⸍ ⸌&#xE000;9⸍ \x00", "Undefined[^x]"),
     ],
 )
 def test_markdown_is_shown_as_its_writer_meant(by_hand, markdown, wanted):
@@ -181,6 +181,13 @@ def test_a_wiki_kept_by_another_tool_is_shown_and_labelled(by_hand):
     assert sorted(texts(look(wiki, "health.html"), "position")) == sorted(["甲说桥很长。", "乙说桥很短。"])
     assert texts(look(wiki, "wiki/raw/文章.html"), "fed") == ["用到它的页面 甲"]
     assert "\ufffd" in prose(wiki, "wiki/概念/broken.html")
+
+
+def test_a_flat_folder_of_notes_is_a_wiki_too(by_hand):
+    wiki = by_hand({"Tides.md": "See [[Moon]].", "Moon.md": "It pulls the sea.", "README.md": "About."})
+    (wiki.path / "index.md").unlink()
+    assert texts(look(wiki, "index.html"), "facts") == ["2 pages 0 sources 1 link"]
+    assert texts(look(wiki, "wiki/Moon.html"), "backlinks") == ["Linked from Tides"]
 
 
 def test_every_phrase_of_the_site_has_its_chinese():

@@ -14,6 +14,7 @@ from wikic.records import Record
 from wikic.workspace import Workspace
 
 T = TypeVar("T")
+_NOT_PAGES = ("index.md", "schema.md", "readme.md", "agents.md", "claude.md")
 
 
 class Contents:
@@ -35,15 +36,16 @@ class Contents:
         self.raw_paths = dict.fromkeys(
             p for p in paths if layout.is_raw(p) and p.lower().endswith(layout.TEXT_SUFFIXES)
         )
+        self._pages = _pages_among(paths)
         self.documents: dict[str, Page] = {}
         for path in filter(self._is_shown, paths):
             known = earlier.documents.get(path) if earlier and files.is_as_in(earlier.files, path) else None
             self.documents[path] = known or Page(path, self.workspace.read(path) or "")
         self.withheld = set() if memory else self._withhold(paths)
-        self.pages = {path: page for path, page in self.documents.items() if layout.is_page(path)}
+        self.pages = {path: page for path, page in self.documents.items() if path in self._pages}
 
     def _is_shown(self, path: str) -> bool:
-        public = layout.is_page(path) or path in (layout.INDEX, layout.SCHEMA)
+        public = path in self._pages or path in (layout.INDEX, layout.SCHEMA)
         return public or (self.local and path.endswith(".md") and not path.startswith(layout.RAW))
 
     def _withhold(self, paths: list[str]) -> set[str]:
@@ -147,6 +149,14 @@ class Contents:
         except WikicError as error:
             self.warnings[str(error)] = None
             return None
+
+
+def _pages_among(paths: list[str]) -> set[str]:
+    """Some tools keep their pages in no folder. Elsewhere, a file beside SCHEMA.md is no page."""
+    filed = set(filter(layout.is_page, paths))
+    loose = {path for path in paths if "/" not in path and path.endswith(".md") and not layout.is_log(path)}
+    loose = {path for path in loose if path.lower() not in _NOT_PAGES}
+    return filed | loose if len(loose) > len(filed) and not any(p.startswith(layout.SOURCES) for p in paths) else filed
 
 
 def _inverted(edges: dict[str, list[T]]) -> dict[T, list[str]]:

@@ -36,10 +36,11 @@ class Files:
     dirty: frozenset[str] = frozenset()
 
     def __init__(self, root: Path, earlier: "Files | None" = None) -> None:
-        disk.require_wiki(root)
         self.root = root
         with storage.reading(root):
             self.stamps = stamps(root)
+            if not any(path.endswith(".md") for path in self.stamps):
+                disk.require_wiki(root)
             self._held: dict[str, bytes | None] = {
                 path: earlier._held[path] if earlier and self.is_as_in(earlier, path) else disk.read_file(root, path)
                 for path in filter(_is_mutable_text, self.stamps)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 from urllib.parse import quote
 
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, printable
 from wikic.export.portable import Portable, link_to
 from wikic.markdown.inline import escape, shorten
+
+_FOLDER = attrgetter("folder")
 
 
 def _listing(heading: str, pages: list[Page], base_url: str) -> str:
@@ -23,9 +26,9 @@ def llms_txt(contents: Contents, base_url: str) -> Iterator[tuple[str, bytes]]:
     about = shorten(contents.workspace.schema.domain, 400) or f"A wiki of {len(contents.pages):,} pages."
     opening = f"# {escape(contents.title)}\n\n> {about}\n"
     index, whole = [opening, "\nEach page is Markdown. Its footnotes, where it has any, name its sources.\n"], [opening]
-    for folder, group in groupby(contents.pages.values(), lambda page: page.folder):
+    for folder, group in groupby(sorted(contents.pages.values(), key=_FOLDER), _FOLDER):
         pages = list(group)
-        index.append(_listing(folder.capitalize(), pages, base_url))
+        index.append(_listing(folder.capitalize() or "Pages", pages, base_url))
         for page in pages:
             body = portable.body(page)
             text = body if body.startswith("# ") else f"# {escape(page.title)}\n\n{body}"

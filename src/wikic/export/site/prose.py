@@ -25,6 +25,7 @@ from wikic.markdown.spans import blank, verbatim
 # Punctuation at both ends, so that emphasis opens and closes beside it as it would beside a bracket.
 _HELD = re.compile("⸌\ue000(\\d+)⸍")
 _LETTER = "\ue001"
+_RESERVED = re.compile("[\ue000\ue001]|&#0*57344;|&#x0*e000;", re.I)
 _TIGHT_BOLD = re.compile(r"\*\*(?=[^\s*])([^*\n]{1,300})(?<=\S)\*\*")
 _CHINESE = re.compile(f"[{CJK}]")
 _WRAPPED_CHINESE = re.compile(f"[{CJK}，。；、][{CJK}]")
@@ -199,7 +200,7 @@ def _parser() -> MarkdownIt:
 
 def render(text: str, context: Context, given: Sequence[Swap] = (), inline: bool = False) -> tuple[str, list[Heading]]:
     """Sanitised HTML, and the headings in it. `given` are the caller's own swaps."""
-    text = re.sub("[\ue000\ue001]", "\ufffd", printable(text))
+    text = _RESERVED.sub(lambda match: "\ufffd" * len(match[0]), printable(text))
     spans, state = verbatim(text), _State(context)
     prose = blank(text, spans)
     swaps = [*given, *_verbatim_swaps(text, spans), *_reference_swaps(text, prose, context, given)]

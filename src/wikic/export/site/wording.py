@@ -115,7 +115,7 @@ class Words:
         return forms[0 if values.get("n") == 1 else -1].format(**shown)
 
     def folder(self, name: str) -> str:
-        return labels.label(name.capitalize(), self.language)
+        return labels.label(name.capitalize(), self.language) if name else self("Pages")
 
     def lines(self, lines: tuple[int, int] | None, page: int = 0) -> str:
         if lines is None:

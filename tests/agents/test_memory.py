@@ -52,7 +52,7 @@ def test_the_chinese_command_is_remembered(command, wiki):
 @pytest.mark.parametrize(
     ("text", "title", "fact"),
     [
-        ("Remember that the user prefers tabs.", "the user prefers tabs", "the user prefers tabs."),
+        ("Also, remember that the user prefers tabs.", "the user prefers tabs", "the user prefers tabs."),
         ("Stand-up is at 9:30", "Stand-up is at 9:30", "Stand-up is at 9:30"),
         ("Docs are at https://example.org/a", "Docs are at https://example.org/a", "Docs are at https://example.org/a"),
         ("编译:值班:每周一 09:30 交接", "值班", "每周一 09:30 交接"),

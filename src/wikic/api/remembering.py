@@ -109,12 +109,12 @@ class Remembering(Signing):
     def distill(self, transcript: str | os.PathLike[str]) -> "Distilled":
         """Draft what a conversation has worth remembering, for `review`. It is a text or JSONL file, or `-`."""
         from wikic.memory import distilling
-        from wikic.memory.transcripts import decode_text
         from wikic.pipeline.setup import ensure_wiki
+        from wikic.sources.decoding import decode
 
         file, piped = Path(transcript).expanduser(), transcript == "-"
         try:
-            text = decode_text(sys.stdin.buffer.read() if piped else file.read_bytes())
+            text = decode(sys.stdin.buffer.read() if piped else file.read_bytes()).text
         except OSError as error:
             raise UsageError(f"Cannot read {file}: {error.strerror}. Name a text or JSONL transcript.") from None
         ensure_wiki(self.path)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikic.cli.common import command, open_wiki, plural, say, setting, show
+from wikic.cli.common import command, open_wiki, plural, say, setting, shared_options, show
 from wikic.cli.reports import print_report
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ _LISTED = 20
 
 
 @click.group()
+@shared_options("wiki", "model", "json")
 def tasks() -> None:
     """Let an agent or a batch service be the model.
 

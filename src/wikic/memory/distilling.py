@@ -25,7 +25,7 @@ from wikic.workspace import Workspace, decode
 CATEGORIES = ("convention", "preference", "lesson", "decision", "fact")
 
 _CHUNK_TOKENS = 3000
-_ASKED = re.compile(r"(?i)^(?:please )?(?:remember\b|note that|keep in mind|for future reference)|^请?记住")
+_ASKED = re.compile(r"(?i)^(?:(?:oh|ok|and|also|please),? )*(?:remember\b|note that|keep in mind)|^(?:另外，?)?请?记住")
 _PASSING = re.compile(
     r"(?i)[?？]\W*$|[:：]$|\b(?:for now|this time|right now|just yet|never ?mind)\b"
     r"|\b(?:don't|do not) (?:worry|know|think)\b|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b"

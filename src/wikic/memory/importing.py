@@ -20,9 +20,9 @@ from wikic.markdown.sentences import read_sentences
 from wikic.memory import remembering
 from wikic.memory.distilling import Withheld
 from wikic.memory.entries import SUMMARY_COLUMNS, Entry, inert
-from wikic.memory.transcripts import decode_text
 from wikic.options import Options
 from wikic.pipeline.plan import Start
+from wikic.sources.decoding import decode
 from wikic.workspace import Workspace
 
 _INDEXES = ("INDEX.md", "MEMORY.md")
@@ -137,7 +137,7 @@ def read_folder(source: Path, root: Path) -> Folder:
     folder.withheld += [Withheld(path, "it leads out of the folder, or its name is not UTF-8") for path in outside]
     for path in (path for path in paths if path.lower().endswith(layout.TEXT_SUFFIXES)):
         with _withholding(folder, path):
-            text = decode_text(_read(source / path))
+            text = decode(_read(source / path)).text
             folder.summaries |= _summaries(text, paths) if path == index else {}
             if not (path == index and folder.prefix):
                 _add_note(folder, path, text)

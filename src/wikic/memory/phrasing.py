@@ -12,7 +12,9 @@ from wikic.memory.entries import Fact
 TOPIC_COLUMNS = 60
 
 _COMMAND = re.compile(r"\s*(?:编译|編譯)\s*[:：]\s*([^:：\n]*[^:：\s])\s*[:：](?!//)\s*(\S.*)", re.S)
-_PREAMBLE = re.compile(r"(?i)\s*(?:(?:please )?remember(?: that |\s*[:,]\s*)|请?(?:记住|記住)\s*[:：，,]\s*)")
+_PREAMBLE = re.compile(
+    r"(?i)\s*(?:(?:(?:oh|ok|and|also|please),? )*remember(?: that |\s*[:,]\s*)|请?(?:记住|記住)\s*[:：，,]\s*)"
+)
 _LABEL = re.compile(rf"([^:：\n`。]+?)\s*(?:：|:(?=\s)|(?<=[{CJK}]):)\s*(\S.*)", re.S)
 _CUES = {
     "lesson": r"\b(?:root cause|the (?:fix|cause|bug|problem|mistake) (?:was|is)|turn(?:s|ed) out|lessons? learn|gotcha"

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from wikic.errors import SourceError
 from wikic.markdown.blocks import blocks
 from wikic.markdown.inline import one_line
 from wikic.markdown.sentences import sentence_spans
@@ -36,22 +35,6 @@ class Utterance:
     role: str
     text: str
     line: int
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8 where it is that, and otherwise the encoding that fits best."""
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data:
-        raise SourceError("It is not text. Give a text file.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
-
-        return str(
-            from_bytes(data, cp_isolation=["gb18030", "big5", "cp1252"]).best() or data.decode("cp1252", "replace")
-        )
 
 
 def _words(content: Any) -> str:

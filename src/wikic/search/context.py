@@ -12,7 +12,9 @@ from wikic.search.library import Library
 from wikic.search.results import Context, Item
 from wikic.workspace import decode
 
-RELEVANT = 0.25
+RELEVANT = 0.42
+RELEVANT_ALONE = 0.6
+NAMED = 0.6
 FLOOR = 0.4
 IMPORTANT = 1.3
 
@@ -67,7 +69,9 @@ def _packed(chosen: list[Finding]) -> Context:
 
 def _candidates(evidence: Evidence) -> list[Finding]:
     findings = evidence.findings
-    if evidence.confidence < RELEVANT:
+    named = any(finding.ranked and finding.ranked.named >= NAMED for finding in findings)
+    several = any(evidence.relevance.count(finding.around) > 1 for finding in findings[:20])
+    if not named and evidence.confidence() < (RELEVANT if several else RELEVANT_ALONE):
         return []
     important = _important(evidence.library)
 

@@ -1,34 +1,39 @@
 """The statements that bear on a question, best first, with people's corrections in force."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from wikic import clock
 from wikic.markdown.inline import plain
-from wikic.markdown.words import is_cjk, likeness
+from wikic.markdown.words import likeness
 from wikic.search.entries import Overruled, Place, Statement
 from wikic.search.hits import origin_of
 from wikic.search.index import File, Filter, Index, Passage, any_of
 from wikic.search.library import Library
 from wikic.search.parsing import Files
-from wikic.search.question import Question, parse
-from wikic.search.ranking import Ranked, rank
+from wikic.search.question import parse
+from wikic.search.ranking import rank
+from wikic.search.relevance import Relevance
 from wikic.search.results import Support
+from wikic.search.scoring import Ranked, best_of_each
 from wikic.search.tokens import sequence, tokens
 from wikic.stages.answers import claim_quote, same_words
 from wikic.workspace import Workspace
 
 PASSAGES = 12
-HEADING = 0.6
+HEADING = 0.9
+LOCAL = 0.5
 BEFORE = 0.45
 AFTER = 0.25
-PASSAGE = 0.5
-PHRASE = 0.15
-EXPECTED = 0.1
-UNKNOWN = 1.0
-JOINED = 0.8
+PASSAGE = 0.35
+FRAMING = 2.5
+PHRASE = 0.1
+EXPECTED = 0.15
+MEANING = 0.1
+JOINED = 0.7
 
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _EXPECTS = (
@@ -38,7 +43,7 @@ _EXPECTS = (
     ),
     (
         r"(?i)\bhow (many|much|long|old|tall|high|big|large|far|wide|deep)|percent|多少|多[长高大久远宽深]|几",
-        r"(?i)\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b|[两二三四五六七八九十百千万]",
+        r"(?i)(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b|[两二三四五六七八九十百千万]",
     ),
 )
 
@@ -61,6 +66,14 @@ class Finding:
     @property
     def text(self) -> str:
         return self.statement.text
+
+    @property
+    def in_passage(self) -> set[str]:
+        return set(self.ranked.terms) if self.ranked else set()
+
+    @property
+    def headed(self) -> set[str]:
+        return _headed(self.passage)
 
     @property
     def by(self) -> str:
@@ -98,6 +111,11 @@ class Finding:
         return any(overlap(one, two) for one in self.places for two in other.places)
 
 
+def _headed(passage: Passage) -> set[str]:
+    """The terms of a passage's title, aliases and heading."""
+    return passage.counts[0].union(tokens(passage.section))
+
+
 def overlap(one: Place, other: Place | Overruled) -> bool:
     return one.raw == other.raw and one.first <= other.last and other.first <= one.last
 
@@ -115,40 +133,67 @@ class Evidence:
     @cached_property
     def findings(self) -> list[Finding]:
         ranked = rank(self.library, self.question, self.only)[:PASSAGES]
-        found = [f for one in ranked for f in self.weigh(one.passage, one.score / (ranked[0].score or 1), one)]
+        files = {one.file: one.score for one in best_of_each(ranked)}
+        fits = ((one, (one.score + files[one.file]) / 2 / (ranked[0].score or 1)) for one in ranked)
+        found = [finding for one, fit in fits for finding in self.weigh(one.passage, fit, one)]
         return sorted(self.in_force(found), key=lambda finding: -finding.score)
 
     def weigh(self, passage: Passage, fit: float = 1.0, ranked: Ranked | None = None) -> Iterator[Finding]:
         """A statement scores by the words in it, less by those in its headings and neighbours, and by its passage."""
-        weights, statements = self.question.weights, passage.statements
+        weights, statements = dict(self.question.weights), passage.statements
+        weights |= {t: weights[t] * FRAMING for t in self.question.framing & weights.keys()}
         total = sum(weights[term] for term in self.question.known) or 1
         texts = [f"{s.text}\n{s.header}\n{s.wording}\n{s.overrules}" for s in statements]
         terms = [weights.keys() & tokens(text) for text in texts]
-        headed = weights.keys() & (passage.counts[0] | set(tokens(passage.section)))
+        headed = weights.keys() & _headed(passage)
+        # A word that the whole passage repeats does little to tell its statements apart.
+        spread = Counter(term for found in terms for term in found)
+        sway = {term: count**-LOCAL for term, count in spread.items()}
         for at, statement in enumerate(statements):
             alone = statement.header or statement.by == "memory"
             before, after = (terms[n] if 0 <= n < len(terms) and not alone else set() for n in (at - 1, at + 1))
             shares = dict.fromkeys(after, AFTER) | dict.fromkeys(before, BEFORE) | dict.fromkeys(headed, HEADING)
             shares |= dict.fromkeys(terms[at], 1.0)
-            words = sum(weights[term] * shares[term] for term in weights if term in shares)
+            words = sum(weights[t] * (1 - sway.get(t, 1) * (1 - shares.get(t, 0))) for t in weights)
             order = f" {' '.join(sequence(statement.text))} " if len(terms[at]) > 1 else ""
-            words += PHRASE * sum(weights[a] + weights[b] for a, b in self.question.neighbours if f" {a} {b} " in order)
+            words += PHRASE * sum(
+                weights[a] + weights[b]
+                for a, b in self.question.neighbours
+                if {a, b} <= headed or f" {a} {b} " in order
+            )
             expected = EXPECTED if self._expected and self._expected.search(statement.text) else 0
             score = (words / total + expected + PASSAGE * fit) * (0.95 if passage.file.index.layer else 1)
             yield Finding(passage, statement, score, terms[at], set(shares), ranked)
 
-    def coverage(self, terms: set[str]) -> float:
-        """The share of the question, by rarity, that some terms make up."""
-        return _coverage(self.question, terms)
-
     @cached_property
-    def confidence(self) -> float:
-        """How much of the question one place has, or with less weight two that are connected."""
+    def relevance(self) -> Relevance:
+        return Relevance(self.library, self.question)
+
+    def coverage(self, terms: set[str]) -> float:
+        return self.relevance.coverage(terms)
+
+    def confidence(self, strict: bool = False) -> float:
+        """How much of the question one place has, or with less weight two that the graph connects.
+
+        If `strict`, a place that only names the subject counts for nothing.
+        """
         top = self.findings[:20]
-        alone = (self.coverage(finding.around) for finding in top)
-        joined = (self.coverage(one.around | two.found) for one in top[:3] for two in top if one.is_connected(two))
-        cosines = (finding.ranked.cosine for finding in top[:3] if finding.ranked)
-        return max([0.0, *alone, *(JOINED * share for share in joined), *cosines])
+        named = {term for one in top if one.ranked and one.ranked.named for term in one.passage.counts[0]}
+        places = [(1.0, one, one.around) for one in top]
+        places += [
+            (JOINED, one, one.around | two.around)
+            for one in top[:3]
+            for two in top
+            if one.file != two.file and one.is_connected(two)
+        ]
+        scores = [
+            share * self.relevance.confidence(terms, terms | one.in_passage)
+            for share, one, terms in places
+            if not (strict and self.relevance.only_names(terms | one.in_passage, named | one.headed))
+        ]
+        return max(
+            [0.0, *scores, *(MEANING + one.ranked.cosine for one in top[:3] if one.ranked and one.ranked.cosine)]
+        )
 
     def confirm(self, path: str, lines: tuple[int, int], quote: str, page: str | None) -> Support | None:
         """The citation of some words in a file, if they are still there and in force."""
@@ -271,15 +316,6 @@ class Evidence:
         if statement.text in lines:
             return statement.text
         return next((lines[s.start : s.end] for s in read_sentences(lines) if s.text == statement.text), lines.strip())
-
-
-def _coverage(question: Question, terms: set[str]) -> float:
-    weights = {
-        term: weight * (UNKNOWN if term in question.unknown else 1)
-        for term, weight in question.weights.items()
-        if not (is_cjk(term) and len(term) > 1 and term in question.unknown)
-    }
-    return sum(weight for term, weight in weights.items() if term in terms) / (sum(weights.values()) or 1)
 
 
 def distinct(findings: list[Finding], limit: int) -> list[Finding]:

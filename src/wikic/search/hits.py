@@ -5,8 +5,9 @@ from wikic.search.entries import Statement
 from wikic.search.index import File, Filter
 from wikic.search.library import Library
 from wikic.search.question import Question, parse
-from wikic.search.ranking import Ranked, best_of_each, rank, standing
+from wikic.search.ranking import rank
 from wikic.search.results import Hit
+from wikic.search.scoring import Ranked, best_of_each, standing
 from wikic.search.tokens import tokens
 
 SNIPPET = 240
@@ -52,7 +53,7 @@ def _shown(ranked: Ranked, question: Question) -> list[Statement]:
 
 def _why(ranked: Ranked, question: Question) -> list[str]:
     title, about, _ = ranked.passage.counts
-    lines = []
+    words, lines = ranked.own / standing(ranked.file) - ranked.similarity, []
     for term, value in sorted(ranked.terms.items(), key=lambda item: -item[1])[:8]:
         where = (
             "the title or an alias" if term in title else "the summary or a heading" if term in about else "the text"
@@ -61,11 +62,11 @@ def _why(ranked: Ranked, question: Question) -> list[str]:
         lines.append(f'{value:+.2f} "{question.written[term]}"{guess} in {where}')
     if further := sorted(ranked.terms.values(), reverse=True)[8:]:
         lines.append(f"{sum(further):+.2f} {len(further)} more terms")
-    lines += [f"{ranked.named:+.2f} the question names it"] if ranked.named else []
+    lines += [f"{words - sum(ranked.terms.values()):+.2f} the question names it"] if ranked.named else []
     lines += [f"{ranked.similarity:+.2f} near in meaning"] if ranked.similarity else []
     if (factor := standing(ranked.file)) != 1:
         lines.append(f"×{factor:.2f} {ranked.file.kind}{' of a base wiki' if ranked.file.index.layer else ''}")
-    return lines + [f"{ranked.score - ranked.own:+.2f} {note}" for note in ranked.notes]
+    return lines + [f"{ranked.score - ranked.own:+.2f} {ranked.note}"] * (ranked.score > ranked.own)
 
 
 def _hit(ranked: Ranked, question: Question, explain: bool) -> Hit:

@@ -156,11 +156,14 @@ class Index:
             self._passages[row[12]] = Passage(File(self, *row[:12]), *row[12:])
         return [self._passages[one] for one in ids if one in self._passages]
 
+    def sample(self, term: str) -> list[Passage]:
+        return self.passages(self._ids("SELECT rowid FROM terms WHERE terms MATCH ? LIMIT 30", [f'"{term}"']))
+
     def _ids(self, query: str, values: Sequence[Any]) -> list[int]:
         return [row[0] for row in self.db.execute(query, values)]
 
     def matching(self, expression: str, only: Filter, limit: int, per_file: int = 0) -> list[Passage]:
-        """The best passages by FTS5's own score. With `per_file`, a long file cannot crowd the others out."""
+        """The best passages by FTS5's own score. With `per_file`, `limit` counts files, so none crowds others out."""
         where, values = only.sql
         query = f"""SELECT p.id, p.file FROM terms CROSS JOIN passages p ON p.id = terms.rowid
             CROSS JOIN files f ON f.id = p.file WHERE terms MATCH ? AND {where}
@@ -169,8 +172,8 @@ class Index:
         taken: Counter[int] = Counter()
         for passage, file in self.db.execute(query, [expression, *values]):
             taken[file] += 1
-            ids += [passage] if not per_file or taken[file] <= per_file else []
-            if len(ids) >= limit:
+            ids += [passage] if not per_file or taken[file] <= (per_file if len(ids) < 2 * limit else 1) else []
+            if len(taken if per_file else ids) >= limit:
                 break
         return self.passages(ids)
 

@@ -17,7 +17,7 @@ from wikic.version import __version__
 
 T = TypeVar("T")
 
-_FORMAT = f"{__version__}-2"
+_FORMAT = f"{__version__}-3"
 _PATIENCE = 600
 
 
@@ -77,6 +77,10 @@ class Library:
         if phrase not in self._counts:
             self._counts[phrase] = sum(index.count(phrase) for index in self.indexes)
         return self._counts[phrase]
+
+    def has_word(self, term: str, word: str) -> bool:
+        """Whether a term is ever written as this word, going by a few of its passages."""
+        return any(word in passage.meaning.lower() for index in self.indexes for passage in index.sample(term))
 
     def starting(self, prefix: str) -> list[str]:
         return [term for index in self.indexes for term in index.starting(prefix)]

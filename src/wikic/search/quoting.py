@@ -8,7 +8,7 @@ from wikic.search.wording import Said
 from wikic.stages.compile.check import gist
 
 MOST = 3
-ENOUGH = 0.5
+ENOUGH = 0.64
 NEAR = 0.9
 NEW = 0.15
 CORRECTION = 0.7
@@ -16,7 +16,7 @@ CORRECTION = 0.7
 
 def is_known(evidence: Evidence) -> bool:
     """Whether one place, or two that are connected, have enough of the question's rarer words."""
-    return evidence.confidence >= ENOUGH
+    return evidence.confidence(strict=True) >= ENOUGH
 
 
 def best(evidence: Evidence) -> list[Finding]:
@@ -28,7 +28,10 @@ def best(evidence: Evidence) -> list[Finding]:
     for finding in others:
         lacking = finding.found - set().union(*(one.around for one in chosen))
         connected = any(finding.is_connected(one) for one in chosen)
-        near = finding.score >= NEAR * first.score and evidence.coverage(first.around - finding.around) < NEW
+        near = (
+            finding.score >= NEAR * first.score
+            and evidence.coverage(first.found - finding.found - finding.headed) < NEW / 3
+        )
         if len(chosen) < MOST and finding not in chosen and (near or (connected and evidence.coverage(lacking) >= NEW)):
             chosen.append(finding)
     return corrections_first(chosen)
@@ -36,7 +39,7 @@ def best(evidence: Evidence) -> list[Finding]:
 
 def _unrecorded_rivals(evidence: Evidence, finding: Finding) -> list[Finding]:
     """The same statement with other figures in another source, where no page has brought the two together."""
-    if finding.file.kind != "raw" or finding.statement.header or evidence.coverage(finding.found) < ENOUGH:
+    if finding.file.kind != "raw" or finding.statement.header or evidence.coverage(finding.found) < 0.5:
         return []
     words, figures, negated = gist(finding.text)
     others = [
@@ -68,9 +71,11 @@ def sides(evidence: Evidence, finding: Finding) -> list[Said]:
 
 def quoted(evidence: Evidence, findings: list[Finding]) -> list[Said]:
     sentences: list[Said] = []
+    headers = {""}
     for finding in findings:
         header = finding.statement.header
-        shown = f"{header}\n{finding.text}" if header and header != finding.text else finding.text
+        shown = finding.text if header in (*headers, finding.text) else f"{header}\n{finding.text}"
+        headers.add(header)
         sentences += sides(evidence, finding) or [Said(shown, tuple(evidence.supports(finding)))]
     disputed = {(cited.raw, cited.quote) for said in sentences if said.role for cited in said.supports}
     kept = [s for s in sentences if s.role or not disputed.intersection((c.raw, c.quote) for c in s.supports)]

@@ -15,7 +15,7 @@ _NAME = re.compile(rf"(?<!\w){_CAPITALISED}(?:(?: (?:of|the|de|von|van|la|al)){{
 # Forms that a stemmer does not bring together, each after the one that stands for them all.
 _IRREGULAR = {
     form: forms.split()[0]
-    for forms in """bear born birth|begin began begun|bring brought|build built|buy bought|catch caught
+    for forms in """born birth|begin began begun|bring brought|build built|buy bought|catch caught
     |child children|choose chose chosen|come came|die death|draw drew drawn|drive drove driven|fall fell fallen
     |fight fought|fly flew flown|get got|give gave given|go went gone|grow grew grown|hold held|keep kept
     |know knew known|lead led|lose lost|make made|man men|meet met|pay paid|rise risen|run ran|say said

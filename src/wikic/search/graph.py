@@ -1,0 +1,117 @@
+"""Lifting the passages that are connected to the best ones, which is how the second half of an answer is found."""
+
+from collections.abc import Iterator
+
+from wikic.search.index import File, any_of
+from wikic.search.scoring import Ranked, Scorer, best_of_each, standing
+from wikic.search.tokens import name_key, proper_names, sequence
+
+SEEDS = 4
+DEPTH = 2
+PEER = 0.9
+MENTION = 1.0
+CUE = 0.5
+SHARED = 0.7
+BACK = 1.0
+LINKED = 0.3
+SHARPNESS = 0.8
+CARRIED = 0.9
+REMAINDER = 1.0
+REPEATED = 0.3
+DECAY = 0.9
+ONWARD = 0.9
+COMPLETE = 0.5
+ASIDE = 0.8
+CEILING = 0.98
+FIRM = 0.7
+
+Lead = tuple[Ranked, float, str]
+"""A passage, how strongly another leads to it, from 0 to about 1, and why."""
+
+
+def _mentioned(scorer: Scorer, seed: Ranked) -> Iterator[Lead]:
+    """Files that the passage names. One counts more after a word of the question, as in "directed by"."""
+    text, own = seed.passage.text, " ".join(name_key(seed.file.title))
+    key = name_key(text)
+    cues = {term[:5] for term in scorer.question.weights if term not in seed.passage.counts[0]}
+    for mention in scorer.mentions(text):
+        if not f"{own} ".startswith(f"{mention.name} ") and mention.file not in scorer.named:
+            cued = any(term[:5] in cues for term in sequence(" ".join(key[max(0, mention.at - 4) : mention.at])))
+            strength = MENTION * mention.certainty**SHARPNESS * (1 + CUE * cued)
+            yield from ((ranked, strength, "is named in") for ranked in scorer.within(mention.file))
+
+
+def _linked(scorer: Scorer, seed: Ranked) -> Iterator[Lead]:
+    """Links and common pages. Where there are many, each says little, and only files already found are looked at."""
+    file, found = seed.file, {ranked.file for ranked in scorer.found.values()}
+    for others, why in (
+        (file.index.linked(file, scorer.only), "is linked from"),
+        (file.index.linking(file, scorer.only), "links to"),
+        (file.index.cited_with(file, scorer.only), "shares a page with"),
+    ):
+        for other in (other for other in others if len(others) <= 20 or other in found):
+            yield from ((ranked, LINKED / len(others) ** 0.25, why) for ranked in scorer.within(other))
+
+
+def _gist(scorer: Scorer, seed: Ranked) -> str:
+    """The passage's first statement, and the one that has most of the question."""
+    weights, statements = scorer.question.weights, [statement.text for statement in seed.passage.statements]
+    best = sorted(statements, key=lambda text: -sum(weights[term] for term in weights.keys() & sequence(text)))
+    return " ".join(statements[:1] + best[:1])
+
+
+def _sharing(scorer: Scorer, seed: Ranked, rest: list[str]) -> Iterator[Lead]:
+    """Passages that have a name in common with the seed, and words of the question that it lacks."""
+    names = proper_names(f"{seed.file.title}. {seed.passage.text}")
+    names = [name for name in names if not all(term in scorer.question.weights for term in name.split())][:40]
+    worth = dict.fromkeys(names, SHARED * ASIDE) | dict.fromkeys(proper_names(_gist(scorer, seed)), SHARED)
+    worth |= dict.fromkeys(proper_names(seed.file.title), BACK)
+    for index in scorer.library.indexes if names and rest else ():
+        for passage in index.matching(f"{any_of(names)} AND {any_of(rest)}", scorer.only, 20):
+            shared = [name for name in names if f" {name} " in passage.padded]
+            strengths = [worth[name] * scorer.rareness(name) ** SHARPNESS for name in shared]
+            if strengths:
+                yield scorer.take(passage), max(strengths), "shares a name with"
+
+
+def _follow(scorer: Scorer, seed: Ranked) -> None:
+    """A connected passage takes on part of the seed's score, and gains most from the words that the seed lacks."""
+    covered = dict(seed.via.terms) if seed.via else {}
+    covered |= {term: max(value, covered.get(term, 0)) for term, value in seed.terms.items()}
+    rest = [term for term in scorer.question.known if term not in covered]
+    carried = CARRIED * seed.score * (ONWARD if seed.via else 1) * (1 if rest or scorer.question.unknown else COMPLETE)
+    offers = []
+    for ranked, strength, why in [*_mentioned(scorer, seed), *_linked(scorer, seed), *_sharing(scorer, seed, rest)]:
+        wanted = ranked.terms or scorer.question.asks
+        if wanted and ranked.file != seed.file and not (seed.via and ranked.file == seed.via.file):
+            seed.reached.update([ranked.file] if strength >= FIRM else ())
+            new = sum(max(0.0, value - covered.get(term, 0)) for term, value in ranked.terms.items())
+            gain = REMAINDER * new + REPEATED * (sum(ranked.terms.values()) - new)
+            offers.append(((carried * strength + gain) * standing(ranked.file), ranked, why))
+    places: dict[File, int] = {}
+    for offer, ranked, why in sorted(offers, key=lambda offer: -offer[0]):
+        score = min(offer, CEILING * seed.score) * DECAY ** places.setdefault(ranked.file, len(places))
+        if score > ranked.score:
+            ranked.score, ranked.via, ranked.note = score, seed, f"{why} {seed.file.path}"
+
+
+def _lift_peers(scorer: Scorer) -> None:
+    """A question that names several things needs them all, however many words each name has."""
+    top, *others = best_of_each(scorer.best())
+    for ranked in others:
+        mention = scorer.named.get(ranked.file)
+        first = scorer.named.get(top.file)
+        if mention and not (first and first.name == mention.name):
+            ranked.score += PEER * mention.certainty**2 * max(0, top.score * standing(ranked.file) - ranked.score)
+            ranked.note = f"is named beside {top.file.path}"
+            top.reached.add(ranked.file)
+
+
+def spread(scorer: Scorer) -> None:
+    _lift_peers(scorer)
+    followed: set[File] = set()
+    for _ in range(DEPTH):
+        for seed in best_of_each(scorer.best())[:SEEDS]:
+            if seed.file not in followed:
+                followed.add(seed.file)
+                _follow(scorer, seed)

@@ -9,7 +9,7 @@ from wikic.errors import UsageError
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is finished, and how much there is."""
 
-JOBS = 12
+JOBS = 16
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "jobs": {
         "type": click.IntRange(1),
         "metavar": "N",
-        "help": "Calls to make at once. Default: WIKIC_JOBS, or 12.",
+        "help": "Calls to make at once. Default: WIKIC_JOBS, or 16.",
     },
     "context-window": {
         "type": click.IntRange(512),

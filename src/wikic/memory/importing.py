@@ -26,7 +26,7 @@ from wikic.sources.decoding import decode
 from wikic.workspace import Workspace
 
 _INDEXES = ("INDEX.md", "MEMORY.md")
-_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".pdf", ".mp3", ".m4a", ".mp4", ".webm")
+_ATTACHMENTS = tuple(".png .jpg .jpeg .gif .webp .avif .bmp .pdf .mp3 .m4a .ogg .wav .flac .mp4 .mov .webm".split())
 _TEXT_ATTACHMENTS = (".svg", ".canvas", ".base", ".csv")
 _LARGEST = 20_000_000
 _NAMED_FILE = re.compile(r"[^\s`|()\[\]]+\.(?:md|markdown|txt)\b")
@@ -137,7 +137,9 @@ def read_folder(source: Path, root: Path) -> Folder:
     folder.withheld += [Withheld(path, "it leads out of the folder, or its name is not UTF-8") for path in outside]
     for path in (path for path in paths if path.lower().endswith(layout.TEXT_SUFFIXES)):
         with _withholding(folder, path):
-            text = decode(_read(source / path)).text
+            decoded = decode(_read(source / path))
+            text = decoded.text
+            folder.warnings += [f"{path}: {decoded.doubt}"] if decoded.doubt else []
             folder.summaries |= _summaries(text, paths) if path == index else {}
             if not (path == index and folder.prefix):
                 _add_note(folder, path, text)

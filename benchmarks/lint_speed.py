@@ -44,7 +44,10 @@ def generate(root, count, peer=False):
         if number < BROKEN:
             targets[-1] = f"planted-gap-{number}"
         cite = "[1]" if peer else "[^1]"
-        body = "\n\n".join(f"{' '.join(rng.choices(sentences, k=5))} See [[{prefix}{t}]].{cite}" for t in targets)
+        body = "\n\n".join(
+            f"{' '.join(rng.choices(sentences, k=5 + (t == targets[0]) * 2))} See [[{prefix}{t}]].{cite}"
+            for t in targets
+        )
         notes = f"## References\n\n[1]. {source}" if peer else f"[^1]: [[{source[:-3]}]], line 5"
         head = f"title: {title}\ntype: concept\ncreated: {today}\nupdated: {today}\ntags: [topic]\nsources: [{source}]"
         (home / f"concepts/{name}.md").write_text(f"---\n{head}\n---\n# {title}\n\n{body}\n\n{notes}\n")
@@ -58,6 +61,7 @@ def generate(root, count, peer=False):
 def measure(command, folder):
     """Wall seconds, CPU seconds and peak megabytes of one run."""
     environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1] / "src")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=output, env=environment)
@@ -88,7 +92,7 @@ def main():
                     runs.setdefault("proofwright", []).append(measure(peer, theirs))
                 shutil.rmtree(ours / ".wikic", ignore_errors=True)
                 runs.setdefault("wikic, no cache", []).append(measure(lint, ours))
-                page.write_text(page.read_text().replace(" See ", " One more sentence. See ", 1))
+                page.write_text(page.read_text().replace("\n\n", f"\n\nAlso see [[{page.stem}]].\n\n", 1))
                 runs.setdefault("wikic, one page edited", []).append(measure(lint, ours))
             for name, figures in runs.items():
                 wall, cpu, megabytes = (sorted(column)[len(column) // 2] for column in zip(*figures, strict=True))

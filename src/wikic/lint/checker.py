@@ -25,9 +25,11 @@ class Checker:
         self._scanner = Scanner(root, self.settings, RULES.values(), cache)
 
     def survey(self, changes: Mapping[str, bytes | None] | None = None) -> Survey:
-        survey = Survey(Files(self.root, changes), self._scanner, self.settings, self.today)
+        return Survey(Files(self.root, changes), self._scanner, self.settings, self.today)
+
+    def save(self, survey: Survey) -> None:
+        """Keep what was learnt for the next run."""
         self._scanner.save(survey.files)
-        return survey
 
     def problems(self, survey: Survey) -> list[Found]:
         rules = (rule for rule in RULES.values() if rule.scope == "wiki" and rule.name in self.chosen)

@@ -1,5 +1,6 @@
 """What the rules that span files need to know of each one. It is plain data, so that it can be cached."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ EMBED, MARKDOWN, BACKLINK, HEAD, CITATION, OURS = (1 << bit for bit in range(6))
 Ref = tuple[str, str, int, int]
 """A link's target, anchor, line and flags."""
 
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _BACKLINKS = re.compile(rf"\n## (?:{'|'.join(labels.spellings(labels.BACKLINKS))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M)
 _MENTIONED = re.compile(r"raw/(?<!\[\[raw/)[^\s`*|()\[\]]{1,300}\.\w{2,8}", re.ASCII)
 _NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
@@ -28,8 +30,9 @@ class Page(NamedTuple):
     """A page, or a file at the wiki's root.
 
     `kind` is "compiled", "memory", "derived" or "written". `mentioned` are raw files that its prose names.
-    `cited` has a link's target, the first and
-    last line that it cites, and the line that it is on. `lines` has the lines of some frontmatter keys.
+    `outward` and `backward` are the targets of its links outside and under Backlinks. `refs` has every link
+    in full, as JSON, since few pages need it. `anchored` means that some link names a heading or block.
+    `cited` has a link's target, the first and last line that it cites, and the line that it is on.
     `backlinks` is None for a page with no such section, and else the targets that we rendered under it.
     `problems` are those of the rules that need only this file, each with its rule's name in front.
     """
@@ -42,9 +45,11 @@ class Page(NamedTuple):
     until: str
     sources: Sequence[str]
     mentioned: Sequence[str]
-    links: Sequence[Ref]
+    outward: Sequence[str]
+    backward: Sequence[str]
+    refs: str
+    anchored: bool
     cited: Sequence[tuple[str, int, int, int]]
-    lines: dict[str, int]
     backlinks: Sequence[str] | None
     ignored: Sequence[str]
     problems: Sequence[Any]
@@ -83,13 +88,13 @@ def _is_citation(text: str, link: Link) -> bool:
     return link.bare or text.endswith("^", 0, link.start) or _NOTE.match(text, start) is not None
 
 
-def _links(file: Text, links: list[Link]) -> Iterator[Ref]:
-    text, body, (first, last) = file.text, len(file.document.head), backlinks_span(file.text)
+def _refs(file: Text, links: list[Link], backlinks: tuple[int, int]) -> Iterator[Ref]:
+    text, body, (first, last) = file.text, len(file.document.head), backlinks
     for link in links:
         start = link.start
-        flags = (
-            link.embed * EMBED | link.markdown * MARKDOWN | (first <= start < last) * BACKLINK | (start < body) * HEAD
-        )
+        flags = link.embed * EMBED | link.markdown * MARKDOWN | (start < body) * HEAD
+        if first <= start < last:
+            flags |= BACKLINK
         if layout.RAW in link.target and _is_citation(text, link):
             flags |= CITATION
         if file.rendering and text[start : link.end] in file.rendering:
@@ -99,39 +104,53 @@ def _links(file: Text, links: list[Link]) -> Iterator[Ref]:
         yield link.target, link.anchor, file.line(start), flags
 
 
-def _rendered_backlinks(file: Text) -> list[str] | None:
-    if not file.is_compiled:
-        return [] if backlinks_span(file.text)[1] else None
+def _rendered_backlinks(file: Text) -> list[str]:
     return [link.target for link in find_links(file.rendering[slice(*backlinks_span(file.rendering))])]
 
 
+def _kind(file: Text) -> str:
+    return (
+        "memory" if file.is_memory else "derived" if file.is_derived else "compiled" if file.is_compiled else "written"
+    )
+
+
 def _sources(file: Text) -> list[str]:
-    """The `sources` of a page. A single one may have commas in its name, and any may be a mapping."""
+    """The `sources` of a page. One may have a comma in its name, or be a mapping."""
     value = file.document.meta.get("sources")
     if isinstance(value, str):
         return [item.strip() for item in re.split(r"(?<=\.md)\s*[,，]|[,，]\s*(?=raw/)", value) if item.strip()]
     items = [x.get("path") or x.get("resource") if isinstance(x, dict) else x for x in value or ()]
-    return [item.strip() for item in items if isinstance(item, str) and item.strip()]
+    names = [item.strip() for item in items if isinstance(item, str) and item.strip()]
+    for at in range(len(names) - 1, 0, -1):  # YAML cuts `[raw/One, two.md]` at the comma.
+        if (
+            names[at - 1].startswith(layout.RAW)
+            and "." not in names[at - 1]
+            and "/" not in names[at]
+            and "." in names[at]
+        ):
+            names[at - 1] += f", {names.pop(at)}"
+    return names
 
 
 def page_facts(file: Text, problems: list[Any]) -> Page:
-    document, links = file.document, find_links(file.text)
-    title, until = page_title(file.path, document), "expires" if file.is_memory else "stale_after"
-    kinds = (("memory", file.is_memory), ("derived", file.is_derived), ("compiled", file.is_compiled))
-    cited = ((link, cited_lines(file.text, link.end)) for link in links if layout.RAW in link.target)
+    document, links, section = file.document, find_links(file.text), backlinks_span(file.text)
+    title, refs = document.text("title") or page_title(file.path, document), list(_refs(file, links, section))
+    cited = [(link, cited_lines(file.text, link.end)) for link in links if layout.RAW in link.target]
     return Page(
         title=title,
         words=title_words(title),
         aliases=document.items("aliases"),
-        kind=next((kind for kind, applies in kinds if applies), "written"),
+        kind=_kind(file),
         updated=iso_date(document.text("updated") or document.text("created")),
-        until=iso_date(document.text(until)),
+        until=iso_date(document.text("expires" if file.is_memory else "stale_after")),
         sources=_sources(file),
         mentioned=_MENTIONED.findall(document.body),
-        links=list(_links(file, links)),
+        outward=list({ref[0]: None for ref in refs if ref[0] and not ref[3] & BACKLINK}),
+        backward=[ref[0] for ref in refs if ref[3] & BACKLINK] if section[1] else [],
+        refs=_to_json(refs),
+        anchored=any(link.anchor for link in links),
         cited=[(link.target, *lines, file.line(link.start)) for link, lines in cited if lines],
-        lines={key: file.key_line(key) for key in ("updated", "sources", until) if key in document.meta},
-        backlinks=_rendered_backlinks(file),
+        backlinks=_rendered_backlinks(file) if file.is_compiled else [] if section[1] else None,
         ignored=document.items("lint_ignore"),
         problems=problems,
     )

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from wikic import layout
 from wikic.markdown.frontmatter import Document
 
 _STATED = re.compile(r"^sha256[ \t]*:[ \t]*(.*?)(?:[ \t]+#.*)?[ \t\r]*$", re.M | re.I)
+_HEADER_END = re.compile(r"^(?:---|#{1,2} .*)\n", re.M)
 _COUNTED = re.compile(r"a1b2c3d4|0123456789|1234567890|(.{8}).*\1")
 _OF_NOTHING = layout.digest("")
 
@@ -21,12 +22,14 @@ def stated_hash(document: Document) -> tuple[str | None, int]:
 
 
 def _readings(body: str) -> Iterator[str]:
-    """The body as it is, then as others hash it: trimmed, with Unix line ends, or without its title."""
+    """The body as it is, then as others hash it: trimmed, with Unix line ends, or without a header of its own."""
     yield body
     unix = body.replace("\r\n", "\n")
-    for text in dict.fromkeys([body, unix, re.sub(r"\A\s*# .*\n", "", unix)]):
-        for start in (text, text.removeprefix("\n"), text.lstrip("\r\n"), text.lstrip(), f"\n{text}"):
-            yield from (start, start.removesuffix("\n"), start.rstrip(), f"{start.rstrip()}\n")
+    headers = islice(_HEADER_END.finditer(unix, 0, 3000), 4)
+    for text in dict.fromkeys([body, unix, *(unix[header.end() :] for header in headers)]):
+        starts = dict.fromkeys([text, text.removeprefix("\n"), text.lstrip("\r\n"), text.lstrip(), f"\n{text}"])
+        for start in starts:
+            yield from {start, start.removesuffix("\n"), start.rstrip(), f"{start.rstrip()}\n"}
 
 
 def _is_invented(stated: str) -> bool:

@@ -116,9 +116,11 @@ class Suggester:
         name = loose(name)[:200]
         lists = sorted((self._sharing.get(piece, []) for piece in self._pieces(name)), key=len)
         shared = Counter(chain.from_iterable(names[:_CROWD] for names in lists))
-        best, score, matcher = None, 0.78 if name.isascii() else 0.7, SequenceMatcher(b=name)
+        best, score, matcher, words = None, 0.0, SequenceMatcher(b=name), set(name.split("-"))
         for other in sorted(shared, key=lambda other: (-shared[other], abs(len(other) - len(name))))[:25]:
             matcher.set_seq1(other)
-            if matcher.quick_ratio() > score and (ratio := matcher.ratio()) > score:
+            nested = words <= set(other.split("-")) or words >= set(other.split("-"))
+            least = max(score, 0.7 if nested or not name.isascii() else 0.84)
+            if matcher.quick_ratio() > least and (ratio := matcher.ratio()) > least:
                 best, score = other, ratio
         return self._names[best] if best else None

@@ -3,7 +3,7 @@
 import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,19 +81,15 @@ def _finding(found: Found) -> Finding:
     )
 
 
-def lint(root: Path, job: Job, options: Options) -> LintReport:
-    if not any(path.endswith(".md") for path, _ in disk.walk(root)):
-        disk.require_wiki(root)
-    if job.deep and not options.model:
-        raise UsageError("--deep needs a model. Name one with --model or WIKIC_MODEL.")
-    report = LintReport()
-    with _without_collection():
-        checker = Checker(root, job.select, job.ignore, job.cache)
-        if (job.fix or job.diff) and not checker.settings.problem:
-            _fix(checker, job, report)
-        with storage.reading(root):
-            survey = checker.survey()
-            found = checker.problems(survey)
+def _check(root: Path, job: Job, options: Options) -> LintReport:
+    report, checker = LintReport(), Checker(root, job.select, job.ignore, job.cache)
+    if (job.fix or job.diff) and not checker.settings.problem:
+        _fix(checker, job, report)
+    # A folder that holds only lint's own cache has never had a writer to wait for.
+    with storage.reading(root) if (root / layout.CACHE / "lock").exists() else nullcontext():
+        survey = checker.survey()
+        found = checker.problems(survey)
+    checker.save(survey)
     ran = {name for name in checker.chosen if job.deep or RULES[name].scope != "model"}
     if asking := [rule for rule in RULES.values() if rule.scope == "model" and rule.name in ran]:
         from wikic.lint.audit import audit
@@ -107,3 +103,12 @@ def lint(root: Path, job: Job, options: Options) -> LintReport:
     failing = (ERROR, WARNING) if job.strict or checker.settings.head.flag("lint_strict") else (ERROR,)
     report.ok = not report.errors and not any(finding.severity in failing for finding in report.findings)
     return report
+
+
+def lint(root: Path, job: Job, options: Options) -> LintReport:
+    if not (root / layout.INDEX).is_file() and not any(path.endswith(".md") for path, _ in disk.walk(root)):
+        disk.require_wiki(root)
+    if job.deep and not options.model:
+        raise UsageError("--deep needs a model. Name one with --model or WIKIC_MODEL.")
+    with nullcontext() if job.deep else _without_collection():
+        return _check(root, job, options)

@@ -3,7 +3,7 @@
 import codecs
 import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,8 @@ from wikic.version import __version__
 from wikic.workspace import decode
 
 _CACHE = "lint.json"
-_CACHE_FORMAT = 1
+_CACHE_FORMAT = 2
+_ANSWERS = "/answers"  # Beside the paths, and like none of them.
 _WORTH_CACHING = 500  # A smaller wiki is read in a blink, so its folder is left exactly as it was.
 _WORTH_SAVING = 50  # Reading fewer files again is quicker than writing the cache.
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -96,13 +97,23 @@ class Scanner:
 
     def save(self, files: Files) -> None:
         if self._cache and self._read >= _WORTH_SAVING and len(files.stamps) >= _WORTH_CACHING:
-            known = {path: entry for path, entry in self._known.items() if path in files.stamps}
+            known = {path: entry for path, entry in self._known.items() if path in files.stamps or path == _ANSWERS}
             data = json.dumps([self._version, known], separators=(",", ":"), check_circular=False).encode()
             with suppress(OSError):  # A read-only wiki is linted all the same.
                 storage.write_atomically(
                     storage.cache_folder(self._root) / _CACHE, f"{layout.digest(data)}\n".encode() + data
                 )
             self._read = 0
+
+    def answer(self, stamp: str, question: str, find: Callable[[], Any]) -> Any:
+        """What `find` gives, which must be plain data, and the same as long as the stamp is."""
+        if self._known.get(_ANSWERS, [""])[0] != stamp:
+            self._known[_ANSWERS] = [stamp, {}]
+        answers = self._known[_ANSWERS][1]
+        if question not in answers:
+            answers[question] = find()
+            self._read = max(self._read, _WORTH_SAVING)
+        return answers[question]
 
     def _recall(self, path: str, stamp: str) -> Any:
         entry = self._known.get(path)
@@ -125,7 +136,8 @@ class Scanner:
 
     def page(self, files: Files, path: str) -> Page:
         meta = layout.record_path(path)
-        meta = meta if meta in files.stamps else layout.record_path(whole_page(path))
+        if "--" in path and meta not in files.stamps:
+            meta = layout.record_path(whole_page(path))
         stamp = self._both(files.stamps[path], files.stamps.get(meta))
         facts = self._recall(path, stamp)
         if facts is None:

@@ -1,7 +1,9 @@
 """The whole wiki at a glance: each file's facts, and where every link leads."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeVar
 from urllib.parse import unquote
 
 from wikic import layout
@@ -10,7 +12,10 @@ from wikic.lint.likeness import Suggester, loose
 from wikic.lint.scan import Files, Scanner
 from wikic.lint.settings import Settings
 from wikic.lint.text import whole_page
+from wikic.markdown import frontmatter
 from wikic.markdown.links import Link, Resolver, link_key
+
+T = TypeVar("T")
 
 
 class Survey:
@@ -25,8 +30,14 @@ class Survey:
         self.raws: dict[str, Raw] = {path: scanner.raw(files, path) for path in texts}
         sources = (scanner.source(files, path) for path in sorted(files.stamps) if path.startswith(layout.SOURCES))
         self.sources = [source for source in sources if source]
-        self._resolver = Resolver(self.paths)
-        self._resolved: dict[str, list[str]] = {}
+        self._scanner, self._resolver = scanner, Resolver(self.paths)
+        # Most links give a name that only one file has, and need no more than a look-up.
+        self._certain = {
+            name: path
+            for path in self._resolver.unique()
+            for name in (path, path.removesuffix(".md"), layout.stem(path))
+        }
+        self._candidates: dict[tuple[str, str, int], list[str]] = {}
         self._texts: dict[str, str] = {}
 
     def text(self, path: str) -> str:
@@ -35,20 +46,22 @@ class Survey:
             self._texts[path] = self.files.text(path)
         return self._texts[path]
 
+    def key_line(self, path: str, key: str) -> int:
+        """The line of a key in a page's frontmatter, or 1."""
+        head = frontmatter.split(self.text(path))[0]
+        return head.count("\n", 0, head.find(f"\n{key}:") + 1) + 1
+
     def candidates(self, target: str, source: str, flags: int = 0) -> list[str]:
         """The files that a link may mean, the likeliest first."""
-        if not target:
-            return [source]
-        plain = "/" not in target
-        if plain and (known := self._resolved.get(target)):
-            return known
-        key = f"{source.rpartition('/')[0]}\0{flags & MARKDOWN}\0{target}"
-        if key not in self._resolved:
+        if not target or target in self._certain:
+            return [self._certain[target] if target else source]
+        key = target, source.rpartition("/")[0], flags & MARKDOWN
+        if key not in self._candidates:
             link = Link(target, "", "", 0, 0, markdown=bool(flags & MARKDOWN))
-            self._resolved[key] = self._resolver.candidates(link, source)
-            if plain and self._resolver.is_unique(target):
-                self._resolved[target] = self._resolved[key]
-        return self._resolved[key]
+            found = self._candidates[key] = self._resolver.candidates(link, source)
+            if found and "/" not in target and self._resolver.is_unique(target):
+                self._certain[target] = found[0]
+        return self._candidates[key]
 
     def resolve(self, target: str, source: str, flags: int = 0) -> str | None:
         found = self.candidates(target, source, flags)
@@ -66,37 +79,49 @@ class Survey:
 
     @cached_property
     def linking(self) -> dict[str, Page]:
-        """The files whose links are part of the wiki: pages, and notes at the root that are not about the wiki."""
+        """The files whose links are checked: pages, the index, and the root's notes but for README and its like."""
         notes = {
             path: page
             for path, page in self.root_files.items()
-            if path != layout.INDEX
-            and not path.startswith(("log.", "log-"))
-            and not layout.stem(path).partition(".")[0].isupper()
+            if not path.startswith(("log.", "log-")) and not path.partition(".")[0].isupper()
         }
         return self.pages | notes
 
-    @cached_property
-    def resolved(self) -> dict[str, list[list[str]]]:
-        """For each file that links, and for the index, the candidates of each link in order."""
-        files = self.linking | {path: page for path, page in self.root_files.items() if path == layout.INDEX}
-        known, candidates = self._resolved.get, self.candidates
-        return {
-            path: [known(target) or candidates(target, path, flags) for target, _, _, flags in page.links]
-            for path, page in files.items()
-        }
+    def links(self, path: str) -> list[tuple[Ref, list[str]]]:
+        """Each link of a file, with the files that it may mean."""
+        refs = json.loads(self.linking[path].refs)
+        return [(ref, self.candidates(ref[0], path, ref[3])) for ref in refs]
 
-    def links(self, path: str) -> Iterator[tuple[Ref, list[str]]]:
-        return zip((self.pages.get(path) or self.root_files[path]).links, self.resolved[path], strict=True)
+    @cached_property
+    def _followed(self) -> tuple[dict[str, set[str]], list[tuple[str, Ref, list[str]]]]:
+        reached: dict[str, set[str]] = {}
+        doubtful, certain = [], self._certain.__getitem__
+        for path, page in self.linking.items():
+            try:
+                reached[path] = set(map(certain, page.outward))
+                for target in page.backward:
+                    certain(target)
+            except KeyError:
+                links = self.links(path)
+                reached[path] = {found[0] for ref, found in links if found and not ref[3] & BACKLINK}
+                doubtful += [(path, ref, found) for ref, found in links if len(found) != 1]
+        return reached, doubtful
+
+    @property
+    def reached(self) -> dict[str, set[str]]:
+        """The files that each one links to, outside its Backlinks."""
+        return self._followed[0]
+
+    @property
+    def ambiguous(self) -> list[tuple[str, Ref, list[str]]]:
+        return [link for link in self._followed[1] if link[2]]
 
     @cached_property
     def dead(self) -> list[tuple[str, Ref]]:
         """The links that lead nowhere, each with its file."""
         return [
             (path, ref)
-            for path, resolved in self.resolved.items()
-            if not all(resolved)
-            for ref, found in self.links(path)
+            for path, ref, found in self._followed[1]
             if not found
             and not ((ref[3] & MARKDOWN or ref[0].startswith(layout.RAW)) and self.is_on_disk(ref[0], path))
         ]
@@ -109,18 +134,35 @@ class Survey:
 
     @cached_property
     def outbound(self) -> dict[str, set[str]]:
-        """The other pages that each file links to, outside its Backlinks. Its own parts are not others."""
-        pages, parts, found = self.pages, self.parts, {}
-        for path in self.linking:
-            targets = {to[0] for ref, to in self.links(path) if to and not ref[3] & BACKLINK and to[0] in pages}
-            whole = parts.get(path, path)
-            found[path] = {t for t in targets if parts.get(t, t) != whole} if parts else targets - {path}
+        """The other pages that each file but the index links to, outside its Backlinks. Its parts are not others."""
+        pages, parts, found = set(self.pages), self.parts, {}
+        for path, reached in self.reached.items():
+            found[path] = targets = reached & pages
+            targets.discard(path)
+        for part, whole in parts.items():
+            found[whole].discard(part)
+            found[part] = {target for target in found[part] if parts.get(target, target) != whole}
+        found.pop(layout.INDEX, None)
         return found
 
     @cached_property
-    def cited(self) -> dict[str, list[str | None]]:
-        """For each page, the file that each of its `sources` is, if it is one."""
-        return {path: [self._source_file(name, path) for name in page.sources] for path, page in self.pages.items()}
+    def cited(self) -> dict[str, Sequence[str]]:
+        """For each page, the file that each of its `sources` is, or "" for one that is none."""
+        is_file = set(self.paths).issuperset
+        return {
+            path: page.sources if is_file(page.sources) else [self._source_file(n, path) or "" for n in page.sources]
+            for path, page in self.pages.items()
+        }
+
+    @cached_property
+    def _names_digest(self) -> str:
+        names = [f"{path}\0{page.kind}\0{page.title}\0{page.aliases or ''}" for path, page in self.pages.items()]
+        return layout.digest("\n".join(self.paths + names), 32)
+
+    def by_names(self, question: str, answer: Callable[[], T]) -> T:
+        """An answer that rests only on the files' names, titles and aliases, and is cached until one changes."""
+        known: T = self._scanner.answer(self._names_digest, question, answer)
+        return known
 
     def _source_file(self, name: str, page: str) -> str | None:
         if name in self.files.stamps:
@@ -140,6 +182,9 @@ class Survey:
 
     def meant(self, target: str) -> str | None:
         """The one file that a dead link surely means: it has that title or alias, or is in another folder."""
+        return self.by_names(f"meant {target}", lambda: self._meant(target))
+
+    def _meant(self, target: str) -> str | None:
         found = self._resolver.named(target)
         if target.startswith(layout.RAW) or layout.is_image(target):
             found = [path for path in found if not layout.is_page(path)]
@@ -158,6 +203,9 @@ class Survey:
 
     def suggestion(self, target: str) -> str | None:
         """The file that a dead link may have been meant for."""
+        return self.by_names(f"suggestion {target}", lambda: self._suggestion(target))
+
+    def _suggestion(self, target: str) -> str | None:
         is_file = layout.RAW in target or layout.is_image(target) or target.endswith(".pdf")
         return self.meant(target) or (self._file_suggester if is_file else self._suggester).closest(link_key(target))
 

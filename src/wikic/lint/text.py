@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from wikic import layout
 from wikic.lint.settings import Settings
@@ -12,6 +13,7 @@ _DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
 _PART = re.compile(r"--\d+\.md$")
 
 
+@lru_cache(maxsize=4096)
 def iso_date(text: str) -> str:
     """The date that a value begins with, as YYYY-MM-DD. Empty if there is none, or if its order is in doubt."""
     found = _DATE.match(text)

@@ -19,6 +19,7 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\(https?:)")  # A label may hold code.
 _KB = "kb://"
 _KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]*\w)(?:#([\w%^-]+))?(?![\w%./-]*[\w/{<*])")
+_MAY_BE_BARE = re.compile(r"/(?:(?<=kb:/)|(?<=\^\[raw/))")
 _MARKER = re.compile(r"\^\[(raw/[^\[\]\n\0]{1,2000})\]")
 _MARKED_PATH = re.compile(r"raw/(?:(?![,;，；、] *raw/)[^#])*?\.\w{1,8}(?=$|[\s,;:#，；、])|raw/[^\s,;#，；、]+")
 
@@ -83,8 +84,8 @@ def find_links(text: str) -> list[Link]:
         return []
     prose = mask(text)
     links = list(_wikilinks(text, prose))
-    others = list(_markdown_links(text, prose)) if "](" in prose else []
-    others += _bare_links(prose) if _KB in prose or "^[" in prose else ()
+    others = list(_markdown_links(text, prose)) if "(" in prose and "](" in prose else []
+    others += _bare_links(prose) if _MAY_BE_BARE.search(prose) else ()
     return sorted(links + others, key=lambda link: link.start) if others else links
 
 
@@ -141,7 +142,10 @@ def choose(link: Link, source: str, candidates: Sequence[str]) -> list[str]:
         candidates = [path for path in candidates if _fold(path).endswith("/" + rooted)]
     if len(candidates) > 1:
         candidates = [path for path in candidates if not path.startswith(("raw/", "_"))] or candidates
-    return sorted(candidates, key=lambda path: (path.rpartition("/")[0] != folder, path.count("/"), path))
+    name = link.target.rpartition("/")[2]  # Between names that differ in case, the one that was written wins.
+    return sorted(
+        candidates, key=lambda p: (name not in p.rpartition("/")[2], p.rpartition("/")[0] != folder, p.count("/"), p)
+    )
 
 
 class Resolver:
@@ -163,6 +167,10 @@ class Resolver:
     def named(self, target: str) -> Sequence[str]:
         """Every file with the target's file name, in whatever folder."""
         return self._by_key.get(link_key(target), ())
+
+    def unique(self) -> list[str]:
+        """The files that share their name with no other."""
+        return [paths[0] for paths in self._by_key.values() if len(paths) == 1]
 
     def is_unique(self, target: str) -> bool:
         return len(self.named(target)) == 1

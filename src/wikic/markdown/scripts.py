@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from wikic.markdown.spans import blank, verbatim
 
-_TAG = re.compile(r"""(?<!\\)<([A-Za-z][\w:-]*)(?=[\s/>]|$)((?:"[^"]{0,2000}"|'[^']{0,2000}'|[^<>]){0,2000}+)>?""")
+_TAG = re.compile(r"""<(?<!\\<)([A-Za-z][\w:-]*)(?=[\s/>]|$)((?:"[^"]{0,2000}"|'[^']{0,2000}'|[^<>]){0,2000}+)>?""")
 _ELEMENTS = frozenset(["script", "iframe", "object", "embed", "applet"])
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"']*)""")
-_DESTINATION = re.compile(r"(?<!\\)(?:\]\(\s*<?|\]:[ \t]*<?|<)([^\s<>()]{5,200})")
+_DESTINATION = re.compile(r"[\]<](?<!\\.)(?:(?<=<)|\(\s*<?|:[ \t]*<?)([^\s<>()]{5,200})")
+_MAY_HAVE_SCHEME = re.compile(r"\][(:]\s*(?!https?:)[^\s<>():&]{0,200}[:&]")
 _ADDRESSES = frozenset(["href", "src", "action", "formaction", "data", "xlink:href", "to", "values"])
 _SCHEMES = ("javascript:", "vbscript:", "data:text/html")
 
@@ -44,7 +45,7 @@ def find_scripts(text: str) -> list[Script]:
 
     Formulas and `%%` comments do count, since many renderers read them as prose.
     """
-    if "<" not in text and "](" not in text and "]:" not in text:
+    if "<" not in text and not _MAY_HAVE_SCHEME.search(text):
         return []
     prose = blank(text, [(start, end) for start, end in verbatim(text) if not text.startswith(("$", "%%"), start)])
     found = [Script(kind, *tag.span()) for tag in _TAG.finditer(prose) if (kind := _active_tag(tag[1].lower(), tag[2]))]

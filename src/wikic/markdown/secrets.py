@@ -37,6 +37,9 @@ _KINDS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ),
 )
 _HINTS = [(re.compile(hint), kind, pattern) for kind, hints, pattern in _KINDS for hint in hints]
+_CHOSEN = [entry for entry in _HINTS if "<chosen>" in entry[2]]
+_ALPHANUMERIC = bytes(ord("a") if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256))
+_RUN = b"a" * 12
 _PLACEHOLDER = re.compile(r"(?i)x{5}|\*{3}|\.{3}|example|your[_-]|placeholder|redacted|changeme|^[$<{%\[]|\w\(|://")
 
 
@@ -61,11 +64,22 @@ def _is_real(match: re.Match[str]) -> bool:
     return mixed or "chosen" not in groups
 
 
+def _has_random_run(text: str) -> bool:
+    """Whether twelve letters and digits stand together that are not a word, as they do in any generated key."""
+    data = text.encode("ascii", "replace")
+    shape, at = data.translate(_ALPHANUMERIC), -len(_RUN)
+    while (at := shape.find(_RUN, at + len(_RUN))) >= 0:
+        run = data[at : shape.find(b" ", at) % (len(data) + 1)]
+        if len(run) > 19 or not (run.isalpha() and run[1:].islower()):
+            return True
+    return False
+
+
 def find_secrets(text: str) -> list[Secret]:
     """What looks like a credential, in order. Code blocks are searched too, since that is where keys get pasted."""
-    lower = text.lower()
+    lower, hints = text.lower(), _HINTS if _has_random_run(text) else _CHOSEN
     found: list[Secret] = []
-    for kind, pattern in dict.fromkeys((kind, pattern) for hint, kind, pattern in _HINTS if hint.search(lower)):
+    for kind, pattern in dict.fromkeys((kind, pattern) for hint, kind, pattern in hints if hint.search(lower)):
         for match in re.finditer(rf"(?<![A-Za-z0-9_]){pattern}", text, re.ASCII):
             if _is_real(match) and not any(s.start < match.end() and match.start() < s.end for s in found[-200:]):
                 found.append(Secret(kind, *match.span()))

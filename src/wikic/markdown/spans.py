@@ -10,6 +10,7 @@ INLINE = re.compile(
     r"|(?<![\\$\dA-Za-z])\$(?![\s$])[^$\n]{1,400}(?<![\s\\])\$(?![\dA-Za-z])"
 )
 _HIDDEN = re.compile(INLINE.pattern + r"|(?<!\\)<!--|(?<!\\)%%")
+_INDENT = re.compile(r"\n(?: {4}|\t)")
 _INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\n]*\S[^\n]*\n(?:[ \t]*\r?\n)+)"
                        r"((?:(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*\n?)+)", re.M)  # fmt: skip
 
@@ -27,10 +28,10 @@ def fences(text: str) -> Iterator[tuple[int, int]]:
 
 def verbatim(text: str) -> list[tuple[int, int]]:
     """The spans of code, formulas and comments, in order."""
-    blocks = list(fences(text)) if "```" in text or "~~~" in text else []
-    if "\n    " in text or "\n\t" in text:
+    blocks = list(fences(text)) if ("`" in text or "~" in text) and ("```" in text or "~~~" in text) else []
+    if _INDENT.search(text):
         blocks = sorted(blocks + [match.span(1) for match in _INDENTED.finditer(blank(text, blocks))])
-    if not ("`" in text or "$" in text or "<!--" in text or "%%" in text):
+    if not ("`" in text or "$" in text or ("<" in text and "<!--" in text) or "%" in text):
         return blocks
     rest, position, found = blank(text, blocks), 0, list(blocks)
     unclosed = set()

@@ -14,7 +14,7 @@ from wikic.markdown.secrets import find_secrets
 from wikic.markdown.spans import blank, fences, mask
 
 _HOMES = re.compile(r"/(?:home|Users|root|mnt|media|run/media|Volumes)/")
-_DRIVE = re.compile(r":[\\/](?<=[A-Za-z]:.)(?!/)")
+_DRIVE = re.compile(r":(?:///|[\\/](?<=[A-Za-z]:.)(?!/))")
 _ABSOLUTE = re.compile(
     rf"(?<![\w/.:~%=#-])(?:file:///|{_HOMES.pattern}|[A-Za-z]:[\\/](?!/))[^\s\0\])>\"',，。；]+", re.ASCII
 )
@@ -29,7 +29,7 @@ def absolute_path(file: Text) -> Iterator[Problem]:
     a source, are not reported.
     """
     text = file.text
-    if "file:///" in text or _HOMES.search(text) or _DRIVE.search(text):
+    if _HOMES.search(text) or _DRIVE.search(text):
         for found in _ABSOLUTE.finditer(mask(text)):
             if found[0] not in file.rendering:
                 message = f"{found[0][:100]} is an absolute path, which works on one machine only."
@@ -66,7 +66,7 @@ def merge_conflict(file: Text) -> Iterator[Problem]:
     `wikic compile` settles those in the index, the log and compiled pages, and keeps both sides.
     Others need a person.
     """
-    if has_conflict(file.text):
+    if "<" in file.text and has_conflict(file.text):
         for marker in re.finditer(r"(?m)^<{7}(?: .*)?\r?$", blank(file.text, list(fences(file.text)))):
             yield Problem(file.path, file.line(marker.start()), "Git left conflict markers here.")
 

@@ -50,8 +50,7 @@ def index_mismatch(survey: Survey) -> Iterator[Problem]:
         if survey.pages and survey.settings.text is not None:
             yield Problem(layout.INDEX, 1, "There is no index.md to list the pages.", fix="index")
         return
-    listed = {found[0] for found in survey.resolved[layout.INDEX] if found}
-    for path in survey.pages.keys() - listed:
+    for path in survey.pages.keys() - survey.reached[layout.INDEX]:
         yield Problem(path, 1, "It is missing from index.md.", fix="index")
     for path, ref in survey.dead:
         if path == layout.INDEX:

@@ -116,7 +116,7 @@ def broken_link(survey: Survey) -> Iterator[Problem]:
             what = "embedded file" if flags & EMBED else "page or file"
             fix = "render" if flags & OURS else repointed(survey, path, ref)
             yield Problem(path, line, f'There is no {what} "{target}".{did_you_mean(survey, target)}', target, fix=fix)
-    for path in survey.resolved:
+    for path in [path for path, page in survey.linking.items() if page.anchored]:
         for (target, anchor, line, _), found in survey.links(path):
             if (
                 anchor
@@ -134,11 +134,8 @@ def ambiguous_link(survey: Survey) -> Iterator[Problem]:
     Readers differ in which one they open. Put the folder in the link, as in `[[entities/mercury]]`.
     A page wins over a raw or archived file of the same name, and that is not reported.
     """
-    for path, resolved in survey.resolved.items():
-        if max(map(len, resolved), default=0) > 1:
-            for (target, _, line, _), found in survey.links(path):
-                if len(found) > 1:
-                    yield Problem(path, line, f'"{target}" could be {" or ".join(found[:4])}. Add the folder.', target)
+    for path, (target, _, line, _), found in survey.ambiguous:
+        yield Problem(path, line, f'"{target}" could be {" or ".join(found[:4])}. Add the folder.', target)
 
 
 def _knowledge(survey: Survey) -> Iterator[str]:
@@ -206,11 +203,10 @@ def missing_backlink(survey: Survey) -> Iterator[Problem]:
             inbound.setdefault(target, []).append(source)
     for path, sources in inbound.items():
         page = survey.pages[path]
-        listed = {found[0] for found in survey.resolved[path] if found}
-        listed.update(filter(None, (survey.resolve(target, path) for target in page.backlinks or ())))
+        listed = survey.reached[path] | {survey.resolve(to, path) for to in (*page.backward, *(page.backlinks or ()))}
         if missing := [source for source in sources if source not in listed]:
             fix: Fix = "render" if page.kind == "compiled" else _with_backlinks(survey, path, missing)
-            line = next((line for _, _, line, flags in page.links if flags & BACKLINK), 1)
+            line = next((ref[2] for ref, _ in survey.links(path) if ref[3] & BACKLINK), 1)
             yield from (Problem(path, line, f"{s} links here, and is not linked back.", s, fix=fix) for s in missing)
 
 

@@ -12,6 +12,7 @@ from wikic.lint.rules.links import did_you_mean, repointed
 from wikic.lint.survey import Survey
 from wikic.records import Source
 
+_NOT_TEXT = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|avif|bmp|zip|t?gz|tar|7z|mp[34]|m4a|wav|mov|webm|lock)$")
 _FILE = re.compile(r"(?:\.{0,2}/)*raw[/\\]|[^/:\\]+/[^:]*\.md$")
 
 
@@ -38,7 +39,7 @@ def source_drift(survey: Survey) -> Iterator[Problem]:
 
     Pages cite its lines, so it must not change. Restore it from git, and ingest the new text as a source.
     A file that wikic stored must match to the byte. For others, the hash may be of the body as it is,
-    trimmed, with Unix line ends or without its title, and may be cut short.
+    trimmed, with Unix line ends or from below its own title or header, and may be cut short.
     """
     drifted = {path for path, raw in survey.raws.items() if raw.verdict == "mismatch"}
     drifted.update(path for path, source in _changed(survey) if not _is_new_version(survey, path, source))
@@ -65,12 +66,12 @@ def missing_source(survey: Survey) -> Iterator[Problem]:
     What rests on it cannot be checked. Restore the file, or take the source out with `wikic rm`.
     URLs and free text under `sources` are not checked.
     """
-    for path, page in survey.pages.items():
-        for name, found in zip(page.sources, survey.cited[path], strict=True):
+    for path in [path for path, cited in survey.cited.items() if "" in cited]:
+        for name, found in zip(survey.pages[path].sources, survey.cited[path], strict=True):
             if not found and _FILE.match(name) and not survey.is_on_disk(name, path):
                 close = survey.suggestion(name)
                 message = f"Its source {name} is missing." + (f" Did you mean {close}?" if close else "")
-                yield Problem(path, page.lines["sources"], message, name)
+                yield Problem(path, survey.key_line(path, "sources"), message, name)
     for raw in {source.current for source in survey.sources if not source.removed} - survey.files.stamps.keys():
         yield Problem(raw, 1, "It was ingested, and is gone. Restore it, or take it out with `wikic rm`.")
 
@@ -80,18 +81,17 @@ def uncompiled_source(survey: Survey) -> Iterator[Problem]:
     """A raw file has not been compiled, and no page cites it.
 
     Its knowledge is not in the wiki yet. `wikic ingest raw/...` compiles it where it is. Removed sources,
-    earlier versions, images and `raw/assets/` are not reported.
+    earlier versions, media, archives and `raw/assets/` are not reported.
     """
     stamps, live = survey.files.stamps, [source for source in survey.sources if not source.removed]
     waiting = {s.current for s in live if s.current in stamps and layout.claims_path(s.current) not in stamps}
     waiting.update(path for path, s in _changed(survey) if not s.removed and _is_new_version(survey, path, s))
     yield from (Problem(path, 1, "It is waiting to be compiled. Run `wikic compile`.") for path in waiting)
     known = {version.raw for source in survey.sources for version in source.versions}
-    unknown = {p for p in survey.paths if layout.is_raw(p) and not layout.is_image(p)} - known
+    unknown = {p for p in survey.paths if layout.is_raw(p) and not _NOT_TEXT.search(p)} - known
     unknown.difference_update(*survey.cited.values())
     for path in survey.pages if unknown else ():
-        unknown.difference_update(found[0] for found in survey.resolved[path] if found)
-        unknown.difference_update(survey.pages[path].mentioned)
+        unknown.difference_update(survey.reached[path], survey.pages[path].mentioned)
     ids = {source.id for source in survey.sources}
     for path in unknown:
         if _dropped_id(path) not in ids:
@@ -118,9 +118,10 @@ def bad_citation(survey: Survey) -> Iterator[Problem]:
     for path, page in survey.pages.items():
         for target, first, last, line in page.cited:
             name = survey.resolve(target, path) or ""
-            raw, place = survey.raws.get(name), f"line {first}" if first == last else f"lines {first}-{last}"
-            if raw and not 0 < first <= last <= raw.length:
-                yield Problem(path, line, f"It cites {place} of {name}, which has {raw.length}.", f"{name} {place}")
-            elif raw and raw.moved and (first, last) in map(tuple, raw.moved):
-                message = f"What it cites is no longer at {place} of {name}."
-                yield Problem(path, line, message, f"{name} {place}")
+            if (raw := survey.raws.get(name)) is None:
+                continue
+            is_there = 0 < first <= last <= raw.length
+            if not is_there or (raw.moved and (first, last) in map(tuple, raw.moved)):
+                place = f"line {first} of {name}" if first == last else f"lines {first}-{last} of {name}"
+                why = "but the quoted words are no longer there" if is_there else f"which has {raw.length} lines"
+                yield Problem(path, line, f"It cites {place}, {why}.", place)

@@ -41,23 +41,24 @@ def stale(survey: Survey) -> Iterator[Problem]:
     """
     live = {source.current for source in survey.sources if not source.removed}
     retired = {v.raw: s for s in survey.sources for v in s.versions if v.raw not in live}
-    long_ago = _long_ago(survey)
+    long_ago, ingested = _long_ago(survey), {path: raw.ingested for path, raw in survey.raws.items()}
     for path, page in survey.pages.items():
-        line, updated, cited = page.lines.get("updated", 1), page.updated, survey.cited[path]
-        newest = max([survey.raws[raw].ingested for raw in cited if raw in survey.raws], default="")
         if page.kind in ("memory", "derived"):
             continue
-        if page.until and page.until < survey.today:
-            yield Problem(path, page.lines["stale_after"], f"It was to be looked at again by {page.until}.", "date")
+        updated, cited = page.updated if page.kind == "written" else "", survey.cited[path]
+        newest = max([ingested.get(raw, "") for raw in cited]) if cited else ""
+        if "" < page.until < survey.today:
+            key, severity, message = "stale_after", WARNING, f"It was to be looked at again by {page.until}."
         elif retired and (old := next((raw for raw in cited if raw in retired), None)):
             fate = "was removed" if retired[old].removed else f"is superseded by {retired[old].current}"
-            yield Problem(path, page.lines["sources"], f"Its source {old} {fate}.", old)
-        elif page.kind == "compiled" or not updated:
+            key, severity, message = "sources", WARNING, f"Its source {old} {fate}."
+        elif "" < updated < newest and _days(updated, newest) > BEHIND_DAYS:
+            key, severity, message = "updated", WARNING, f"It was updated on {updated}, and has a source from {newest}."
+        elif "" < updated < long_ago:
+            key, severity, message = "updated", INFO, f"It has not been updated since {updated}."
+        else:
             continue
-        elif newest > updated and _days(updated, newest) > BEHIND_DAYS:
-            yield Problem(path, line, f"It was last updated on {updated}, and has a source from {newest}.", "behind")
-        elif updated < long_ago:
-            yield Problem(path, line, f"It has not been updated since {updated}.", "age", INFO)
+        yield Problem(path, survey.key_line(path, key), message, f"{key} {severity}", severity)
 
 
 @rule("stale-memory", WARNING)
@@ -70,10 +71,12 @@ def stale_memory(survey: Survey) -> Iterator[Problem]:
     long_ago = _long_ago(survey)
     for path, page in survey.pages.items():
         if page.kind == "memory" and page.until and page.until < survey.today:
-            yield Problem(path, page.lines["expires"], f"It expired on {page.until}. Renew it or forget it.", "expired")
+            yield Problem(
+                path, survey.key_line(path, "expires"), f"It expired on {page.until}. Renew it or forget it.", "expired"
+            )
         elif page.kind == "memory" and not page.until and "" < page.updated < long_ago:
             message = f"It has not been confirmed since {page.updated}."
-            yield Problem(path, page.lines.get("updated", 1), message, "age", INFO)
+            yield Problem(path, survey.key_line(path, "updated"), message, "age", INFO)
 
 
 @rule("page-too-long", WARNING, "page")
@@ -108,6 +111,15 @@ def _same_names(survey: Survey, titles: dict[str, str]) -> Iterator[Pair]:
             yield paths[0], titled[letters], "a title with these initials"
 
 
+def _duplicates(survey: Survey) -> list[Pair]:
+    kept = ((path, page) for path, page in survey.pages.items() if page.kind in ("written", "compiled"))
+    titles = {path: page.words for path, page in kept if path not in survey.parts}
+    pairs: dict[frozenset[str], Pair] = {}
+    for pair in chain(alike(titles), _same_names(survey, titles)):
+        pairs.setdefault(frozenset(pair[:2]), pair)
+    return list(pairs.values())
+
+
 @rule("duplicate", WARNING)
 def duplicate(survey: Survey) -> Iterator[Problem]:
     """Two pages may be about one thing.
@@ -116,10 +128,5 @@ def duplicate(survey: Survey) -> Iterator[Problem]:
     a file name; or one's title is the other's alias or initials. Titles that differ in a number, a symbol
     or what they have in brackets are different. Join a true pair with `wikic merge`.
     """
-    kept = ((path, page) for path, page in survey.pages.items() if page.kind in ("written", "compiled"))
-    titles = {path: page.words for path, page in kept if path not in survey.parts}
-    seen = set()
-    for first, path, how in chain(alike(titles), _same_names(survey, titles)):
-        if (pair := frozenset([first, path])) not in seen:
-            seen.add(pair)
-            yield Problem(path, 1, f"{first} has {how}. If they are one thing, join them with `wikic merge`.", first)
+    for first, path, how in survey.by_names("duplicates", lambda: _duplicates(survey)):
+        yield Problem(path, 1, f"{first} has {how}. If they are one thing, join them with `wikic merge`.", first)

@@ -26,14 +26,18 @@ def test_errors_fail_and_warnings_fail_only_when_strict(sound):
     sound.page("lock", "[[ferry]] [[weir]] [[sunk]]")
     done = lint(sound.root)
     assert done.exit_code == 1
-    assert done.stdout.splitlines()[:2] == ["Errors", 'entities/lock.md:7: broken-link: There is no page or file "sunk".']
+    assert done.stdout.splitlines()[:2] == [
+        "Errors",
+        'entities/lock.md:7: broken-link: There is no page or file "sunk".',
+    ]
 
 
 def test_a_folder_needs_no_set_up_and_is_left_exactly_as_it_was(tmp_path):
     assert lint().exit_code == 2
     (tmp_path / "concepts").mkdir()
-    (tmp_path / "concepts/a.md").write_text("[[b]]\n")
-    assert rules() == ["broken-link", "few-links", "orphan"]
+    (tmp_path / "concepts/a.md").write_text("# Weir\n[[Weir]]\n")
+    (tmp_path / "concepts/b.md").write_text("[[Weir]]\n")
+    assert set(rules()) == {"broken-link", "few-links", "orphan"}
     assert "wikic init" in lint("--fix").stderr
     assert [path.name for path in tmp_path.iterdir()] == ["concepts"]
 

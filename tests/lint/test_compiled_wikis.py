@@ -42,6 +42,9 @@ def test_a_wiki_stays_clean_through_what_wikic_does_to_it(compiled, note):
     compiled.rm(FIXTURES / "slow-sand-filter.md")
     edit(compiled.path / LOCK, "\n## ", "\nAsk the keeper.\n\n## ")
     compiled.compile()
+    compiled.remember("The sluice is shut on Fridays.")
+    compiled.query("How long is Fenwick Lock?", save=True)
+    assert {"memory", "queries"} <= {path.partition("/")[0] for path in pages(compiled.path)}
     assert any("--2.md" in path for path in pages(compiled.path))
     assert found(compiled) == []
     before = files(compiled.path)

@@ -27,7 +27,10 @@ def test_both_sides_are_quoted_from_the_pages_and_nothing_is_asked_twice(deep, m
     report = deep.lint(deep=True)
     clash, gap = report.findings
     assert (clash.rule, clash.path, clash.line) == ("contradiction", "entities/ferry.md", 7)
-    assert '"The ferry was launched in 1988." But entities/lock.md:9 says: "The ferry was launched in 1991' in clash.message
+    assert (
+        '"The ferry was launched in 1988." But entities/lock.md:9 says: "The ferry was launched in 1991'
+        in clash.message
+    )
     assert (gap.rule, gap.line) == ("gap", 9)
     assert gap.message.startswith('No page explains "Gannet Valve": "It passes')
     assert report.usage.calls == len(model.calls) == 3

@@ -152,7 +152,8 @@ def test_files_that_cannot_be_read_are_reported_and_the_rest_is_checked(sound):
     sound.settings("min_links: many")
     sound.write("entities/ferry.md", sound.read("entities/ferry.md").encode("utf-16"))
     sound.write("entities/lock.md", sound.read("entities/lock.md").encode() + b"caf\xe9 [[sunk]]")
+    sound.write("entities/weir.md", sound.read("entities/weir.md").replace("\n", "\r"))
     sound.write("_meta/sources/a.json", "{")
     found = {(finding.rule, finding.path) for finding in sound.wiki.lint().findings}
-    unreadable = ["SCHEMA.md", "entities/ferry.md", "entities/lock.md", "_meta/sources/a.json"]
+    unreadable = ["SCHEMA.md", "entities/ferry.md", "entities/lock.md", "entities/weir.md", "_meta/sources/a.json"]
     assert found == {("broken-link", "entities/lock.md"), *(("unreadable", path) for path in unreadable)}

@@ -29,3 +29,10 @@ def test_prose_between_two_rules_is_not_frontmatter():
 def test_a_splice_changes_one_key_and_keeps_comments_and_line_ends():
     head = "---\r\n# mine\r\ntitle:  'A'\r\ntags:  # why\r\n  - x\r\n---\r\n"
     assert frontmatter.splice(head, "tags", ["z"]) == "---\r\n# mine\r\ntitle:  'A'\r\ntags: [z]  # why\r\n---\r\n"
+
+
+def test_chinese_punctuation_is_written_as_it_is():
+    meta = {"summary": "灯塔：建于1931年，高（41米）", "title": "1931年，灯塔", "aliases": ["甲，乙"]}
+    head = frontmatter.dump(meta)
+    assert "\\u" not in head
+    assert frontmatter.parse(head).meta == yaml.safe_load(head[4:-4]) == meta

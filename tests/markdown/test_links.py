@@ -12,7 +12,10 @@ from wikic.markdown.links import Resolver, find_links, replace_links, wikilink
         ("[[a|the `b` flag]]", [("a", "", "the `b` flag")]),
         ('[x](../a%20b.md#h "t") [y](<c d.md>)', [("../a b.md", "h", "x"), ("c d.md", "", "y")]),
         ("[x](kb://a/b) [[kb://c]] see kb://d/e.md#f.", [("a/b", "", "x"), ("c", "", ""), ("d/e.md", "f", "")]),
-        ("x^[raw/a.md, raw/b c.md:4] y^[raw/中文.md]", [("raw/a.md", "", ""), ("raw/b c.md", "", ""), ("raw/中文.md", "", "")]),
+        (
+            "x^[raw/a.md, raw/b c.md:4] y^[raw/中文.md]",
+            [("raw/a.md", "", ""), ("raw/b c.md", "", ""), ("raw/中文.md", "", "")],
+        ),
         ("x^[raw/2605.27330.md]", [("raw/2605.27330.md", "", "")]),
         ("It costs $5, [[a]] and $6.", [("a", "", "")]),
         ("- item\n    - [[nested]]", [("nested", "", "")]),

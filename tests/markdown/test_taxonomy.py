@@ -22,11 +22,19 @@ from wikic.markdown.taxonomy import read_taxonomy
     ],
 )
 def test_every_layout_gives_the_same_tags(schema):
-    assert list(read_taxonomy(f"# Schema\n\n{schema}\n\n## Thresholds\n- two, three\n")) == ["ferry", "tide-mill", "lab"]
+    assert list(read_taxonomy(f"# Schema\n\n{schema}\n\n## Thresholds\n- two, three\n")) == [
+        "ferry",
+        "tide-mill",
+        "lab",
+    ]
 
 
 def test_descriptions_and_chinese_tags_are_kept():
-    assert read_taxonomy("## 标签\n- `人物`：出生、逝世\n- 地点：城市、河流") == {"人物": "出生、逝世", "城市": "", "河流": ""}
+    assert read_taxonomy("## 标签\n- `人物`：出生、逝世\n- 地点：城市、河流") == {
+        "人物": "出生、逝世",
+        "城市": "",
+        "河流": "",
+    }
 
 
 @pytest.mark.parametrize("schema", ["", "## Conventions\n- lowercase", "## Tags\n[Define your tags here.]"])

@@ -67,7 +67,7 @@ def mend(checker: Checker, stored: Workspace) -> Mending:
     """One fix can lay bare the need for another, so the rules run again until nothing changes."""
     mending, workspace = Mending(), stored
     found = checker.problems(checker.survey())
-    before = Counter((name, problem.path, problem.about) for name, problem in found)
+    before = Counter((name, problem.path, problem.about) for name, problem in found if problem.fix)
     for _ in range(_PASSES):
         edits = _spliced(workspace, found, mending.notes)
         workspace = workspace.apply(edits) if edits else _staged(workspace, found, checker.today)

@@ -13,6 +13,7 @@ from wikic.lint import baseline
 from wikic.lint.checker import Checker, Found
 from wikic.lint.findings import ERROR, SEVERITIES, WARNING, Finding, LintReport
 from wikic.lint.rules import RULES
+from wikic.lint.survey import Survey
 from wikic.markdown.inline import one_line
 from wikic.options import Options
 
@@ -81,15 +82,21 @@ def _finding(found: Found) -> Finding:
     )
 
 
-def _check(root: Path, job: Job, options: Options) -> LintReport:
-    report, checker = LintReport(), Checker(root, job.select, job.ignore, job.cache)
-    if (job.fix or job.diff) and not checker.settings.problem:
-        _fix(checker, job, report)
+def _look(checker: Checker) -> tuple[Survey, list[Found]]:
     # A folder that holds only lint's own cache has never had a writer to wait for.
-    with storage.reading(root) if (root / layout.CACHE / "lock").exists() else nullcontext():
+    with storage.reading(checker.root) if (checker.root / layout.CACHE / "lock").exists() else nullcontext():
         survey = checker.survey()
         found = checker.problems(survey)
     checker.save(survey)
+    return survey, found
+
+
+def _check(root: Path, job: Job, options: Options) -> LintReport:
+    report, checker = LintReport(diff="" if job.diff else None), Checker(root, job.select, job.ignore, job.cache)
+    survey, found = _look(checker)
+    if (job.fix or job.diff) and any(problem.fix for _, problem in found):
+        _fix(checker, job, report)
+        survey, found = (survey, found) if job.diff else _look(checker)
     ran = {name for name in checker.chosen if job.deep or RULES[name].scope != "model"}
     if asking := [rule for rule in RULES.values() if rule.scope == "model" and rule.name in ran]:
         from wikic.lint.audit import audit

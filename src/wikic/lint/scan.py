@@ -51,14 +51,18 @@ class Files:
             return b""
 
     def text(self, path: str) -> str:
-        """A file's text. Bytes that are not UTF-8 are kept, so that an edit changes no other."""
-        data = self.data(path)
+        """A file's text, as well as it can be read. One that the compiler would misread is noted as unreadable."""
+        data, problem = self.data(path), ""
+        if b"\r" in data and b"\n" not in data:
+            data, problem = data.replace(b"\r", b"\n"), "Its lines end in CR alone. Save it again with LF or CRLF."
         try:
-            return data.decode()
+            text = data.decode()
         except UnicodeDecodeError:
-            if not path.startswith(layout.RAW):
-                self.unreadable[path] = "It is not UTF-8 text. Save it again as UTF-8."
-            return data.decode("utf-16", "replace") if data.startswith(_UTF16) else decode(data)
+            text = data.decode("utf-16", "replace") if data.startswith(_UTF16) else decode(data)
+            problem = "It is not UTF-8 text. Save it again as UTF-8."
+        if problem:
+            self.unreadable[path] = problem
+        return text
 
     def meta(self, path: str) -> Parsed | None:
         try:

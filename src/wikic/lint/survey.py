@@ -133,6 +133,12 @@ class Survey:
         return {path: whole for path, whole in named if whole != path and whole in self.pages}
 
     @cached_property
+    def deleted(self) -> set[str]:
+        """The link keys of compiled pages that are gone while their records are not."""
+        pages = (layout.page_of_record(path) for path in self.files.stamps if path.startswith(layout.RECORDS))
+        return {link_key(page) for page in pages if page not in self.files.stamps}
+
+    @cached_property
     def outbound(self) -> dict[str, set[str]]:
         """The other pages that each file but the index links to, outside its Backlinks. Its parts are not others."""
         pages, parts, found = set(self.pages), self.parts, {}

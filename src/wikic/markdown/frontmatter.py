@@ -10,7 +10,7 @@ Value = str | bool | int | list[str]
 
 _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M)
 _KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]*?)["']?[ \t]*:(?=\s|$)""", re.M)
-_PLAIN = re.compile(r"[^\W\d_](?:[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff-\uffff:#\"]*[^\s:#\"\x00-\x1f])?")
+_PLAIN = re.compile(r"[^\W\d_](?:[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff:#\"]*[^\s:#\"\x00-\x1f])?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FLAT = re.compile(r"([A-Za-z_][\w-]*): (\[[^\[\]{}\"'#:&*!|>%@`?]*\]|\w[^:#\t\r]*)")
 _KEYWORDS = frozenset(["y", "n", "yes", "no", "on", "off", "true", "false", "null"])
@@ -119,11 +119,11 @@ def entries(head: str) -> list[tuple[str, int, int]]:
 def _scalar(value: str | bool | int, in_list: bool = False) -> str:
     if not isinstance(value, str):
         return json.dumps(value)
-    plain = _PLAIN.fullmatch(value) and value.isprintable() and value.lower() not in _KEYWORDS
+    plain = _PLAIN.fullmatch(value) and value.replace("\u3000", " ").isprintable() and value.lower() not in _KEYWORDS
     if (plain and not (in_list and re.search(r"[,\[\]{}?]", value))) or _DATE.fullmatch(value):
         return value
     quoted = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff-\uffff]", _escape_character, quoted)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]", _escape_character, quoted)
 
 
 def _escape_character(match: re.Match[str]) -> str:

@@ -75,8 +75,9 @@ def merge_conflict(file: Text) -> Iterator[Problem]:
 def unreadable(survey: Survey) -> Iterator[Problem]:
     """A file cannot be read as it should be.
 
-    It may not be opened, a page is not UTF-8, a record in `_meta/` is damaged, or SCHEMA.md has a setting
-    that is not valid. Lint goes on without it. A link that leads out of the wiki is skipped with a warning.
+    It may not be opened, a page is not UTF-8 or has CR alone as its line end, a record in `_meta/` is
+    damaged, or SCHEMA.md has a setting that is not valid. Lint reads what it can and goes on, but fixes
+    nothing in such a file. A symbolic link that leads out of the wiki is skipped with a warning.
     """
     if survey.settings.problem:
         yield Problem(layout.SCHEMA, 1, survey.settings.problem, "settings")

@@ -11,7 +11,7 @@ from wikic.lint.rules.links import did_you_mean, located, repointed
 from wikic.lint.survey import Survey
 from wikic.lint.text import iso_date
 from wikic.markdown.entries import TOTAL, is_entry
-from wikic.markdown.links import find_links
+from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import blank, fences
 
 _LOG_HEADING = re.compile(r"^## +(.*?)[ \t\r]*$", re.M)
@@ -19,7 +19,9 @@ _LOG_ENTRY = re.compile(r"\[(\d{4}-\d\d-\d\d)\] [^|]*[^|\s] \| *\S")
 
 
 def _dangling_fix(survey: Survey, ref: Ref) -> Fix | None:
-    """Repoint an entry, or take it out if no page is like the one that it names."""
+    """Repoint an entry, or take it out if no page is like the one that it names. A compiled page comes back."""
+    if link_key(ref[0]) in survey.deleted:
+        return "render"
     link, text = located(survey, layout.INDEX, ref), survey.text(layout.INDEX)
     if link is None or (survey.suggestion(ref[0]) and not survey.meant(ref[0])):
         return None

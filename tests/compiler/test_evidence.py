@@ -189,3 +189,8 @@ def test_tables_and_code_are_carried_verbatim(written, note):
     page = pages(written.path)["entities/gull-tower.md"]
     assert block in page
     assert "| 1 | store |" in page
+
+
+def test_a_pronoun_may_stand_for_the_subject():
+    assert fault("它占全镇面积的一半以上。", "青岚水库占全镇面积的一半以上。", ["青岚水库"]) is None
+    assert fault("It has five arches.", "Tarn Bridge has five arches.", ["Tarn Bridge"]) is None

@@ -145,7 +145,7 @@ class ChunkChecker:
         for alias in dict.fromkeys(map(one_line, [*named.aliases, bracketed])):
             if alias and fold(alias) != fold(name) and self._declares(name, alias):
                 aliases.append(alias)
-            elif alias not in ("", bracketed) and fold(alias) != fold(name):
+            elif alias not in ("", bracketed) and not mentions(name, alias):
                 self._reject(alias, "the source does not give this as another name", name)
         checked = replace(named, aliases=aliases, compares=compares if len(compares) > 1 else [])
         central = fold(name) in map(fold, title_names(self.document.title))
@@ -159,6 +159,10 @@ class ChunkChecker:
         if self._name_fault(alias):
             return False
         if not has_cjk(name + alias) and (is_abbreviation(alias, name) or is_abbreviation(name, alias)):
+            return True
+        cue = "(?:known as|called|称为|又[称名])[^,，;；。.]{0,20}"
+        called = f"(?i){re.escape(name)}[^。.]{{0,250}}{cue}{re.escape(alias)}"
+        if re.search(called, self.context) and any(s.text.startswith((name, f"The {name}")) for s in self.chunk):
             return True
         for first, second in ((name, alias), (alias, name)):
             between = re.search(f"(?i){re.escape(first)}(.{{1,50}}?){re.escape(second)}", self.context)

@@ -64,7 +64,7 @@ def fault(
             return f'the source does not have the name "{unknown[0]}"'
         if not POINTS_BACK.search(evidence) and names_missing(evidence, f"{statement}\n{names}"):
             return f'the evidence does not have the name "{foreign[0]}"'
-    problem = substitution(statement, evidence, frozenset(name_tokens(names))) or polarity_fault(statement, evidence)
+    problem = substitution(statement, evidence, names.split("\n")) or polarity_fault(statement, evidence)
     if problem:
         return problem
     return _wording_fault(without_figures(statement), evidence, content(names) | content(" ".join(foreign)))
@@ -102,18 +102,18 @@ def covers(text: str, claim: str, subject: Iterable[str], others: str = "", page
     """Whether a text states all of a claim: its figures, its names, its negation and most of its words.
 
     `others` are the other claims that the text states. What sets this claim apart from them must show too.
-    A name that the `page` gives elsewhere may be shortened, as "the Orvik estuary" is to "the estuary".
+    What the `page` has just said need not be said again: "the Orvik estuary" may be "the estuary".
     """
     if claim in text:
         return True
     names = "\n".join(subject)
-    stated = {figure.value for figure in figures(f"{text}\n{names}")}
+    stated = {figure.value for figure in figures(f"{text}\n{names}\n{page}")}
     if not values(claim) <= stated or names_missing(claim, f"{text}\n{names}\n{page}"):
         return False
-    wanted = content(without_figures(claim)) - content(names)
+    wanted = content(without_figures(claim)) - content(names) - (content(page) - content(text))
     parts = ((wanted, COVERAGE), (wanted - content(others), 0.5))
     enough = all(len(part & content(text)) >= share * len(part) for part, share in parts)
-    return enough and (not is_negated(claim) or polarity_fault(claim, text) is None)
+    return enough and bool(wanted or not page) and (not is_negated(claim) or polarity_fault(claim, text) is None)
 
 
 @lru_cache(maxsize=20_000)

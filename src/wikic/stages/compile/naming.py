@@ -9,13 +9,18 @@ from functools import lru_cache
 from itertools import pairwise
 
 from wikic.markdown.inline import CJK
-from wikic.markdown.names import TOKEN, fold_word, has_cjk
+from wikic.markdown.names import TOKEN, fold, fold_word, has_cjk, name_tokens
 from wikic.markdown.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, stem, tagged
 from wikic.stages.compile.figures import figures, normalise
 
 _MARK = re.compile(r"[,\d]|month")
 _ADJECTIVE = re.compile(r"(?:[^m]an|ish|ese|ic)$")
 _LISTING = frozenset([",", "and", "or", "和", "与", "及"])
+_DEMONYMS = dict(
+    pair.split(":")
+    for pair in """greek:greece polish:poland french:france spanish:spain dutch:netherland danish:denmark irish:ireland
+    welsh:wale swiss:switzerland british:britain finnish:finland german:germany thai:thailand""".split()
+)
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _PIECE = re.compile(rf"{TOKEN.pattern}|[,;、]")
 POINTS_BACK = re.compile(
@@ -23,7 +28,7 @@ POINTS_BACK = re.compile(
 )
 # A capital proves nothing at the start of a sentence. These are how words that are not names tend to look.
 _ORDINARY = re.compile(
-    r"(?i)\w{2,}(?:ly|ing|ed|tions?|sions?|ments?|ness|ity|ities|ous|ive|ful|able|ance|ence|ists|ers|ors|ical|ure)"
+    r"(?i)\w{2,}(?:ly|ing|ed|tions?|sions?|ments?|ness|ity|ities|ous|ive|ful|able|ance|ence|ists|ers|ors|als|ents|ants|ical|ure)"
     r"|people|work|today|despite|unlike|like|later|earlier|next|last|part|half|built|born|known|made|given|due"
     r"|prior|apart|aside|besides|thanks|nobody|nothing|none|never|close|near|local|new|old|large|small|high|low"
 )
@@ -31,11 +36,15 @@ _ORDINARY = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class _Token:
-    """A word, a Chinese character or a whole figure. `role` is "name", "figure", "word" or "filler"."""
+    """A word, a Chinese character or a whole figure. `role` is "name", "figure", "word" or "filler".
+
+    A word that opens a sentence is `initial`, and also `ordinary` if only that explains its capital.
+    """
 
     text: str
     role: str
     initial: bool = False
+    ordinary: bool = False
 
 
 def _named_characters(text: str) -> set[int]:
@@ -77,7 +86,8 @@ def _tokens(raw: str) -> tuple[_Token, ...]:
                 tokens.append(_Token(word.lower(), "filler"))
             else:
                 role = "name" if shaped or word[0].isupper() else "word"
-                tokens.append(_Token(fold_word(word), role, initial and not shaped))
+                opens = initial and not shaped
+                tokens.append(_Token(fold_word(word), role, opens, opens and bool(_ORDINARY.fullmatch(word))))
     return tuple(tokens)
 
 
@@ -110,9 +120,7 @@ def names_missing(statement: str, text: str) -> list[str]:
         if run[0].role != "name":
             continue
         for token in (token for token in run if not is_cjk(token.text) and token.text not in known):
-            ordinary = token.initial and (
-                stem(token.text) in known or (len(run) == 1 and _ORDINARY.fullmatch(token.text))
-            )
+            ordinary = token.initial and (stem(token.text) in known or (len(run) == 1 and token.ordinary))
             if not ordinary and not any(_is_derived(token.text, word) for word in known):
                 missing.append(token.text)
         strays = [
@@ -129,10 +137,13 @@ def names_missing(statement: str, text: str) -> list[str]:
 
 def _is_derived(first: str, second: str) -> bool:
     """Whether one is the adjective of the other, as Norwegian is of Norway."""
+    short, long = sorted((first, second), key=len)
+    if _DEMONYMS.get(first) == second or _DEMONYMS.get(second) == first or long in (f"{short}ese", f"{short}i"):
+        return True
     if first[:4] != second[:4] or bool(_ADJECTIVE.search(first)) == bool(_ADJECTIVE.search(second)):
         return False
     noun, adjective = sorted((first, second), key=lambda word: bool(_ADJECTIVE.search(word)))
-    return len(noun) > 4 and adjective.startswith(noun[: max(4, len(noun) - 3)])
+    return len(noun) > 3 and adjective.startswith(noun[: max(4, len(noun) - 3)])
 
 
 def _frames(tokens: Sequence[_Token]) -> list[tuple[tuple[str, ...], tuple[str, ...], Sequence[_Token]]]:
@@ -145,9 +156,10 @@ def _frames(tokens: Sequence[_Token]) -> list[tuple[tuple[str, ...], tuple[str, 
     return frames
 
 
-def substitution(statement: str, evidence: str, subject: frozenset[str]) -> str | None:
+def substitution(statement: str, evidence: str, names: Sequence[str]) -> str | None:
     """Finds a name or figure standing where the evidence has another, though both may occur in it."""
     ours, theirs = _tokens(statement), _tokens(evidence)
+    subject = frozenset(name_tokens(" ".join(names)))
     said, given = ({token.text for token in side} for side in (ours, theirs))
     slots: dict[tuple[object, ...], list[set[str]]] = {}
     for left, right, run in _frames(theirs):
@@ -158,13 +170,13 @@ def substitution(statement: str, evidence: str, subject: frozenset[str]) -> str 
             continue
         listed = _LISTING.intersection(left[-1:] + right[:1])
         telling = not all(w in STOPWORDS or w in CHINESE_STOP_CHARACTERS or _MARK.match(w) for w in left + right)
-        if run[0].initial and len(run) == 1 and _ORDINARY.fullmatch(run[0].text):
+        if len(run) == 1 and run[0].ordinary:
             continue
         displaced = not all(other <= said for other in others)
         if (telling and (displaced or not listed)) or (displaced and (run[0].role == "figure" or not words <= given)):
             joiner = "" if is_cjk(run[0].text) else " "
             return f'"{joiner.join(token.text for token in run)}" stands where the evidence has something else'
-    return _replacement(ours, theirs, subject)
+    return _replacement(ours, theirs, subject, {fold(name).replace(" ", "") for name in names})
 
 
 def _local_edits(
@@ -201,7 +213,9 @@ def _only_edit(ours: Sequence[_Token], theirs: Sequence[_Token]) -> tuple[Sequen
     return ours[head : len(ours) - tail], theirs[head : len(theirs) - tail]
 
 
-def _replacement(ours: Sequence[_Token], theirs: Sequence[_Token], subject: frozenset[str]) -> str | None:
+def _replacement(
+    ours: Sequence[_Token], theirs: Sequence[_Token], subject: frozenset[str], aliases: set[str]
+) -> str | None:
     """Finds one thing named in place of another, where the words around it are unchanged."""
     lone = _only_edit(ours, theirs)
     listed = {t.text for left, right, run in _frames(ours) if _LISTING.intersection(left[-1:] + right[:1]) for t in run}
@@ -210,15 +224,22 @@ def _replacement(ours: Sequence[_Token], theirs: Sequence[_Token], subject: froz
         added, lost = (
             Counter(t.text for t in one) - Counter(t.text for t in two) for one, two in ((new, old), (old, new))
         )
-        if not added or not lost or {*added, *lost} <= subject or POINTS_BACK.match(_spelled(old)):
+        spelled = {_spelled(side).replace(" ", "").removeprefix("the") for side in (new, old)}
+        renamed = spelled <= aliases if lone else {*added, *lost} <= subject
+        if not added or not lost or renamed or POINTS_BACK.match(_spelled(old)):
+            continue
+        if _shortens_the_subject(new, old, added, lost, subject):
             continue
         changed = [[t for t in side if t.text in words] for side, words in ((new, added), (old, lost))]
         if lone and is_cjk(_spelled(new)) and is_cjk(_spelled(old)):
-            # Chinese names have no capitals and the segmenter misses many, so here any noun counts as one.
-            swapped = any(map(_has_a_noun, (new, old)))
+            # Chinese names have no capitals and the segmenter misses many, so only a verb for a verb passes.
+            swapped = any(map(_may_be_a_name, (new, old)))
         elif lone:
+            moved = len(new) > 4 and all(counts[1][word] for word in added)
             displaced = any(token.role == "name" for token in old) or not added.keys() <= subject
-            swapped = displaced and _is_a_name(changed[0])
+            swapped = (
+                displaced and any(token.role == "name" and not token.ordinary for token in changed[0]) and not moved
+            )
         else:
             reordered = listed.issuperset(added) and all(counts[0][word] >= counts[1][word] for word in lost)
             swapped = all(map(_is_a_name, changed)) and not reordered
@@ -227,13 +248,24 @@ def _replacement(ours: Sequence[_Token], theirs: Sequence[_Token], subject: froz
     return None
 
 
+def _shortens_the_subject(
+    new: Sequence[_Token], old: Sequence[_Token], added: Counter[str], lost: Counter[str], subject: frozenset[str]
+) -> bool:
+    """Good prose says "it" or 该地区 for the subject, or leaves it out where sentences are joined."""
+    if not all(token.text in subject or token.role == "filler" for token in old if token.text in lost):
+        return False
+    pointed = POINTS_BACK.match(_spelled(new)) or _spelled(new).startswith(("当地", "本", "and "))
+    return bool(pointed) or added.keys() <= set("则还也又便亦即均")
+
+
 def _is_a_name(tokens: Sequence[_Token]) -> bool:
-    named = any(t.role == "name" and not (t.initial and _ORDINARY.fullmatch(t.text)) for t in tokens)
+    named = any(t.role == "name" and not t.ordinary for t in tokens)
     return named and all(token.role != "word" for token in tokens)
 
 
-def _has_a_noun(tokens: Sequence[_Token]) -> bool:
-    return any(token.role == "name" for token in tokens) or any(tag[0] == "n" for _, tag in tagged(_spelled(tokens)))
+def _may_be_a_name(tokens: Sequence[_Token]) -> bool:
+    tags = [tag for word, tag in tagged(_spelled(tokens)) if word not in CHINESE_STOP_CHARACTERS]
+    return any(token.role == "name" for token in tokens) or len(tags) > 1 or any(tag[0] == "n" for tag in tags)
 
 
 def _spelled(tokens: Sequence[_Token]) -> str:

@@ -88,7 +88,7 @@ def polarity_fault(statement: str, evidence: str) -> str | None:
         if not (idiom or implied or repeated):
             return "it adds a negation"
     for scope in dropped:
-        asserted = sum(word in said for word in scope) * 3 >= len(scope) * 2 and set(scope[:1]) <= said
+        asserted = set(scope[:2]) <= said
         if asserted and (scope or have <= said) and not reworded and not _implies_more(statement, evidence):
             return "it drops a negation"
     for pair in _OPPOSITES:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from wikic.claims import LEAD, Rejection
 from wikic.labels import DETAILS
@@ -125,7 +126,8 @@ class Prose:
         citing = [line for line in lines if claim in line.claims]
         others = " ".join(self.draft.text(other) for line in citing for other in line.claims if other != claim)
         said = " ".join(line.text for line in citing)
-        lead = " ".join(line.text for line in lines if line.section == LEAD)
+        before = [line for line, following in pairwise(lines) if following in citing]
+        lead = " ".join(line.text for line in lines if line.section == LEAD or line in before)
         return bool(citing) and covers(said, self.draft.text(claim), self.draft.names, others, lead)
 
     def _without_partial(self, claims: list[str]) -> list[Line]:

@@ -89,7 +89,11 @@ class Topic:
     @property
     def title(self) -> str:
         name = self.names[0]
-        name = name[0].upper() + name[1:] if " " in name and name.split()[0].islower() else name
+        name = (
+            name[0].upper() + name[1:]
+            if (" " in name or self.type == "concept") and name.split()[0].islower()
+            else name
+        )
         return f"{name} ({self.qualifier})" if self.qualifier else name
 
     @property

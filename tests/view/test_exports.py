@@ -129,6 +129,19 @@ def test_the_okf_bundle_conforms(valley, tmp_path, include_raw):
     assert_no_broken_links(tmp_path / "out", markdown_links, ".md")
 
 
+def test_another_tools_markers_and_images_become_ordinary_markdown(by_hand, tmp_path):
+    wiki = by_hand({
+        "notes/a.md": "# A\n\nSo.^[raw/b.md] ![[a dot.png]] [[gone|Gone]]%% a remark %%\n",
+        "raw/b.md": "---\ntitle: B\nsource_url: https://example.org/b_(1)\n---\nText.",
+        "raw/assets/a dot.png": b"dot",
+        "raw/assets/unused.png": b"unused",
+    })  # fmt: skip
+    wiki.export("llms-txt", tmp_path / "out")
+    written = files(tmp_path / "out", [".", "llms"])
+    page = b"# A\n\nSo. ([B](https://example.org/b_%281%29)) ![a dot.png](../raw/assets/a%20dot.png) Gone\n"
+    assert written == {"notes/a.md": page, "raw/assets/a dot.png": b"dot"}
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_memory_and_unquoted_source_text_are_left_out_unless_asked_for(written, wiki, model, note, tmp_path, format):
     faithful = model.extract

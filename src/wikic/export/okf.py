@@ -95,7 +95,9 @@ class _Bundle:
         return _concept(meta, self.portable.body(page))
 
     def reference(self, raw: Raw) -> bytes:
-        return _concept(_filled(type="source", title=raw.title, resource=raw.url), raw.document.body)
+        return _concept(
+            _filled(type="source", title=raw.title, description=raw.summary, resource=raw.url), raw.document.body
+        )
 
     def indexes(self) -> Iterator[tuple[str, bytes]]:
         """One for each folder, with its pages and the folders in it."""

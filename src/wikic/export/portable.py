@@ -7,9 +7,10 @@ from urllib.parse import quote
 
 from wikic import layout
 from wikic.export.contents import Contents
-from wikic.export.documents import Page, printable
+from wikic.export.documents import INLINE_NOTE, Page, printable
 from wikic.markdown.inline import escape, plain
-from wikic.markdown.links import Link, replace_links
+from wikic.markdown.links import Link, replace_links, wikilink
+from wikic.markdown.spans import mask
 
 
 def link_to(label: str, destination: str) -> str:
@@ -26,6 +27,12 @@ def relative(target: str, source: str) -> str:
     return address(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
 
 
+def _in_brackets(note: str) -> str:
+    """A `^[raw/...]` marker, which ordinary Markdown does not have, as links in round brackets."""
+    linked = replace_links(note, lambda link: wikilink(link.target) if link.bare else None)
+    return note if linked == note else f" ({linked[2:-1]})"
+
+
 class Portable:
     """`place` says where a page or source is in the export, or None if it is left out."""
 
@@ -35,6 +42,8 @@ class Portable:
 
     def body(self, page: Page) -> str:
         body = page.tidy_body
+        for note in reversed(list(INLINE_NOTE.finditer(mask(body))) if "^[raw/" in body else []):
+            body = f"{body[: note.start()]}{_in_brackets(body[note.start() : note.end()])}{body[note.end() :]}"
         return printable(replace_links(body, lambda link: self._link(link, page, body))).strip("\r\n") + "\n"
 
     def _link(self, link: Link, page: Page, body: str) -> str:
@@ -49,7 +58,7 @@ class Portable:
             anchor = re.sub(r"[^\w -]", "", link.anchor.rpartition("#")[2].lower()).replace(" ", "-")
             written = link_to(label, relative(place, page.path) + (f"#{anchor}" if anchor else ""))
         elif target in self._contents.raw_paths and (url := self._contents.raw(target).url):
-            written = link_to(label, f"<{url}>")
+            written = link_to(label, url.replace("(", "%28").replace(")", "%29"))
         else:
             written = escape(label)
         in_table = body[body.rfind("\n", 0, link.start) + 1 : link.start].lstrip().startswith("|")

@@ -127,6 +127,7 @@ def test_webvtt_keeps_speakers_and_drops_notes_and_scrolled_lines(read):
         ("a.csv", "\ufeffmetal;crowns\r\nzinc;4,35\r\n;\r\n\r\ntin;007"),
         ("a.csv", "sep=|\nmetal|crowns\nzinc|4,35\ntin|007\n"),
         ("a.csv", ',metal, crowns,,\n,zinc, "4,35",,\n,tin, 007,,\n'),
+        ("a.csv", '```csv\nmetal,crowns\n\x1b[32mzinc\x1b[0m,"4,35"\ntin,007\n```\n'),
         ("a.tsv", "metal\tcrowns\nzinc\t4,35\ntin\t007\n"),
     ],
 )
@@ -164,6 +165,11 @@ def test_office_documents_are_read_by_their_content(read, build):
     assert "The lock 灯塔 opened." in text.body
     assert "[[Weir]]" not in text.body.replace("\\[", "") and "<script" not in text.body.replace("\\<", "")
     assert (text.title, text.meta["author"], text.suffix) == ("Locks & weirs", "Ada", f".{build.__name__}")
+
+
+def test_a_sheets_first_row_is_its_header(read):
+    pytest.importorskip("anydoc")
+    assert read(xlsx("zinc")).body.startswith("| zinc | 4.35 |\n| --- |")
 
 
 def test_without_the_extra_the_message_names_it(read, monkeypatch):

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -102,9 +103,8 @@ def _sample(data: bytes) -> bytes:
     return b"\n".join(found)
 
 
-def _legacy(data: bytes, declared: list[str]) -> tuple[str, bool]:
+def _legacy(sample: bytes, declared: list[str]) -> tuple[str, bool]:
     """The encoding of bytes that are not Unicode, and whether it is only a guess."""
-    sample = _sample(data)
     ranked = sorted((_eastern_score(sample, name) + 0.15 * (name in declared), name) for name in _EASTERN)
     (second, _), (best, eastern) = ranked[-2:]
     if best > 0.85:
@@ -132,17 +132,20 @@ def _detected(data: bytes, labels: tuple[str, ...]) -> Decoded:
         return _as(data, wide)
     if data.isascii() and b"\x1b$B" in data:
         return _as(data, "iso2022_jp_ext")
-    text = data.decode("utf-8", "surrogateescape")
-    if text.isascii() or not _BAD.search(text):
-        return Decoded(text)
-    bad = _BAD.subn("", text)[1]
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
-    encoding, guessed = _legacy(data, declared)
+    with suppress(UnicodeDecodeError):
+        return Decoded(data.decode())
+    sample = _sample(data)
+    tried = sample.decode("utf-8", "surrogateescape")
+    bad = len(_BAD.findall(tried))
+    good = len(tried) - len(tried.encode("ascii", "ignore")) - bad
+    encoding, guessed = _legacy(sample, declared)
     if good < bad * (1 if encoding in _EASTERN else 0.2) and not data.startswith(codecs.BOM_UTF8):
         decoded = _as(data, encoding)
         doubt = f"its encoding was guessed to be {encoding}. If it reads wrongly, ingest it again with --encoding."
         return Decoded(decoded.text, decoded.doubt or doubt * guessed)
     # UTF-8 into which something else was pasted. A stray byte next to ASCII is Western, and the rest is lost.
+    text = data.decode("utf-8", "surrogateescape")
+    bad = _BAD.subn("", text)[1]
     text = re.sub("(?<![^\x00-\x7f])[\udc80-\udcff]{1,2}(?![^\x00-\x7f])", lambda m: _BAD.sub(_western, m[0]), text)
     return Decoded(_BAD.sub("\ufffd", text), f"it is UTF-8 but for {bad:,} of its bytes, which may be read wrongly.")
 

@@ -21,6 +21,7 @@ _PROLOGUE = r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+"
 _HTML_DOCUMENT = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]")
 _HTML_FRAGMENT = re.compile(_PROLOGUE + r"<(?:meta|title|div|p|h[1-6]|article|main|section|table|script|link)[\s>]")
 _CHARSET = re.compile(rb"(?i)<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,50}?encoding)\s*=\s*[\"']?([\w-]{1,30})")
+_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 
 
@@ -42,6 +43,8 @@ def _read_text(text: str, origin: Origin, policy: Policy) -> Text:
 
         return html.read(text, origin, policy)
     policy.check_length(len(text))
+    if "\x1b[" in text and origin.suffix not in _MARKDOWN:
+        text = _COLOURS.sub("", text)
     if origin.url and not policy.force:
         walls.refuse_wall("", text)
     if transcripts.is_transcript(text, origin):

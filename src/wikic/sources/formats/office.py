@@ -8,13 +8,14 @@ import zlib
 
 from wikic.errors import SourceError
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import one_line, plain
-from wikic.sources import streams
+from wikic.markdown.inline import cells, one_line, plain
+from wikic.sources import markup, streams
 from wikic.sources.policy import Policy
 from wikic.sources.text import Text
 
 _MARKS = ("[Content_Types].xml", "mimetype", "META-INF/container.xml")
 _PLACEHOLDERS = re.compile(r"(?i)(?:powerpoint presentation|word document|untitled|python-docx|openpyxl|unknown)")
+_UNHEADED = re.compile(r"(?m)^\|[ |]*\n(\|[ |:-]*\n)((?:\|.*\n?){1,10})")
 _DAMAGED = "It is damaged or cut short. Get a new copy, or open it and save it again."
 
 
@@ -47,6 +48,16 @@ def _field(properties: str, name: str) -> str:
     return "" if _PLACEHOLDERS.fullmatch(value) else value
 
 
+def _headed(table: re.Match[str]) -> str:
+    """A sheet that marks no header gets its first well-filled row as one. A title above that becomes a line."""
+    rows = table[2].splitlines(keepends=True)
+    filled = [list(filter(None, cells(row))) for row in rows]
+    most = max(map(len, filled))
+    header = next((at for at, row in enumerate(filled) if len(row) > most / 2), 0)
+    above = "".join(f"{markup.prose(plain(' '.join(row)))}\n\n" for row in filled[:header] if row)
+    return above + rows[header].rstrip() + "\n" + table[1] + "".join(rows[header + 1 :])
+
+
 def read(data: bytes, policy: Policy) -> Text:
     properties = _properties(data, policy) if data.startswith(b"PK") else ""
     try:
@@ -66,6 +77,7 @@ def read(data: bytes, policy: Policy) -> Text:
         raise SourceError("It is not a kind of document that wikic reads. Export it as DOCX, PDF or text.") from None
     except anydoc.ConvertError:
         raise SourceError(_DAMAGED) from None
+    body = _UNHEADED.sub(_headed, body) if kind in ("xlsx", "ods") else body
     heading = re.match(r"\s*# +(.+)", body)
     meta: dict[str, Value] = {
         "author": _field(properties, "creator"),

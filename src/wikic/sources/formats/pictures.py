@@ -42,7 +42,7 @@ class Pictures:
             return body
         if "![" in body:
             body = replace_links(body, self._link)
-        if not _ELSEWHERE.search(body):
+        if not (("<" in body or "]:" in body) and _ELSEWHERE.search(body)):
             return body
         parts, position = [], 0
         for match in _ELSEWHERE.finditer(mask(body)):

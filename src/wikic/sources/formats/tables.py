@@ -12,6 +12,7 @@ from wikic.sources import markup
 from wikic.sources.text import Origin, Text
 
 _SEPARATORS = ",;\t|"
+_FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
 _HINT = re.compile(r'"?sep=(.)"?\W*?\n')
 
 
@@ -61,6 +62,8 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
 
 def read(text: str, origin: Origin) -> Text:
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text) + 1, 2**31 - 1)))
+    fenced = _FENCED.fullmatch(text)  # As it is when pasted from a chat.
+    text = fenced[1] if fenced else text
     hint = _HINT.match(text)
     text = text[hint.end() :] if hint else text
     separator = hint[1] if hint and hint[1] not in '" ' else _separator(text, origin)
@@ -75,6 +78,11 @@ def read(text: str, origin: Origin) -> Text:
     usual = Counter(map(len, first[len(first) // 2 :])).most_common(1)[0][0] - margin
     # A title, a comment or an export date may stand above the header.
     header = next((at for at, row in enumerate(first) if len(row) - margin > usual / 2 and row[0][:2] != "# "), 0)
+    if 1 < len(first[header]) < columns and [len(row) for row in first[header + 1 : header + 3]] == [columns] * 2:
+        # A row of group names stands over the names of the columns, if no cell below it has a figure.
+        header += not re.search(r"\d", "".join(first[header + 1])) and bool(
+            re.search(r"\d", "".join(first[header + 2]))
+        )
     above = [markup.prose(" ".join(row).lstrip("# ")) for row in first[:header]]
     table = markup.table((row[margin:] for row in chain(first[header:], rows)), columns - margin)
     wide = columns > len(first[header]) > 1

@@ -44,32 +44,31 @@ def _main_text(tree: HtmlElement) -> str:
     return found or ""
 
 
-def _title(stated: str, found: list[Block]) -> str:
+def _title(stated: str, guessed: str, found: list[Block]) -> str:
     """The headline, where the stated title is that with the site's name attached."""
-    key = markup.letters(stated)
-    for block in found:
-        if block.kind == "heading" and block.level <= 2 and block.key and not key:
-            return block.text
-        if block.kind == "heading" and block.key == key:
-            return stated
-    parts = re.split(r" [|·–—»:-]{1,2} |[_｜]", stated)
-    headlines = {block.key: block.text for block in found if block.kind == "heading" and block.level <= 2}
-    return next((headlines[k] for k in map(markup.letters, parts[:1]) if k in headlines), stated)
+    headlines = {block.key: block.text for block in reversed(found) if block.kind == "heading" and block.level <= 2}
+    headlines.pop("", None)
+    first, *rest = re.split(r" [|·–—»:-]{1,2} |[_｜]", stated)
+    if len(first) >= max(map(len, rest), default=0) / 4 and markup.letters(first) in headlines:
+        return max([first, guessed.strip("¶ ") * (markup.letters(guessed) in headlines and first in guessed)], key=len)
+    return guessed.strip("¶ ") or stated
 
 
 def read(text: str, origin: Origin, policy: Policy) -> Text:
     tree = parse(text)
     stated = one_line(tree.findtext(".//title") or "")
-    long = len(text) > _LONG_TEXT and sum(map(len, tree.xpath("//body//text()[not(parent::script or parent::style)]",
-                                                              smart_strings=False))) > 3 * _LONG_TEXT  # fmt: skip
+    long = len(text) > 4 * _LONG_TEXT and tree.xpath("count(//p|//li|//tr)") > _MANY_BLOCKS
     title, meta = _metadata(tree, origin.url, long)
+    announced = bool(tree.xpath("//meta[@property='og:title']|//script[@type='application/ld+json']|//article//h1"))
     without_scripts = " ".join(element.text_content() for element in tree.iter("noscript"))
     prepare(tree)
     found = list(blocks(tree))
     size = sum(len(block.text) for block in found)
     policy.check_length(size)
     kept = whole(found) if size > _LONG_TEXT or len(found) > _MANY_BLOCKS else article(found, _main_text(tree))
-    title = _title(title or stated, found)
+    title = _title(
+        stated, title if announced or markup.letters(title) in markup.letters(stated) or not stated else "", found
+    )
     said = "\n".join(block.text for block in kept)
     if not policy.force:
         walls.refuse_wall(stated, said or without_scripts)

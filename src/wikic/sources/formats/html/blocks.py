@@ -25,7 +25,7 @@ _BREAK = "\0"
 
 @dataclass
 class Block:
-    """`text` is plain, and `markdown` is set for code and tables. `holder` is the element that the block stands in.
+    """`text` is plain, and `markdown` is set for code and tables. `holder` is the container of its `element`.
 
     `linked` is the share of its text that is in links. One that is `around` is in navigation or the like.
     """
@@ -33,6 +33,7 @@ class Block:
     kind: Literal["heading", "paragraph", "item", "code", "table"]
     text: str
     holder: HtmlElement | None = None
+    element: HtmlElement | None = None
     markdown: str = ""
     level: int = 0
     marker: str = ""
@@ -141,6 +142,7 @@ class _Walk:
                 self.counts[-1] = count + 1
 
     def placed(self, block: Block, holder: HtmlElement) -> Block:
+        block.element = self.open[-1]
         block.holder, block.quoted, block.around = holder, self.quotes > 0, self.around > 0
         return block
 
@@ -151,7 +153,7 @@ class _Walk:
             return
         element = self.open[-1]
         level = int(element.tag[1]) if re.fullmatch(r"h\d", element.tag) else 0
-        holder = element if element.tag in ("div", "td", "body", "section", "article") else element.getparent()
+        holder = element if element.tag in ("div", "td", "body", "section", "article") else self.open[-2:][0]
         share = linked / (len(_spaced(gathered)) or 1)
         for part in [gathered.replace(_BREAK, " ")] if level else re.split(r"\0\s*\0[\s\0]*", gathered):
             text = "\n".join(filter(None, map(_spaced, part.split(_BREAK))))
@@ -176,7 +178,7 @@ def blocks(tree: HtmlElement) -> Iterator[Block]:
         block = _code(element) if element.tag == "pre" else _table(element) if element.tag == "table" else None
         if block or element.tag in _SKIPPED:
             events.skip_subtree()
-            yield from [walk.placed(block, element.getparent())] if block and block.text else []
+            yield from [walk.placed(block, walk.open[-2:][0])] if block and block.text else []
         else:
             walk.add(_BREAK if element.tag == "br" else element.text)
 

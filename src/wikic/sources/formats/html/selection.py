@@ -3,11 +3,18 @@
 import re
 from collections import Counter
 
+from lxml.html import HtmlElement
+
 from wikic.sources import markup
 from wikic.sources.formats.html.blocks import Block
 
 _GRAM = 12
 _LONG = 40
+_FURNITURE = re.compile(
+    r"(?i)^(?:form|figure|figcaption) |caption|credit|share|social|related|recommend|newsletter|subscri|sign-?up|promo"
+    r"|sponsor|advert|\bads?\b|banner|comment|cookie|consent|popup|modal|widget|sidebar|footer|byline|author|gallery"
+    r"|video|player|teaser|breadcrumb|\bnav|menu|\btags?\b|\bmeta"
+)
 
 
 def whole(found: list[Block]) -> list[Block]:
@@ -48,18 +55,43 @@ def _matching(found: list[Block], main: str) -> set[int]:
     return kept
 
 
+def _lineage(block: Block) -> list[HtmlElement]:
+    return [] if block.element is None else [block.element, *block.element.iterancestors()]
+
+
+def _is_furniture(elements: list[HtmlElement]) -> bool:
+    names = (f"{element.tag} {element.get('class', '')} {element.get('id', '')}" for element in elements)
+    hidden = (
+        re.search(r"display: ?none", element.get("style", "")) or "hidden" in element.attrib for element in elements
+    )
+    return any(map(_FURNITURE.search, names)) or any(hidden)
+
+
 def _restored(found: list[Block], kept: set[int]) -> set[int]:
-    """What an extractor tends to drop from an article: code, tables, formulas, short items, and headings."""
+    """What an extractor tends to drop from an article: code, tables, formulas, lists, short lines and headings.
+
+    In a manual, all that shares a container with the text is wanted. A news page hangs much else in there.
+    """
     first, last = min(kept), max(kept)
     holders = {found[at].holder for at in kept}
+    trunk = {element for at in kept for element in _lineage(found[at])}
+    shared = set(_lineage(found[first])).intersection(_lineage(found[last]))
+    kinds = Counter(block.kind for block in found[first : last + 1] if block.linked < 0.5)
+    manual = kinds["code"] >= 3 or sum(found[at].kind == "heading" for at in kept) >= 10
     restored = set(kept)
     for at, block in enumerate(found):
         if at in kept or block.around or block.linked > 0.5:
             continue
-        inside, beside = first < at < last, at - 1 in restored and block.holder in holders
+        lineage, inside, follows = _lineage(block), first < at < last, at - 1 in restored
         structured = block.kind in ("code", "table") or block.text.startswith(("$$", "\\["))
-        sentence = block.kind == "item" or (block.kind == "paragraph" and block.text.endswith((".", "。", ":", "：")))
-        if (structured and (inside or at - 1 in restored)) or (beside and sentence and (inside or not block.linked)):
+        if not (structured and inside) and _is_furniture([element for element in lineage if element not in trunk]):
+            continue
+        sentence = block.kind == "paragraph" and block.text.endswith((".", "。", ":", "："))
+        if (
+            (manual and at > first and shared.issubset(lineage))
+            or (inside and (structured or sentence or block.kind == "item"))
+            or (follows and (structured or (sentence and block.holder in holders and not block.linked)))
+        ):
             restored.add(at)
     for at in range(max(restored), -1, -1):
         block, after = found[at], found[min(at + 1, len(found) - 1)]

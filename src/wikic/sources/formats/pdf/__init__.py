@@ -118,7 +118,11 @@ def read(data: bytes, policy: Policy) -> Text:
         page.lines = in_reading_order(page.lines)
     unread = _unread(pages)
     if not any(page.lines and not page.trouble for page in pages):
-        raise SourceError(f"The PDF has no text to read: {unread}. {_OCR}" if unread else "The PDF's pages are blank.")
+        raise SourceError(
+            f"The PDF has no text to read: {unread}. {_OCR}"
+            if unread
+            else "The PDF's pages are blank or damaged. Get a new copy."
+        )
     outline = [entry for entry in outline if 0 < entry.page <= len(pages)]
     follow_outline(pages, outline)
     follow_type(pages, largest, bool(outline))

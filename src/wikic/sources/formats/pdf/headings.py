@@ -90,7 +90,7 @@ def follow_type(pages: list[Page], body: float, outlined: bool) -> None:
                     found.append(line)
                     count = 1
             at += count
-    found = _without_bylines(pages[0], found)
+    found = _without_bylines(pages[0], found, outlined)
     sizes = sorted({round(line.size) for page in pages for line in page.lines if line.heading}, reverse=True)
     known = {round(line.size): line.heading for page in pages for line in page.lines if 0 < line.heading < 6}
     largest = [line for page in pages for line in page.lines if line.heading and round(line.size) == sizes[0]]
@@ -100,13 +100,13 @@ def follow_type(pages: list[Page], body: float, outlined: bool) -> None:
         line.heading = known.get(round(line.size), min(rank, 6))
 
 
-def _without_bylines(first: Page, found: list[Line]) -> list[Line]:
+def _without_bylines(first: Page, found: list[Line], outlined: bool) -> list[Line]:
     """Authors and dates under a title are in large type too, but head nothing."""
     marked = {id(line) for line in found}
-    for line, following in reversed(list(pairwise(first.lines[1:12]))):
-        if id(line) in marked and not line.bold and line.size < first.lines[0].size:
+    for line, following in reversed(list(pairwise([*first.lines[1:12], first.lines[-1]] if first.lines else []))):
+        if id(line) in marked and line.size < first.lines[0].size and (outlined or not line.bold):
             empty = following.size > line.size - 0.3 and (following.heading or id(following) in marked)
-            line.heading = 0 if empty else line.heading
+            line.heading = 0 if empty or outlined else line.heading
     return [line for line in found if line.heading]
 
 

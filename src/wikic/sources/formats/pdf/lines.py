@@ -19,6 +19,7 @@ _RUN = re.compile(r"\S{4}")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNKNOWN = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _COMPATIBLE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
+_DIGITS = re.compile(r"[0-9]+")
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 GAP = "\t"
 
@@ -153,14 +154,15 @@ def _line(characters: _Characters, start: int, end: int) -> Line:
 
 
 def _raise_exponents(characters: _Characters, line: Line, start: int, before: Line | None) -> None:
-    """Digits that stand raised at either end of a piece, where PDFium has broken the line for them."""
+    """Digits that are small and raised, inside a piece or where PDFium has begun a new one for them."""
     text = line.text
-    if text[-1].isdigit() and len(text) > 1:
-        last, first = start + len(text) - 1, len(text) - 1
-        if 0.2 * line.size < (y := characters.baseline(last)) - line.y < 0.7 * line.size:
-            while first and abs(characters.baseline(start + first - 1) - y) < 0.5 and text[first - 1] != " ":
+    for digits in _DIGITS.finditer(text, 1):
+        first, y = digits.end() - 1, characters.baseline(start + digits.end() - 1)
+        if 0.2 * line.size < y - line.y < 0.7 * line.size and characters.size(start + first) < 0.87 * line.size:
+            while first and text[first - 1] != " " and abs(characters.baseline(start + first - 1) - y) < 0.5:
                 first -= 1
-            line.text = text = text[:first] + markup.superscript(text[first:])
+            text = text[:first] + markup.superscript(text[first : digits.end()]) + text[digits.end() :]
+    line.text = text
     if before and (lead := _EXPONENT.match(text)) and abs(line.left - before.right) < 0.5 * before.size:
         y = characters.baseline(start)
         if 0.2 * before.size < y - before.y < 0.7 * before.size:
@@ -207,7 +209,7 @@ def _lines(characters: _Characters) -> Iterator[Line]:
     always = bool(longest) and all(characters.gaps(*spans[at], pieces[at].size) for at in longest)
     line = None
     for (start, _), piece in zip(spans, pieces, strict=True):
-        if piece.text[-1].isdigit() or piece.text[0] in "0123456789-−+":
+        if _DIGITS.search(piece.text):
             _raise_exponents(characters, piece, start, line)
         _split(characters, piece, start, always)
         if line is None or not _extend(line, piece):

@@ -17,6 +17,7 @@ _BULLET = re.compile(r"[•●○◦▪■‣·\uf0b7\uf0a7]\s*|[–*-]\s+")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s|\(?[a-z]\)\s|\[\d{1,3}\]\s|[（(]\d{1,2}[)）]")
 _ENDED = re.compile(r"[.!?:。！？：][\"'”’)）」\]⁰-⁹¹²³]*$")
 _HYPHENATED = re.compile(r"([^\W\d_]+)[-‐]$")
+_LEADERS = re.compile(r"(?:[.·]\s?){5,}")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -59,7 +60,7 @@ def _has_cells(line: Line) -> bool:
     if len(line.cells) < 2:
         return False
     listed = len(line.cells) == 2 and (_BULLET.match(line.text) or _NUMBERED.match(line.text))
-    return len(line.cells) < 40 and not listed and not line.heading
+    return len(line.cells) < 40 and not (listed or line.heading or _LEADERS.search(line.text))
 
 
 def _table(rows: list[Line]) -> str:
@@ -113,6 +114,8 @@ class Writer:
         ended, lower = _ENDED.search(last.text[-6:]), line.text[:1].islower()
         if abs(last.size - line.size) > (0.3 if lower else 0.12) * last.size or _BULLET.match(line.text):
             return False
+        if _LEADERS.search(last.text):  # An entry of a table of contents.
+            return False
         if last.bold and not line.bold and not lower and len(block.lines) == 1:
             return False
         step = (last.y - line.y) / last.size
@@ -157,7 +160,7 @@ class Writer:
             return
         first = opening.lines[0]
         closing = next((b for b in reversed(before) if b.kind != "prose" or b.lines[-1].size > 0.93 * first.size), None)
-        if not closing or closing.kind != "prose" or _ENDED.search(closing.text[-6:]):
+        if not closing or closing.kind != "prose" or _ENDED.search(closing.text[-6:]) or _LEADERS.search(closing.text):
             return
         last = closing.lines[-1]
         full = width(last.text) > 30 and _is_full(last, first, last.column[1] - 3 * last.size)
@@ -187,4 +190,4 @@ def _markdown(block: _Block) -> str:
     marker = _BULLET.match(block.text) or re.match(r"(\d{1,2})[.)] ", block.text)
     if marker:
         return (f"{marker[1]}. " if marker.lastindex else "- ") + markup.prose(block.text[marker.end() :])
-    return markup.prose(block.text)
+    return markup.prose(_LEADERS.sub("… ", block.text))

@@ -132,6 +132,7 @@ def test_a_folder_skips_what_is_hidden_or_ignored_and_survives_bad_files(tmp_pat
         ".gitignore": "build/\n*.log\n!keep.log\n",
         "sub/.gitignore": "draft.md",
         "empty.md": "",
+        "urls.txt": "https://public.test/",
         **{name: f"This is {name}." for name in "a.md .hidden/b.md build/c.md d.log keep.log sub/draft.md".split()},
     }
     for name, text in contents.items():
@@ -146,7 +147,7 @@ def test_a_folder_skips_what_is_hidden_or_ignored_and_survives_bad_files(tmp_pat
         report = wiki.ingest(".")
         found = {result.input: result.status for result in report.sources}
         assert found == {"a.md": status, "empty.md": "failed", "keep.log": status, "pipe": "failed"}
-    assert "photo.png" in report.warnings[0]
+    assert "urls.txt lists URLs" in report.warnings[0] and "photo.png" in report.warnings[1]
     assert ("Reading", 3, 4) in steps
 
 

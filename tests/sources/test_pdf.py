@@ -32,7 +32,7 @@ def pdf(*contents, outline=(), password=None):
         page.replace_contents(stream)
     parent = None
     for title, index in outline:
-        item = writer.add_outline_item(title, index, parent=parent)
+        item = writer.add_outline_item(title=title, page_number=index, parent=parent)
         parent = parent or item
     writer.add_metadata({"/Title": "Microsoft Word - draft.docx", "/Author": "Ada Example"})
     if password is not None:

@@ -91,6 +91,14 @@ def test_refresh_takes_named_sources_and_leaves_files_and_removed_ones(wiki, sit
     assert [result.input for result in wiki.refresh(compile=False).sources] == [first]
 
 
+def test_refresh_uses_credentials_that_are_typed_again(wiki, site):
+    site.pages["/"] = lambda handler: FACT.encode() if handler.headers["Authorization"] else (401, {}, b"")
+    url = site.url.replace("//", "//ada:secret@")
+    wiki.ingest(url, compile=False)
+    assert "HTTP 401" in wiki.refresh(compile=False).sources[0].error
+    assert wiki.refresh(url, compile=False).ok
+
+
 def test_watch_compiles_what_is_dropped_and_outlives_a_bad_file(wiki, note):
     wiki.ingest(note("weir", "# Upper Weir\n\nThe Upper Weir is a weir."), compile=False)
     stop = threading.Event()

@@ -54,6 +54,14 @@ def test_structure_survives(read, html, markdown, around):
     assert body.startswith("# Fenwick Lock\n") and "Home" not in body and "Another story" not in body
 
 
+def test_a_manual_keeps_its_definitions_and_lists(read):
+    def entry(n):
+        return f"<h2>Call {n}</h2><pre>call({n})</pre><dl><dt>gate{n}<dd>its gate</dl><ul><li><b>v{n}</b> adds it</ul>"
+
+    body = read(page(PROSE + "".join(map(entry, range(6))))).body
+    assert all(f"gate{n}\n\nits gate\n\n- v{n} adds it" in body for n in range(6))
+
+
 def test_title_author_and_date_are_recorded(read):
     head = '<title>Fenwick Lock | Canal News</title><meta name="author" content="Ada Example">'
     text = read(page(PROSE, head + '<meta property="article:published_time" content="2024-03-09T10:00:00Z">'))

@@ -35,7 +35,9 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 @command(*MODEL, "verify")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument(
+    "sources", metavar="SOURCE...", nargs=-1, required=True, type=click.Path(allow_dash=True, readable=False)
+)
 @_reading
 def ingest(sources: tuple[str, ...], no_compile: bool, **options: Any) -> None:
     """Store sources in raw/ and compile them into pages.

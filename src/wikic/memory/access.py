@@ -70,7 +70,7 @@ def reaches_web(source: str) -> bool:
     """Whether ingesting this would fetch anything: it is a URL, or a file that lists some."""
     try:
         file = Path(source).expanduser()
-        listed = loading._listed_urls(file.read_bytes()) if file.is_file() and file.stat().st_size < 10**8 else []
+        listed = loading.listed_urls(file.read_bytes()) if file.is_file() and file.stat().st_size < 10**8 else []
     except (OSError, ValueError, RuntimeError):
         listed = []
     return bool(listed) or addresses.is_url(source.strip())

@@ -38,21 +38,22 @@ class Refreshed(Report):
     drift: list[Drift] = field(default_factory=list)
 
 
-def _chosen(workspace: Workspace, names: list[str], root: Path) -> list[Source]:
+def _chosen(workspace: Workspace, names: list[str], root: Path) -> dict[Source, str]:
+    """Each source with the URL to ask. One that is typed may carry the credentials that are never stored."""
     sources = sorted((s for s in workspace.sources() if addresses.is_web(s.label)), key=lambda source: source.label)
-    chosen = []
+    chosen: dict[Source, str] = {}
     for name in names:
         shown, identity = identify(name, root)
         found = [s for s in sources if s.id == source_id(identity) or shown in (s.label, s.current)]
         if not found:
             raise UsageError(f"{shown} is not a source that came from a URL. Use `wikic ingest` for it.")
-        chosen += found
-    return list(dict.fromkeys(chosen)) if names else sources
+        chosen |= {source: name if addresses.is_web(name) else source.label for source in found}
+    return chosen or {source: source.label for source in sources}
 
 
-def _ask(source: Source, stored: bool, fetcher: Fetcher, policy: Policy) -> Incoming | SourceError | None:
+def _ask(url: str, validators: tuple[str, ...], fetcher: Fetcher, policy: Policy) -> Incoming | SourceError | None:
     try:
-        return read_url(source.label, fetcher, policy, source.validators if stored else ())
+        return read_url(url, fetcher, policy, validators)
     except SourceError as error:
         return error
 
@@ -65,11 +66,11 @@ def _changed(source: Source, workspace: Workspace, body: str) -> Drift:
 def refresh(root: Path, names: list[str], options: Options, mode: Mode, compile: bool, policy: Policy) -> Refreshed:
     with viewing(root) as workspace:
         sources = _chosen(workspace, names, root)
-        stored = [workspace.exists(source.current) for source in sources]
+        asks = [(url, s.validators if workspace.exists(s.current) else ()) for s, url in sources.items()]
     if not sources:
         return Refreshed(warnings=["No source came from a URL. To take in a changed file, ingest it again."])
     with closing(Fetcher(policy)) as fetcher:
-        works = [partial(_ask, source, kept, fetcher, policy) for source, kept in zip(sources, stored, strict=True)]
+        works = [partial(_ask, url, validators, fetcher, policy) for url, validators in asks]
         answers = in_parallel(works, [addresses.host(source.label) for source in sources], options.progress)
     drift: list[Drift] = []
 

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _THREADS = 8
 _LONGEST_LIST = 4_000_000
+_LISTS = ("", ".txt", ".urls", ".list", ".lst")
 _LISTED = re.compile(r"(?i)(?:[-*+] +|\d+[.)] +)?<?(https?://[^\s<>]+)>?(?:\s+#.*)?")
 
 
@@ -110,14 +111,18 @@ def read_url(url: str, fetcher: "Fetcher", policy: Policy, validators: Sequence[
     return replace(incoming, validators=download.validators, asked=shown, asked_identity=addresses.canonical(url))
 
 
-def _listed_urls(data: bytes) -> list[str]:
+def listed_urls(data: bytes) -> list[str]:
     """The URLs of a file that has one on each line, and nothing else but comments."""
     if len(data) > _LONGEST_LIST:
         return []
     text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-    urls = [match[1] for line in lines if (match := _LISTED.fullmatch(line))]
-    return urls if len(urls) == len(lines) else []
+    urls = []
+    for line in map(str.strip, text.splitlines()):
+        if listed := _LISTED.fullmatch(line):
+            urls.append(listed[1])
+        elif line and not line.startswith("#"):
+            return []
+    return list(dict.fromkeys(urls))
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -201,12 +206,15 @@ class Loader:
             return self._stream_jobs(name)
         if not path.exists() and re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|cn|edu|gov|dev)(?:/|$)", name):
             raise SourceError("No such file or directory. If it is a web address, put https:// before it.")
-        may_list = path.suffix.lower() in ("", ".txt", ".urls", ".list", ".lst", ".csv", ".md")
-        if may_list and not self._in_wiki(path) and path.stat().st_size <= _LONGEST_LIST:
-            urls = _listed_urls(self._bytes(path))
-            if urls:
-                return [self._url_job(url) for url in dict.fromkeys(urls)]
+        if urls := self._urls_in(path, (*_LISTS, ".md", ".csv")):
+            return [self._url_job(url) for url in urls]
         return [Job(_printable(name), partial(self._file, name, path))]
+
+    def _urls_in(self, path: Path, suffixes: tuple[str, ...]) -> list[str]:
+        with suppress(SourceError, OSError):  # Reading it as a source reports that.
+            if path.suffix.lower() in suffixes and not self._in_wiki(path) and path.stat().st_size <= _LONGEST_LIST:
+                return listed_urls(self._bytes(path))
+        return []
 
     def _url_job(self, url: str) -> Job:
         fetcher, shown = self._fetcher, addresses.shown(url)
@@ -220,10 +228,10 @@ class Loader:
         """Standard input, or a pipe such as the shell's `<(command)`."""
         if self._policy.within is not None:
             raise SourceError("Standard input and pipes are not read here. Name a file or a URL.")
-        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as stream:
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
             data = streams.collect(streams.bounded(iter(partial(stream.read, streams.CHUNK), b""), self._policy))
         piped = Job(name, partial(_incoming, name, f"stdin:{layout.digest(data)}", data, Origin("stdin"), self._policy))
-        return [self._url_job(url) for url in dict.fromkeys(_listed_urls(data))] or [piped]
+        return [self._url_job(url) for url in listed_urls(data)] or [piped]
 
     def _folder_jobs(self, folder: Path) -> Iterator[Job]:
         media, found = [], False
@@ -233,6 +241,8 @@ class Loader:
                 continue
             if folders.is_media(name):
                 media.append(_printable(name))
+            elif self._urls_in(path, _LISTS):
+                self.warnings.append(f"{_printable(name)} lists URLs. To fetch them, name the file itself.")
             else:
                 found = True
                 yield Job(_printable(name), partial(self._file, name, path))

@@ -88,7 +88,14 @@ def read(data: bytes, origin: Origin, policy: Policy = Policy()) -> Text:  # noq
     if packed:
         chunks = (data[at : at + streams.CHUNK] for at in range(0, len(data), streams.CHUNK))
         data = streams.collect(streams.inflated(chunks, policy))
-    text = _read(data, origin, policy)
+    try:
+        text = _read(data, origin, policy)
+    except SourceError:
+        raise
+    except Exception as error:  # A parser that trips over one file must not stop the others.
+        raise SourceError(
+            f"Reading it failed with {type(error).__name__}. Save it again, or in another format."
+        ) from error
     if not text.body or text.body.isspace():
         raise SourceError("It has no text. Check that it is the right file, and was saved whole.")
     policy.check_length(len(text.body))

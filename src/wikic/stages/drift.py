@@ -2,8 +2,6 @@
 
 import re
 
-from wikic.markdown.links import labels_only
-
 _MONTH_OR_DAY = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\b"
 _MOMENT = (
     rf"(?:[\d\s:：.,，/+|·()TZ-]|{_MONTH_OR_DAY}|(?<=\d)(?:st|nd|rd|th)|[ap]\.?m\b|(?-i:[A-Z]{{1,3}}T|UTC)\b"
@@ -28,15 +26,15 @@ _NOISE = re.compile(
 
 
 def substance(body: str) -> list[str]:
-    """A page's lines without link targets, pictures, spacing, and what only says when it was served.
+    """A page's lines without adverts, counters, and what only says when it was served.
 
     A date or time inside a sentence is substance.
     """
     kept = []
     for line in body.split("\n"):
-        line = " ".join(labels_only(line).split())
+        line = line.rstrip()
         stamp = _STAMP.search(line, max(0, len(line) - 120))
-        line = line[: stamp.start()] if stamp else line
+        line = line[: stamp.start()].rstrip() if stamp else line
         if line and not (len(line) < 300 and _NOISE.fullmatch(line)):
             kept.append(line)
     return kept

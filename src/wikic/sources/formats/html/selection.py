@@ -67,6 +67,11 @@ def _is_furniture(elements: list[HtmlElement]) -> bool:
     return any(map(_FURNITURE.search, names)) or any(hidden)
 
 
+def _is_lead(block: Block, following: Block) -> bool:
+    own = block.holder is following.holder and not _is_furniture(_lineage(block)[:1])
+    return own and block.kind == "paragraph" and len(block.text) > 3 * _LONG and block.linked < 0.3
+
+
 def _restored(found: list[Block], kept: set[int]) -> set[int]:
     """What an extractor tends to drop from an article: code, tables, formulas, lists, short lines and headings.
 
@@ -93,6 +98,8 @@ def _restored(found: list[Block], kept: set[int]) -> set[int]:
             or (follows and (structured or (sentence and block.holder in holders and not block.linked)))
         ):
             restored.add(at)
+    while first and _is_lead(found[first - 1], found[first]):
+        restored.add(first := first - 1)
     for at in range(max(restored), -1, -1):
         block, after = found[at], found[min(at + 1, len(found) - 1)]
         leads = at + 1 in restored and (after.kind != "heading" or after.level > block.level)

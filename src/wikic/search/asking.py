@@ -12,9 +12,11 @@ from wikic.models.endpoint import Endpoint
 from wikic.models.requests import Kind, Request
 from wikic.options import Options
 from wikic.pipeline.driver import reply_cache
-from wikic.search import quoting
-from wikic.search.evidence import Evidence, Finding, corrections_first, distinct
+from wikic.search.citing import supports
+from wikic.search.disputes import sides
+from wikic.search.evidence import Evidence
 from wikic.search.excerpts import split_address
+from wikic.search.findings import Finding, corrections_first, distinct
 from wikic.search.library import Library, Shelf, consult
 from wikic.search.wording import INFERENCE, Said
 from wikic.stages.compile.check import fault
@@ -96,11 +98,11 @@ def exhibits(evidence: Evidence, findings: list[Finding], budget: int) -> list[E
         cost = estimate_tokens(text) + 4 + first * (estimate_tokens(_about(finding)) + 2)
         if cost <= budget:
             budget -= cost
-            said = Said(text, tuple(evidence.supports(finding)))
-            sides = tuple(quoting.sides(evidence, finding))
-            chosen[finding] = Exhibit(_about(finding), finding.file.title, finding.passage.text, said, sides)
+            said = Said(text, supports(finding))
+            others = tuple(sides(evidence, finding))
+            chosen[finding] = Exhibit(_about(finding), finding.file.title, finding.passage.text, said, others)
     passages = list(turn)
-    ordered = sorted(chosen, key=lambda f: (passages.index(f.passage), f.passage.statements.index(f.statement)))
+    ordered = sorted(chosen, key=lambda f: (passages.index(f.passage), f.position))
     return [chosen[finding] for finding in corrections_first(ordered)]
 
 
@@ -109,8 +111,7 @@ def _page(library: Library, evidence: Evidence, name: str) -> list[Finding]:
     with suppress(UsageError):
         index, path, _ = split_address(library, name)
         for file in index.files("f.path = ?", [path], evidence.only):
-            found = [finding for passage in index.passages_of(file, 40) for finding in evidence.weigh(passage)]
-            return sorted(evidence.in_force(found), key=lambda finding: -finding.score)
+            return evidence.in_file(file)
     return []
 
 
@@ -140,10 +141,10 @@ def _checked(sentence: AnswerSentence, shown: list[Exhibit], question: str, infe
     nearest = [] if inferred else [max(shown, key=lambda exhibit: likeness(text, exhibit.text))]
     for grounds in filter(None, (cited, nearest)):
         if _fault(text, grounds, question, inferred) is None:
-            supports = tuple(dict.fromkeys(one for exhibit in grounds for one in exhibit.said.supports))
-            sides = [side for exhibit in grounds for side in exhibit.sides]
+            behind = tuple(dict.fromkeys(one for exhibit in grounds for one in exhibit.said.supports))
+            disputed = [side for exhibit in grounds for side in exhibit.sides]
             settled = inferred or not all(exhibit.sides for exhibit in grounds)
-            return [Said(text, supports, INFERENCE if inferred else "")] * settled + sides
+            return [Said(text, behind, INFERENCE if inferred else "")] * settled + disputed
     return []
 
 

@@ -5,14 +5,16 @@ from dataclasses import replace
 from wikic import disk, layout
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import sentence_gap, shorten
-from wikic.search.evidence import Evidence, Finding, corrections_first
+from wikic.search.disputes import rivals
+from wikic.search.evidence import Evidence
+from wikic.search.findings import Finding, corrections_first
 from wikic.search.hits import focus
 from wikic.search.index import File
 from wikic.search.library import Library
 from wikic.search.results import Context, Item
 from wikic.workspace import decode
 
-RELEVANT = 0.42
+RELEVANT = 0.36
 RELEVANT_ALONE = 0.6
 NAMED = 0.6
 FLOOR = 0.4
@@ -27,11 +29,10 @@ def _important(library: Library) -> set[str]:
 
 def _item(findings: list[Finding]) -> Item:
     """One file's sentences in their order, with a mark where some are left out."""
-    ordered = sorted(findings, key=lambda f: (f.passage.id, f.passage.statements.index(f.statement)))
+    ordered = sorted(findings, key=lambda f: f.position)
     text, previous = "", None
     for finding in corrections_first(ordered):
-        statement = finding.statement
-        place = (finding.passage.id, finding.passage.statements.index(statement))
+        statement, place = finding.statement, finding.position
         if statement.header and statement.header not in text:
             text += "\n" * bool(text) + statement.header
         if statement.header or "\n" in statement.text:
@@ -101,7 +102,7 @@ def context(library: Library, text: str, max_items: int, max_chars: int) -> Cont
     packed = Context("", [])
     for at, finding in enumerate(_candidates(evidence)):
         if len(finding.text) + len(packed.text) <= max_chars and not any(map(finding.repeats, chosen)):
-            sides = [side for side in evidence.rivals(finding) if not any(map(side.repeats, chosen))] if at < 3 else []
+            sides = [side for side in rivals(evidence, finding) if not any(map(side.repeats, chosen))] if at < 3 else []
             for added in filter(None, (sides, [finding])):
                 larger = _packed(chosen + added)
                 if len(larger.items) <= max_items and len(larger.text) <= max_chars:

@@ -24,6 +24,7 @@ COMPLETE = 0.5
 ASIDE = 0.8
 CEILING = 0.98
 FIRM = 0.7
+NUDGE = 0.1
 
 Lead = tuple[Ranked, float, str]
 """A passage, how strongly another leads to it, from 0 to about 1, and why."""
@@ -87,10 +88,11 @@ def _follow(scorer: Scorer, seed: Ranked) -> None:
             seed.reached.update([ranked.file] if strength >= FIRM else ())
             new = sum(max(0.0, value - covered.get(term, 0)) for term, value in ranked.terms.items())
             gain = REMAINDER * new + REPEATED * (sum(ranked.terms.values()) - new)
-            offers.append(((carried * strength + gain) * standing(ranked.file), ranked, why))
+            offers.append(((carried * strength + gain) * standing(ranked.file), ranked, strength, why))
     places: dict[File, int] = {}
-    for offer, ranked, why in sorted(offers, key=lambda offer: -offer[0]):
+    for offer, ranked, strength, why in sorted(offers, key=lambda offer: -offer[0]):
         score = min(offer, CEILING * seed.score) * DECAY ** places.setdefault(ranked.file, len(places))
+        score = max(score, min(ranked.own * (1 + NUDGE * strength), CEILING * seed.score))
         if score > ranked.score:
             ranked.score, ranked.via, ranked.note = score, seed, f"{why} {seed.file.path}"
 

@@ -7,11 +7,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wikic.options import Progress
 from wikic.search.entries import Overruled, Place, Statement, meaning
 from wikic.search.scan import changed_folders
+from wikic.search.tokens import tokens
+
+if TYPE_CHECKING:
+    from wikic.workspace import Workspace
 
 KINDS = ("page", "raw", "memory", "answer")
 
@@ -95,6 +99,11 @@ class Passage:
         return set(self.title.split()), set(self.about.split()), Counter(self.body.split())
 
     @cached_property
+    def headed(self) -> set[str]:
+        """The terms of its title, aliases and heading."""
+        return self.counts[0].union(tokens(self.section))
+
+    @cached_property
     def padded(self) -> str:
         """Every term, in a form in which to look for a phrase."""
         return f" {self.title} | {self.about} | {self.body} "
@@ -116,12 +125,20 @@ class Index:
         self.root, self.db, self.layer = root, db, layer
         self._passages: dict[int, Passage] = {}
 
-    def _marks(self) -> dict[str, str]:
+    @cached_property
+    def workspace(self) -> "Workspace":
+        """The files themselves, for exact quotes."""
+        from wikic.search.parsing import Files
+        from wikic.workspace import Workspace
+
+        return Workspace(Files(self.root))
+
+    def _folder_marks(self) -> dict[str, str]:
         made = self.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'folders'").fetchone()
         return dict(self.db.execute("SELECT path, mark FROM folders")) if made else {"": "new"}
 
     def is_current(self) -> bool:
-        return not changed_folders(self.root, self._marks())
+        return not changed_folders(self.root, self._folder_marks())
 
     def sync(self, progress: Progress | None) -> None:
         """Read again what changed. Of several processes, one does the work while the others wait."""
@@ -129,7 +146,7 @@ class Index:
 
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            known = self._marks()
+            known = self._folder_marks()
             self.db.execute("CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, mark TEXT)")
             update(self.db, self.root, changed_folders(self.root, known), progress)
 

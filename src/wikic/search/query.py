@@ -12,7 +12,9 @@ from wikic.pipeline.driver import append_log, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.search import quoting, saved
 from wikic.search.asking import Asker, exhibits
-from wikic.search.evidence import Evidence, distinct
+from wikic.search.disputes import rivals
+from wikic.search.evidence import Evidence
+from wikic.search.findings import distinct
 from wikic.search.library import Library, Shelf, consult
 from wikic.search.results import Answer
 from wikic.search.wording import UNKNOWN, Said, spoken, word
@@ -45,9 +47,9 @@ def _is_reusable(earlier: saved.Saved | None, asker: Asker | None) -> bool:
 def _gather(library: Library, question: str, asker: Asker | None) -> _Gathered:
     evidence = Evidence(library, question)
     best = quoting.best(evidence)
-    rivals = [rival for finding in best for rival in evidence.rivals(finding)]
-    earlier = saved.find_saved(library.shelf.root, evidence, question, best + rivals)
-    basis = saved.fingerprints(best + rivals + distinct(evidence.findings, _BASIS))
+    told = best + [rival for finding in best for rival in rivals(evidence, finding)]
+    earlier = saved.find_saved(library.shelf.root, evidence, question, told)
+    basis = saved.fingerprints(told + distinct(evidence.findings, _BASIS))
     gathered = _Gathered(quoting.quoted(evidence, best), basis, earlier)
     if asker and not _is_reusable(earlier, asker):
         gathered.shown = exhibits(evidence, evidence.findings, asker.budget)

@@ -40,6 +40,6 @@ def rank(library: Library, question: Question, only: Filter, wanted: int = 10) -
         _gather(scorer, wanted)
     if library.shelf.embeddings and question.weights:
         _add_meaning(scorer, library.shelf.embeddings)
-    if question.known and scorer.found:
+    if question.known and scorer.best():
         spread(scorer)
     return scorer.best()

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,12 +14,16 @@ from wikic.markdown.inline import escape, one_line, plain, shorten
 from wikic.markdown.links import Link, link_key, wikilink
 from wikic.markdown.names import slug
 from wikic.markdown.units import split_units, unit_key
-from wikic.search.evidence import Evidence, Finding
+from wikic.search.citing import supports
+from wikic.search.entries import Place
+from wikic.search.evidence import Evidence
+from wikic.search.findings import Finding, overlap
+from wikic.search.index import any_of
 from wikic.search.parsing import Files
 from wikic.search.results import Support
-from wikic.search.tokens import name_key
+from wikic.search.tokens import name_key, sequence
 from wikic.search.wording import DERIVED, ROLES, Said, word
-from wikic.stages.answers import STALE, Note, own_start, read_notes, seal
+from wikic.stages.answers import STALE, Note, own_start, read_notes, same_words, seal
 from wikic.stages.pages import link_target
 from wikic.stages.render import inert
 from wikic.templating import template
@@ -73,6 +77,20 @@ def _paths(question: str) -> list[str]:
     return [f"{name}.md", *(f"{name}-{number}.md" for number in range(2, 10))]
 
 
+def _confirmed(evidence: Evidence, path: str, note: Note, page: str | None) -> Support | None:
+    """The citation of a footnote's words, if they are still in a file and in force."""
+    terms = any_of(sequence(note.quote)[:30] or ["0"])
+    for file in (f for index in evidence.library.indexes for f in index.files("f.path = ?", [path], evidence.only)):
+        near = (Finding(p, s) for p in file.index.matching_in(file, terms, 50) for s in p.statements)
+        there = (f for f in near if not f.places or overlap(Place(path, *note.lines), f.places[0]))
+        same = [f for f in there if same_words(plain(f.text), note.quote)]
+        if same and not any(map(evidence.corrections.overruling, same)):
+            cited = supports(same[0])[0]
+            whole = cited if len(same) == 1 else replace(cited, lines=note.lines, quote=note.quote)
+            return replace(whole, page=page or cited.page)
+    return None
+
+
 def _support(evidence: Evidence, note: Note) -> Support | None:
     """A footnote as a citation, if its evidence still stands."""
     own = evidence.library.indexes[0]
@@ -83,17 +101,17 @@ def _support(evidence: Evidence, note: Note) -> Support | None:
 
     page = next(iter(paths(note.page)), None) if note.page else None
     targets = [note.target] if isinstance(note.target, str) else paths(note.target)
-    return next(filter(None, (evidence.confirm(path, note.lines, note.quote, page) for path in targets)), None)
+    return next(filter(None, (_confirmed(evidence, path, note, page) for path in targets)), None)
 
 
 def _sentences(evidence: Evidence, body: str) -> list[Said] | None:
     """None if any evidence is gone."""
     units = split_units(body)
-    supports = {name: _support(evidence, note) for name, note in read_notes(units).items()}
+    standing = {name: _support(evidence, note) for name, note in read_notes(units).items()}
     roles = {unit_key(word(role, asked)): role for role in ROLES for asked in ("", "问")}
     found = []
     for unit in (unit for unit in units if unit.notes):
-        cited = tuple(filter(None, map(supports.get, unit.notes)))
+        cited = tuple(filter(None, map(standing.get, unit.notes)))
         if len(cited) < len(unit.notes):
             return None
         found.append(Said(plain(unit.text), cited, roles.get(unit.section.lstrip("#"), "")))

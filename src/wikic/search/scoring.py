@@ -147,4 +147,6 @@ class Scorer:
         return [self.take(passage) for passage in file.index.matching_in(file, any_of(self.question.known), 4)]
 
     def best(self) -> list[Ranked]:
-        return sorted(self.found.values(), key=lambda r: (-r.score, -r.own, r.file.path, r.passage.id))
+        return sorted(
+            (r for r in self.found.values() if r.score > 0), key=lambda r: (-r.score, -r.own, r.file.path, r.passage.id)
+        )

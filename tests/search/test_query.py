@@ -1,0 +1,199 @@
+import re
+
+import pytest
+from support.model import error, numbered
+from support.tools import edit
+
+from wikic import Wiki
+from wikic.markdown.words import estimate_tokens
+
+OPENED = "When did Tarn Bridge open?"
+
+
+def says(*sentences, **more):
+    """A handler that gives each text, citing the items that have its key word."""
+
+    def cited(asked, text, key):
+        return {"text": text, "evidence": [n for n, item in enumerate(numbered(asked.data), 1) if key in item]}
+
+    def handler(asked):
+        inference = [cited(asked, *pair) for pair in more.get("inference", ())]
+        return {**more, "sentences": [cited(asked, *pair) for pair in sentences], "inference": inference}
+
+    return handler
+
+
+def lines_of(wiki, cited):
+    return "\n".join(
+        (wiki.path / (cited.raw or cited.page)).read_text().split("\n")[cited.lines[0] - 1 : cited.lines[1]]
+    )
+
+
+def test_with_no_model_the_best_sentence_is_cited_to_its_page_and_lines(valley):
+    answer = valley.query(OPENED)
+    assert answer.answer == "Tarn Bridge opened in 1902. [[tarn-bridge]] [1]"
+    [cited] = answer.citations
+    assert (cited.page, cited.quote) == ("entities/tarn-bridge.md", "Tarn Bridge opened in 1902.")
+    assert cited.quote in lines_of(valley, cited)
+    assert "140 m" in valley.query("How long is Tarn Bridge?").answer.split("\n")[0]
+    assert f"query | {OPENED}" in (valley.path / "log.md").read_text()
+
+
+@pytest.mark.parametrize("question", ["Who discovered penicillin?", "Who painted Tarn Bridge?", "谁发现了青霉素？"])
+def test_what_the_wiki_does_not_know_is_refused_and_not_saved(valley, question):
+    answer = valley.query(question, save=True)
+    assert (answer.answered, answer.citations, answer.saved) == (False, [], None)
+    assert "Not in this wiki" in (valley.path / "log.md").read_text()
+
+
+def test_the_last_line_of_a_very_long_source_is_found(wiki, note):
+    filler = "\n\n".join(
+        f"Paragraph {n} is filler. " + "It says nothing of note at some length. " * 25 for n in range(3000)
+    )
+    wiki.ingest(note("long.txt", f"{filler}\n\nThe vault code word is juniper"), compile=False)
+    answer = wiki.query("What is the vault code word?")
+    assert len(filler) > 3_000_000
+    assert answer.answer.startswith("The vault code word is juniper")
+    assert lines_of(wiki, answer.citations[0]) == "The vault code word is juniper"
+
+
+@pytest.mark.parametrize("on_page", [True, False])
+def test_a_table_row_is_given_word_for_word_with_its_line(wiki, note, on_page):
+    rows = [f"| ware{n} | {n}.10 crowns |" for n in range(1, 31)]
+    rows[26] = "| zinc | 4.35 crowns |"
+    table = "\n".join(["| Ware | Tariff |", "| --- | --- |", *rows])
+    wiki.ingest(note("tariff", f"# Harbour Office\n\nHarbour Office is a customs house.\n\n{table}"), compile=on_page)
+    answer = wiki.query("What is the zinc tariff?")
+    assert "4.35" in answer.answer
+    assert "26.10" not in answer.answer
+    assert answer.citations[0].quote == lines_of(wiki, answer.citations[0]) == rows[26]
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_sources_that_disagree_are_both_given(wiki, note, compiled):
+    sources = [note(str(year), f"# Fenwick Lock\n\nFenwick Lock opened in {year}.") for year in (1887, 1889)]
+    wiki.ingest(*sources, compile=compiled)
+    answer = wiki.query("When did Fenwick Lock open?")
+    assert answer.contested
+    assert answer.answer.startswith("Sources disagree:")
+    assert answer.answer.count("1887") == answer.answer.count("1889") == 1
+    assert len({cited.raw for cited in answer.citations}) == 2
+
+
+def test_a_correction_comes_first_and_names_what_it_overrules(valley):
+    edit(valley.path / "entities/tarn-bridge.md", "opened in 1902", "opened in 1903")
+    answer = valley.query(OPENED)
+    assert answer.answer.startswith("Tarn Bridge opened in 1903. (a person's correction; it overrules")
+    [cited] = answer.citations
+    assert (cited.raw, cited.by, cited.overrules) == (None, "person", "Tarn Bridge opened in 1902.")
+    assert "1903" in lines_of(valley, cited)
+    pack = valley.context("Tarn Bridge in 1902")
+    assert pack.items[0].overrules == "Tarn Bridge opened in 1902."
+    assert pack.text.count("1902") == 1
+
+
+def test_a_deleted_sentence_comes_neither_from_its_source_nor_from_another_page(written, model, note):
+    def extract(asked):
+        names = ("Tarn Bridge", "Ilse Varga")
+        claims = [
+            {"subject": name, "text": text, "sentences": [number], "section": "Overview"}
+            for number, text in enumerate(asked.sentences, 1)
+            for name in names
+            if name in text
+        ]
+        return {"subjects": [{"name": name, "type": "entity"} for name in names], "claims": claims}
+
+    model.extract = extract
+    stated = "Ilse Varga demolished Tarn Bridge."
+    written.ingest(note("a", f"# Tarn Bridge\n\n{stated} Tarn Bridge has arches. Ilse Varga drew. Ilse Varga sang."))
+    assert "demolished" in (written.path / "entities/ilse-varga.md").read_text()
+    wiki = Wiki(written.path)
+    assert wiki.query("Who demolished Tarn Bridge?").answered
+    page = wiki.path / "entities/tarn-bridge.md"
+    page.write_text(re.sub(r"\[\[ilse-varga\|Ilse Varga]] demolished Tarn Bridge\.\[\^\w+]", "", page.read_text()))
+    assert not wiki.query("Who demolished Tarn Bridge?").answered
+    assert "demolished" not in wiki.context("Who demolished Tarn Bridge?").text
+    assert wiki.query("Does Tarn Bridge have arches?").answered
+
+
+def test_a_corrected_table_row_overrules_that_row_alone(wiki, note):
+    table = "| Ware | Tariff |\n| --- | --- |\n| zinc | 4.35 crowns |\n| tin | 2.10 crowns |"
+    wiki.ingest(note("tariff", f"# Harbour Office\n\nHarbour Office is a customs house.\n\n{table}"))
+    edit(wiki.path / "entities/harbour-office.md", "4.35", "4.85")
+    assert [(c.raw, c.quote) for c in wiki.query("What is the zinc tariff?").citations] == [
+        (None, "| zinc | 4.85 crowns |")
+    ]
+    assert wiki.query("What is the tin tariff?").citations[0].raw
+
+
+def test_hand_written_text_is_cited_and_labelled(valley):
+    edit(valley.path / "entities/tarn-bridge.md", "# Tarn Bridge\n", "# Tarn Bridge\n\nSwallows nest under it.\n")
+    answer = valley.query("Where do swallows nest?")
+    assert answer.answer == "Swallows nest under it. (hand-written) [[tarn-bridge]] [1]"
+    assert answer.citations[0].raw is None
+
+
+def test_a_models_sentences_are_checked_and_those_that_fail_are_dropped(valley, written, model):
+    model.handlers["answer"] = says(
+        ("The Tarn Bridge was opened in 1902.", "1902"),
+        ("Tarn Bridge opened in 1920.", "1902"),
+        ("Tarn Bridge was opened by Queen Maud.", "1902"),
+        ("Tarn Bridge is 140 m long. [7]", "no such item"),
+    )
+    answer = written.query(OPENED)
+    assert answer.answer.split("\n") == [
+        "The Tarn Bridge was opened in 1902. [[tarn-bridge]] [1]",
+        "Tarn Bridge is 140 m long. [[tarn-bridge]] [2]",
+    ]
+    assert (answer.by, answer.rejected, answer.usage.calls) == ("mock", 2, 1)
+
+
+@pytest.mark.parametrize(
+    "handler", [says(("It opened in 1920.", "1902")), lambda asked: "Sorry.", lambda asked: error(401, "no")]
+)
+def test_a_model_that_gives_nothing_usable_falls_back_to_the_best_sentences(valley, written, model, handler):
+    model.handlers["answer"] = handler
+    answer = written.query(OPENED)
+    assert (answer.answer, answer.by) == (valley.query(OPENED).answer, "built-in")
+    assert "instead" in answer.warnings[0]
+
+
+def test_a_model_may_refuse_and_is_not_asked_when_nothing_matches(valley, written, model):
+    model.handlers["answer"] = says()
+    assert not written.query("Who painted Tarn Bridge?").answered
+    assert not written.query("Who discovered penicillin?").answered
+    assert len(model.calls) == 1
+
+
+def test_a_model_may_ask_for_more_once_within_the_budget(kept, model):
+    pages = {
+        f"a/{n}.md": f"# Sluice {n}\n\n" + " ".join(f"The sluice has part {n}x{m}." for m in range(99))
+        for n in range(30)
+    }
+    wiki = kept(
+        pages | {"a/key.md": "# Keeper\n\nThe key hangs in the shed.", "a/oil.md": "# Oil\n\nGrease is kept cold."}
+    )
+    wishes = {"search": ["grease", "part"], "read": ["Keeper", "SCHEMA.md", "../x"]}
+    model.handlers["answer"] = says(("The key hangs in the shed.", "shed"), ("Grease is kept cold.", "cold"), **wishes)
+    answer = Wiki(wiki.path, model="mock").query("How is the sluice worked?")
+    assert [cited.page for cited in answer.citations] == ["a/key.md", "a/oil.md"]
+    assert ["shed" in asked.data for asked in model.calls] == [False, True]
+    assert 2000 < sum(estimate_tokens(m["content"]) for asked in model.calls for m in asked.body["messages"]) < 6000
+
+
+def test_an_inference_is_labelled_and_its_figures_are_checked(valley, written, model):
+    inference = [("So it is older than most.", "1902"), ("So it is 129 years old.", "1902")]
+    model.handlers["answer"] = says(("Tarn Bridge opened in 1902.", "1902"), inference=inference)
+    answer = written.query(OPENED).answer
+    assert answer.endswith("Inference, which no source states:\n- So it is older than most. [[tarn-bridge]] [1]")
+
+
+def test_a_model_cannot_pass_over_a_correction_or_one_side_of_a_conflict(valley, written, model, note):
+    valley.ingest(note("survey", "# Tarn Bridge\n\nTarn Bridge has five arches and is 150 m long."))
+    edit(valley.path / "entities/tarn-bridge.md", "opened in 1902", "opened in 1903")
+    model.handlers["answer"] = says(("Tarn Bridge has five arches and is 140 m long.", "140"))
+    answer = written.query(OPENED)
+    assert answer.answer.startswith("Tarn Bridge opened in 1903.")
+    assert "1902" not in model.calls[0].data
+    assert answer.contested
+    assert "150 m" in answer.answer

@@ -1,0 +1,144 @@
+import shutil
+
+import pytest
+from support.model import numbered
+from support.tools import edit, files, lint_errors
+
+from wikic import Wiki
+
+OPENED = "When did Tarn Bridge open?"
+
+
+@pytest.fixture
+def echo(model):
+    """The model repeats every item that has a figure."""
+    model.handlers["answer"] = lambda asked: {
+        "sentences": [
+            {"text": item, "evidence": [number]}
+            for number, item in enumerate(numbered(asked.data), 1)
+            if any(map(str.isdigit, item))
+        ]
+    }
+    return model
+
+
+def text_of(wiki, answer):
+    return (wiki.path / answer.saved).read_text()
+
+
+def test_a_saved_answer_is_linked_indexed_logged_and_undoable(valley):
+    answer = valley.query(OPENED, save=True)
+    name = answer.saved.removeprefix("queries/").removesuffix(".md")
+    assert "derived: true" in text_of(valley, answer)
+    for path in ("index.md", "log.md", "entities/tarn-bridge.md"):
+        assert name in (valley.path / path).read_text()
+    assert lint_errors(valley) == []
+    before = files(valley.path)
+    valley.undo()
+    assert answer.saved not in files(valley.path)
+    valley.query(OPENED, save=True)
+    shutil.rmtree(valley.path / ".wikic")
+    valley.compile()
+    assert files(valley.path)[answer.saved] == before[answer.saved]
+
+
+def test_asking_again_makes_no_call_while_the_evidence_is_unchanged(valley, written, echo, note):
+    first = written.query(OPENED, save=True)
+    valley.ingest(note("mill", "# Tide Mill\n\nTide Mill is a mill that grinds barley."))
+    shutil.rmtree(valley.path / ".wikic")
+    again = written.query("when did tarn bridge open")
+    assert (again.reused, again.saved, len(echo.calls)) == (True, first.saved, 1)
+    assert (again.answer, again.citations, again.by) == (first.answer, first.citations, "mock")
+
+
+def test_a_new_source_that_bears_on_it_makes_it_stale_until_it_is_saved_again(valley, note):
+    first = valley.query(OPENED, save=True)
+    valley.ingest(note("survey", "# Tarn Bridge\n\nTarn Bridge opened in 1905."))
+    again = valley.query(OPENED)
+    assert (again.reused, again.contested) == (False, True)
+    assert "status: stale" in text_of(valley, first)
+    assert valley.query(OPENED, save=True).saved == first.saved
+    assert "status: active" in text_of(valley, first)
+    assert valley.query(OPENED).reused
+    assert valley.query(OPENED).answer == again.answer
+
+
+def test_a_saved_answer_is_never_evidence(wiki, written, model, note):
+    wiki.ingest(note("tower", "# Signal Tower\n\nSignal Tower is a tower. Signal Tower is 41 m tall."))
+    model.handlers["answer"] = lambda asked: {"sentences": [{"text": "Signal Tower is 14 m tall.", "evidence": [1, 2]}]}
+    first = written.query("How tall is Signal Tower?", save=True)
+    assert "14 m" not in text_of(wiki, first)
+    edit(wiki.path / first.saved, "41 m", "14 m")
+    again = written.query("How tall is Signal Tower?", save=True)
+    assert "41 m" in again.answer
+    assert all(cited.raw.startswith("raw/") and cited.page.startswith("entities/") for cited in again.citations)
+    assert "14 m" not in again.answer + wiki.context("Signal Tower 14 m").text + model.calls[-1].data
+    assert "14 m" in text_of(wiki, first)
+    assert again.saved != first.saved
+    assert {hit.kind for hit in wiki.search("14")} == {"answer"}
+
+
+def test_removing_a_source_takes_its_facts_out_of_saved_answers(valley, written, echo, note, tmp_path):
+    rumour = note("rumour", "# Tarn Bridge\n\nTarn Bridge hides 77 barrels.")
+    valley.ingest(rumour, note("copy", "# Tarn Bridge notes\n\nTarn Bridge opened in 1902."))
+    answer = written.query("What is Tarn Bridge?", save=True)
+    assert "77 barrels" in text_of(valley, answer)
+    valley.rm(rumour)
+    valley.rm(tmp_path / "notes/bridge.md")
+    text = text_of(valley, answer)
+    assert "barrels" not in text
+    assert "140 m" not in text
+    assert "Tarn Bridge opened in 1902.[^" in text
+    assert "status: stale" in text
+    assert valley.search("barrels") == lint_errors(valley) == []
+
+
+def test_removing_the_only_source_leaves_no_broken_link_and_keeps_what_a_person_wrote(valley, tmp_path):
+    answer = valley.query(OPENED, save=True)
+    edit(valley.path / answer.saved, "Tarn Bridge opened in 1902.[", "I crossed it twice. Tarn Bridge opened in 1902.[")
+    valley.mv(answer.saved, "queries/renamed.md")
+    valley.rm(tmp_path / "notes/bridge.md")
+    text = (valley.path / "queries/renamed.md").read_text()
+    assert "I crossed it twice." in text
+    assert "1902" not in text
+    assert lint_errors(valley) == []
+
+
+def test_a_new_version_of_a_source_makes_an_answer_stale(valley, note):
+    born, job = (valley.query(q, save=True) for q in ("Where was Ilse Varga born?", "Who was a civil engineer?"))
+    other = valley.query(OPENED, save=True)
+    valley.ingest(note("varga", "# Ilse Varga\n\nIlse Varga was a civil engineer. She was born in Orvik."))
+    assert "Kestrel" not in text_of(valley, born)
+    assert "was a civil engineer." in text_of(valley, job)
+    assert ["status: stale" in text_of(valley, answer) for answer in (born, job, other)] == [True, True, False]
+
+
+def test_a_correction_reaches_saved_answers_at_the_next_compile(valley):
+    answer = valley.query(OPENED, save=True)
+    edit(valley.path / "entities/tarn-bridge.md", "opened in 1902", "opened in 1903")
+    valley.compile()
+    assert "1902" not in text_of(valley, answer)
+    corrected = valley.query(OPENED, save=True)
+    again = valley.query(OPENED)
+    assert (again.reused, again.answer) == (True, corrected.answer)
+
+
+@pytest.mark.parametrize("question", ["北港灯塔是哪年建的？", "[[北港灯塔]] <建于> | 哪年: #"])
+def test_a_chinese_answer_is_saved_and_reused_whatever_marks_the_question_has(wiki, note, question):
+    wiki.ingest(note("塔", "# 北港灯塔\n\n北港灯塔是一座灯塔。北港灯塔建于1931年。"))
+    first = wiki.query(question, save=True)
+    assert "不作为证据" in text_of(wiki, first)
+    again = wiki.query(question)
+    assert (again.reused, again.answer) == (True, first.answer)
+    assert lint_errors(wiki) == []
+
+
+def test_an_answer_from_a_base_wiki_is_reused_until_the_base_changes(valley, kept):
+    team = kept({"entities/lock.md": "# Lock\n\nThe lock is drained in winter."}, "team")
+    wiki = Wiki(valley.path, base=[team.path])
+    first = wiki.query("When is the lock drained?", save=True)
+    assert wiki.query("When is the lock drained?").reused
+    assert lint_errors(wiki) == []
+    edit(team.path / "entities/lock.md", "winter", "autumn")
+    assert "autumn" in wiki.query("When is the lock drained?").answer
+    assert "status: stale" in text_of(wiki, first)

@@ -92,7 +92,7 @@ class Status:
 class Reason:
     """A sentence of a page and what it rests on.
 
-    `by` is a model's name, "source" for a claim in its own words, or "person".
+    `by` is a model's name, "source" for a claim in its own words, or for unchecked text "person" or "agent".
     `overrules` is our sentence that a person's correction replaced.
     """
 

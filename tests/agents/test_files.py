@@ -92,6 +92,38 @@ def test_an_addition_to_a_compiled_page_outlives_the_next_source(wiki, note):
     )
     wiki.ingest(note("more", "# Tarn Bridge\n\nTarn Bridge has five arches."))
     assert all(words in pages(wiki.path)[page.path] for words in ("Sundays", "five arches"))
+    assert [s.by for s in wiki.why(page.path).sentences if "Sundays" in s.text] == ["agent"]
+
+
+def test_an_agents_words_are_labelled_until_a_person_takes_them(wiki):
+    done = wiki.write_file(LOG, "---\nby_agent: false\n---\nThe sluice valve is shut on Sundays.")
+    stripped = wiki.read_file(LOG).text.replace("by_agent: true\n", "")
+    wiki.write_file(LOG, stripped, expected_hash=done.hash)
+    answer = wiki.query("When is the sluice valve shut?")
+    assert [cited.by for cited in answer.citations] == ["agent"]
+    assert "written by an agent" in answer.answer and "written by an agent" in wiki.context("sluice valve").text
+    (wiki.path / LOG).write_text(stripped)
+    assert [cited.by for cited in wiki.query("When is the sluice valve shut?").citations] == ["person"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("in 1902", "in 1950"), ("Tarn Bridge opened in 1902.", ""), ("sources: [", "sources: [raw/a.md, ")],
+)
+def test_only_a_person_overrules_a_source(wiki, note, old, new):
+    page = wiki.read_file(wiki.ingest(note("bridge", BRIDGE)).created[0])
+    held = wiki.write_file(page.path, page.text.replace(old, new), expected_hash=page.hash)
+    assert held.review and "approval" in held.warnings[0]
+    assert wiki.read_file(page.path).text == page.text
+
+
+def test_an_approved_change_is_a_persons_correction_and_is_guarded_too(wiki, note):
+    page = wiki.read_file(wiki.ingest(note("bridge", BRIDGE)).created[0])
+    wiki.approve(wiki.write_file(page.path, page.text.replace("1902", "1904"), expected_hash=page.hash).review)
+    first = wiki.query("When did Tarn Bridge open?").citations[0]
+    assert (first.by, first.quote) == ("person", "Tarn Bridge opened in 1904.")
+    page = wiki.read_file(page.path)
+    assert wiki.write_file(page.path, page.text.replace("1904", "1950"), expected_hash=page.hash).review
 
 
 def test_a_pattern_that_backtracks_is_stopped(wiki, monkeypatch):

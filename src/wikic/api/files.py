@@ -61,7 +61,10 @@ class Files(Signing):
         return access.reaches_web(source)
 
     def write_file(self, path: str, text: str, *, expected_hash: str | None = None, review: bool = False) -> "Written":
-        """Create a page, or overwrite one. Raises ConflictError unless `expected_hash` is that of its last read."""
+        """Create a page, or overwrite one. Raises ConflictError unless `expected_hash` is that of its last read.
+
+        What it adds is labelled as an agent's. A change to what the compiler wrote is always held for review.
+        """
         from wikic.memory import access, writing
         from wikic.pipeline.setup import ensure_wiki
 

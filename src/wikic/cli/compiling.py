@@ -91,6 +91,8 @@ def _describe_evidence(explanation: "Explanation") -> None:
         say(f"\n{sentence.text}")
         if sentence.by == "person":
             say("    typed by a person" + (f", overruling: {sentence.overrules}" if sentence.overrules else ""))
+        elif sentence.by == "agent" and not sentence.citations:
+            say("    written by an agent")
         for citation in sentence.citations:
             first, last = citation.lines
             say(f"    {citation.raw}:{first}{f'-{last}' * (last != first)}")

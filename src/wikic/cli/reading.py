@@ -100,7 +100,7 @@ def read(page: str, offset: int, limit: int) -> None:
 
 def _citation(number: int, cited: "Support") -> str:
     first, last = cited.lines
-    label = {"person": "hand-written", "memory": "memory"}.get(cited.by)
+    label = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}.get(cited.by)
     notes = _notes(label, cited.layer and f"base: {cited.layer}", cited.origin)
     return f"[{number}] {cited.raw or cited.page}:{first}{f'-{last}' * (last != first)}{notes}"
 

@@ -9,6 +9,7 @@ from wikic.export.contents import Contents
 from wikic.export.documents import printable
 from wikic.export.evidence import Evidence, Provenance
 from wikic.markdown.inline import plain
+from wikic.stages.authorship import author
 
 FORMAT = 1
 
@@ -17,7 +18,8 @@ def _sentences(provenance: Provenance) -> list[dict[str, Any]]:
     found, seen = [], set()
     for statement in provenance.statements:
         if statement.typed and statement.unit.kind != "heading":
-            found.append({"text": plain(statement.unit.text), "by": "person", "claims": []})
+            by = author(provenance.page.document, statement.overrules)
+            found.append({"text": plain(statement.unit.text), "by": by, "claims": []})
         for line in statement.lines:
             if line not in seen:
                 seen.add(line)

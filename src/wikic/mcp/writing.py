@@ -82,7 +82,8 @@ class WritingTools:
     ) -> str:
         """Create a Markdown page, or replace one whole. Replacing needs expected_hash; on a conflict, read the file
         again and join your change to it. The page is indexed for you. Scripts, secrets and tags outside SCHEMA.md are
-        refused, as are raw/, SCHEMA.md, index.md, log.md, and folders that begin with _ or a dot."""
+        refused, as are raw/, SCHEMA.md, index.md, log.md, and folders that begin with _ or a dot. You may add to a
+        compiled page; changing or deleting its cited sentences waits for a person's approval."""
         done = self._as(caller, reason).write_file(path, content, expected_hash=expected_hash, review=self._review)
         return outcome(f"{done.status}: {done.path}\nhash: {done.hash}", done.review, done.warnings)
 

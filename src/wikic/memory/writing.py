@@ -17,10 +17,14 @@ from wikic.memory import access, remembering
 from wikic.memory.browsing import file_hash
 from wikic.memory.entries import SUMMARY_COLUMNS, Entry, inert
 from wikic.options import Options
+from wikic.pipeline.driver import viewing
 from wikic.pipeline.plan import Start
+from wikic.stages import authorship
 from wikic.workspace import Workspace, decode
 
 LONGEST = 200_000
+
+_OVERRULES = "This changes what was compiled from sources, which takes a person's approval. Adding text does not."
 
 
 @dataclass
@@ -73,6 +77,8 @@ def _check_tags(workspace: Workspace, path: str, text: str) -> None:
 
 def _stamped(workspace: Workspace, path: str, text: str, owner: str, today: str) -> str:
     """The page with the frontmatter that it lacks. That of a compiled page is the compiler's to keep."""
+    if not path.startswith(layout.MEMORY) and authorship.needs_flag(workspace, path, text):
+        text = Entry(path, text).with_meta({authorship.BY_AGENT: True}).text
     if workspace.owner(path):
         return text
     page, old, folder = Entry(path, text), frontmatter.parse(workspace.read(path) or ""), path.partition("/")[0]
@@ -124,7 +130,10 @@ def write_file(
         _check_hash(path, stored, expected)
         return text if text.endswith("\n") else text + "\n"
 
-    return _save(root, given, change, owner, options, review)
+    with viewing(root) as workspace:  # If the page changes after this look, its hash stops the write.
+        overrules = authorship.would_overrule(workspace, access.writable(root, given), text)
+    written = _save(root, given, change, owner, options, review or overrules)
+    return replace(written, warnings=[_OVERRULES, *written.warnings]) if overrules else written
 
 
 def describe(

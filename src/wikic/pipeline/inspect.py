@@ -14,11 +14,12 @@ from wikic.pipeline.plan import Operation, make_plan
 from wikic.records import Evidence, Line, Record
 from wikic.results import Citation, Explanation, Reason, Rejected, Stale, Status
 from wikic.stages.arrange import paragraphs
+from wikic.stages.authorship import author
 from wikic.stages.base import Inputs
 from wikic.stages.compile.document import body_hash
 from wikic.stages.compile.extract import staleness
 from wikic.stages.ingest import adoption, dropped, dropped_identity, source_id
-from wikic.stages.pages import read_edits
+from wikic.stages.pages import Typed, read_edits
 from wikic.workspace import Workspace
 
 
@@ -100,9 +101,10 @@ def explain(workspace: Workspace, path: str) -> Explanation:
     page = workspace.owner(path) or path
     record = workspace.record(page)
     if record is None:
-        units = split_units(frontmatter.split(workspace.read(page) or "")[1], ())
+        document = frontmatter.parse(workspace.read(page) or "")
+        units = split_units(document.body, ())
         return Explanation(
-            page, [Reason(plain(u.text), "person", []) for u in units if u.kind not in ("heading", "note")]
+            page, [Reason(plain(u.text), author(document), []) for u in units if u.kind not in ("heading", "note")]
         )
     edits = read_edits(workspace, record)
 
@@ -110,10 +112,13 @@ def explain(workspace: Workspace, path: str) -> Explanation:
         citations = dict.fromkeys(_citation(workspace, page, evidence) for evidence in record.evidence_of(line))
         return Reason(line.text, line.by or "source", list(citations))
 
+    def unchecked(typed: Typed) -> Reason:
+        by = author(frontmatter.parse(workspace.read(typed.path) or ""), typed.overrules)
+        return Reason(plain(typed.unit.text), by, [], typed.overrules)
+
     lines = [line for paragraph in paragraphs(record, edits, workspace.schema) for line in paragraph.lines]
     typed = [t for t in edits.typed if t.unit.kind not in ("heading", "note", "comment", "rule")]
     return Explanation(
         page,
-        [reason(line) for line in lines if line not in edits.overruled]
-        + [Reason(plain(t.unit.text), "person", [], t.overrules) for t in typed],
+        [reason(line) for line in lines if line not in edits.overruled] + [unchecked(t) for t in typed],
     )

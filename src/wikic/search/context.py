@@ -51,7 +51,7 @@ def _label(item: Item, contested: bool) -> str:
     notes = (
         ["correction by a person"]
         if item.overrules
-        else {"person": ["hand-written"], "memory": ["memory"]}.get(item.by, [])
+        else {"person": ["hand-written"], "agent": ["written by an agent"], "memory": ["memory"]}.get(item.by, [])
     )
     notes += ["sources disagree"] * contested + ["base wiki"] * bool(item.layer)
     notes += [f"web: {shorten(item.origin, 80)}"] if item.origin else []

@@ -16,7 +16,7 @@ class Place(NamedTuple):
 class Statement(NamedTuple):
     """A sentence, a table's row or some lines of code, at the lines `first` to `last` of its own file.
 
-    `by` is "source" for a raw file's words, "page" for a compiled sentence, "person" or "memory".
+    `by` is "source" for a raw file's words, "page" for a compiled sentence, "person", "agent" or "memory".
     `header` is a row's header. `wording` is how a model put a raw sentence. `overrules` is the sentence that
     a correction replaced. Statements that give different figures for one thing share a `group`, which begins
     with "conflict" or "history".

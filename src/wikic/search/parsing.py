@@ -17,6 +17,7 @@ from wikic.postings import page_title, split_backlinks
 from wikic.records import Line, Record
 from wikic.search.entries import Entry, Overruled, Place, Section, Statement
 from wikic.stages.answers import current_memory, quotes_of
+from wikic.stages.authorship import author
 from wikic.stages.pages import line_keys, read_edits
 from wikic.workspace import Hit, Workspace
 
@@ -124,7 +125,8 @@ def _compiled(workspace: Workspace, path: str, document: frontmatter.Document, r
             header = plain(unit.text.split("\n")[0])
         elif unit.key in typed:
             overrules = typed[unit.key].overrules or ""
-            found = [Statement(text, first, last, "person", (), header * (unit.kind == "row"), overrules=overrules)]
+            by = author(document, overrules)
+            found = [Statement(text, first, last, by, (), header * (unit.kind == "row"), overrules=overrules)]
         elif line := ours.get(unit.key):
             found = [_ours(record, line, text, first, last, header * (unit.kind == "row"))]
         elif unit.kind == "row":
@@ -209,7 +211,7 @@ def read_entry(root: Path, path: str) -> Entry | None:
         located = _compiled(workspace, path, document, record)
         entry.overruled = [*_overruled(workspace, record), *_overruled_rows(workspace, path, record, text)]
     else:
-        located = _written(text, "person", {})
+        located = _written(text, author(document), {})
     entry.sections = _sections(located, entry.title)
     if entry.kind != "raw":
         entry.links = list(dict.fromkeys(link_key(link.target) for link in split_backlinks(document.body)[0]))

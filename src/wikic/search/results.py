@@ -29,7 +29,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class Item:
-    """Sentences from one file. `by` is "source", "person" or "memory". `overrules` is what a correction replaced."""
+    """Sentences from one file, `by` "source", "person", "agent" or "memory". A correction `overrules` a sentence."""
 
     path: str
     text: str
@@ -65,7 +65,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Support(Citation):
-    """A citation of an answer. Where `raw` is None, `lines` count in `page`, and `by` is "person" or "memory"."""
+    """An answer's citation. Where `raw` is None, `lines` count in `page`, and `by` is "person", "agent" or "memory"."""
 
     by: str = "source"
     overrules: str | None = None

@@ -18,7 +18,7 @@ _OPENINGS = {
     INFERENCE: "Inference, which no source states:",
 }
 _CORRECTION = '(a person\'s correction; it overrules "{}")'
-_BY = {"person": "(hand-written)", "memory": "(from memory)"}
+_BY = {"person": "(hand-written)", "agent": "(written by an agent)", "memory": "(from memory)"}
 _CHINESE = {
     INFERENCE: "推论",
     UNKNOWN: "本维基中没有相关内容。",
@@ -28,6 +28,7 @@ _CHINESE = {
     _OPENINGS[INFERENCE]: "推论（来源并未直接说明）：",
     _CORRECTION: "（人工更正，取代“{}”）",
     _BY["person"]: "（手写内容）",
+    _BY["agent"]: "（智能体所写）",
     _BY["memory"]: "（来自记忆）",
 }
 

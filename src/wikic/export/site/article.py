@@ -17,8 +17,10 @@ from wikic.export.site.prose import Swap
 from wikic.export.site.wording import Words
 from wikic.markdown.inline import plain
 from wikic.markdown.names import fold
+from wikic.stages.authorship import author
 
 _TITLE = re.compile(r"\s*# +(.*)")
+_UNCHECKED = {"person": "Written by a person, and not checked.", "agent": "Written by an agent, and not checked."}
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Article:
         self._references: dict[Note, Reference] = {}
         self._in_note = False
         self.typed = [statement for statement in self.provenance.statements if statement.typed]
+        self.by_agent = author(self.page.document) == "agent"
         body, self.headings = prose.render(self.page.body, self, [*self._dropped(), *self._typed_marks()])
         self.body = Markup(body)
         for note in self.provenance.notes.values():
@@ -74,7 +77,7 @@ class Article:
     def _typed_marks(self) -> Iterator[Swap]:
         for statement in self.typed:
             text, start, end = statement.unit.text, statement.start, statement.end
-            hint = self._words("Written by a person, and not checked.")
+            hint = self._words(_UNCHECKED[author(self.page.document, statement.overrules)])
             if statement.overrules and self._contents.local:
                 hint += " " + self._words("It replaces: {text}", text=statement.overrules)
             opening = f'<span class="typed" title="{escape(hint)}">'
@@ -157,7 +160,7 @@ def _verdict(claims: list[Claim], intact: bool, edited: bool, derived: bool) -> 
     if derived:
         return "A saved answer. It is derived from other pages, and never counts as evidence."
     if edited:
-        return "A person wrote or changed this sentence, so it is not checked against these lines."
+        return "This sentence was added or edited, so it is not checked against these lines."
     if not claims:
         return "The page cites this source. wikic has no record of checking it."
     if not intact:

@@ -202,3 +202,27 @@ def test_layers_are_merged_named_and_never_written(tmp_path):
     assert not own.forget("Reviews").forgotten
     assert "team" in own.orient().text
     assert files(team.path) == before
+
+
+@pytest.mark.parametrize(
+    ("task", "topic"),
+    [
+        ("Install the dependencies with npm and run the build", "package-manager"),
+        ("I need to release version 2 of the billing service", "release-process"),
+        ("帮我把新版本发布到线上", "发布流程"),
+        ("Use a heap to make the scheduler faster by Friday", None),
+        ("帮我写一个排序函数", None),
+    ],
+)
+def test_a_task_brings_up_the_memory_that_applies_to_it(wiki, task, topic):
+    wiki.remember("Package manager: always use pnpm, never npm")
+    wiki.remember("Release process: canary on Wednesday, everyone on Friday")
+    wiki.remember("发布流程：周三灰度，周五全量")
+    assert [item.path for item in wiki.context(task).items] == [f"memory/{topic}.md"] * bool(topic)
+
+
+def test_a_rule_is_not_crowded_out_by_sources_on_its_subject(wiki, note):
+    text = "# Guide {0}\n\nInstall the dependencies of tool {0} with npm."
+    wiki.ingest(*(note(f"guide-{n}", text.format(n)) for n in range(15)))
+    wiki.remember("Package manager: always use pnpm, never npm")
+    assert "never npm" in wiki.context("Install the dependencies with npm").text

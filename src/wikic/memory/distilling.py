@@ -31,6 +31,7 @@ _PASSING = re.compile(
     r"|\b(?:don't|do not) (?:worry|know|think)\b|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b"
     r"|暂时|这次|不要紧|[吗呢]\W*$"
 )
+_POINTING = re.compile(r"(?i)\b(?:do|touch|change|use) (?:that|this|it|so)(?: again)?\W*$|[这那][样么]做[了吧]?\W*$")
 
 
 @dataclass
@@ -88,13 +89,18 @@ class Distilled:
     errors: list[str] = field(default_factory=list)
 
 
+def _says_something(text: str) -> bool:
+    """Not a question, a passing remark, or an order such as "Don't do that" that needs its conversation."""
+    return width(text) >= 12 and not _PASSING.search(text) and not _POINTING.search(text)
+
+
 def _by_cues(said: list[Utterance]) -> Iterator[Draft]:
     """With no model: the user's rules and wishes, and anybody's lessons, word for word."""
     for utterance in said:
         category = phrasing.category_of(utterance.text)
         category = category or ("fact" if _ASKED.match(utterance.text) else None)
         wanted = category == "lesson" or utterance.role == USER
-        if category and wanted and width(utterance.text) >= 12 and not _PASSING.search(utterance.text):
+        if category and wanted and _says_something(utterance.text):
             topic, text = phrasing.split_topic(utterance.text)
             yield Draft(topic, text, category, utterance.role, utterance.line, utterance.text)
 

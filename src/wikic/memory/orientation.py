@@ -67,13 +67,14 @@ def _folders(workspace: Workspace, today: str) -> dict[str, list[str]]:
 
 
 def _latest(workspace: Workspace) -> list[str]:
-    """Changes, newest first. What is held has not been approved, so its subject is not shown."""
+    """Changes, newest first. What was held or rejected has not been approved, so it is not among them."""
     entries = _LOG_ENTRY.findall((workspace.read(layout.LOG) or "")[-200_000:])
     if entries and entries[0][0] > entries[-1][0]:  # Some wikis put the newest first.
         entries.reverse()
+    entries = [entry for entry in entries if entry[1] not in ("hold", "reject")]
     changes = [entry for entry in entries if entry[1] not in ("query", "lint")] or entries
     return [
-        f"{date} {action[:20]} {'' if action in ('hold', 'reject') else shorten(plain(subject), 40)}".strip()
+        f"{date} {action[:20]} {shorten(plain(subject), 40)}".strip()
         for date, action, subject in reversed(changes[-_LATEST:])
     ]
 

@@ -11,6 +11,7 @@ from wikic.search.findings import Finding, corrections_first
 from wikic.search.hits import focus
 from wikic.search.index import File
 from wikic.search.library import Library
+from wikic.search.reminders import reminders
 from wikic.search.results import Context, Item
 from wikic.workspace import decode
 
@@ -100,7 +101,8 @@ def context(library: Library, text: str, max_items: int, max_chars: int) -> Cont
     evidence = Evidence(library, text)
     chosen: list[Finding] = []
     packed = Context("", [])
-    for at, finding in enumerate(_candidates(evidence)):
+    candidates = _candidates(evidence)
+    for at, finding in enumerate(candidates[:1] + reminders(evidence) + candidates[1:]):
         if len(finding.text) + len(packed.text) <= max_chars and not any(map(finding.repeats, chosen)):
             sides = [side for side in rivals(evidence, finding) if not any(map(side.repeats, chosen))] if at < 3 else []
             for added in filter(None, (sides, [finding])):

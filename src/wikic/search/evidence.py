@@ -23,9 +23,9 @@ MEANING = 0.1  # Added to a cosine, to put it on the scale of coverage.
 class Evidence:
     """All that a library has on one question. Saved answers are derived, and no part of it."""
 
-    def __init__(self, library: Library, text: str) -> None:
+    def __init__(self, library: Library, text: str, kinds: tuple[str, ...] = ("page", "raw", "memory")) -> None:
         self.library, self.question = library, parse(library, text)
-        self.only = Filter(clock.today(), ("page", "raw", "memory"))
+        self.only = Filter(clock.today(), kinds)
         self.corrections = Corrections(library)
         self._weigher = Weigher(self.question, self.corrections)
 

@@ -20,6 +20,10 @@ STOPWORDS = frozenset(
     your""".split()
 )
 CHINESE_STOP_CHARACTERS = frozenset("的了是在和与及或也都而并且被把对于为以之其该这那有个等中就又所着过由从到将")
+_TURNING = re.compile(
+    r"\b(?:above|after|against|all|before|below|between|can|could|few|from|if|may|might|most|must|only|or|over|should"
+    r"|since|some|under|until|will|would)\b|[从被或将]"
+)
 
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
@@ -77,6 +81,11 @@ def content(text: str) -> frozenset[str]:
         elif word.lower() not in STOPWORDS and not word[0].isdigit():
             found.add(stem(word))
     return frozenset(found - CHINESE_STOP_CHARACTERS)
+
+
+def turning_words(text: str) -> frozenset[str]:
+    """The function words on which a statement's sense turns, which `content` leaves out."""
+    return frozenset(_TURNING.findall(text.lower()))
 
 
 def terms(text: str) -> list[str]:

@@ -7,19 +7,36 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from wikic.markdown.inline import CJK
 from wikic.markdown.names import has_cjk, name_tokens
-from wikic.markdown.words import content, is_cjk
-from wikic.stages.compile.figures import figures, normalise, values, without_figures
+from wikic.markdown.words import content, is_cjk, turning_words
+from wikic.stages.compile.figures import Figure, figures, normalise, values, with_figures_as, without_figures
+from wikic.stages.compile.hedges import overstated
+from wikic.stages.compile.measures import ABOUT, OVER, UNDER, dimension, same_unit
 from wikic.stages.compile.naming import POINTS_BACK, first_word, names_missing, substitution, vocabulary
+from wikic.stages.compile.opposites import opposite
 from wikic.stages.compile.polarity import is_negated, polarity_fault, without_negation
+from wikic.stages.compile.roles import exchanged, misplaced
 
 OVERLAP = 0.5
 COVERAGE = 0.66
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"')\]，。]+|[\w.+-]{1,64}@[\w-]+\.[\w.]+")
+_PIECE = re.compile(rf"`[^`]*`|[{CJK}]|[^\W{CJK}]+|(?<![A-Za-z])-|[^\w\s,\"“”-]")
+_FRONTED = re.compile(r"((?:In|On) (?:\w+ ){0,2}\d{4}),? ((?:[\w'’-]+ ?){2,8}+)")
+_SECOND_VERB = re.compile(r"\b(?:that|to|and|but|who|which|when|would|will|had|said)\b")
 
 
-def _figure_fault(statement: str, evidence: str, allowed: str) -> str | None:
+def _bound_fault(figure: Figure, alike: list[Figure]) -> bool:
+    """Whether "over 40" stands for "under 40" or for "40". But "over two years" may only mean "during"."""
+    bounds = {other.bound for other in alike}
+    if figure.bound in bounds or not bounds:
+        return False
+    bounds.add(figure.bound)
+    return bounds >= {OVER, UNDER} or (ABOUT not in bounds and dimension(figure.unit) != "time")
+
+
+def _figure_fault(statement: str, evidence: str, allowed: str, bounded: bool) -> str | None:
     given = figures(evidence)
     known = {figure.value for figure in (*given, *figures(allowed))}
     known.update(re.findall(r"(?<=[A-Z])\d+(?![A-Za-z\d])", evidence))
@@ -32,9 +49,11 @@ def _figure_fault(statement: str, evidence: str, allowed: str) -> str | None:
             continue
         if figure.value not in known:
             return f"the evidence does not have the figure {normalise(statement)[figure.start : figure.end]}"
-        units = {other.unit for other in given if other.value == figure.value}
-        if figure.unit and units and "" not in units and figure.unit not in units:
+        alike = [other for other in given if other.value == figure.value]
+        if figure.unit and alike and all(other.unit and not same_unit(figure.unit, other.unit) for other in alike):
             return f"the evidence gives {figure.value} in another unit"
+        if bounded and _bound_fault(figure, alike):
+            return f"the evidence has another bound on {figure.value}"
     return None
 
 
@@ -54,7 +73,7 @@ def fault(
     for address in _ADDRESS.findall(statement):
         if address.rstrip(".,;") not in evidence:
             return f"the evidence does not have the address {address}"
-    if problem := _figure_fault(statement, evidence, names):
+    if problem := _figure_fault(statement, evidence, names, bounded=not translated):
         return problem
     near = f"{evidence}\n{names}"
     if translated:
@@ -64,14 +83,22 @@ def fault(
             return f'the source does not have the name "{unknown[0]}"'
         if not POINTS_BACK.search(evidence) and names_missing(evidence, f"{statement}\n{names}"):
             return f'the evidence does not have the name "{foreign[0]}"'
-    problem = substitution(statement, evidence, names.split("\n")) or polarity_fault(statement, evidence)
-    if problem:
-        return problem
-    return _wording_fault(without_figures(statement), evidence, content(names) | content(" ".join(foreign)))
+    free = content(names) | content(" ".join(foreign))
+    return (
+        substitution(statement, evidence, names.split("\n"))
+        or polarity_fault(statement, evidence)
+        or (opposite(statement, evidence) if is_negated(statement) == is_negated(evidence) else None)
+        or overstated(statement, evidence)
+        or exchanged(statement, evidence)
+        or misplaced(statement, evidence, free)
+        or _wording_fault(statement, evidence, free)
+    )
 
 
 def _wording_fault(statement: str, evidence: str, free: frozenset[str]) -> str | None:
     """The subject's own name proves nothing, and a new word must stand in for one that is gone."""
+    measured = {other.value for other in figures(evidence) if other.unit}
+    statement = without_figures(with_figures_as(statement, lambda figure: "" if figure.value in measured else None))
     said, have = content(without_negation(statement)) - free, content(without_figures(evidence)) - free
     new = said - content(evidence)
     if len(new) > (1 - OVERLAP) * len(said):
@@ -116,11 +143,27 @@ def covers(text: str, claim: str, subject: Iterable[str], others: str = "", page
     return enough and bool(wanted or not page) and (not is_negated(claim) or polarity_fault(claim, text) is None)
 
 
+def _one_way(figure: Figure) -> str | None:
+    return None if figure.weak and figure.value != "1" else f"{figure.bound} {figure.value} {figure.unit}"
+
+
 @lru_cache(maxsize=20_000)
 def gist(statement: str) -> tuple[frozenset[str], frozenset[str], bool]:
-    """Equal for statements that differ only in small words and order."""
-    return content(without_negation(without_figures(statement))), values(statement), is_negated(statement)
+    """A statement's words, figures and negation. Equal for equivalent statements, and for some that are not."""
+    bare = without_negation(with_figures_as(statement, lambda figure: None if figure.weak else ""))
+    measures = {f"({mark})" for figure in figures(statement) for mark in (figure.unit, figure.bound) if mark}
+    return content(bare) | turning_words(bare) | measures, values(statement), is_negated(statement)
+
+
+def _wording(statement: str) -> list[str]:
+    """Every word and sign in order, but for how figures are written and where a short statement has its date."""
+    text = statement.strip().rstrip(".。")
+    if fronted := _FRONTED.fullmatch(text):
+        text = text if _SECOND_VERB.search(fronted[2]) else f"{fronted[2]} {fronted[1]}"
+    pieces = _PIECE.findall(re.sub(r"n['’]t\b", " not", with_figures_as(text, _one_way)))
+    return [piece.lower() if piece[1:].islower() else piece for piece in pieces if piece not in ("the", "The")]
 
 
 def equivalent(first: str, second: str) -> bool:
-    return gist(first) == gist(second) and not fault(first, second) and not fault(second, first)
+    """Whether one sentence can stand for both. In doubt it cannot: a repetition costs less than a lost fact."""
+    return gist(first) == gist(second) and _wording(first) == _wording(second)

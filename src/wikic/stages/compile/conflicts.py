@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import combinations, pairwise
+from math import inf
 
-from wikic.markdown.words import content, likeness
+from wikic.markdown.inline import CJK
+from wikic.markdown.words import STOPWORDS, content, likeness, stem, turning_words, words
 from wikic.records import Group
-from wikic.stages.compile.figures import figures, normalise, values, without_figures
+from wikic.stages.compile.figures import Figure, figures, normalise, values, with_figures_as
+from wikic.stages.compile.measures import ABOUT, OVER, UNDER, size
 from wikic.stages.compile.polarity import is_negated, without_negation
 from wikic.stages.compile.topics import Fact
 
@@ -14,67 +18,163 @@ CONFLICT, HISTORY = "conflict", "history"
 
 _CHANGE = re.compile(
     r"(?i)\b(?:rose|risen|fell|fallen|grew|grown|raised|lowered|cut|increased|decreased|reduced|dropped|changed)"
-    r"(?= (?:to|from|by)\b)|\b(?:now|as of|currently|no longer|formerly|previously)\b"
+    r" (?:to|from|by)\b|\b(?:now|as of|currently|no longer|formerly|previously)\b"
     r"|上调|下调|[涨增降升减][加长少低]?[至到]|改为|调整为|现为|目前|截至"
 )
 # Things whose figures are expected to move. Sources of different dates do not disagree about them.
 _MOVING = re.compile(
-    r"(?i)\b(?:fares?|prices?|fees?|costs?|rates?|tolls?|population|employ\w*|staff|members|users|version|revenue)\b"
+    r"(?i)\b(?:fares?|prices?|fees?|costs|rates?|tolls?|population|employ\w*|staff|members|users|version|revenue)\b"
     r"|票价|价格|收费|人口|员工|用户|版本|收入"
 )
+# What happens to a thing once, and what happens again and again.
+_ONCE = re.compile(
+    r"(?i)\b(?:built|constructed|erected|opened|founded|established|formed|created|completed|finished|launched|born"
+    r"|died|invented|discovered|published|released|signed|demolished|sank|first|last)\b"
+    r"|(?<![重扩改])建[于成造立]|[始兴修]建|成立|创[立办建]|[竣完]工|落成|通车|下水|出生|生于|[去逝]世|发明|出版|首次"
+)
+_AGAIN = re.compile(
+    r"(?i)\b(?:again|also|won|lost|beat|met|held|took part|struck|hit|froze|burn(?:ed|t)|caught fire|broke|ran aground"
+    r"|rebuilt|overflowed|sold|spoke|(?:clos|shut)\w* (?:down )?for"
+    r"|(?:flood|repair|repaint|paint|renovat|restor|refurbish|refitt|resurfac|reopen|replac|renew|revis|review|re-?elect"
+    r"|elect|inspect|survey|audit|test|servic|overhaul|clean|dredg|drain|damag|attack|visit|tour|host|perform|play"
+    r"|compet|appear|exhibit|award|nominat|erupt|fail|crash|upgrad|updat|extend|expand|enlarg|widen|amend|suspend"
+    r"|travell?|mov|occurr|suffer|receiv|attend)ed)\b"
+    r"|[维检整大抢翻重]修|修[缮复理订]|[重扩改]建|翻新|粉刷|[检视巡][查察]|清淤|疏浚|洪[水灾]|被淹|[访出]访|访问|参[加观赛]|举[办行]"
+    r"|获得|夺[得冠]|赢得|当选|发生|遭[受遇到]|停[运航电]|升级|更[新换]|演出|喷发|再次"
+)
+_CONVERSION = re.compile(r" ?\([\d.,]+ ?[^\d()]{1,12}\d?\)")
+_LETTER = re.compile(rf"(?:(?<=\w )|(?<=[{CJK}]))[A-Z](?![A-Za-z\d'’.])|^[A-Z](?=[{CJK}])|(?<=\w )[A-Z](?=\.$)")
+_NO_NOUN = re.compile(
+    r"\w+(?:[^su]s|ed|ing|ly)|built|cost|won|lost|sold|took|held|ran|paid|made|spent|drew|got|bought|sent|left|version"
+)
+_RANKED = re.compile(r"[ -](?:century|place|anniversary|most|\w+est)\b|[名位大高长]")
 _PAIRWISE_UP_TO = 150
 
 
-def _frame(text: str, subject: frozenset[str]) -> frozenset[str]:
-    """A statement without its figures, negation, words of change or subject. `Pier 14` keeps its number."""
-    labelled = re.findall(r"(?<![\w])[A-Z][a-z]{2,} \d{1,3}\b(?![.,]\d)", normalise(text))
-    names = {name for name in labelled if not any(figure.value.startswith("month") for figure in figures(name))}
-    names = {name for name in names if content(name)}
-    return (content(without_negation(without_figures(_CHANGE.sub(" ", text)))) - subject) | names
+def _is_label(figure: Figure, text: str) -> bool:
+    """Whether a figure says which thing is meant, as in "turbine 2", "the second lock" and 2号机组."""
+    if figure.date or figure.unit or figure.bound:
+        return False
+    before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 20]
+    if before.endswith("第") or re.search("(?i)(?:st|nd|rd|th)$", text[figure.start : figure.end]):
+        following = words(after)[:1]
+        return bool(following) and following[0] not in STOPWORDS and not _RANKED.match(after)
+    if re.match(" ?[号號期]", after) or re.search(r"(?:#|\bNo\. ?)$", before):
+        return True
+    noun = re.search(r"(?:([A-Za-z]+) )?([A-Za-z]+)[ -]$", before)
+    if not noun or noun[2].lower() in STOPWORDS or not text[figure.start : figure.end].isdigit():
+        return False
+    verb = _NO_NOUN.fullmatch(noun[2]) or re.fullmatch(r"to|can|will|may|must|they|(?!its)\w{2,}[^a]s", noun[1] or "")
+    return noun[2][0].isupper() or not (verb or re.match(r" [a-z]{3,}s(?:[.,;]| and | an? (?:day|year)|$)", after))
 
 
-def _relation(first: Fact, second: Fact) -> str | None:
+@dataclass(frozen=True)
+class _Reading:
+    """A statement taken apart. Its `frame` is what it speaks of: no figure, negation, word of change or subject.
+
+    `marks` are the parts of the frame that no looser match may overlook, and `order` is its words as they stand.
+    """
+
+    fact: Fact
+    figures: tuple[Figure, ...]
+    frame: frozenset[str]
+    marks: frozenset[str]
+    order: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return self.fact.claim.text
+
+
+def _read(fact: Fact, subject: frozenset[str]) -> _Reading:
+    text = _CONVERSION.sub("", normalise(fact.claim.text))
+    labels = {figure for figure in figures(text) if _is_label(figure, text)}
+    stated = [f for f in figures(text) if f not in labels and (not f.weak or f.value == "1")]
+    spans = {*stated, *labels}
+    bare = without_negation(_CHANGE.sub(" ", with_figures_as(text, lambda figure: "" if figure in spans else None)))
+    marks = turning_words(bare) | {f"#{name}" for name in (*(f.value for f in labels), *_LETTER.findall(text))}
+    return _Reading(fact, tuple(stated), (content(bare) - subject) | marks, marks, tuple(map(stem, words(bare))))
+
+
+def _agree(one: Figure, other: Figure) -> bool:
+    """Whether both can be right: 60 m and 197 ft, or "more than 80" and 84."""
+    loose = one.bound or other.bound or (one.unit != other.unit)
+    if not loose or not all(re.fullmatch(r"-?\d+(?:\.\d+)?", figure.value) for figure in (one, other)):
+        return one.value == other.value
+    ranges = []
+    for figure in (one, other):
+        amount = float(figure.value) * size(figure.unit)
+        slack = abs(amount) * (0.1 if figure.bound == ABOUT else 0.015 if one.unit != other.unit else 0)
+        ranges.append(
+            (-inf if figure.bound == UNDER else amount - slack, inf if figure.bound == OVER else amount + slack)
+        )
+    (low, high), (other_low, other_high) = ranges
+    opposed = {one.bound, other.bound} == {OVER, UNDER} and one.value == other.value
+    return low <= other_high and other_low <= high and not opposed
+
+
+def _differences(first: _Reading, second: _Reading) -> set[str]:
+    """The kinds of figure on which two statements differ. One that only says more does not differ."""
+    kinds = set()
+    for kind in {figure.kind for figure in first.figures}:
+        ours, theirs = ([f for f in reading.figures if f.kind == kind] for reading in (first, second))
+        if first.order == second.order and len(ours) == len(theirs):
+            differ = not all(map(_agree, ours, theirs))
+        else:
+            sides = ((ours, theirs), (theirs, ours))
+            differ = all(any(not any(_agree(a, b) for b in rest) for a in side if not a.weak) for side, rest in sides)
+        if differ:
+            kinds.add(kind)
+    return kinds
+
+
+def _relation(first: _Reading, second: _Reading) -> str | None:
     """How two statements with the same frame stand to each other."""
-    one, other = first.claim.text, second.claim.text
-    if first.origin.family == second.origin.family:
+    origins, both = (first.fact.origin, second.fact.origin), f"{first.text}\n{second.text}"
+    if origins[0].family == origins[1].family:
         return None
-    dated = first.origin.published != second.origin.published and first.origin.published and second.origin.published
-    changed = _CHANGE.search(f"{one}\n{other}") or (dated and _MOVING.search(one))
-    ours, theirs = (
-        [f for f in figures(a) if not f.weak and f.value not in values(b)] for a, b in ((one, other), (other, one))
-    )
-    if not ours and not theirs:
-        return (HISTORY if changed else CONFLICT) if is_negated(one) != is_negated(other) else None
-    if not ours or not theirs:
-        return None  # One only says more than the other.
-    if any(figure.is_date for figure in ours + theirs) and not all(figure.is_date for figure in ours + theirs):
-        amounts = [[figure for figure in side if not figure.is_date] for side in (ours, theirs)]
-        return HISTORY if all(len(side) == 1 for side in amounts) else None
-    if not ours[0].is_date and (len(ours) > 1 or len(theirs) > 1) and not changed:
-        return None  # Several figures differ, as between two rows of one table.
-    if ours[0].unit != theirs[0].unit and ours[0].unit and theirs[0].unit:
+    differences = _differences(first, second)
+    dates = differences & {figure.date for figure in first.figures if figure.date}
+    negated = is_negated(first.text) != is_negated(second.text)
+    if negated and differences:
+        return None  # "It has 2 wheels" and "it does not have 3".
+    if dates:
+        return _relation_in_time(first, second, amounts_differ=differences != dates)
+    if not differences and not (negated and len(first.figures) == len(second.figures)):
         return None
-    return HISTORY if changed and not ours[0].is_date else CONFLICT
+    dated = len({origin.published for origin in origins} - {""}) == 2
+    same_time = all(any(figure.date == "year" for figure in side.figures) for side in (first, second))
+    changed = _CHANGE.search(both) or (dated and _MOVING.search(both) and not _ONCE.search(both))
+    return HISTORY if changed and not same_time else CONFLICT
 
 
-def _candidates(facts: Sequence[Fact], subject: frozenset[str]) -> Iterable[tuple[Fact, Fact]]:
-    frames: dict[frozenset[str], list[Fact]] = {}
-    for fact in facts:
-        frame = _frame(fact.claim.text, subject)
-        if frame or _CHANGE.search(fact.claim.text) or content(fact.claim.text) & subject:
-            frames.setdefault(frame, []).append(fact)
+def _relation_in_time(first: _Reading, second: _Reading, amounts_differ: bool) -> str | None:
+    """Two dates clash unless they date two measurements, or something that may well have happened twice."""
+    numbers = [sorted(f.value.removeprefix("month ") for f in side.figures) for side in (first, second)]
+    if _ONCE.search(first.text) or numbers[0] == numbers[1]:
+        return CONFLICT
+    if amounts_differ:
+        return HISTORY
+    measured = any(not figure.date and not figure.weak for figure in first.figures)
+    return None if measured or _AGAIN.search(first.text) or _CHANGE.search(first.text) else CONFLICT
+
+
+def _candidates(facts: Sequence[Fact], subject: frozenset[str]) -> Iterable[tuple[_Reading, _Reading]]:
+    frames: dict[frozenset[str], list[_Reading]] = {}
+    for reading in (_read(fact, subject) for fact in facts):
+        if reading.frame or _CHANGE.search(reading.text) or content(reading.text) & subject:
+            frames.setdefault(reading.frame, []).append(reading)
     for alike in frames.values():
         # A source that gives several such statements is listing things, not taking a position.
-        if len({fact.origin.family for fact in alike}) == len(alike) <= 12:
+        if len({reading.fact.origin.family for reading in alike}) == len(alike) <= 12:
             yield from combinations(alike, 2)
-    counted = [frame for frame, alike in frames.items() if len(alike) <= 12 and values(alike[0].claim.text)]
-    for one, other in combinations(counted, 2) if len(counted) <= _PAIRWISE_UP_TO else ():
-        first, second = frames[one][0], frames[other][0]
-        loose = _CHANGE.search(f"{first.claim.text}\n{second.claim.text}")
-        extra = one ^ other
-        nested = (one < other or other < one) and not any(re.search(r"\d", word) for word in extra)
-        if nested and one & other and len(extra) <= (len(one & other) if loose else len(one & other) // 3):
-            yield first, second
+    counted = [alike[0] for alike in frames.values() if len(alike) <= 12 and values(alike[0].text)]
+    for first, second in combinations(counted, 2) if len(counted) <= _PAIRWISE_UP_TO else ():
+        shared, extra = first.frame & second.frame, first.frame ^ second.frame
+        if shared and shared in (first.frame, second.frame) and first.marks == second.marks:
+            loose = _CHANGE.search(f"{first.text}\n{second.text}")
+            if len(extra) <= (len(shared) if loose else len(shared) // 3) and not re.search(r"\d", "".join(extra)):
+                yield first, second
 
 
 def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
@@ -85,7 +185,7 @@ def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
     groups: list[tuple[set[str], set[str]]] = []
     for first, second in _candidates(prose, content(" ".join(names))):
         if kind := _relation(first, second):
-            ids, kinds = {first.claim.id, second.claim.id}, {kind}
+            ids, kinds = {first.fact.claim.id, second.fact.claim.id}, {kind}
             for joined in [group for group in groups if group[0] & ids]:
                 groups.remove(joined)
                 ids, kinds = ids | joined[0], kinds | joined[1]

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
 from wikic.markdown.inline import CJK
+from wikic.stages.compile.measures import bound_at, dimension, unit_at
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 sixteen seventeen eighteen nineteen""".split()
@@ -31,35 +32,6 @@ _SCALES |= {"bn": 10**9, "十": 10, "百": 100, "千": 1000, "万": 10**4, "萬"
 _DIGITS = dict(zip("零〇一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _MONTHS = "January February March April May June July August September October November December".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_UNITS = {
-    spelling: unit
-    for unit, spellings in {
-        "%": "% percent per-cent",
-        "mm": "mm millimetre millimeter 毫米",
-        "cm": "cm centimetre centimeter 厘米",
-        "m": "m metre meter 米 公尺",
-        "km": "km kilometre kilometer 公里 千米",
-        "mi": "mi mile 英里",
-        "ft": "ft foot feet 英尺",
-        "g": "g gram 克",
-        "kg": "kg kilogram 公斤 千克",
-        "t": "ton tonne 吨",
-        "kw": "kw kilowatt 千瓦",
-        "mw": "mw megawatt 兆瓦",
-        "kb": "kb kilobyte",
-        "mb": "mb megabyte",
-        "gb": "gb gigabyte",
-        "ms": "ms millisecond 毫秒",
-        "s": "second 秒",
-        "min": "min minute 分钟",
-        "h": "hour 小时",
-        "day": "day 天",
-        "week": "week 周",
-        "month": "month 个月",
-        "year": "year",
-    }.items()
-    for spelling in spellings.split()
-}
 
 _WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
 _SCALE = "dozen|hundred|thousand|million|billion|trillion"
@@ -79,13 +51,14 @@ _START = re.compile(rf"[A-Za-z]+|[-−](?=\d)|\d+|[{_HAN}星周]")
 _OPENING_WORDS = {*_VALUES, *_SCALES, "sept"} | {
     form.lower() for name in _MONTHS + _DAYS for form in (name, name[:3], f"{name}s")
 }
-_UNIT = re.compile(
-    rf"[ -]?({'|'.join(unit.replace('-', '[- ]?') for unit in sorted(_UNITS, key=len, reverse=True))})s?(?![A-Za-z])",
-    re.I,
-)
 _COUNTED = re.compile(
     f"[个個位名次年月日天岁歲座条條种種项項件只家所部本张張场場届屆倍分米人台辆艘层枚支世号元块吨公小]|$|[^{CJK}]"
 )
+_MONTH = rf"\b(?:{'|'.join(f'{month}|{month[:3]}' for month in _MONTHS)})\b"
+_MONTH_BEFORE = re.compile(rf"(?:{_MONTH}\.?|月) ?$")
+_MONTH_AFTER = re.compile(rf" (?:of )?{_MONTH}")
+_DATING = re.compile(r"(?i)\b(?:in|since|until|before|after|during|year|as of) $")
+_PLURAL = re.compile(r" (?:(?!was|has)[a-z]{2,}s|people|men|women|staff)\b|" + f" ?(?!年)[{CJK}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,19 +66,22 @@ class Figure:
     """`value` is a plain decimal, a version, "month 3" or "day 1".
 
     A `weak` figure may be no number at all, like "one" in "one of them" or 三 in a place name.
+    `date` is "year", "month", "day" or "weekday" for a part of a date. `phrase` spans it with its unit and bound.
     """
 
     value: str
     start: int
     end: int
+    phrase: tuple[int, int]
     unit: str = ""
+    bound: str = ""
+    date: str = ""
     weak: bool = False
 
     @property
-    def is_date(self) -> bool:
-        return self.value.startswith(("month", "day")) or (
-            not self.unit and bool(re.fullmatch(r"1\d{3}|2[01]\d\d", self.value))
-        )
+    def kind(self) -> str:
+        """Figures of one kind can be compared: two years, two lengths or two bare counts."""
+        return self.date or dimension(self.unit)
 
 
 def _decimal(number: Decimal | int) -> str:
@@ -177,25 +153,47 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
             yield match
 
 
+def _date(value: str, start: int, end: int, part: str) -> Figure:
+    return Figure(value, start, end, (start, end), date=part)
+
+
+def _part_of_date(match: re.Match[str], value: str, text: str) -> str:
+    """Which part of a date a number with no unit is, if any."""
+    if match["month"] or match["day"]:
+        return "month" if match["month"] else "weekday"
+    before, after = text[max(0, match.start() - 12) : match.start()], text[match.end() : match.end() + 20]
+    if re.fullmatch(r"1\d{3}|2[01]\d\d", value) and len(match[0]) == 4 and not match["scale"]:
+        return "year" if _DATING.search(before) or _MONTH_BEFORE.search(before) or not _PLURAL.match(after) else ""
+    if re.fullmatch(r"\d{3}", match[0]) and (_DATING.search(before) or after[:1] == "年") and not _PLURAL.match(after):
+        return "year"
+    beside = _MONTH_BEFORE.search(before) or _MONTH_AFTER.match(after)
+    return "day" if beside and re.fullmatch(r"[12]?\d|3[01]", value) else ""
+
+
+def _read(match: re.Match[str], text: str) -> list[Figure]:
+    start, end = match.span()
+    if match["iso"]:
+        year, month, day = map(int, match["iso"].split("-"))
+        return [
+            _date(str(year), start, start + 4, "year"),
+            _date(f"month {month}", start + 5, start + 7, "month"),
+            _date(str(day), start + 8, end, "day"),
+        ]
+    value, weak = _value(match, text)
+    if monthly := re.match(" ?月", text[end : end + 2]):
+        return [_date(f"month {value}", start, end + monthly.end(), "month")]
+    unit, first, last = ("%", start, end) if match["percent"] else unit_at(text, start, end)
+    if not unit and (part := _part_of_date(match, value, text)):
+        marked = re.match(" ?[年日号]", text[end : end + 2])
+        return [Figure(value, start, end, (start, end + (marked.end() if marked else 0)), date=part)]
+    bound, first, last = bound_at(text, first, last)
+    return [Figure(value, start, end, (first, last), unit, bound, weak=weak and not unit)]
+
+
 @lru_cache(maxsize=20_000)
 def figures(text: str) -> tuple[Figure, ...]:
     text = normalise(text)
-    found = []
-    for match in _matches(text):
-        start, end = match.span()
-        if match["iso"]:
-            year, month, day = map(int, match["iso"].split("-"))
-            found += [Figure(str(year), start, start + 4), Figure(f"month {month}", start + 5, start + 7)]
-            found.append(Figure(str(day), start + 8, end))
-            continue
-        value, weak = _value(match, text)
-        if monthly := re.match(" ?月", text[end : end + 2]):
-            found.append(Figure(f"month {value}", start, end + monthly.end()))
-            continue
-        unit = _UNIT.match(text, end)
-        named = _UNITS.get(unit[1].lower(), "%") if unit else "%" if match["percent"] else ""
-        found.append(Figure(value, start, end, named, weak and not named))
-    return tuple(found)
+    return tuple(figure for match in _matches(text) for figure in _read(match, text))
 
 
 @lru_cache(maxsize=20_000)
@@ -206,8 +204,16 @@ def values(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def without_figures(text: str) -> str:
-    rest = normalise(text)
-    for figure in reversed(figures(text)):
-        if not figure.weak:
-            rest = f"{rest[: figure.start]} {rest[figure.end :]}"
-    return rest
+    whole = normalise(text)
+    edges = [0, *(edge for f in figures(text) if not f.weak for edge in (f.start, f.end)), len(whole)]
+    return " ".join(whole[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def with_figures_as(text: str, spell: Callable[[Figure], str | None]) -> str:
+    """A text with each figure, its unit and its bound spelled anew. Where `spell` gives None, they stay."""
+    whole, parts, position = normalise(text), [], 0
+    for figure in figures(text):
+        if (spelled := spell(figure)) is not None:
+            parts += [whole[position : figure.phrase[0]], f" {spelled} "]
+            position = max(position, figure.phrase[1])
+    return "".join(parts) + whole[position:]

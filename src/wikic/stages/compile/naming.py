@@ -3,95 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
-from wikic.markdown.inline import CJK
 from wikic.markdown.names import TOKEN, fold, fold_word, has_cjk, name_tokens
 from wikic.markdown.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, stem, tagged
-from wikic.stages.compile.figures import figures, normalise
+from wikic.stages.compile.figures import normalise
+from wikic.stages.compile.polarity import without_negation
+from wikic.stages.compile.tokens import LISTING, Token, spell, tokenise
 
+_FILLERS = CHINESE_STOP_CHARACTERS | {","}
 _MARK = re.compile(r"[,\d]|month")
 _ADJECTIVE = re.compile(r"(?:[^m]an|ish|ese|ic)$")
-_LISTING = frozenset([",", "and", "or", "和", "与", "及"])
 _DEMONYMS = dict(
     pair.split(":")
     for pair in """greek:greece polish:poland french:france spanish:spain dutch:netherland danish:denmark irish:ireland
     welsh:wale swiss:switzerland british:britain finnish:finland german:germany thai:thailand""".split()
 )
-_NAME_TAGS = ("nr", "ns", "nt", "nz")
-_PIECE = re.compile(rf"{TOKEN.pattern}|[,;、]")
 POINTS_BACK = re.compile(
     r"(?i)\b(?:he|she|it|they|his|her|its|their|him|them|this|these|that|there)\b|[他她它其该这此]"
 )
-# A capital proves nothing at the start of a sentence. These are how words that are not names tend to look.
-_ORDINARY = re.compile(
-    r"(?i)\w{2,}(?:ly|ing|ed|tions?|sions?|ments?|ness|ity|ities|ous|ive|ful|able|ance|ence|ists|ers|ors|als|ents|ants|ical|ure)"
-    r"|people|work|today|despite|unlike|like|later|earlier|next|last|part|half|built|born|known|made|given|due"
-    r"|prior|apart|aside|besides|thanks|nobody|nothing|none|never|close|near|local|new|old|large|small|high|low"
-)
 
 
-@dataclass(frozen=True, slots=True)
-class _Token:
-    """A word, a Chinese character or a whole figure. `role` is "name", "figure", "word" or "filler".
-
-    A word that opens a sentence is `initial`, and also `ordinary` if only that explains its capital.
-    """
-
-    text: str
-    role: str
-    initial: bool = False
-    ordinary: bool = False
-
-
-def _named_characters(text: str) -> set[int]:
-    """The offsets of the characters that belong to Chinese names."""
-    offsets: set[int] = set()
-    position = 0
-    for word, tag in tagged(text) if has_cjk(text) else ():
-        if tag.startswith(_NAME_TAGS) and len(word) > 1 and is_cjk(word):
-            offsets.update(range(position, position + len(word)))
-        position += len(word)
-    for title in re.finditer(f"《[^《》]{{1,40}}》|[{CJK}]·[{CJK}]", text):
-        offsets.update(range(*title.span()))
-    return offsets
-
-
-@lru_cache(maxsize=4096)
-def _tokens(raw: str) -> tuple[_Token, ...]:
-    text = normalise(raw)
-    numbers = {offset: figure for figure in figures(raw) for offset in range(figure.start, figure.end)}
-    named = _named_characters(text)
-    tokens: list[_Token] = []
-    last = None
-    for match in _PIECE.finditer(text):
-        word, figure = match[0], numbers.get(match.start())
-        if figure and not (figure.weak and is_cjk(word) and word != "一"):
-            if figure is not last:
-                tokens.append(_Token(figure.value, "figure"))
-            last = figure
-        elif is_cjk(word):
-            filler = word in CHINESE_STOP_CHARACTERS
-            tokens.append(_Token(word, "filler" if filler else "name" if match.start() in named else "word"))
-        elif not word[-1].isalnum() and len(word) == 1:
-            tokens.append(_Token(",", "filler"))
-        else:
-            before = text[max(0, match.start() - 4) : match.start()].rstrip(" \"'“‘(")
-            initial = not before or before[-1] in ".!?:\n|"
-            shaped = not word[1:].islower() and len(word) > 1 and (not word.islower() or not word.isalpha())
-            if word.lower() in STOPWORDS and not shaped:
-                tokens.append(_Token(word.lower(), "filler"))
-            else:
-                role = "name" if shaped or word[0].isupper() else "word"
-                opens = initial and not shaped
-                tokens.append(_Token(fold_word(word), role, opens, opens and bool(_ORDINARY.fullmatch(word))))
-    return tuple(tokens)
-
-
-def _runs(tokens: Sequence[_Token]) -> list[tuple[int, int]]:
+def _runs(tokens: Sequence[Token]) -> list[tuple[int, int]]:
     """The span of each figure, and of each name with all its words."""
     runs: list[tuple[int, int]] = []
     for at, token in enumerate(tokens):
@@ -113,7 +48,7 @@ def vocabulary(text: str) -> frozenset[str]:
 
 def names_missing(statement: str, text: str) -> list[str]:
     """The names in a statement that a text does not have."""
-    tokens, known = _tokens(statement), vocabulary(text)
+    tokens, known = tokenise(statement), vocabulary(text)
     missing = []
     for start, end in _runs(tokens):
         run = tokens[start:end]
@@ -130,8 +65,12 @@ def names_missing(statement: str, text: str) -> list[str]:
             and not known.intersection(a.text + b.text for a, b in pairwise(tokens[max(0, at - 1) : at + 2]))
         ]
         # The segmenter often takes a neighbouring character for part of a name.
-        if len(strays) > 1 or (strays and len(run) == 2) or (strays and start < strays[0] < end - 1):
-            missing.append(_spelled(run))
+        if (
+            len(strays) > 1
+            or (strays and len(run) == 2 and all(is_cjk(t.text) for t in run))
+            or (strays and start < strays[0] < end - 1)
+        ):
+            missing.append(spell(run))
     return missing
 
 
@@ -146,7 +85,7 @@ def _is_derived(first: str, second: str) -> bool:
     return len(noun) > 3 and adjective.startswith(noun[: max(4, len(noun) - 3)])
 
 
-def _frames(tokens: Sequence[_Token]) -> list[tuple[tuple[str, ...], tuple[str, ...], Sequence[_Token]]]:
+def _frames(tokens: Sequence[Token]) -> list[tuple[tuple[str, ...], tuple[str, ...], Sequence[Token]]]:
     """Each name and figure with what stands just before and after it."""
     frames = []
     for start, end in _runs(tokens):
@@ -158,7 +97,7 @@ def _frames(tokens: Sequence[_Token]) -> list[tuple[tuple[str, ...], tuple[str, 
 
 def substitution(statement: str, evidence: str, names: Sequence[str]) -> str | None:
     """Finds a name or figure standing where the evidence has another, though both may occur in it."""
-    ours, theirs = _tokens(statement), _tokens(evidence)
+    ours, theirs = tokenise(statement), tokenise(evidence)
     subject = frozenset(name_tokens(" ".join(names)))
     said, given = ({token.text for token in side} for side in (ours, theirs))
     slots: dict[tuple[object, ...], list[set[str]]] = {}
@@ -168,7 +107,7 @@ def substitution(statement: str, evidence: str, names: Sequence[str]) -> str | N
         words, others = {token.text for token in run}, slots.get((left, right, run[0].role), [])
         if not others or any(words <= other or other <= words or words | other <= subject for other in others):
             continue
-        listed = _LISTING.intersection(left[-1:] + right[:1])
+        listed = LISTING.intersection(left[-1:] + right[:1])
         telling = not all(w in STOPWORDS or w in CHINESE_STOP_CHARACTERS or _MARK.match(w) for w in left + right)
         if len(run) == 1 and run[0].ordinary:
             continue
@@ -179,9 +118,7 @@ def substitution(statement: str, evidence: str, names: Sequence[str]) -> str | N
     return _replacement(ours, theirs, subject, {fold(name).replace(" ", "") for name in names})
 
 
-def _local_edits(
-    ours: Sequence[_Token], theirs: Sequence[_Token]
-) -> Iterator[tuple[Sequence[_Token], Sequence[_Token]]]:
+def _local_edits(ours: Sequence[Token], theirs: Sequence[Token]) -> Iterator[tuple[Sequence[Token], Sequence[Token]]]:
     """What was put in and what was taken out, at each place where the text around is unchanged."""
     matcher = SequenceMatcher(None, [t.text for t in ours[:300]], [t.text for t in theirs[:300]], autojunk=False)
     anchors = [
@@ -198,7 +135,7 @@ def _local_edits(
         at, other = block.a + block.size, block.b + block.size
 
 
-def _only_edit(ours: Sequence[_Token], theirs: Sequence[_Token]) -> tuple[Sequence[_Token], Sequence[_Token]] | None:
+def _only_edit(ours: Sequence[Token], theirs: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]] | None:
     """What was put in and taken out, if the two differ in one short stretch alone."""
     shortest, head, tail = min(len(ours), len(theirs)), 0, 0
     while head < shortest and ours[head].text == theirs[head].text:
@@ -214,26 +151,26 @@ def _only_edit(ours: Sequence[_Token], theirs: Sequence[_Token]) -> tuple[Sequen
 
 
 def _replacement(
-    ours: Sequence[_Token], theirs: Sequence[_Token], subject: frozenset[str], aliases: set[str]
+    ours: Sequence[Token], theirs: Sequence[Token], subject: frozenset[str], aliases: set[str]
 ) -> str | None:
     """Finds one thing named in place of another, where the words around it are unchanged."""
     lone = _only_edit(ours, theirs)
-    listed = {t.text for left, right, run in _frames(ours) if _LISTING.intersection(left[-1:] + right[:1]) for t in run}
+    listed = {t.text for left, right, run in _frames(ours) if LISTING.intersection(left[-1:] + right[:1]) for t in run}
     counts = [Counter(token.text for token in side) for side in (ours, theirs)]
     for new, old in [lone] if lone else _local_edits(ours, theirs):
         added, lost = (
             Counter(t.text for t in one) - Counter(t.text for t in two) for one, two in ((new, old), (old, new))
         )
-        spelled = {_spelled(side).replace(" ", "").removeprefix("the") for side in (new, old)}
+        spelled = {spell(side).replace(" ", "").removeprefix("the") for side in (new, old)}
         renamed = spelled <= aliases if lone else {*added, *lost} <= subject
-        if not added or not lost or renamed or POINTS_BACK.match(_spelled(old)):
+        if not added or not lost or renamed or POINTS_BACK.match(spell(old)):
             continue
         if _shortens_the_subject(new, old, added, lost, subject):
             continue
         changed = [[t for t in side if t.text in words] for side, words in ((new, added), (old, lost))]
-        if lone and is_cjk(_spelled(new)) and is_cjk(_spelled(old)):
+        if lone and has_cjk(spell(new)) and has_cjk(spell(old)):
             # Chinese names have no capitals and the segmenter misses many, so only a verb for a verb passes.
-            swapped = any(map(_may_be_a_name, (new, old)))
+            swapped = any(_may_be_a_name(side) for side in (new, old))
         elif lone:
             moved = len(new) > 4 and all(counts[1][word] for word in added)
             displaced = any(token.role == "name" for token in old) or not added.keys() <= subject
@@ -244,33 +181,29 @@ def _replacement(
             reordered = listed.issuperset(added) and all(counts[0][word] >= counts[1][word] for word in lost)
             swapped = all(map(_is_a_name, changed)) and not reordered
         if swapped:
-            return f'"{_spelled(new)}" stands where the evidence has "{_spelled(old)}"'
+            return f'"{spell(new)}" stands where the evidence has "{spell(old)}"'
     return None
 
 
 def _shortens_the_subject(
-    new: Sequence[_Token], old: Sequence[_Token], added: Counter[str], lost: Counter[str], subject: frozenset[str]
+    new: Sequence[Token], old: Sequence[Token], added: Counter[str], lost: Counter[str], subject: frozenset[str]
 ) -> bool:
     """Good prose says "it" or 该地区 for the subject, or leaves it out where sentences are joined."""
     if not all(token.text in subject or token.role == "filler" for token in old if token.text in lost):
         return False
-    pointed = POINTS_BACK.match(_spelled(new)) or _spelled(new).startswith(("当地", "本", "and "))
+    pointed = POINTS_BACK.match(spell(new)) or spell(new).startswith(("当地", "本", "and "))
     return bool(pointed) or added.keys() <= set("则还也又便亦即均")
 
 
-def _is_a_name(tokens: Sequence[_Token]) -> bool:
+def _is_a_name(tokens: Sequence[Token]) -> bool:
     named = any(t.role == "name" and not t.ordinary for t in tokens)
     return named and all(token.role != "word" for token in tokens)
 
 
-def _may_be_a_name(tokens: Sequence[_Token]) -> bool:
-    tags = [tag for word, tag in tagged(_spelled(tokens)) if word not in CHINESE_STOP_CHARACTERS]
-    return any(token.role == "name" for token in tokens) or len(tags) > 1 or any(tag[0] == "n" for tag in tags)
-
-
-def _spelled(tokens: Sequence[_Token]) -> str:
-    return ("" if any(is_cjk(token.text) for token in tokens) else " ").join(token.text for token in tokens)
+def _may_be_a_name(tokens: Sequence[Token]) -> bool:
+    tags = [tag for word, tag in tagged(without_negation(spell(tokens)).strip()) if word not in _FILLERS]
+    return any(token.role == "name" for token in tokens) or len(tags) > 1 or any(tag[0] in "nxi" for tag in tags)
 
 
 def first_word(statement: str) -> str:
-    return next((token.text for token in _tokens(statement)), "")
+    return next((token.text for token in tokenise(statement)), "")

@@ -39,6 +39,12 @@ def written(tmp_path, model):
     return Wiki(tmp_path / "wiki", model="mock")
 
 
+@pytest.fixture(params=["wiki", "written"])
+def either(request):
+    """The wiki with each compiler in turn."""
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture
 def note(tmp_path):
     """Writes a source file outside the wiki and returns its path."""

@@ -67,8 +67,11 @@ class Claim:
 
     @cached_property
     def id(self) -> str:
-        """The same for the same statement in any source or version, so that sentences outlive both."""
-        return digest(self.text, 10)
+        """The same for the same statement in any source or version, so that sentences outlive both.
+
+        A quoted sentence leans on its heading: "It weighs 3 kg" under two headings is two facts.
+        """
+        return digest(f"{self.text}\n{self.heading}" if self.heading else self.text, 10)
 
 
 @dataclass(frozen=True)

@@ -27,10 +27,10 @@ def make_repository(root: Path) -> bool:
     return work_tree(root) is None and _git(root, "init", "--quiet").returncode == 0
 
 
-def common_ancestor(root: Path, path: str) -> bytes | None:
-    """What a file was before the two sides of an unfinished merge changed it."""
-    shown = _git(root, "show", f":1:./{path}")
-    return shown.stdout if shown.returncode == 0 else None
+def merge_stages(root: Path, path: str) -> list[bytes]:
+    """A file's ancestor, our version and theirs in an unfinished merge. Empty unless git knows all three."""
+    shown = [_git(root, "show", f":{stage}:./{path}") for stage in (1, 2, 3)]
+    return [] if any(one.returncode for one in shown) else [one.stdout for one in shown]
 
 
 def _listed(paths: Iterable[str]) -> bytes:
@@ -45,10 +45,14 @@ def commit(root: Path, paths: Iterable[str], message: str) -> str | None:
     wanted = {path for path in paths if not (linked and path.startswith("raw/"))}
     ignored = _git(root, "check-ignore", "-z", "--stdin", stdin=_listed(wanted)).stdout
     wanted -= set(os.fsdecode(ignored).split("\0"))
+    merging = _git(root, "rev-parse", "--quiet", "--verify", "MERGE_HEAD").returncode == 0
+    if merging:  # A record that one side deleted or replaced has no markers, and the compile has settled it too.
+        unmerged = _git(root, "diff", "--name-only", "--diff-filter=U", "--relative", "-z", "--", "_meta").stdout
+        wanted |= set(os.fsdecode(unmerged).split("\0")) - {""}
     added = _git(root, "update-index", "--add", "--remove", "-z", "--stdin", stdin=_listed(sorted(wanted)))
     if added.returncode:
         return _warning(added)
-    if _git(root, "rev-parse", "--quiet", "--verify", "MERGE_HEAD").returncode == 0:
+    if merging:
         return "A git merge is under way, so the changes are staged and not committed. Finish with `git commit`."
     listing = _git(root, "diff", "--cached", "--name-only", "--no-renames", "--relative", "-z").stdout
     staged = set(os.fsdecode(listing).split("\0")) - {""}

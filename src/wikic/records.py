@@ -79,7 +79,8 @@ class Head:
     `typed_names` are the title and aliases that a person gave it. `named` means that they chose the title.
     An `adopted` page was there before its record, and we only add a section to it.
     `compares` holds the keys of a comparison's subjects, `columns` their titles, and `basis` a hash of
-    the claims that its table was made from.
+    the claims that its table was made from. `struck` are the ids of claims that a person overruled and
+    that no rendering holds at present, so that they stay overruled if their source comes back.
     """
 
     title: str
@@ -97,6 +98,7 @@ class Head:
     columns: tuple[str, ...] = ()
     basis: str = ""
     compilers: tuple[str, ...] = ()
+    struck: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ FOLDERS = (
     "queries",
 )
 # Git must not convert line ends: raw files are hashed, and pages are compared with their records.
-ATTRIBUTES = ("raw/** -text", "_meta/** text eol=lf", "log*.md merge=union")
+# Nor may it blend the claims of two versions of a source.
+ATTRIBUTES = ("raw/** -text", "_meta/** text eol=lf", "_meta/claims/** merge=binary", "log*.md merge=union")
 
 
 def _folder() -> Path:

@@ -177,7 +177,9 @@ class Workspace:
                 text = self.read(path)
                 parsed = self._memo.parsed[path] = None if text is None else parse_meta(path, text)
         except ValueError as error:
-            raise WikicError(f"{path} is damaged ({error}). Restore it from git, or delete it and compile.") from None
+            loss = ", which brings back what you corrected or deleted on its page" if cls is Record else ""
+            remedy = f"Restore it from git. Or delete it and compile{loss}."
+            raise WikicError(f"{path} is damaged ({error}). {remedy}") from None
         return parsed if isinstance(parsed, cls) else None
 
     def source(self, path: str) -> Source | None:

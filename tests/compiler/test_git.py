@@ -1,6 +1,9 @@
 """One commit an operation, and merges that one compile settles."""
 
+import os
+import random
 import re
+import shutil
 
 import pytest
 from support.tools import edit, files, git, lint_errors, pages
@@ -48,11 +51,11 @@ def clones(request, model, note, tmp_path):
     return ours, Wiki(tmp_path / "theirs", model=request.param)
 
 
-def pull(ours, theirs, style="merge"):
+def pull(ours, theirs, style="merge", conflicts=True):
     for wiki in (ours, theirs):
         git(wiki.path, "commit", "-am", "edits", check=False)
     git(ours.path, "-c", f"merge.conflictStyle={style}", "pull", "--no-rebase", theirs.path, check=False)
-    assert "<<<<<<<" in (ours.path / PAGE).read_text()
+    assert not conflicts or "<<<<<<<" in (ours.path / PAGE).read_text()
 
 
 @pytest.mark.parametrize("style", ["merge", "diff3"])
@@ -98,3 +101,76 @@ def test_a_merge_stops_where_both_edited_the_same_sentence(clones):
     with pytest.raises(ConflictError, match="Orvik Mill has 2 wheels"):
         ours.compile()
     assert files(ours.path) == before
+
+
+def test_a_merge_keeps_what_each_side_typed_into_the_frontmatter(clones, note):
+    ours, theirs = clones
+    for wiki, typed in ((ours, "mine: 1\nrank: high"), (theirs, "# by them\nrating: 3  # of 5\nrank: low")):
+        wiki.ingest(note(wiki.path.name, f"Orvik Mill is loved by {wiki.path.name}."))
+        edit(wiki.path / PAGE, "owner: wikic", f"owner: wikic\n{typed}")
+    pull(ours, theirs)
+    ours.compile()
+    lines = pages(ours.path)[PAGE].splitlines()
+    assert all(lines.count(x) == 1 for x in ("mine: 1", "rank: high", "# by them", "rating: 3  # of 5", "# rank: low"))
+
+
+@pytest.mark.parametrize("attributes", [True, False])
+def test_when_both_sides_updated_one_source_ours_stays_current(clones, note, attributes):
+    ours, theirs = clones
+    same = "".join(f"\n\nOrvik Mill stores crate F{n}x." for n in range(8))
+    ours.ingest(note("a", MILL + same))
+    pull(theirs, ours, conflicts=False)
+    if not attributes:
+        (ours.path / ".gitattributes").write_text("")
+    ours.ingest(note("a", MILL + same + "\n\nOrvik Mill has a slate roof."))
+    theirs.ingest(note("a", MILL.replace("rye", "hop") + same))
+    pull(ours, theirs)
+    assert ours.compile().ok
+    page = pages(ours.path)[PAGE]
+    assert [page.count(words) for words in ("slate roof", "grinds rye", "grinds hop", "F3x")] == [1, 1, 0, 1], page
+    assert not any(b"<<<<<<<" in data for data in files(ours.path).values())
+    assert (git(ours.path, "ls-files", "--unmerged"), lint_errors(ours)) == ("", [])
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", 3))))
+def test_any_merge_keeps_each_fact_and_each_edit_once(clones, note, seed):
+    ours, theirs = clones
+    chance, serial = random.Random(seed), iter(range(1000))
+
+    def ingest(wiki):
+        facts = [f"F{next(serial)}x" for _ in range(chance.randint(1, 4))]
+        gaps = [chance.choice([" ", "\n\n"]) for _ in facts]
+        text = "".join(f"Orvik Mill stores crate {fact}.{gap}" for fact, gap in zip(facts, gaps, strict=True))
+        wiki.ingest(note(facts[0][1:-1], text))
+        return facts
+
+    shared = ingest(ours) + ingest(ours)
+    pull(theirs, ours, conflicts=False)
+    wanted, editable, added = set(shared), chance.sample(shared, len(shared)), []
+    for wiki in (ours, theirs):
+        for step in chance.choices(["ingest", "correct", "delete", "insert"], [3, 1, 1, 1], k=chance.randint(1, 3)):
+            if step == "ingest" or not editable:
+                added.append(ingest(wiki))
+                wanted |= set(added[-1])
+                continue
+            fact, mine = editable.pop(), f"M{next(serial)}x"
+            cited = re.search(rf"Orvik Mill stores crate {fact}\.\[\^\w+\]", pages(wiki.path)[PAGE])[0]
+            new = {"correct": cited.replace(fact, mine), "delete": "", "insert": f"See {mine}. {cited}"}[step]
+            edit(wiki.path / PAGE, cited, new)
+            wanted = wanted - {fact} | set(re.findall(r"[FM]\d+x", new))
+
+    def markers():
+        return sorted(re.findall(r"[FM]\d+x(?=\.)", pages(ours.path)[PAGE].partition("\n# ")[2]))
+
+    pull(ours, theirs, conflicts=False)
+    assert ours.compile().ok
+    assert markers() == sorted(wanted), pages(ours.path)[PAGE]
+    settled = files(ours.path)
+    shutil.rmtree(ours.path / ".wikic")
+    ours.compile()
+    assert (files(ours.path), lint_errors(ours)) == (settled, [])
+    for facts in added:
+        ours.rm(f"{facts[0][1:-1]}.md")
+        wanted -= set(facts)
+    assert markers() == sorted(wanted), pages(ours.path)[PAGE]
+    assert pages(ours.path)[PAGE].count("## Overview") <= 1

@@ -15,11 +15,6 @@ MILL = "# Orvik Mill\n\nOrvik Mill is a tide mill. Orvik Mill has 2 wheels. Orvi
 PAGE = "entities/orvik-mill.md"
 
 
-@pytest.fixture(params=["wiki", "written"])
-def either(request):
-    return request.getfixturevalue(request.param)
-
-
 def text_of(wiki, path=PAGE):
     return (wiki.path / path).read_bytes().decode()
 

@@ -1,6 +1,7 @@
 """Telling a person's edits from our own text, by comparing a page with our last rendering of it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -29,6 +30,12 @@ class Alignment:
     def typed(self) -> list[Unit]:
         """The units that the person added or corrected."""
         return [unit for index, unit in enumerate(self.page) if index not in self.kept]
+
+    @property
+    def retouched(self) -> list[tuple[Unit, Unit]]:
+        """Each unit whose words stand, but whose links, emphasis or citations the person changed."""
+        pairs = ((self.base[ours], self.page[theirs]) for theirs, ours in sorted(self.kept.items()))
+        return [pair for pair in pairs if not same_text(*pair)]
 
     @property
     def corrections(self) -> list[tuple[Unit, Unit]]:
@@ -61,20 +68,28 @@ def match(base: list[Unit], other: list[Unit]) -> dict[int, int]:
 
 
 def _resemblance(ours: Unit, theirs: Unit) -> float:
-    if (ours.kind == "heading") != (theirs.kind == "heading") or "note" in (ours.kind, theirs.kind):
+    if (ours.kind == "heading") != (theirs.kind == "heading") or {ours.kind, theirs.kind} & {"note", "comment"}:
         return 0.0
     cited = bool(set(ours.notes) & set(theirs.notes))
     return SequenceMatcher(None, ours.key[:400], theirs.key[:400], autojunk=False).ratio() + 0.5 * cited
 
 
-def align(base: str, page: str) -> Alignment:
-    """Compare two bodies, ignoring wrapping, links and citations."""
+def align(base: str, page: str, coming: Iterable[Unit] = ()) -> Alignment:
+    """Compare two bodies, ignoring wrapping, links and citations.
+
+    `coming` are units of ours that the page may have though `base` does not, as after a git merge.
+    """
     ours = split_units(base)
-    theirs = split_units(page, {unit.key for unit in ours})
+    early = {unit.key for unit in coming} - {unit.key for unit in ours}
+    theirs = split_units(page, early | {unit.key for unit in ours})
     kept = match(ours, theirs)
     present = set(kept.values())
     gone = [index for index in range(len(ours)) if index not in present]
-    new = [index for index in range(len(theirs)) if index not in kept]
+    new = [
+        index
+        for index in range(len(theirs))
+        if index not in kept and not (theirs[index].key in early and theirs[index].notes)
+    ]
     crowded = len(gone) * len(new) > 2500
     scored = sorted(
         (-_resemblance(ours[old], theirs[typed]), typed, old)

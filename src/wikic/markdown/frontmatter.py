@@ -141,6 +141,12 @@ def dump(meta: Mapping[str, Value]) -> str:
     return "---\n" + "".join(f"{_entry(key, value)}\n" for key, value in meta.items()) + "---\n"
 
 
+def comments(entry: str) -> list[str]:
+    """The comments in the lines of one entry."""
+    unquoted = re.sub(r'"(?:[^"\\\n]|\\.)*"|(?<!\w)\'[^\'\n]*\'', "", entry)
+    return re.findall(r"(?<=\s)#[^\r\n]*", unquoted)
+
+
 def splice(head: str, key: str, value: Value | None) -> str:
     """Set one key, or remove it with None, leaving every other byte and every comment alone."""
     match = _BLOCK.match(head)
@@ -148,7 +154,6 @@ def splice(head: str, key: str, value: Value | None) -> str:
         return head if value is None else dump({key: value})
     newline = "\r\n" if "\r\n" in head else "\n"
     start, end = next(((s, e) for name, s, e in entries(head) if name == key), (match.end(1),) * 2)
-    unquoted = re.sub(r'"(?:[^"\\\n]|\\.)*"|(?<!\w)\'[^\'\n]*\'', "", head[start:end])
-    comments = re.findall(r"(?<=\s)#[^\r\n]*", unquoted)
-    lines = comments if value is None else ["  ".join([_entry(key, value), *comments[:1]]), *comments[1:]]
+    notes = comments(head[start:end])
+    lines = notes if value is None else ["  ".join([_entry(key, value), *notes[:1]]), *notes[1:]]
     return head[:start] + "".join(line + newline for line in lines) + head[end:]

@@ -12,11 +12,13 @@ _WIDE = CJK + "\u3000-\u303f\uff00-\uffef"
 _WIDE_CHARACTER = re.compile(f"[{_WIDE}\uac00-\ud7af]")
 _GAP = re.compile(f"(?<=[{_WIDE}]) (?=[{_WIDE}])|(?<=[，。；：、（）]) | (?=[，。；：、（）])")
 _EMPHASIS = re.compile(
-    r"(?<![\\*])(\*\*\*?|~~)(?=\S)(.{1,500}?)(?<=[^\s\\])\1"
+    r"(?<![\\*])(\*\*\*?)(?=\S)(.{1,500}?)(?<=[^\s\\])\1"
     r"|(?<![\\*A-Za-z0-9_])(\*|__?)(?=[^\s*_])(.{1,500}?)(?<=[^\s\\])\3(?![A-Za-z0-9_*])"
 )
+WITHDRAWN = re.compile(r"(?<!\\)(?:<!--.{0,2000}?-->|%%.{0,2000}?%%|~~(?=[^\s~]).{1,2000}?(?<=[^\s\\])~~)", re.S)
+"""Text that its writer struck through or commented out. It says nothing."""
 _FORMATTING_TAG = re.compile(r"(?<!\\)</?(?:a|b|br|em|font|i|mark|p|small|span|strong|sub|sup|u)\b[^<>]{0,300}>")
-_MARKUP = re.compile(r"[\[\\*_~<&]")
+_MARKUP = re.compile(r"[\[\\*_~<&%]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|[a-zA-Z]{2,8});")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 _ACTIVE = re.compile(
@@ -49,7 +51,7 @@ def _strip_markup(text: str) -> str:
     if not _MARKUP.search(text):
         return text
     text = labels_only(FOOTNOTE.sub("", text))
-    text = re.sub(r"<!--.{0,2000}?-->", "", _FORMATTING_TAG.sub("", text))
+    text = WITHDRAWN.sub("", _FORMATTING_TAG.sub("", text))
     for _ in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
     return _ESCAPED.sub(lambda match: match[1] or html.unescape(match[0]).replace("\x01", ""), text)

@@ -4,8 +4,8 @@ import re
 
 from wikic.markdown.spans import blank, fences
 
-_START = re.compile(r"^<{7}(?: .*)?\r?$", re.M)
-_MARKER = re.compile(r"(<{7}|\|{7}|>{7})(?: .*)?\s*|(={7})\s*")
+_START = re.compile(r"^<{7,8}(?: .*)?\r?$", re.M)
+_MARKER = re.compile(r"(<{7,8}|\|{7,8}|>{7,8})(?: .*)?\s*|(={7,8})\s*")
 
 
 def has_conflict(text: str) -> bool:

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import Alignment, align, match, same_text
-from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import sentence_gap
-from wikic.markdown.links import Link, find_links, replace_links
+from wikic.markdown.heads import merge_head
+from wikic.markdown.inline import cells, sentence_gap
+from wikic.markdown.links import FOOTNOTE, Link, find_links, replace_links
 from wikic.markdown.units import Unit, split_units
 
 _SCAFFOLD = ("heading", "header")
-_LISTS = ("aliases", "tags", "sources", "contradictions")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 @dataclass
@@ -29,54 +29,38 @@ class _Slot:
     position: int = -1
 
 
-def merge_page(base: str, page: str, new: str, gone: frozenset[str] = frozenset()) -> tuple[str, list[str]]:
+def merge_page(
+    base: str, page: str, new: str, gone: frozenset[str] = frozenset(), edited: bool = False
+) -> tuple[str, list[str]]:
     """The merged page, and the person's sentences that lost a citation.
 
     `gone` names link targets that no longer exist. Our links to them are undone in edited sentences.
+    `edited` means that `new` may hold a person's text too.
     """
     if page == base:
         return new, []
     old, current, fresh = (frontmatter.parse(text) for text in (base, page, new))
-    body, uncited = _merge_body(old.body, current.body, fresh.body, gone)
+    body, uncited = _merge_body(old.body, current.body, fresh.body, gone, edited)
     if "\r\n" in current.body:
         body = re.sub(r"(?<!\r)\n", "\r\n", body)
-    return _merge_head(old, current, fresh) + body, uncited
+    return merge_head(old, current, fresh) + body, uncited
 
 
 def common_part(page: str, other: str) -> str:
     """A page with only those of its units that the other has too, to stand in for an unknown ancestor."""
     head, body = frontmatter.split(page)
     edits = align(frontmatter.split(other)[1], body)
-    return head + _join([_Slot(edits.page[at], None, position=at) for at in sorted(edits.kept)]) + "\n"
+    return head + excerpt(edits.page, set(edits.kept)) + "\n"
 
 
-def _merge_head(old: frontmatter.Document, current: frontmatter.Document, fresh: frontmatter.Document) -> str:
-    if not current.head:
-        return "" if old.head else fresh.head
-    head = current.head
-    for key in dict.fromkeys([*fresh.meta, *old.meta]):
-        if old.meta.get(key) == fresh.meta.get(key):
-            continue
-        value: Value | None
-        if key in _LISTS:
-            if key in current.meta and not current.items(key) and current.meta[key]:
-                continue  # The person's list is of a kind that we cannot read.
-            before, after, theirs = old.items(key), fresh.items(key), current.items(key)
-            ours = [item for item in after if item in theirs or item not in before]
-            value = ours + [item for item in theirs if item not in before and item not in after]
-            if value == theirs and key in current.meta:
-                continue
-            value = value if value or key in fresh.meta else None
-        elif current.meta.get(key) == old.meta.get(key) and (key in old.meta or not _has_entry(head, key)):
-            value = True if fresh.meta.get(key) == "true" else fresh.meta.get(key)
-        else:
-            continue
-        head = frontmatter.splice(head, key, value)
-    return head
+def excerpt(units: list[Unit], chosen: set[int]) -> str:
+    """Some of a body's units, as Markdown."""
+    return _join([_Slot(units[at], None, position=at) for at in sorted(chosen)])
 
 
-def _has_entry(head: str, key: str) -> bool:
-    return any(name == key for name, _, _ in frontmatter.entries(head))
+def with_units(page: str, units: list[Unit]) -> str:
+    """A base for a merge that also has these units, so that they count as known."""
+    return page + "".join(f"\n{unit.marker}{unit.text}\n" for unit in units)
 
 
 def _recite(unit: Unit, dropped: set[str], added: list[str], gone: frozenset[str]) -> Unit:
@@ -93,17 +77,57 @@ def _recite(unit: Unit, dropped: set[str], added: list[str], gone: frozenset[str
     return replace(unit, text=text)
 
 
-def _merge_body(base: str, page: str, new: str, gone: frozenset[str]) -> tuple[str, list[str]]:
+def _merge_row(ours: Unit, typed: Unit, fresh: Unit | None, lost: set[str]) -> Unit:
+    """A row that the person edited, with each cell that they left alone brought up to date."""
+    old, current, new = (_CELL_BORDER.split(unit.text) for unit in (ours, typed, fresh or ours))
+    if not len(old) == len(current) == len(new):
+        return typed
+    merged = [mine if mine.strip() != was.strip() else now for was, mine, now in zip(old, current, new, strict=True)]
+    dead = [
+        cell.strip() == was.strip() and lost.intersection(FOOTNOTE.findall(cell))
+        for was, cell in zip(old, merged, strict=True)
+    ]
+    return replace(typed, text="|".join(" — " if gone else cell for cell, gone in zip(merged, dead, strict=True)))
+
+
+def _merge_body(base: str, page: str, new: str, gone: frozenset[str], edited: bool) -> tuple[str, list[str]]:
     if base in (page, new):
         return new if page == base else page, []
     if not base.strip() and not new.startswith("# "):  # Somebody else's page: ours is a section at its end.
         return (page.removesuffix("\n").removesuffix("\r") + "\n\n" + new if new else page), []
-    edits, fresh = align(base, page), split_units(new)
-    successor = {old: index for index, old in match(edits.base, fresh).items()}
+    fresh = split_units(new, {unit.key for unit in split_units(base)} if edited else None)
+    edits = align(base, page, fresh)
+    successor = _successors(edits, fresh)
     slots, uncited = _revise(edits, fresh, successor, gone)
+    _recognise(slots, fresh, set(successor.values()), edited)
     _insert(slots, fresh, successor)
     ending = page[len(page.rstrip()) :] if page.strip() else "\n"
     return _join(_prune(slots, edits, fresh)) + ending, uncited
+
+
+def _successors(edits: Alignment, fresh: list[Unit]) -> dict[int, int]:
+    """Where each unit of the base is in the new rendering. A row that the person edited is known by its label."""
+
+    def label(row: Unit) -> tuple[str, list[str]]:
+        return row.section, cells(row.text)[:1]
+
+    successor = {old: index for index, old in match(edits.base, fresh).items()}
+    for old in edits.corrected.values():
+        if edits.base[old].kind == "row" and old not in successor:
+            free = (at for at, unit in enumerate(fresh) if unit.kind == "row" and at not in successor.values())
+            if same := [at for at in free if label(fresh[at]) == label(edits.base[old])]:
+                successor[old] = same[0]
+    return successor
+
+
+def _recognise(slots: list[_Slot], fresh: list[Unit], known: set[int], edited: bool) -> None:
+    """A new unit that is on the page already, citation and all, was put there by git. It is not added again."""
+    coming = {unit.key: index for index, unit in enumerate(fresh) if index not in known}
+    for slot in (slot for slot in slots if slot.origin is None and slot.unit.key in coming):
+        unit, new = slot.unit, fresh[coming[slot.unit.key]]
+        if set(unit.notes) & set(new.notes) or (same_text(unit, new) and (edited or unit.section == new.section)):
+            slot.origin, slot.spare = coming.pop(unit.key), False
+            slot.unit = unit if edited else replace(unit, text=new.text)
 
 
 def _revise(
@@ -119,6 +143,8 @@ def _revise(
         origin = successor.get(old) if old is not None else None
         untouched = ours is not None and index in edits.kept and same_text(ours, unit)
         if ours is None or not untouched:
+            if ours is not None and ours.kind == unit.kind == "row":
+                unit = _merge_row(ours, unit, None if origin is None else fresh[origin], lost)
             dropped = lost & set(unit.notes)
             added: list[str] = []
             if ours is not None and origin is not None and index in edits.kept:
@@ -129,7 +155,7 @@ def _revise(
             slots.append(_Slot(_recite(unit, dropped, added, gone & linked), origin, position=index))
         elif origin is None:
             if unit.kind in _SCAFFOLD:
-                slots.append(_Slot(unit, None, spare=True, position=index))
+                slots.append(_Slot(_recite(unit, set(), [], gone), None, spare=True, position=index))
         elif _moved(ours, unit, fresh[origin]) and old is not None:
             del successor[old]
         else:
@@ -150,10 +176,11 @@ def _insert(slots: list[_Slot], fresh: list[Unit], successor: dict[int, int]) ->
     placed = {slot.origin: slot for slot in slots if slot.origin is not None}
     headings = {slot.unit.key: slot for slot in slots if slot.origin is None and slot.unit.kind == "heading"}
     titled = any(slot.unit.kind == "heading" and slot.unit.text.startswith("# ") for slot in slots)
+    astray = _astray(slots, fresh, known)
     anchor: _Slot | None = None
     for index, unit in enumerate(fresh):
         if index in placed:
-            anchor = placed[index]
+            anchor = anchor if index in astray else placed[index]
         elif unit.kind == "heading" and unit.key in headings:
             anchor = headings[unit.key]
         elif index == 0 and titled and unit.kind == "heading" and any(not s.spare for s in headings.values()):
@@ -162,6 +189,21 @@ def _insert(slots: list[_Slot], fresh: list[Unit], successor: dict[int, int]) ->
             at = _place(slots, anchor, unit, fresh[index - 1] if index else None)
             anchor = _Slot(unit, index, inserted=True)
             slots.insert(at, anchor)
+
+
+def _astray(slots: list[_Slot], fresh: list[Unit], known: set[int]) -> set[int]:
+    """Our units that stand under another heading than we would give them. What follows them must not go there."""
+    deleted = known - {slot.origin for slot in slots}
+    wanted: list[int] = []
+    for index, unit in enumerate(fresh):
+        wanted.append(index if not index or (unit.kind == "heading" and index not in deleted) else wanted[-1])
+    astray, heading = set(), 0
+    for slot in slots:
+        if slot.unit.kind == "heading" and (slot.origin is not None or slot.spare):
+            heading = slot.origin if slot.origin is not None else 0 if slot.unit.text.startswith("# ") else -1
+        elif slot.origin is not None and slot.unit.kind != "note" and wanted[slot.origin] != heading:
+            astray.add(slot.origin)
+    return astray
 
 
 def _place(slots: list[_Slot], anchor: _Slot | None, unit: Unit, before: Unit | None) -> int:

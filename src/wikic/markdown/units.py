@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from wikic.markdown.blocks import Block, blocks
-from wikic.markdown.inline import plain
+from wikic.markdown.inline import WITHDRAWN, plain
 from wikic.markdown.links import FOOTNOTE
 from wikic.markdown.sentences import sentence_spans
 
@@ -35,13 +35,21 @@ def unit_key(markdown: str) -> str:
     return "".join(plain(markdown.replace("\\|", "|")).split())
 
 
+def _ends(content: str) -> list[int]:
+    """Where citations end. Cited text that was struck or commented out is one span, whatever is in it."""
+    ends = {m.end() for m in _CITED.finditer(content) if not re.match(r"[.,;。，；]", content[m.end() :][:1])}
+    for withdrawn in WITHDRAWN.finditer(content):
+        if inside := {end for end in ends if withdrawn.start() < end < withdrawn.end()}:
+            ends = ends - inside | {withdrawn.end()}
+    return sorted(ends)
+
+
 def _sentences(content: str, known: Container[str] | None) -> Iterator[tuple[int, int]]:
     """Spans that end at citations. With `known`, a span that is not known is cut into sentences."""
     start = 0
-    ends = [m.end() for m in _CITED.finditer(content) if not re.match(r"[.,;。，；]", content[m.end() :][:1])]
-    for end in [*ends, len(content)]:
+    for end in [*_ends(content), len(content)]:
         cited = content[start:end]
-        if cited.strip() and (known is None or unit_key(cited) in known):
+        if cited.strip() and (known is None or not (key := unit_key(cited)) or key in known):
             yield end - len(cited.lstrip()), start + len(cited.rstrip())
         elif cited.strip() and known is not None:
             spans = [(start + first, start + last) for first, last in sentence_spans(cited)]
@@ -79,6 +87,8 @@ def split_units(body: str, known: Container[str] | None = None) -> list[Unit]:
                 key = "".join(text.split())
             else:
                 key = unit_key(text.split("\n")[0] if kind == "header" else text)
+            if not key and WITHDRAWN.match(text):
+                kind, key = "comment", "".join(FOOTNOTE.sub("", text).split())
             section = key if kind == "heading" else section
             first = position <= block.start
             gap, marker = (body[position:opening], body[opening:start]) if first else (body[position:start], "")

@@ -67,10 +67,9 @@ def make_plan(
     def is_blocked() -> bool:
         return given_up is not None and any(request.key not in given_up for request in plan.outcome.requests)
 
-    ancestors = {
-        path: git.common_ancestor(root, path) for path in reconcile.conflicted(workspace) if layout.is_page(path)
-    }
-    plan.take(reconcile.settle_conflicts(workspace, {p: decode(data) for p, data in ancestors.items() if data}))
+    pages = filter(layout.is_page, reconcile.conflicted(workspace))
+    stages = {page: [decode(data) for data in git.merge_stages(root, page)] for page in pages}
+    plan.take(reconcile.settle_conflicts(workspace, stages))
     plan.take(reconcile.follow_people(plan.workspace))
     plan.take(adoption(plan.workspace))
     plan.start = operation.begin(plan.workspace, inputs)

@@ -9,6 +9,7 @@ from wikic.markdown.inline import width
 from wikic.records import Line, Record
 from wikic.schema import Schema
 from wikic.stages.compile.conflicts import CONFLICT
+from wikic.stages.compile.figures import values
 from wikic.stages.pages import Edits, part_path
 
 TABLE = "Side by side"
@@ -35,14 +36,16 @@ class Paragraph:
 
 
 def _groups(record: Record, edits: Edits) -> list[Paragraph]:
-    """Each conflict and history, oldest first. One that a person has ruled on is no longer a group."""
+    """Each conflict and history, oldest first. A person ends a conflict by leaving only one position."""
     dates = {source.raw: source.published or source.ingested for source in record.sources}
     found = []
     for group in record.groups:
         members = [x for x in record.lines if x.form in ("prose", "item") and set(x.claims) & set(group.claims)]
+        rulings = [edits.corrections[line.text] for line in members if line.text in edits.corrections]
         members = [line for line in members if line not in edits.overruled]
+        unsettled = group.kind == CONFLICT and any(values(x.text) - values(own) for x in members for own in rulings)
         members.sort(key=lambda line: min((dates.get(e.raw, "") for e in record.evidence_of(line)), default=""))
-        if len(members) > 1:
+        if len(members) > 1 or unsettled:
             found.append(Paragraph(DISPUTED if group.kind == CONFLICT else CHANGES, "", "group", members))
     return found
 

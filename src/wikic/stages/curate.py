@@ -10,6 +10,7 @@ from wikic.markdown.names import fold, slug, split_qualifier
 from wikic.records import Decision, Source, Version
 from wikic.schema import COMPARISON
 from wikic.stages import pages
+from wikic.stages.absorb import absorb
 from wikic.stages.compile.accept import comparison_name
 from wikic.stages.compile.document import body_hash
 from wikic.stages.ingest import dropped_identity, source_id
@@ -122,7 +123,7 @@ def merge(workspace: Workspace, page: str, into: str) -> Changes:
     if _whole(workspace, page) == _whole(workspace, into):
         raise UsageError(f"Both names are {page}. Name two different pages.")
     decision = Decision("merge", (_key(workspace, page), _key(workspace, into)))
-    changes = pages.absorb(workspace, into, page) | {decision.path: decision}
+    changes = absorb(workspace, into, page) | {decision.path: decision}
     if record := workspace.apply(changes).record(into):
         changes[layout.record_path(into)] = replace(record, head=replace(record.head, named=True))
     return changes

@@ -6,13 +6,14 @@ from wikic import layout
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.links import link_key, wikilink
-from wikic.markdown.merge import common_part, merge_page
+from wikic.markdown.merge import common_part, merge_page, with_units
 from wikic.markdown.names import name_tokens, split_qualifier
+from wikic.markdown.units import split_units
 from wikic.postings import split_backlinks
 from wikic.records import Record, Rendering
 from wikic.stages.base import Outcome
 from wikic.stages.mentions import Linker
-from wikic.stages.pages import link_target
+from wikic.stages.pages import line_keys, link_target, returning
 from wikic.stages.render import Renderer
 from wikic.workspace import Diagnostic, Workspace
 
@@ -84,17 +85,22 @@ def _store(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[s
     bases = {rendering.path: rendering.text for rendering in record.renderings}
     renderings = tuple(Rendering(path, renderer.text(path, backlinks.get(path, []))) for path in renderer.parts)
     outcome.changes = dict.fromkeys(bases.keys() - renderer.parts.keys())
+    struck = {key for line in returning(record) for key in line_keys(line)}
     for rendering in renderings:
         path, text, current = rendering.path, rendering.text, workspace.read(rendering.path)
         if current is not None and current.strip():
             base = bases.get(path, "" if record.head.adopted else None)
-            text, uncited = merge_page(common_part(current, text) if base is None else base, current, text, gone)
+            base = common_part(current, text) if base is None else base
+            if struck:
+                base = with_units(base, [unit for unit in split_units(text) if unit.key in struck])
+            text, uncited = merge_page(base, current, text, gone)
             kept = (f'{path} keeps your sentence "{plain(s)[:100]}", which now has no citation.' for s in uncited)
             outcome.diagnostics += [Diagnostic(path, message) for message in kept]
         if text != current:
             outcome.changes[path] = text
     if renderings != record.renderings:
-        outcome.changes[layout.record_path(renderer.page)] = replace(record, renderings=renderings)
+        head = replace(record.head, struck=tuple(c for c in record.head.struck if c not in record.places))
+        outcome.changes[layout.record_path(renderer.page)] = replace(record, head=head, renderings=renderings)
     return outcome
 
 

@@ -1,20 +1,17 @@
-"""What a person did to a page, and the changes that remove, move or join pages."""
+"""What a person did to a page, and the changes that remove or move pages."""
 
 import posixpath
-import re
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
-from wikic import labels, layout
+from wikic import layout
 from wikic.markdown import frontmatter
-from wikic.markdown.edits import align, same_text
+from wikic.markdown.edits import align
 from wikic.markdown.inline import escape, escape_block, plain
 from wikic.markdown.links import Link, link_key, replace_links
 from wikic.markdown.units import Unit, split_units, unit_key
-from wikic.records import Line, Record, Rendering
+from wikic.records import Line, Record
 from wikic.workspace import Changes, Workspace
-
-_TAIL = re.compile(rf"^(?:## (?:{'|'.join(sorted(labels.LINK_SECTIONS))})\s*$|\[\^\w+\]: )", re.M)
 
 
 @dataclass(frozen=True)
@@ -40,6 +37,11 @@ class Edits:
     inhabited: set[str] = field(default_factory=set)
 
     @property
+    def corrections(self) -> dict[str, str]:
+        """What the person wrote in place of each sentence that they corrected."""
+        return {typed.overrules: plain(typed.unit.text) for typed in self.typed if typed.overrules}
+
+    @property
     def has_human_text(self) -> bool:
         return bool(self.inhabited)
 
@@ -49,6 +51,12 @@ def line_keys(line: Line) -> set[str]:
     if line.form in ("table", "code", "formula"):
         return {unit.key for unit in split_units(escape_block(line.text))}
     return {unit_key(escape(line.text))} if line.form in ("prose", "item") else set()
+
+
+def returning(record: Record) -> list[Line]:
+    """The lines that a person overruled before their source went, and that are back with it."""
+    struck = set(record.head.struck)
+    return [line for line in record.lines if line.form in ("prose", "item") and struck.intersection(line.claims)]
 
 
 def _head_is_edited(ours: frontmatter.Document, theirs: frontmatter.Document) -> bool:
@@ -62,19 +70,15 @@ def _head_is_edited(ours: frontmatter.Document, theirs: frontmatter.Document) ->
 
 def read_edits(workspace: Workspace, record: Record) -> Edits:
     """Compare a record's pages with our last rendering of them."""
-    edits = Edits()
+    edits = Edits(overruled=returning(record))
     for rendering in record.renderings:
         text = workspace.read(rendering.path)
-        if text is None or text == rendering.text:
+        if not text or text.isspace() or text == rendering.text:  # An empty page is rebuilt, like a deleted one.
             continue
         ours, theirs = frontmatter.parse(rendering.text), frontmatter.parse(text)
         aligned = align(ours.body, theirs.body)
         missing = {unit.key for unit in aligned.missing if unit.kind != "heading"}
-        touched = {
-            aligned.page[at].key
-            for at, old in aligned.kept.items()
-            if not same_text(aligned.base[old], aligned.page[at])
-        }
+        touched = {unit.key for _, unit in aligned.retouched}
         for line in record.lines if missing or touched else ():
             keys = line_keys(line)
             edits.overruled += [line] if keys & missing else []
@@ -152,61 +156,3 @@ def move(workspace: Workspace, old: str, new: str) -> Changes:
         moved = replace(record, renderings=tuple(replace(r, path=moves[r.path]) for r in record.renderings))
         changes |= {layout.record_path(old): None, layout.record_path(new): moved}
     return changes
-
-
-def _appended(text: str, other: str, title: str) -> str:
-    """One page with another's body after its own prose. The other's `title` heading is left out."""
-    body = frontmatter.split(other)[1].strip("\r\n").removeprefix(title).strip("\r\n")
-    tail = _TAIL.search(text)
-    at = tail.start() if tail else len(text)
-    return f"{text[:at].rstrip()}\n\n{body}\n\n{text[at:]}".strip("\n") + "\n" if body else text
-
-
-def absorb(workspace: Workspace, page: str, other: str) -> Changes:
-    """Join `other` into `page`: its sentences, all that a person did to it, and the links that lead to it."""
-    theirs = workspace.record(other)
-    parts = [rendering.path for rendering in theirs.renderings] if theirs else []
-    edited = not theirs or any(workspace.read(r.path) not in (None, r.text) for r in theirs.renderings)
-    changes = repoint(workspace, dict.fromkeys([other, *parts], page))
-    workspace = workspace.apply(changes)
-    ours, theirs = workspace.record(page), workspace.record(other)
-    base = next((r.text for r in ours.renderings if r.path == page), "") if ours else ""
-    text = workspace.read(page) or base
-    if edited:
-        # With both pages and both renderings laid end to end, the next merge sorts out whose text is whose.
-        for rendering in theirs.renderings if theirs else [Rendering(other, "")]:
-            typed = workspace.read(rendering.path) or rendering.text
-            title = "".join(re.findall(r"\A# .*", frontmatter.split(rendering.text)[1]))
-            base = _appended(base, rendering.text, title)
-            text = _appended(_with_keys(text, typed, rendering.text), typed, title)
-    changes |= (remove(other, theirs) if theirs else {other: None}) | {page: text}
-    if kept := ours or theirs:
-        if not ours:
-            kept = Record(replace(kept.head, title=workspace.title(page), named=True, adopted=True))
-        lines = tuple(line for line in theirs.lines if line.form != "summary") if theirs else ()
-        changes[layout.record_path(page)] = replace(
-            kept,
-            head=replace(kept.head, keys=tuple(dict.fromkeys(kept.head.keys + (theirs.head.keys if theirs else ())))),
-            lines=kept.lines + lines,
-            groups=kept.groups + (theirs.groups if theirs else ()),
-            evidence=kept.evidence + (theirs.evidence if theirs else ()),
-            renderings=(Rendering(page, base), *(r for r in kept.renderings if r.path != page)),
-        )
-    return changes
-
-
-def _with_keys(text: str, other: str, rendering: str) -> str:
-    """A page with what a person typed into another's frontmatter. What would clash is kept as a comment."""
-    head, body = frontmatter.split(text)
-    ours, theirs, current = frontmatter.parse(rendering), frontmatter.parse(other), frontmatter.parse(text)
-    extra = [line for line in theirs.head.splitlines() if line.startswith("#")]
-    for key, start, end in frontmatter.entries(theirs.head):
-        if theirs.meta.get(key) in (ours.meta.get(key), current.meta.get(key)) and key in theirs.meta:
-            continue
-        if key in ("tags", "aliases"):
-            typed = [item for item in theirs.items(key) if item not in ours.items(key)]
-            head = frontmatter.splice(head, key, list(dict.fromkeys(current.items(key) + typed)))
-        else:
-            extra += [f"# {line}" if key in current.meta else line for line in theirs.head[start:end].splitlines()]
-    opening, fence, ending = (head or "---\n---\n").rpartition("---")
-    return (opening + "".join(f"{line}\n" for line in extra) + fence + ending if extra else head) + body

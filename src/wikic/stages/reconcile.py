@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from wikic import layout
+from wikic.claims import Extraction
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import Alignment, align
+from wikic.markdown.heads import with_typed_keys
 from wikic.markdown.inline import plain
 from wikic.markdown.markers import sides
-from wikic.markdown.merge import common_part, merge_page
-from wikic.markdown.units import Unit
+from wikic.markdown.merge import common_part, merge_page, with_units
 from wikic.postings import parse_meta
 from wikic.records import Record, Rendering
 from wikic.workspace import Changes, Workspace
@@ -20,10 +21,10 @@ def conflicted(workspace: Workspace) -> list[str]:
     return [path for path, _ in workspace.lookup("conflict")]
 
 
-def settle_conflicts(workspace: Workspace, ancestors: Mapping[str, str]) -> Changes:
+def settle_conflicts(workspace: Workspace, stages: Mapping[str, list[str]]) -> Changes:
     """Resolve git's conflicts in our files, keeping both sides' claims and edits.
 
-    `ancestors` has what conflicted pages were before they diverged, where git still knows.
+    `stages` has each conflicted page's ancestor, our version and theirs, where git still knows them.
     """
     changes: Changes = {}
     for path in conflicted(workspace):
@@ -35,12 +36,14 @@ def settle_conflicts(workspace: Workspace, ancestors: Mapping[str, str]) -> Chan
             record = workspace.record(layout.page_of_record(path))
             changes[path] = record and _one_rendering_each(record)
         elif path.startswith(layout.CLAIMS):
-            changes[path] = sides(text)[0]
+            # Git may have taken two versions of a source for one renamed file. A mixture is extracted again.
+            raws = {Extraction.load(side).origin.raw for side in sides(text)}
+            changes[path] = sides(text)[0] if len(raws) == 1 else None
         elif path.startswith(layout.META) and (parsed := parse_meta(path, text)):
             changes[path] = parsed
         elif owner and (record := workspace.record(owner)):
             bases = [rendering.text for rendering in record.renderings if rendering.path == path]
-            changes[path] = _both_sides(path, text, bases, ancestors.get(path))
+            changes[path] = _both_sides(path, text, bases, stages.get(path, []))
     return changes
 
 
@@ -72,9 +75,19 @@ def _align(base: str, page: str) -> Alignment:
     return align(frontmatter.split(base)[1], frontmatter.split(page)[1])
 
 
-def _both_sides(path: str, text: str, bases: list[str], ancestor: str | None) -> str:
+def _versions(text: str, stages: list[str]) -> tuple[str, str]:
+    """The two sides of a page. Git's own are the more exact, unless someone has begun to resolve it by hand."""
+    marked = sides(text)
+    if not stages:
+        return marked
+    old, ours, theirs = (set(stage.splitlines()) for stage in stages)
+    present = set("".join(marked).splitlines())
+    return (stages[1], stages[2]) if (ours | theirs) - old <= present <= ours | theirs else marked
+
+
+def _both_sides(path: str, text: str, bases: list[str], stages: list[str]) -> str:
     """`bases` are the two sides' renderings, or the one rendering if at most one side compiled the page."""
-    ours, theirs = sides(text)
+    (ours, theirs), ancestor = _versions(text, stages), next(iter(stages), None)
     rendered = bases[0] if len(bases) == 1 else _union(bases[0], bases[-1])
     _refuse_double_edits(path, _align(bases[0], ours), _align(bases[-1], theirs), rendered)
     if ancestor is not None:
@@ -87,15 +100,8 @@ def _both_sides(path: str, text: str, bases: list[str], ancestor: str | None) ->
         # The side that is nearer our rendering is the one that compiled. Its changes go onto the other.
         theirs, ours = sorted((ours, theirs), key=lambda side: len(set(rendered.split()) - set(side.split())))
     if ancestor is None:
-        ancestor = _with_units(common_part(ours, theirs), [old for old, _ in _align(theirs, ours).corrections])
-    # What git has already copied into both sides must not be added twice.
-    added = {unit.key for unit in _align(ancestor, ours).typed}
-    shared = [unit for unit in _align(ancestor, theirs).typed if unit.key in added]
-    return merge_page(_with_units(ancestor, shared), ours, theirs)[0]
-
-
-def _with_units(page: str, units: list[Unit]) -> str:
-    return page + "".join(f"\n{unit.marker}{unit.text}\n" for unit in units)
+        ancestor = with_units(common_part(ours, theirs), [old for old, _ in _align(theirs, ours).corrections])
+    return with_typed_keys(merge_page(ancestor, ours, theirs, edited=True)[0], theirs, ancestor)
 
 
 def _refuse_double_edits(path: str, ours: Alignment, theirs: Alignment, rendered: str) -> None:

@@ -11,10 +11,10 @@ from wikic import labels, layout
 from wikic.claims import BUILTIN, LEAD
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import escape, escape_block, escape_cell, join_sentences, plain, shorten
+from wikic.markdown.inline import escape, escape_block, escape_cell, join_sentences, shorten
 from wikic.markdown.links import wikilink
 from wikic.records import Evidence, Line, Record
-from wikic.stages.arrange import Paragraph, paginate, paragraphs
+from wikic.stages.arrange import TABLE, Paragraph, paginate, paragraphs
 from wikic.stages.mentions import Linker
 from wikic.stages.pages import Edits, link_target, read_edits
 from wikic.templating import template
@@ -165,13 +165,13 @@ class Renderer:
         """The model's summary, else the lead. Neither outlives a person's correction of what it rests on."""
         overruled = {claim for line in self.edits.overruled for claim in line.claims}
         written = [x for x in self.record.lines if x.form == "summary" and not overruled.intersection(x.claims)]
-        corrected = {typed.overrules: plain(typed.unit.text) for typed in self.edits.typed if typed.overrules}
+        corrected = self.edits.corrections
         for line in (written if part.path == self.page else []) + part.lines:
             text = corrected.get(line.text) if line in self.edits.overruled else line.text
             if text and line.form in ("summary", "prose", "item") and line not in self.disputed:
                 bare = re.sub(r" ?[(（][^()（）]{25,}[)）]", "", text)
                 return inert(shorten(bare, SUMMARY_WIDTH))
-        return ""
+        return inert(f"{self.word(TABLE)}: {', '.join(self.head.columns)}") if self.head.columns else ""
 
     def _contradictions(self) -> list[str]:
         """The other pages that hold a disputed claim."""

@@ -7,10 +7,12 @@ from dataclasses import replace
 from wikic.claims import LEAD
 from wikic.labels import DETAILS
 from wikic.markdown.names import mentions
+from wikic.markdown.words import content
 from wikic.models.builtin.lexicon import POINTING
 from wikic.records import Line
 from wikic.schema import PageType
 from wikic.stages.compile.check import equivalent, gist
+from wikic.stages.compile.figures import values, without_figures
 from wikic.stages.compile.topics import Fact
 
 QUOTED_LEAD = 3
@@ -20,15 +22,19 @@ _AFTER_THE_NAME = re.compile(
 
 
 class Draft:
-    """`facts` has each live claim by its id. `overruled` are the texts that a person corrected or deleted."""
+    """`facts` has each live claim by its id. `overruled` has what a person put in place of each text, if anything.
 
-    def __init__(self, facts: Sequence[Fact], names: list[str], page_type: PageType, overruled: set[str]) -> None:
+    `withheld` are new claims that say more than an overruled sentence, but repeat its figure.
+    """
+
+    def __init__(self, facts: Sequence[Fact], names: list[str], page_type: PageType, overruled: dict[str, str]) -> None:
         self.facts = {fact.claim.id: fact for fact in reversed(facts)}
         self.order = list(dict.fromkeys(fact.claim.id for fact in facts))
         self.names, self.page_type, self.overruled = names, page_type, overruled
         self.compared: tuple[str, ...] = ()
         self.lines: list[Line] = []
         self.summary: Line | None = None
+        self.withheld: list[Fact] = []
 
     def text(self, claim: str) -> str:
         return self.facts[claim].claim.text
@@ -59,7 +65,9 @@ class Draft:
                 self.summary = line if alive == line.claims else self.summary
             elif line.text in self.overruled:
                 # A source that says the same again is overruled too.
-                alive += tuple(claim for claim in fresh if self._restates(claim, line.text))
+                repeating = [c for c in fresh if self._restates(c, line.text) or self._revives(c, line.text)]
+                self.withheld += [self.facts[claim] for claim in repeating if not self._restates(claim, line.text)]
+                alive += tuple(repeating)
                 if alive:
                     placed = line if written else self.own_words(alive[0])
                     self.lines.append(replace(placed, text=line.text, claims=alive, by=line.by))
@@ -73,6 +81,12 @@ class Draft:
                 self.release(alive, line.section)
         self.place_equivalents()
 
+    def place_struck(self, struck: Iterable[str]) -> None:
+        """A claim that a person overruled before its source went is overruled when it comes back."""
+        for claim in sorted(set(struck).intersection(self.unplaced())):
+            self.lines.append(self.own_words(claim))
+            self.overruled[self.text(claim)] = ""
+
     def release(self, claims: Iterable[str], section: str) -> None:
         """Add claims in their own words, unless they are on the page in their own words already."""
         for claim in claims:
@@ -85,6 +99,11 @@ class Draft:
     def _says(self, line: Line, claim: str) -> bool:
         return claim in line.claims or (line.form == "prose" and equivalent(line.text, self.text(claim)))
 
+    def _repeats(self, claim: str, other: str) -> bool:
+        first, second = self.facts[claim], self.facts[other]
+        apart = first.origin.family == second.origin.family and first.claim.heading != second.claim.heading
+        return not apart and equivalent(first.claim.text, second.claim.text)
+
     def place_equivalents(self) -> None:
         """A new claim that only repeats one on the page becomes another footnote of its sentence."""
         by_gist = {
@@ -95,7 +114,7 @@ class Draft:
         }
         for claim in self.unplaced() if by_gist else ():
             at, twin = by_gist.get(gist(self.text(claim)), (0, ""))
-            if twin and equivalent(self.text(twin), self.text(claim)):
+            if twin and self._repeats(claim, twin):
                 self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
 
     def place_rest(self, section: str | None = None) -> None:
@@ -106,13 +125,13 @@ class Draft:
             block = self.facts[claim].claim.is_block
             key = gist(self.text(claim)) if several and not block else claim
             at = by_gist.setdefault(key, len(self.lines))
-            if at < len(self.lines) and equivalent(self.lines[at].text, self.text(claim)):
+            if at < len(self.lines) and self._repeats(claim, self.lines[at].claims[0]):
                 self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
             else:
                 self.lines.append(self.own_words(claim, None if block else section))
         if not any(line.by for line in self.lines):
             rank = {claim: at for at, claim in enumerate(self.order)}
-            self.lines.sort(key=lambda line: min(rank[claim] for claim in line.claims))
+            self.lines.sort(key=lambda line: min(rank.get(claim, len(rank)) for claim in line.claims))
 
     def separate(self, claims: set[str]) -> None:
         """Disputed claims stand alone and in their own words, so that each can be attributed."""
@@ -138,8 +157,10 @@ class Draft:
         best = None if written else min(free, key=self._lead_rank, default=None)
         opening = [] if best is None else [best]
         # A quoted lead keeps the sentences that follow it in its source, since they lean on it.
-        while opening and len(opening) < QUOTED_LEAD and (at := opening[-1] + 1) in free and not self.compared:
+        while opening and (at := opening[-1] + 1) in free and not self.compared:
             line, before = self.lines[at], self.lines[at - 1]
+            if len(opening) >= QUOTED_LEAD and not POINTING.match(line.text):
+                break
             if line.by or line.form != "prose" or line.paragraph != before.paragraph or line.section == DETAILS:
                 break
             opening.append(at)
@@ -163,10 +184,20 @@ class Draft:
         named = any(mentions(line.text, name) for name in self.names)
         pointing = POINTING.match(line.text) is not None
         defines = LEAD == line.section == claim.section
-        return not defines, not states, line.form != "prose", pointing, not first, not opening, not named
+        other_name = bool(defines or states) and not mentions(line.text, self.names[0])
+        return not defines, not states, other_name, line.form != "prose", pointing, not first, not opening, not named
 
     def _restates(self, claim: str, sentence: str) -> bool:
         """Whether a claim has nothing that the sentence lacks."""
         words, numbers, negated = gist(self.text(claim))
         known = gist(f"{sentence} {' '.join(self.names)}")
         return words <= known[0] and numbers <= known[1] and negated == known[2]
+
+    def _revives(self, claim: str, sentence: str) -> bool:
+        """Whether a claim gives, of the same thing, a figure that the person took out of the sentence."""
+        names = " ".join(self.names)
+        struck = values(sentence) - values(f"{self.overruled[sentence]} {names}")
+        if self.facts[claim].claim.is_block or not struck & values(self.text(claim)):
+            return False
+        ours, theirs = (content(without_figures(text)) - content(names) for text in (sentence, self.text(claim)))
+        return 2 * len(ours & theirs) >= max(1, min(len(ours), len(theirs)))

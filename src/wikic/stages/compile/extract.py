@@ -122,6 +122,11 @@ def _extract(source: Source, document: Document, schema: Schema, inputs: Inputs)
     )
     outcome.changes[layout.claims_path(raw)] = _assemble(origin, accepted)
     outcome.rejected = len(accepted.rejected)
+    if model and document.sentences and not accepted.claims:
+        message = (
+            f"{raw} gave no claim that passed, so it is on no page. It is searchable. See `wikic status --rejected`."
+        )
+        outcome.diagnostics.append(Diagnostic(raw, message))
     return outcome
 
 

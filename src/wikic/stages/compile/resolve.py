@@ -183,8 +183,9 @@ class Resolver:
         for key in dict.fromkeys(decision.value.split("\n") if decision else compared):
             for other in self.topics(key):
                 kept = [m for m in other.mentions if decision or m.origin.raw in raws]
-                if kept and key in other.keys and other is not topic:
-                    topic.columns.append(Topic(key, kept, other.qualifier))
+                column = Topic(other.key, kept, other.qualifier)
+                if kept and key in other.keys and other is not topic and column not in topic.columns:
+                    topic.columns.append(column)
 
 
 def _label(mention: Mention) -> str:

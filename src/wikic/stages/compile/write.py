@@ -1,6 +1,6 @@
 """Write: each topic's claims become the sentences of its page's record."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from wikic import layout
@@ -12,6 +12,7 @@ from wikic.markdown.names import slugs, split_qualifier
 from wikic.markdown.words import language_name
 from wikic.records import Cited, Evidence, Group, Head, Line, Record
 from wikic.stages import pages
+from wikic.stages.absorb import absorb
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.accept import comparison_name
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, find_groups
@@ -20,7 +21,7 @@ from wikic.stages.compile.extract import GUIDANCE_CHARACTERS
 from wikic.stages.compile.prose import Prose
 from wikic.stages.compile.table import column_facts, quoted_table, written_table
 from wikic.stages.compile.topics import Fact, Topic
-from wikic.workspace import Workspace
+from wikic.workspace import Diagnostic, Workspace
 
 ALIASES = 10
 TAGS = 6
@@ -30,7 +31,7 @@ def write(workspace: Workspace, inputs: Inputs, topics: list[Topic]) -> Outcome:
     outcome = Outcome()
     for topic in topics:
         for other in topic.pages[1:]:
-            absorbed = pages.absorb(workspace, topic.pages[0], other)
+            absorbed = absorb(workspace, topic.pages[0], other)
             workspace, outcome.changes = workspace.apply(absorbed), outcome.changes | absorbed
     taken: set[str] = set()
     for topic in topics:
@@ -62,6 +63,7 @@ class _PageWriter:
     def __init__(self, workspace: Workspace, inputs: Inputs, topic: Topic, page: str) -> None:
         self.workspace, self.inputs, self.topic, self.page = workspace, inputs, topic, page
         self.old = workspace.record(page)
+        self.edits = pages.read_edits(workspace, self.old) if self.old else pages.Edits()
         self.outcome = Outcome()
         self.head = self._head()
         self.rejected: list[Rejection] = []
@@ -106,10 +108,16 @@ class _PageWriter:
         own = {fact.claim.id for fact in facts}
         groups = [group for group in groups if own.intersection(group.claims)]
         facts = facts + [f for f in self.topic.nearby if any(f.claim.id in g.claims for g in groups)]
-        overruled = {line.text for line in pages.read_edits(self.workspace, old).overruled}
+        overruled = {line.text: self.edits.corrections.get(line.text, "") for line in self.edits.overruled}
         draft = Draft(facts, names, self.workspace.schema.page_type(self.head.type), overruled)
         draft.compared = self.head.columns
         draft.carry_over([line for line in old.lines if line.form != "cell" and not self._is_redone(line, overruled)])
+        draft.place_struck(old.head.struck)
+        for fact in draft.withheld:
+            message = (
+                f'{self.page} leaves out "{fact.claim.text[:200]}" from {fact.origin.raw}: you overruled that figure.'
+            )
+            self.outcome.diagnostics.append(Diagnostic(self.page, message))
         groups = _combine(groups, old.groups, draft)
         before = (list(draft.lines), draft.summary)
         groups = _combine(groups, self._write_prose(draft, groups, old), draft)
@@ -130,7 +138,7 @@ class _PageWriter:
         self._save(old, lines, groups, facts + [f for column in self.topic.columns for f in column.facts])
         return self.outcome
 
-    def _is_redone(self, line: Line, overruled: set[str]) -> bool:
+    def _is_redone(self, line: Line, overruled: Container[str]) -> bool:
         """Whether an upgrade has the model write a sentence again."""
         if not (self.inputs.model and self.inputs.upgrade) or line.text in overruled or line.section == DETAILS:
             return False
@@ -155,8 +163,17 @@ class _PageWriter:
         self.rejected += prose.rejected
         return prose.groups
 
+    def _as_corrected(self, column: Topic) -> Topic:
+        """A compared subject without the claims that a person overruled on its own page."""
+        records = (self.workspace.record(page) for page in self.workspace.pages_with("key", column.key))
+        lines = (line for record in records if record for line in pages.read_edits(self.workspace, record).overruled)
+        overruled = {claim for line in lines for claim in line.claims}
+        corrected = replace(column)
+        corrected.facts = [fact for fact in column.facts if fact.claim.id not in overruled]
+        return corrected
+
     def _table(self, old: Record) -> list[Line]:
-        columns = [column for column in self.topic.columns if column_facts(column)]
+        columns = [column for column in map(self._as_corrected, self.topic.columns) if column_facts(column)]
         if len(columns) < 2:
             return []
         facts = [fact for column in columns for fact in column_facts(column)]
@@ -175,7 +192,7 @@ class _PageWriter:
         return cells or quoted_table(columns)
 
     def _save(self, old: Record, lines: list[Line], groups: list[Group], facts: list[Fact]) -> None:
-        if not lines and not (self.old and pages.read_edits(self.workspace, old).has_human_text):
+        if not lines and not self.edits.has_human_text:
             self.outcome.changes |= pages.remove(self.page, old) if self.old else {}
             return
         used = {claim for line in lines for claim in line.claims}
@@ -185,7 +202,8 @@ class _PageWriter:
         # A refused sentence may quote a source, so it goes when any source does.
         kept = old.rejected if used >= old.places.keys() else ()
         makers = {fact.origin.by for fact in facts} | {line.by for line in lines if line.by}
-        self.head = replace(self.head, compilers=tuple(sorted(makers)))
+        struck = {claim for line in self.edits.overruled for claim in line.claims} - used | set(old.head.struck)
+        self.head = replace(self.head, compilers=tuple(sorted(makers)), struck=tuple(sorted(struck)))
         record = Record(
             self.head,
             tuple(lines),

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from wikic.markdown.names import TOKEN, fold, fold_word, has_cjk, name_tokens
 from wikic.markdown.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, stem, tagged
-from wikic.stages.compile.figures import normalise
+from wikic.stages.compile.figures import normalise, with_figures_as
 from wikic.stages.compile.polarity import without_negation
 from wikic.stages.compile.tokens import LISTING, Token, spell, tokenise
 
@@ -201,7 +201,8 @@ def _is_a_name(tokens: Sequence[Token]) -> bool:
 
 
 def _may_be_a_name(tokens: Sequence[Token]) -> bool:
-    tags = [tag for word, tag in tagged(without_negation(spell(tokens)).strip()) if word not in _FILLERS]
+    rest = with_figures_as(spell(tokens), lambda figure: "" if figure.bound else None)
+    tags = [tag for word, tag in tagged(without_negation(rest).strip()) if word not in _FILLERS]
     return any(token.role == "name" for token in tokens) or len(tags) > 1 or any(tag[0] in "nxi" for tag in tags)
 
 

@@ -1,6 +1,9 @@
 import base64
 import gzip
 import logging
+import shutil
+import ssl
+import subprocess
 import threading
 import time
 import tracemalloc
@@ -217,6 +220,39 @@ def test_a_server_that_drips_meets_the_deadline(site, start):
     with pytest.raises(SourceError, match="timed out"):
         Fetcher(Policy(timeout=0.2)).fetch(site.url)
     assert not site.finished
+
+
+def test_a_stub_that_forwards_the_browser_is_a_redirect(wiki, site):
+    site.pages["/old"] = b'<!doctype html><meta http-equiv="refresh" content="0; url=/new"><a href="/new">Go on</a>'
+    [moved] = store(wiki, site.url + "/old")
+    assert "404" in moved.error
+    site.article("/new", FACT, headers={"Last-Modified": "Sun, 09 Mar 2031 10:00:00 GMT"})
+    assert [result.status for result in store(wiki, site.url + "/old", site.url + "/new")] == ["added", "unchanged"]
+    assert wiki.refresh(compile=False).ok
+    assert not any("If-Modified-Since" in headers for path, headers in site.requests if path == "/old")
+
+
+def test_a_stub_cannot_forward_to_a_private_address():
+    stub = httpx.MockTransport(
+        lambda _: httpx.Response(200, text='<meta http-equiv=refresh content="0;url=//office.test">')
+    )
+    with pytest.raises(SourceError, match="a private address"):
+        Fetcher(Policy(), stub, HOSTS.__getitem__, pause=0).fetch("https://public.test/")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_certificates_are_verified(site, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split()
+    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    site.socket = context.wrap_socket(site.socket, server_side=True)
+    url = site.article("/", FACT).replace("http:", "https:")
+    with pytest.raises(SourceError, match="certificate is not trusted"):
+        Fetcher(Policy()).fetch(url)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert FACT.encode() in Fetcher(Policy()).fetch(url).data
 
 
 def test_a_busy_server_is_asked_again(site):

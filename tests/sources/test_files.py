@@ -2,7 +2,7 @@ import gzip
 import os
 
 import pytest
-from support.tools import lint_errors, pages
+from support.tools import lint_errors, pages, run_cli
 
 from wikic import UsageError, Wiki
 from wikic.errors import SourceError
@@ -149,6 +149,40 @@ def test_a_folder_skips_what_is_hidden_or_ignored_and_survives_bad_files(tmp_pat
         assert found == {"a.md": status, "empty.md": "failed", "keep.log": status, "pipe": "failed"}
     assert "urls.txt lists URLs" in report.warnings[0] and "photo.png" in report.warnings[1]
     assert ("Reading", 3, 4) in steps
+
+
+def test_a_linked_folder_is_named_and_not_entered(wiki, note, tmp_path):
+    folder = note("a", "A lock.").parent
+    (folder / "up").symlink_to(tmp_path)
+    report = wiki.ingest(folder, compile=False)
+    assert len(report.sources) == 1 and "up is a link to a folder" in report.warnings[0]
+
+
+def test_the_wikis_own_records_are_not_sources(wiki, note, tmp_path):
+    wiki.ingest(note("a", "# Upper Weir\n\nThe Upper Weir is a weir."), review=True)
+    review = next((wiki.path / "_meta/reviews").iterdir())
+    (tmp_path / "link.json").symlink_to(review)
+    results = wiki.ingest(review, tmp_path / "link.json", wiki.path / "log.md").sources
+    assert ["own records" in result.error for result in results] == [True] * 3
+
+
+def test_prose_between_two_rules_is_not_frontmatter(read):
+    memo = "---\nA memo on the pump.\nNote: it was built in 1950.\n---\nIt lifts water.\n"
+    assert read(memo, "memo.txt").body == memo
+
+
+def test_a_line_break_in_a_cell_keeps_two_figures_apart(wiki, note):
+    wiki.ingest(
+        note("a", "# Upper Weir\n\nThe Upper Weir is a weir.\n\n| Gate | Depths |\n|---|---|\n| A | 4<br>5 |\n")
+    )
+    assert "| A | 4 5 |" in next(wiki.path.glob("*/upper-weir.md")).read_text()
+
+
+def test_chinese_names_are_stored_under_an_ascii_locale(wiki, note, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
+    assert run_cli("ingest", str(note("a", "# 北港灯塔\n\n北港灯塔建于1931年。")), "--no-compile").returncode == 0
+    assert list(wiki.path.glob("raw/articles/北港灯塔-*.md"))
 
 
 def test_a_file_in_the_wikis_repository_is_the_same_source_in_a_clone(tmp_path):

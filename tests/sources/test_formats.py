@@ -2,6 +2,7 @@ import io
 import json
 import sys
 import zipfile
+from email.message import EmailMessage
 
 import pytest
 
@@ -63,13 +64,13 @@ def docx(text):
     return package("word/document.xml", {"word/document.xml": document})
 
 
-def xlsx(text):
+def xlsx(text, more=""):
     space = f'xmlns="{OFFICE}/spreadsheetml/2006/main" {RELATIONS}'
     rows = f'<row r="1"><c r="A1" t="inlineStr"><is><t>{text}</t></is></c><c r="B1"><v>4.35</v></c></row>'
     parts = {
         "xl/workbook.xml": f'<workbook {space}><sheets><sheet name="A" sheetId="1" r:id="r1"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": relation("worksheet", "sheet.xml"),
-        "xl/sheet.xml": f"<worksheet {space}><sheetData>{rows}</sheetData></worksheet>",
+        "xl/_rels/workbook.xml.rels": relation("worksheet", "worksheets/a.xml"),
+        "xl/worksheets/a.xml": f"<worksheet {space}><sheetData>{rows}{more}</sheetData></worksheet>",
     }
     return package("xl/workbook.xml", parts)
 
@@ -120,6 +121,15 @@ def test_webvtt_keeps_speakers_and_drops_notes_and_scrolled_lines(read):
     assert read(scrolled).body == "[00:00:01] the lock opened late"
 
 
+def test_captions_lose_no_words_that_look_like_markup_or_scrolling(read):
+    cues = [
+        "00:01.000 --> 00:02.000 If a <b and c> d",
+        "00:02.000 --> 00:03.000\nNo",
+        "00:03.000 --> 00:04.000\nNo\nsir",
+    ]
+    assert read("WEBVTT\n\n" + "\n\n".join(cues)).body == "[00:00:01] If a &lt;b and c> d No No sir"
+
+
 @pytest.mark.parametrize(
     ("name", "saved"),
     [
@@ -141,6 +151,10 @@ def test_a_title_above_the_header_is_not_the_header(read):
 
 def test_cells_cannot_break_out_of_their_table(read):
     assert read('a,b\n"x|y\nz",<b>[[c]]\n', "a.csv").body.endswith("| x\\|y z | &lt;b>\\[\\[c]] |")
+
+
+def test_an_unquoted_separator_is_named(read):
+    assert "more cells than its header" in read("name\nExample, Ada\nBo\nCy\nDi\n", "a.csv").warnings[0]
 
 
 def test_an_open_quote_is_refused_and_does_not_swallow_rows(read):
@@ -170,6 +184,49 @@ def test_office_documents_are_read_by_their_content(read, build):
 def test_a_sheets_first_row_is_its_header(read):
     pytest.importorskip("anydoc")
     assert read(xlsx("zinc")).body.startswith("| zinc | 4.35 |\n| --- |")
+
+
+@pytest.mark.parametrize(
+    ("build", "raised"),
+    [
+        (docx, '</w:t></w:r><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>6'),
+        (pptx, '</a:t></a:r><a:r><a:rPr lang="en" baseline="30000"/><a:t>6'),
+        (epub, "<sup>6</sup>"),
+    ],
+)
+def test_an_exponent_in_a_document_stays_one(read, build, raised):
+    pytest.importorskip("anydoc")
+    assert "It holds 10⁶" in read(build(f"It holds 10{raised}")).body
+
+
+def test_struck_words_notes_and_readings_do_not_run_into_the_text(read):
+    pytest.importorskip("anydoc")
+    book = epub('Toll <del>3</del> 5 in 1902<a href="#n">1</a> <ruby>港<rt>minato</rt></ruby></p><p id="n">Note')
+    assert read(book).body.endswith("Toll [struck out: 3] 5 in 1902[1] 港\n\nNote\n")
+
+
+@pytest.mark.parametrize(
+    ("row", "warning"),
+    [
+        ('<row r="2" hidden="1"><c r="A2"><v>7</v></c></row>', "hidden or filtered rows"),
+        ('<row r="2"><c r="A2"><f>B1*2</f><v></v></c></row>', "no stored result"),
+    ],
+)
+def test_what_is_not_read_of_a_sheet_is_named(read, row, warning):
+    pytest.importorskip("anydoc")
+    assert warning in read(xlsx("zinc", row)).warnings[0]
+    assert not read(xlsx("zinc", '<row r="2" hidden="0"><c r="A2"><f>B1*2</f><v>8.7</v></c></row>')).warnings
+
+
+def test_a_message_gives_its_text_and_names_its_attachments(read):
+    message = EmailMessage()
+    message["Subject"], message["From"], message["Date"] = "灯塔", "Ada", "Sun, 09 Mar 2031 10:00:00 +0000"
+    message.set_content("北港灯塔建于1931年。", charset="gb18030")
+    message.add_attachment(b"%PDF", "application", "pdf", filename="plan.pdf")
+    text = read(bytes(message), "a.eml")
+    assert (text.title, text.body) == ("灯塔", "北港灯塔建于1931年。\n")
+    assert (text.meta["author"], text.meta["published"]) == ("Ada", "2031-03-09")
+    assert "plan.pdf" in text.warnings[0]
 
 
 def test_without_the_extra_the_message_names_it(read, monkeypatch):

@@ -110,6 +110,12 @@ def test_tables_code_bold_headings_and_exponents_keep_their_form(read):
     ]
 
 
+def test_a_struck_equals_sign_is_not_a_six(read):
+    assert read(pdf("BT /R 10 Tf 72 680 Td [(So a 6) 556 (= b and 2+4=6=c.)] TJ ET")).body.endswith(
+        "a ≠ b and 2+4=6=c."
+    )
+
+
 def test_a_page_on_its_side_is_read_in_order(read):
     assert " ".join(LEFT) in read(pdf("0 1 -1 0 792 0 cm " + lines(*LEFT))).body
 

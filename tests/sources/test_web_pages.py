@@ -45,8 +45,27 @@ def page(body, head="<title>Fenwick Lock | Canal News</title>"):
             "So $x_1$ is it.",
         ),
         ('<p>So <script type="math/tex">a^2</script> is it.</p>', "So $a^2$ is it."),
+        (
+            "<p>So 2<sup>1.5</sup>, 2<sup>k</sup>, 3<sup>rd</sup>, 1902<sup>1,2</sup>.</p>",
+            "So 2^(1.5), 2^k, 3rd, 1902¹,².",
+        ),
+        ('<p>So <img class="latex" alt="a^2" src="a.png"> is <span data-tex="b">B</span>.</p>', "So $a^2$ is $b$."),
+        (
+            "<table><tr><th rowspan=2>Gate<th colspan=2>Oak<tr><th>1902<th>1950"
+            '<tr><td>A<td><img alt="yes"><td><pre>no</pre></table>',
+            "| Gate | Oak 1902 | Oak 1950 |\n| --- | --- | --- |\n| A | yes | no |",
+        ),
+        (
+            "<div role=table><div role=row><div role=columnheader>Pier</div><div role=columnheader>Depth</div></div>"
+            "<div role=row><div role=cell>14</div><div role=cell>3</div></div></div>",
+            "| Pier | Depth |\n| --- | --- |\n| 14 | 3 |",
+        ),
+        ('<aside class="note"><p>Never open both gates.</p></aside>', "> Never open both gates."),
+        ("<h2><button>How long?</button></h2><p>Six&shy;ty metres.</p>", "## How long?\n\nSixty metres."),
+        ('<h2 id="advertising">Advertising</h2><p>It has none.</p>', "## Advertising\n\nIt has none."),
+        ("<figure><figcaption>Figure 1: The gates</figcaption></figure>", "Figure 1: The gates"),
     ],
-    ids=range(10),
+    ids=range(18),
 )
 def test_structure_survives(read, html, markdown, around):
     body = read(page(f"{around}{html}<p>The lock is still in use, and its keeper lives beside it.</p>")).body
@@ -115,6 +134,37 @@ def test_a_short_page_or_one_about_walls_is_taken(read, words):
 
 def test_an_article_cut_off_by_a_paywall_is_taken_with_a_warning(read):
     assert "only the start" in read(page(PROSE + "<p>Subscribe now to keep reading.</p>")).warnings[0]
+
+
+def test_an_error_page_is_not_hidden_by_a_long_menu(read):
+    menu = "".join(f'<a href="/{n}">Department {n}</a>' for n in range(200))
+    with pytest.raises(SourceError, match="an error page"):
+        read(f"<html><title>Shop</title><nav>{menu}</nav><main><h1>404</h1><p>You took a wrong turn.</p></main>")
+
+
+def test_a_page_without_a_body_tag_is_read_whole(read):
+    assert read("<!doctype html><title>Lock</title><main>One.</main><p>Two.").body == "One.\n\nTwo."
+
+
+def test_line_numbers_are_not_code(read):
+    table = '<table><tr><td class="gutter"><pre>1\n2</pre><td><pre>a\nb</pre></table>'
+    assert read(page(PROSE + table)).body.endswith("house.\n\n```\na\nb\n```")
+
+
+def test_a_page_saved_as_one_file_is_read(read):
+    saved = (
+        "From: <Saved by Blink>\nSnapshot-Content-Location: https://public.test/a?token=x\nSubject: Lock\n"
+        'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="B"\n\n--B\nContent-Type: text/html\n'
+        "Content-Transfer-Encoding: quoted-printable\n\n<html><p>The caf=C3=A9 is o=\npen.</p>\n--B--\n"
+    )
+    text = read(saved)
+    assert (text.title, text.body, text.meta["source_url"]) == ("Lock", "The café is open.", "https://public.test/a")
+
+
+def test_scripts_do_not_count_toward_the_limit_on_text(read):
+    assert read(page(f"{PROSE}<script>{'a > b;' * 2000}</script>"), max_characters=2000).body
+    with pytest.raises(SourceError, match="--max-characters"):
+        read(page(PROSE * 3), max_characters=2000)
 
 
 def test_sloppy_markup_is_not_cut_short(read):

@@ -1,6 +1,7 @@
 """The command line. Each command parses, calls a method of `Wiki`, and prints."""
 
 import io
+import os
 import sys
 
 import click
@@ -29,6 +30,8 @@ for family in (ingesting, compiling, reading, checking, curating, agents, sharin
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":  # Under such a locale, Python could not name a Chinese page's file.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

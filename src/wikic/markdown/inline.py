@@ -51,7 +51,7 @@ def _strip_markup(text: str) -> str:
     if not _MARKUP.search(text):
         return text
     text = labels_only(FOOTNOTE.sub("", text))
-    text = WITHDRAWN.sub("", _FORMATTING_TAG.sub("", text))
+    text = WITHDRAWN.sub("", _FORMATTING_TAG.sub(lambda tag: " " * tag[0].startswith("<br"), text))
     for _ in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
     return _ESCAPED.sub(lambda match: match[1] or html.unescape(match[0]).replace("\x01", ""), text)

@@ -54,10 +54,10 @@ def _codec(label: str) -> str:
     try:
         label = re.sub(r"^x-|^windows-(?=874|31j)", "", label.strip().lower())
         name = codecs.lookup({"31j": "cp932"}.get(label, label)).name
-        b"text".decode(name, "replace")
+        b"text \xff".decode(name, "replace")
     except (LookupError, ValueError):
         return ""
-    return "" if name.startswith("utf") else _SUPERSETS.get(name, name)
+    return "" if name.startswith("utf") or name.endswith("escape") else _SUPERSETS.get(name, name)
 
 
 def _wide(data: bytes) -> str:

@@ -1,11 +1,13 @@
 """Downloading a URL: within limits, politely, and never from a public address into a private one."""
 
+import html
 import logging
+import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.message import Message
 from typing import cast
 from urllib.request import getproxies
@@ -23,6 +25,7 @@ _HEADERS = {
     "Accept-Encoding": "gzip, deflate",
 }
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_REFRESH = re.compile(rb"(?i)<meta\s[^<>]*http-equiv=[\"']?refresh[^<>]*>")
 _PER_HOST = 2
 _PAUSE = 0.25
 _RETRIES = 2
@@ -132,7 +135,7 @@ class Fetcher:
     def _follow(self, url: httpx.URL, validators: Sequence[str], guard: network.Guard) -> Download | None:
         pairs = (validator.partition(": ") for validator in validators)
         conditions = {_CONDITIONS[name]: value for name, _, value in pairs if name in _CONDITIONS}
-        lasting, may_be_private = str(url), self._policy.allow_private
+        lasting, may_be_private, forwarded = str(url), self._policy.allow_private, False
         for hop in range(self._policy.max_redirects + 1):
             if url.scheme not in ("http", "https"):
                 raise SourceError(f"Only http and https are fetched, not {url.scheme}. Ingest it as a file.")
@@ -147,9 +150,15 @@ class Fetcher:
             with self._request(url, conditions, guard, refusal, 0 if may_be_private else self._pause) as response:
                 if response.status_code == 304 and conditions:
                     return None
-                if not response.has_redirect_location:
-                    return self._download(response, lasting, guard)
-                url = _redirected(url, response.headers["location"])
+                if response.has_redirect_location:
+                    url = _redirected(url, response.headers["location"])
+                    continue
+                download = self._download(response, lasting, guard)
+            moved = _redirected(url, _forwarding(download.data))
+            if addresses.shown(str(moved)) == addresses.shown(str(url)):
+                # Asked with the page's validators, a stub before it would always say that nothing has changed.
+                return replace(download, validators=()) if forwarded else download
+            url, forwarded = moved, True
         raise SourceError(
             f"It redirects more than {self._policy.max_redirects} times. Check the address, or raise --max-redirects."
         )
@@ -210,6 +219,14 @@ def _redirected(url: httpx.URL, location: str) -> httpx.URL:
     target = url.join(location)
     same = (target.host, target.port) == (url.host, url.port) and target.scheme in (url.scheme, "https")
     return target.copy_with(userinfo=url.userinfo) if same and url.userinfo and not target.userinfo else target
+
+
+def _forwarding(page: bytes) -> str:
+    """Where a stub page sends the browser at once, as static hosts do for a page that has moved."""
+    stub = len(page) < 4000 and re.match(rb"(?i)\W{0,100}(?:!doctype|html|head|meta)", page)
+    tag = stub and _REFRESH.search(re.sub(rb"(?is)<noscript.*?</noscript>|<!--.*?-->", b"", page))
+    target = tag and re.search(rb"(?i)content=[\"']\s*[01]\s*;\s*url\s*=\s*'?([^\"'>]+)", tag[0])
+    return html.unescape(target[1].decode(errors="replace")).strip() if target else ""
 
 
 def _retry_after(response: httpx.Response, attempt: int) -> float | None:

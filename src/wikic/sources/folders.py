@@ -29,9 +29,15 @@ def in_wiki(resolved: Path, root: Path) -> str | None:
     return None
 
 
+def is_bookkeeping(path: str) -> bool:
+    """Whether a path in the wiki is never a source. `_meta/` also holds changes that nobody has approved yet."""
+    folded = path.casefold()
+    return folded == layout.INDEX or layout.is_log(folded) or folded.startswith((layout.META, f"{layout.CACHE}/"))
+
+
 def is_wikis_own(path: str) -> bool:
-    own = path in (layout.SCHEMA, layout.INDEX) or path.startswith((layout.META, layout.ARCHIVE, layout.ASSETS))
-    return own or layout.is_log(path) or layout.is_page(path)
+    own = path == layout.SCHEMA or path.startswith((layout.ARCHIVE, layout.ASSETS))
+    return own or is_bookkeeping(path) or layout.is_page(path)
 
 
 def _rules(folder: Path) -> Rules:
@@ -61,7 +67,10 @@ def _is_ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
 
 
 def files_in(folder: Path, root: Path) -> Iterator[Path]:
-    """In order, without what is hidden or git-ignored, or the wiki. A folder that cannot be listed is given itself."""
+    """In order, without what is hidden or git-ignored, or the wiki.
+
+    A link to a folder, and a folder that cannot be listed, are given themselves.
+    """
     real = folder.resolve()
     top = git.work_tree(real)
     above = [rule for up in reversed(real.parents) if top and up.is_relative_to(top) for rule in _rules(up)]
@@ -86,5 +95,5 @@ def _walk(folder: Path, real: Path, rules: Rules, seen: set[Path]) -> Iterator[P
             continue
         if not is_folder:
             yield path
-        elif (target := path.resolve()) not in seen and not entry.is_symlink():
-            yield from _walk(path, target, rules, seen)
+        elif (target := path.resolve()) not in seen:
+            yield from [path] if entry.is_symlink() else _walk(path, target, rules, seen)

@@ -239,7 +239,9 @@ class Loader:
             name, path = str(file), _resolved(str(file))
             if folders.is_wikis_own(self._in_wiki(path) or ""):
                 continue
-            if folders.is_media(name):
+            if file.is_symlink() and path.is_dir():
+                self.warnings.append(f"{_printable(name)} is a link to a folder. To read that, name the link itself.")
+            elif folders.is_media(name):
                 media.append(_printable(name))
             elif self._urls_in(path, _LISTS):
                 self.warnings.append(f"{_printable(name)} lists URLs. To fetch them, name the file itself.")
@@ -268,6 +270,8 @@ class Loader:
 
     def _file(self, name: str, path: Path) -> Loaded:
         data, inside = self._bytes(path), self._in_wiki(path) or ""
+        if folders.is_bookkeeping(inside):
+            raise SourceError("It is one of this wiki's own records, not a source. Ingest the document behind it.")
         if not layout.is_raw(inside):
             origin = Origin(_printable(Path(name).name), path=path)
             return _incoming(_printable(name), _file_identity(path, self._top), data, origin, self._policy)

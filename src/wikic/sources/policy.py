@@ -28,7 +28,7 @@ class Policy:
         if not all(0 < amount < math.inf for amount in amounts) or self.max_redirects < 0:
             raise UsageError("The limits on size, characters and time must be above 0, and on redirects 0 or more.")
         try:
-            b"text".decode(self.encoding or "ascii", "replace")
+            b"text \xff".decode(self.encoding or "ascii", "replace")
         except (LookupError, ValueError):
             raise UsageError(f"{self.encoding!r} is no encoding. Name one such as gb18030, big5 or cp1252.") from None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from wikic.errors import SourceError
 from wikic.sources import streams, walls
 from wikic.sources.decoding import decode
-from wikic.sources.formats import code, notes, tables, transcripts
+from wikic.sources.formats import code, mime, notes, tables, transcripts
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
@@ -33,7 +33,7 @@ def _is_html(text: str, origin: Origin) -> bool:
         return False
     declared = origin.suffix in (".html", ".htm", ".xhtml") or "html" in origin.media_type
     if declared:
-        return bool(re.search(r"(?i)</[a-z]\w*>|<(?:p|br|body|html|h[1-6])\b", text))
+        return bool(re.search(r"(?i)</[a-z]\w*>|<(?:p|br|td|li|body|html|h[1-6])\b", text))
     return not origin.suffix and bool(_HTML_FRAGMENT.match(head))
 
 
@@ -58,6 +58,18 @@ def _read_text(text: str, origin: Origin, policy: Policy) -> Text:
     return notes.read(text, origin, policy)
 
 
+def _read_mime(data: bytes, origin: Origin, policy: Policy) -> Text:
+    envelope = mime.unwrap(data, origin)
+    text = _read(envelope.data, envelope.origin, policy)
+    return replace(
+        text,
+        title=text.title or envelope.title,
+        suffix=".eml" if origin.suffix == ".eml" else ".mhtml",
+        meta=text.meta | {key: value for key, value in envelope.meta.items() if value},
+        warnings=text.warnings + envelope.warnings,
+    )
+
+
 def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
     if re.search(rb"(?:\A(?:\xef\xbb\xbf)?\s*|[\r\n\0])%PDF-\d", data[:1024]) and (
         data.startswith(b"%PDF") or origin.suffix not in (*_MARKDOWN, ".txt")
@@ -69,6 +81,8 @@ def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
         from wikic.sources.formats import office
 
         return office.read(data, policy)
+    if mime.is_mime(data, origin):
+        return _read_mime(data, origin, policy)
     for signature, what in _UNREAD:
         if re.match(signature, data, re.S):
             raise SourceError(f"It is {what}.")

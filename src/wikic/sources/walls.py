@@ -49,6 +49,7 @@ _KINDS = {
         r"|you don['’]t have permission to access|(?:we are|we['’]re|site is) (?:currently )?(?:down for|under) "
         r"maintenance|this domain (?:is|may be) for sale|please try again later"
         r"|(?:[页頁]面|网页|網頁|文章|内容).{0,6}(?:不存在|未找到|已被.{0,3}[删刪]除)|找不到.{0,4}[页頁]面|请稍后[再重]试"
+        r"|^(?:系统|网站)(?:正在)?(?:升级)?维护"
         r"|ページが見つかりません|seite nicht gefunden|page introuvable|página no encontrada",
         r"(?:error )?[45]\d\d(?: error)?|(?:[45]\d\d\W+)?(?:(?:page )?not found|forbidden|access denied|bad gateway"
         r"|service unavailable|(?:internal )?server error)|error|[页頁]面不存在|出错了",

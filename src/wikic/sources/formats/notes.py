@@ -15,6 +15,7 @@ from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
 _TOML = re.compile(r"\A\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.S | re.M)
+_PROSE = re.compile(r"(?m)^\w[^:\n]*$")
 _FIELDS = {
     "title": ("title",),
     "published": ("published", "date", "pubdate"),
@@ -40,7 +41,7 @@ def _yaml(head: str) -> dict[str, Any]:
         closed = re.sub(r"(?m)^\.\.\.\s*\Z", "---\n", head)
         return dict(frontmatter.parse(closed, handler=Handler())[0])
     except (yaml.YAMLError, RecursionError):  # One bad entry should not hide the others.
-        return wiki_frontmatter.parse(head).meta
+        return {} if _PROSE.search(head) else wiki_frontmatter.parse(head).meta
 
 
 def _split(text: str) -> tuple[dict[str, Any] | None, str]:

@@ -46,7 +46,7 @@ def _quotes_hold(text: str, separator: str) -> bool:
         if separator == "\t":
             return False
         raise SourceError(
-            f'The row on line {line + 1} has a quote that is not closed. Close it, or write a quote in a cell as "".'
+            f'The row on line {line + 1} has a quote that does not enclose a whole cell. Write one inside a cell as "".'
         ) from None
     return True
 
@@ -85,6 +85,6 @@ def read(text: str, origin: Origin) -> Text:
         )
     above = [markup.prose(" ".join(row).lstrip("# ")) for row in first[:header]]
     table = markup.table((row[margin:] for row in chain(first[header:], rows)), columns - margin)
-    wide = columns > len(first[header]) > 1
+    wide = columns > len(first[header]) > 1 or (columns > len(first[header]) and usual == 1)
     warning = "some rows have more cells than its header. Check that cells with the separator in them are quoted."
     return Text("\n\n".join([*above, table]), kind="notes", warnings=(warning,) * wide)

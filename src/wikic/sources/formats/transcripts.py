@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from wikic.errors import SourceError
 from wikic.markdown.inline import one_line
@@ -11,10 +12,12 @@ from wikic.sources import markup
 from wikic.sources.text import Origin, Text
 
 _TIME = r"(?:(\d{1,3}):)?(\d\d?):(\d\d)(?:[.,:]\d{1,3})?"
-_TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-+>[ \t]*{_TIME}.*")
+_TIMING = re.compile(rf"[ \t]*{_TIME}[^\S\n]*-+>[^\S\n]*{_TIME}(?:[^\S\n]+\w+:\S+)*(.*)")
 _START = re.compile(rf"\s*(?:WEBVTT\b|\d+[ \t]*\n\s*{_TIMING.pattern})")
-_TAG = re.compile(r"</?(?:[biuc]|v|font|lang|ruby|rt)\b[^<>]{0,200}>|<[\d:.]+>|\{\\[^{}]{0,100}\}")
-_VOICE = re.compile(r"<v(?:\.[\w.]+)?[ \t]+([^<>]{1,80})>")
+_TAG = re.compile(
+    r"(?i)</?(?:[biuc]|ruby|rt)(?:\.[\w.-]{1,100})?>|</?(?:v|font|lang)\b[^<>]{0,200}>|<\d+:[\d:.]+>|\{\\[^{}]{0,100}\}"
+)
+_VOICE = re.compile(r"<v(?:\.[\w.]+)?\s([^<>]{1,80})>")
 _TURN = re.compile(r"(?:- |>>|(?:[A-Z][\w.'-]* ?){1,3}: |\w{1,6}：)")
 _ENDED = re.compile(r"[.!?。！？…][\"'”’)」]*$")
 _LONGEST = 400
@@ -44,7 +47,8 @@ def _cues(text: str) -> Iterator[_Cue]:
         following = next(filter(None, lines[at + 1 : at + 3]), "")
         if timing := _TIMING.fullmatch(line):
             yield from [cue] if cue else []
-            cue, aside = _Cue(_seconds(*timing.groups()[:3]), _seconds(*timing.groups()[3:]), []), False
+            *times, words = timing.groups()
+            cue, aside = _Cue(_seconds(*times[:3]), _seconds(*times[3:]), [words] if words.strip() else []), False
         elif not line or (vtt and after_blank and re.match(r"(?:NOTE|STYLE|REGION)\b", line)):
             aside = bool(line)
         elif cue and not aside:
@@ -54,23 +58,28 @@ def _cues(text: str) -> Iterator[_Cue]:
     yield from [cue] if cue else []
 
 
+def _scrolls(text: str) -> bool:
+    """Whether cues begin with the line before them, as automatic captions do. A speaker does that only now and then."""
+    first = [[_TAG.sub("", line) for line in cue.lines] for cue in _cues(text[:20_000]) if cue.lines]
+    return sum(before[-1] == after[0] for before, after in pairwise(first)) >= max(2, len(first) / 3)
+
+
 def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
     start, end, words, voice = 0, 0, "", ""
     shown: list[str] = []
-    # Automatic captions scroll: each cue repeats the line before it.
-    scrolling = "</c>" in text
+    scrolling = _scrolls(text)
     for cue in _cues(text):
         lines = [(_VOICE.match(line), one_line(html.unescape(_TAG.sub("", line)))) for line in cue.lines]
         said = [line for _, line in lines if line]
-        repeated = said[:1] == shown[-1:] and (scrolling or len(said) > 1)
+        repeated = scrolling and said[:1] == shown[-1:]
         shown = said or shown
         for at, (speaker, line) in enumerate([pair for pair in lines if pair[1]][repeated:]):
-            turn = bool(speaker and speaker[1] != voice) or _TURN.match(line) is not None
+            turn = bool(speaker and speaker[1].strip() != voice) or _TURN.match(line) is not None
             rest = at == 0 and (_ENDED.search(words) or cue.start - end > _PAUSE or len(words) > _LONGEST)
             if words and (turn or rest):
                 yield start, words
                 words = ""
-            voice = speaker[1] if speaker else voice
+            voice = speaker[1].strip() if speaker else voice
             if not words:
                 start, words = cue.start, f"{voice}:" if speaker else ""
             words = f"{words} {line}"

@@ -23,6 +23,7 @@ with warnings.catch_warnings():
 # A page with this much is a book or a manual, all of it wanted, and trafilatura's time grows faster than its size.
 _LONG_TEXT = 500_000
 _MANY_BLOCKS = 8_000
+_TEXT_RUN = re.compile(r"(?is)<(?:script|style|svg)\b.*?(?:</(?:script|style|svg)|\Z)|>([^<]+)")
 
 
 def _metadata(tree: HtmlElement, url: str, long: bool) -> tuple[str, dict[str, Value]]:
@@ -55,6 +56,8 @@ def _title(stated: str, guessed: str, found: list[Block]) -> str:
 
 
 def read(text: str, origin: Origin, policy: Policy) -> Text:
+    if len(text) > policy.max_characters:  # The tree of a page takes many times its size.
+        policy.check_length(sum(len(run[1].strip()) for run in _TEXT_RUN.finditer(text) if run[1]))
     tree = parse(text)
     stated = one_line(tree.findtext(".//title") or "")
     long = len(text) > 4 * _LONG_TEXT and tree.xpath("count(//p|//li|//tr)") > _MANY_BLOCKS
@@ -71,7 +74,8 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
     )
     said = "\n".join(block.text for block in kept)
     if not policy.force:
-        walls.refuse_wall(stated, said or without_scripts)
+        headline = next((block.text for block in kept if block.kind == "heading"), "")
+        walls.refuse_wall(f"{stated} | {headline}".strip(" |"), said or without_scripts)
         if len(said) < 300 and tree.xpath("//input[@type='password']"):
             walls.refuse_wall("Log in", said)
     if not kept:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Literal
 
 from lxml import etree
@@ -21,6 +22,7 @@ _AROUND = frozenset(["nav", "footer", "aside", "dialog", "navigation", "contenti
 _LANGUAGE = re.compile(r"\b(?:lang(?:uage)?|highlight(?:-source)?)-(?!default|none)([\w+-]{1,20})")
 _WRAP = re.compile(f"(?<=[{CJK}，。；：、])[ \t]*\n\\s*(?=[{CJK}])")
 _BREAK = "\0"
+_WIDEST = 500
 
 
 @dataclass
@@ -79,10 +81,15 @@ def _span(cell: HtmlElement, name: str) -> int:
 
 def _table(element: HtmlElement) -> Block | None:
     """None for a table that only lays the page out. A merged cell is repeated, so that each row stands alone."""
-    if element.get("role") == "presentation" or element.xpath("boolean(.//table|.//pre|.//h1|.//h2|.//td/p[3])"):
+    if element.get("role") == "presentation" or element.xpath("boolean(.//table|.//h1|.//h2|.//td/p[3])"):
+        return None
+    if (code := element.findall(".//pre")) and (
+        element.find(".//th") is None or any("\n" in _inner_text(pre, "\n").strip() for pre in code)
+    ):
         return None
     rows: list[list[str]] = []
     above: dict[int, tuple[str, int]] = {}
+    heads = 0
     for line in element.iter("tr"):
         row = {column: text for column, (text, _) in above.items()}
         above = {column: (text, left - 1) for column, (text, left) in above.items() if left > 1}
@@ -96,7 +103,13 @@ def _table(element: HtmlElement) -> Block | None:
                     column += 1
                 row[column] = text
                 above |= {column: (text, down)} if down else {}
-        rows += [[row.get(at, "") for at in range(max(row) + 1)]] if any(row.values()) else []
+            if len(row) > _WIDEST:
+                return None
+        if any(row.values()):
+            rows.append([row.get(at, "") for at in range(max(row) + 1)])
+            heads += heads == len(rows) - 1 and line.find("td") is None
+    if 1 < heads < len(rows):  # Markdown has one header row, so a group's name goes before each of its columns'.
+        rows[:heads] = [[" ".join(dict.fromkeys(names)) for names in zip_longest(*rows[:heads], fillvalue="")]]
     if len(rows) < 2 or all(len(set(filter(None, row))) < 2 for row in rows):
         return None
     caption = _spaced(element.xpath("string(caption)"))
@@ -187,8 +200,8 @@ def _dollars(text: str) -> str:
     """MathJax's delimiters as Markdown's."""
     if "\\" not in text:
         return text
-    text = re.sub(r"\\\[\s*(.{1,5000}?)\s*\\\]", r"$$\1$$", text)
-    return re.sub(r"\\\(\s*(.{1,400}?)\s*\\\)", r"$\1$", text)
+    text = re.sub(r"\\\[ ?((?:(?!(?<!\\)\\\[).){1,5000}?) ?\\\]", r"$$\1$$", text)
+    return re.sub(r"\\\( ?((?:(?!\\\().){1,400}?) ?\\\)", r"$\1$", text)
 
 
 def _markdown(block: Block) -> str:

@@ -15,6 +15,7 @@ _FURNITURE = re.compile(
     r"|sponsor|advert|\bads?\b|banner|comment|cookie|consent|popup|modal|widget|sidebar|footer|byline|author|gallery"
     r"|video|player|teaser|breadcrumb|\bnav|menu|\btags?\b|\bmeta"
 )
+_NUMBERED_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|Listing|[图圖表]) ?\d")
 
 
 def whole(found: list[Block]) -> list[Block]:
@@ -89,6 +90,7 @@ def _restored(found: list[Block], kept: set[int]) -> set[int]:
             continue
         lineage, inside, follows = _lineage(block), first < at < last, at - 1 in restored
         structured = block.kind in ("code", "table") or block.text.startswith(("$$", "\\["))
+        structured = structured or _NUMBERED_CAPTION.match(block.text) is not None
         if not (structured and inside) and _is_furniture([element for element in lineage if element not in trunk]):
             continue
         sentence = block.kind == "paragraph" and block.text.endswith((".", "。", ":", "："))
@@ -126,11 +128,17 @@ def _trimmed(found: list[Block], kept: set[int]) -> set[int]:
     return set(order) or kept
 
 
+def _is_menus(found: list[Block], main: str) -> bool:
+    menus = "".join(block.key for block in found if block.around and block.linked > 0.8)
+    return _share(markup.letters(main), _grams(menus)) > 0.7
+
+
 def article(found: list[Block], main: str) -> list[Block]:
     """The blocks that make up `main`, the plain text that the extractor took for the article."""
     own = [block for block in found if not block.around and (block.linked < 0.8 or block.kind == "heading")]
-    if sum(len(block.text) for block in own) < 600 and len(main) < 1000:
-        return own  # Too little to tell the article from the rest by statistics.
+    # With this little, statistics cannot tell the article from the rest, and the extractor falls back on menus.
+    if sum(len(block.text) for block in own) < 600 and (len(main) < 1000 or (own and _is_menus(found, main))):
+        return own
     kept = _trimmed(found, matching := _matching(found, main))
     chosen = [found[at] for at in sorted(_restored(found, kept))] if kept else []
     if main and _share(markup.letters(main), _grams("".join(found[at].key for at in sorted(matching)))) < 0.7:

@@ -13,18 +13,24 @@ _ADVERT = re.compile(
 )
 _DECORATION = frozenset(
     """headerlink hash-link mw-editsection linenos lineno line-numbers-rows katex-html MathJax_Preview MathJax
-    MathJax_Display MathJax_CHTML MathJax_SVG sr-only visually-hidden screen-reader-text""".split()
+    rouge-gutter linenodiv hljs-ln-numbers MathJax_Display MathJax_CHTML MathJax_SVG
+    sr-only visually-hidden screen-reader-text""".split()
 )
 _MATHML = {
     "msup": "{}^{{{}}}", "msub": "{}_{{{}}}", "msubsup": "{}_{{{}}}^{{{}}}", "mfrac": "\\frac{{{}}}{{{}}}",
     "mroot": "\\sqrt[{1}]{{{0}}}", "munder": "{}_{{{}}}", "mover": "{}^{{{}}}", "munderover": "{}_{{{}}}^{{{}}}",
 }  # fmt: skip
+_FORMULA = re.compile(r"(?i)(?:^| )(?:latex|tex|math|ql-img-\w+-(?:formula|equation)) |latex\.php|/equation\?|codecogs")
+_CALLOUT = re.compile(r"(?i)\b(?:note|tip|warning|caution|danger|important|admonition|callout|footnotes?)\b")
+_ROLES = {"table": "table", "row": "tr", "columnheader": "th", "rowheader": "th", "cell": "td"}
+_HEAD = ("title", "meta", "link", "base", "style", "script", "noscript", "template")
 _INLINE = ("span", "a", "sup", "small", "i", "b", "em", "strong")
 
 
 def parse(text: str) -> HtmlElement:
     # Browsers show what follows a stray closing tag of the document, and the parser would drop it.
     text = re.sub(r"(?i)</(?:body|html)\s*>|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+    text = re.sub("\xad|&shy;", "", text)
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
         tree = document_fromstring(text.encode(errors="replace"), parser, ensure_head_body=True)
@@ -32,7 +38,16 @@ def parse(text: str) -> HtmlElement:
         raise SourceError("The page is empty. Check the address, or save the page again.") from None
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise SourceError("Its HTML is nested too deeply to be read whole. Save it from a browser, or print it to PDF.")
+    _close_head(tree)
     return tree
+
+
+def _close_head(tree: HtmlElement) -> None:
+    """A page may leave out <body>, and the parser then keeps newer tags, such as <main>, in the head."""
+    head, body = tree.find("head"), tree.find("body")
+    if head is not None and body is not None and (stray := [child for child in head if child.tag not in _HEAD]):
+        stray[-1].tail, body.text = (stray[-1].tail or "") + (body.text or ""), None
+        body[:0] = stray
 
 
 def _latex(element: HtmlElement, depth: int = 0) -> str:
@@ -73,19 +88,45 @@ def _formulas(tree: HtmlElement) -> None:
 
 def _is_noise(element: HtmlElement) -> bool:
     names = [*element.get("class", "").split(), element.get("id", "")]
-    if not _DECORATION.isdisjoint(names):
+    if not _DECORATION.isdisjoint(names) or (element.tag == "td" and "gutter" in names):
         return True
     if element.tag in _INLINE and (
         "hidden" in element.attrib or re.search(r"display: ?none", element.get("style", ""))
     ):
         return True
-    return (
-        any(map(_ADVERT.fullmatch, names)) and len(element.text_content()) < 500 and element.tag not in ("body", "html")
-    )
+    # The id of a section or heading is made from its title, and that may well be "Advertising".
+    titled = element.tag in ("section", "h1", "h2", "h3", "h4", "h5", "h6")
+    return any(map(_ADVERT.fullmatch, names[:-1] if titled else names)) and len(element.text_content()) < 500
+
+
+def _pictures(tree: HtmlElement) -> None:
+    """The description of a picture that stands for a formula, or for all that a table's cell says."""
+    for picture in tree.xpath("//img[normalize-space(@alt)]"):
+        words, parent = " ".join(picture.get("alt").split()), picture.getparent()
+        if _FORMULA.search(f"{picture.get('class', '')} {picture.get('src', '')[:200]}"):
+            _become(picture, f"${words.strip('$')}$")
+        elif parent.tag == "td" and len(parent) == 1 and len(words) < 30 and not parent.text_content().strip():
+            _become(picture, words)
+    for element in tree.xpath("//span[@data-tex]"):
+        _become(element, f"${' '.join(element.get('data-tex').split())}$")
+
+
+def _roles(tree: HtmlElement) -> None:
+    """Elements take the tag of the part that they play."""
+    for element in tree.xpath("//div[@role] | //span[@role]"):
+        element.tag = _ROLES.get(element.get("role"), element.tag)
+    for element in tree.iter("aside"):
+        if _CALLOUT.search(f"{element.get('class', '')} {element.get('role', '')}"):
+            element.tag = "blockquote"
+    for heading in tree.iter("h2", "h3", "h4", "h5", "dt"):  # The questions of a page that folds its answers away.
+        for button in heading.iter("button"):
+            button.tag = "span" if button.text_content().strip() == heading.text_content().strip() else "button"
 
 
 def prepare(tree: HtmlElement) -> None:
     _formulas(tree)
+    _pictures(tree)
+    _roles(tree)
     for element in tree.xpath("//body//*[@class or @id or @style or @hidden]"):
         if _is_noise(element):
             _become(element, "")
@@ -93,7 +134,7 @@ def prepare(tree: HtmlElement) -> None:
         _become(element, "")
     for element in list(tree.iter("sup")):
         words = element.text_content().strip()
-        if words and (raised := markup.superscript(words)) != words:
+        if words and (raised := markup.exponent(words)) != words:
             _become(element, raised)
     for element in list(tree.iter("del", "s", "strike")):
         if (words := element.text_content().strip()) and not len(element):

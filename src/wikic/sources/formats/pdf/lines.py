@@ -18,9 +18,10 @@ _PIECE = re.compile(r"[^\s\x00-\x1f\ufffe](?:[^\r\n\ufffe\x02]*[^\s\x00-\x1f\uff
 _RUN = re.compile(r"\S{4}")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNKNOWN = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_COMPATIBLE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
+_COMPATIBLE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]|[=<>∈-⊇]\u0338")
 _DIGITS = re.compile(r"[0-9]+")
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
+_STRUCK = re.compile("6([=<>∈∋⊂⊃⊆⊇≡∼≈≤≥])")
 GAP = "\t"
 
 
@@ -169,6 +170,14 @@ def _raise_exponents(characters: _Characters, line: Line, start: int, before: Li
             line.text = markup.superscript(lead[0]) + text[lead.end() :]
 
 
+def _negate(characters: _Characters, line: Line, start: int) -> None:
+    """TeX draws ≠ as a stroke over =, and the stroke reads as a 6 that takes no room. Offsets stay as they are."""
+    for match in _STRUCK.finditer(line.text):
+        at = match.start()
+        if abs(characters.span(start + at + 1)[0] - characters.span(start + at)[0]) < 0.2 * line.size:
+            line.text = f"{line.text[:at]}{match[1]}\u0338{line.text[at + 2 :]}"
+
+
 def _split(characters: _Characters, line: Line, start: int, always: bool) -> None:
     """Mark the gaps between table cells or columns. Only a line that is wide for its letters is searched."""
     wide = 0 if line.text.isascii() else len(line.text.encode(errors="replace")) - len(line.text)
@@ -211,6 +220,7 @@ def _lines(characters: _Characters) -> Iterator[Line]:
     for (start, _), piece in zip(spans, pieces, strict=True):
         if _DIGITS.search(piece.text):
             _raise_exponents(characters, piece, start, line)
+            _negate(characters, piece, start)
         _split(characters, piece, start, always)
         if line is None or not _extend(line, piece):
             yield from [line] if line else []

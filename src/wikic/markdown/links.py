@@ -18,7 +18,7 @@ FOOTNOTE = re.compile(r"(?<!\\)\[\^([^\[\]\s]{1,60})\]")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\(https?:)")  # A label may hold code.
 _KB = "kb://"
-_KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]*\w)(?:#([\w%^-]+))?(?![\w%./-]*[\w/{<*])")
+_KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]{0,300}\w)(?:#([\w%^-]{1,200}))?(?![\w%./-]{0,300}[\w/{<*])")
 _MAY_BE_BARE = re.compile(r"/(?:(?<=kb:/)|(?<=\^\[raw/))")
 _MARKER = re.compile(r"\^\[(raw/[^\[\]\n\0]{1,2000})\]")
 _MARKED_PATH = re.compile(r"raw/(?:(?![,;，；、] *raw/)[^#])*?\.\w{1,8}(?=$|[\s,;:#，；、])|raw/[^\s,;#，；、]+")

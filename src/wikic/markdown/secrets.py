@@ -7,7 +7,7 @@ _IS = r"""["'`*]*(?:[ \t]*[:=：是为]| is )[ \t"'`*]*"""
 # Each kind has hints: patterns that begin with a literal, and so rule out clean text quickly.
 _KINDS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("private key", ("private key",), r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*[A-Za-z0-9+/=]{20,}"),
-    ("API key", ("sk-",), r"sk-(?=[\w-]*[A-Za-z0-9]{16})[\w-]{20,}"),
+    ("API key", ("sk-",), r"sk-(?=[\w-]{0,40}[A-Za-z0-9]{16})[\w-]{20,}"),
     ("Stripe key", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{16,}"),
     ("AWS access key", ("akia", r"asia\w{16}"), r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])"),
     ("GitHub token", ("gh[pousr]_",), r"gh[pousr]_[A-Za-z0-9]{30,}"),

@@ -206,10 +206,10 @@ class Workspace:
         return next(iter(self.pages_with("owns", page)), None)
 
     def title(self, page: str) -> str:
-        """A page's title. Its record knows a new one before the page is rendered."""
-        renamed = self.record(page) if layout.record_path(page) in self.changes else None
-        if renamed:
-            return renamed.head.title
+        """A page's title. Its record knows it before the page is rendered, or rendered again."""
+        record = self.record(page) if layout.record_path(page) in self.changes or not self.exists(page) else None
+        if record:
+            return record.head.title
         return next((title for _, title in self.lookup("title", page)), layout.stem(page))
 
     def resolve(self, link: Link | str, source: str = "") -> str | None:

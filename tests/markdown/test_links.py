@@ -19,6 +19,9 @@ from wikic.markdown.links import Resolver, find_links, replace_links, wikilink
         ("x^[raw/2605.27330.md]", [("raw/2605.27330.md", "", "")]),
         ("It costs $5, [[a]] and $6.", [("a", "", "")]),
         ("- item\n    - [[nested]]", [("nested", "", "")]),
+        ("[x](a.md 'a title')", [("a.md", "", "x")]),
+        ("- it`s [[a]]\n- it`s [[b]]", [("a", "", ""), ("b", "", "")]),
+        ("> ```\n> [[never closed]]\n\n[[a]]", [("a", "", "")]),
     ],
 )
 def test_links_are_read(text, expected):
@@ -35,6 +38,7 @@ def test_links_are_read(text, expected):
         "$x[[1]]$ $$\n[[2]]\n$$",
         "%% one\n\n[[a]] %% <!-- [[b]] -->",
         "\\[[a]] [[ ]] [[1]](https://example.org) [x](mailto:a@example.org) ^[a remark]",
+        "[[1]](#note-1) <code>[[a]]</code> <pre class='x'>\n[[b]]\n</pre>",
         "kb://concepts/<name> kb://concepts/ se-kb://a",
     ],
 )

@@ -16,7 +16,7 @@ from wikic.markdown.taxonomy import read_taxonomy
         "## Tags\n\n**Boats**: ferry, tide-mill\n\n`lab`\n\nRule: every tag must be listed here.",
         "## Tags\n| Group | Tags |\n|---|---|\n| Boats | ferry, `tide-mill` |\n| Other | lab |",
         "## Tags\n| Tag | Use |\n|---|---|\n| ferry | boats |\n| tide-mill | mills |\n| lab | tests |",
-        "## Tags\n```yaml\nboats: [ferry, tide-mill]\nother:\n  - lab\n```",
+        "## Tags\n```yaml\nboats: [ferry, tide-mill]\nother:\n  - lab  # tests\n```",
         "## 标签体系\r\n- 船：ferry、tide-mill\r\n- 其他：lab\r\n\r\n每个标签都要先加在这里，再使用。",
         "## Tags\n- Boats: ferry,\n  tide-mill\n- `lab`\n- Keep tags short, and always use lower case.",
     ],
@@ -37,6 +37,12 @@ def test_descriptions_and_chinese_tags_are_kept():
     }
 
 
-@pytest.mark.parametrize("schema", ["", "## Conventions\n- lowercase", "## Tags\n[Define your tags here.]"])
+@pytest.mark.parametrize(
+    "schema", ["", "## Conventions\n- lowercase", "## Tags\n[Define your tags here.]", "## 标签\n- 每页最多五个标签"]
+)
 def test_no_taxonomy_gives_no_tags(schema):
     assert read_taxonomy(schema) == {}
+
+
+def test_a_tag_with_one_word_about_it_is_still_a_tag():
+    assert "vision" in read_taxonomy("## Tags\n- vision: images")

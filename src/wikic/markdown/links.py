@@ -4,19 +4,22 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikic.markdown.spans import mask
+from wikic.markdown.spans import blank, mask
 
 WIKILINK = re.compile(r"(?<!\\)(!?)\[\[([^\[\]\n\0]+)\]\]")
 MARKDOWN_LINK = re.compile(
     r"(?<!\\)(!?)\[((?:[^\[\]\n]|\[[^\[\]\n]{0,100}\]){0,500})\]"
-    r"\(\s*(<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){0,2000})(?:\s+\"[^\"\n]{0,500}\")?\s*\)"
+    r"\(\s*+(<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){0,2000}+)"
+    r"(?:\s++(?:\"[^\"\n]{0,500}\"|'[^'\n]{0,500}'))?\s*+\)"
 )
 FOOTNOTE = re.compile(r"(?<!\\)\[\^([^\[\]\s]{1,60})\]")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\(https?:)")  # A label may hold code.
+# A label may hold code. `[[1]](#note)` is a Markdown link that shows "[1]".
+_MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\((?:https?:|#))")
+_HTML_CODE = re.compile(r"<(code|pre)(?: [^<>]{0,200})?>(?:[^<]++|<(?!/?\1\b))*+</\1>")
 _KB = "kb://"
 _KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]{0,300}\w)(?:#([\w%^-]{1,200}))?(?![\w%./-]{0,300}[\w/{<*])")
 _MAY_BE_BARE = re.compile(r"/(?:(?<=kb:/)|(?<=\^\[raw/))")
@@ -24,8 +27,7 @@ _MARKER = re.compile(r"\^\[(raw/[^\[\]\n\0]{1,2000})\]")
 _MARKED_PATH = re.compile(r"raw/(?:(?![,;，；、] *raw/)[^#])*?\.\w{1,8}(?=$|[\s,;:#，；、])|raw/[^\s,;#，；、]+")
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     """A link to something inside the wiki. `target` is "" for a heading on the same page.
 
     A `bare` link has no brackets of its own: a `kb://` path in prose, or a path in a `^[raw/...]` marker.
@@ -83,6 +85,8 @@ def find_links(text: str) -> list[Link]:
     if "[" not in text and _KB not in text:
         return []
     prose = mask(text)
+    if "<" in prose:
+        prose = blank(prose, [code.span() for code in _HTML_CODE.finditer(prose)])
     links = list(_wikilinks(text, prose))
     others = list(_markdown_links(text, prose)) if "(" in prose and "](" in prose else []
     others += _bare_links(prose) if _MAY_BE_BARE.search(prose) else ()

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 FENCE = re.compile(r"^(?:[ \t>]|[-*+] |\d+[.)] )*?(`{3,}(?=[^`\n]*$)|~{3,})", re.M)
+_NEW_BLOCK = r"[ \t]*+(?:\r?\n|[-*+] |1[.)] |#{1,6} |\|)"
 INLINE = re.compile(
-    r"(?<![`\\])(?P<ticks>`{1,8})(?!`)(?:[^\n]|\n(?![ \t]*\r?\n)){1,2000}?(?<!`)(?P=ticks)(?!`)"
+    rf"(?<![`\\])(?P<ticks>`{{1,8}})(?!`)(?:[^\n]|\n(?!{_NEW_BLOCK})){{1,2000}}?(?<!`)(?P=ticks)(?!`)"
     r"|(?<!\\)\$\$[^$]{1,5000}\$\$"
     r"|(?<![\\$\dA-Za-z])\$(?![\s$])[^$\n]{1,400}(?<![\s\\])\$(?![\dA-Za-z])"
 )
@@ -16,11 +17,12 @@ _INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\n]*\S[^\n]*\n(?
 
 
 def fences(text: str) -> Iterator[tuple[int, int]]:
-    """The span of each fenced code block. One that is never closed runs to the end."""
+    """The span of each fenced code block. One that is never closed runs to the end of the text, or of its quotation."""
     position = 0
     while opening := FENCE.search(text, position):
         mark = opening[1]
-        closer = re.compile(rf"\n[ \t>]*{mark[0]}{{{len(mark)},}}[ \t]*(?=\r?$)", re.M)
+        unquoted = r"|(?=\n(?![ \t]*>))" if opening[0].lstrip().startswith(">") else ""
+        closer = re.compile(rf"\n[ \t>]*{mark[0]}{{{len(mark)},}}[ \t]*(?=\r?$){unquoted}", re.M)
         closing = closer.search(text, opening.end())
         position = closing.end() if closing else len(text)
         yield opening.start(), position

@@ -14,6 +14,7 @@ _TAG = re.compile(r"[^\W_](?:[\w/+.&-]*[\w+#])?")
 _PHRASE = re.compile(rf"{_TAG.pattern}(?: {_TAG.pattern}){{0,2}}")
 _SEPARATOR = re.compile(r"([:：])\**|\s+[-–]{1,2}\s+|\s*—+\s*")
 _ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]")
+_CHINESE_RULE = re.compile("标签|標籤|必须|必須|不要|不得|禁止|最多|至少|每[个個页頁]")
 _TAG_COLUMN = re.compile(r"\W*tags?\b|.*(?:标签|標籤)", re.I)
 
 
@@ -30,7 +31,8 @@ def read_taxonomy(body: str) -> dict[str, str]:
             tags |= _read_table(text)
         elif block.kind in ("paragraph", "code"):
             for line in text.splitlines()[slice(1, -1) if block.kind == "code" else slice(None)]:
-                tags |= _read_line(line.strip(), block.kind == "code")
+                in_code = block.kind == "code"
+                tags |= _read_line((line.partition(" # ")[0] if in_code else line).strip(), in_code)
     return tags
 
 
@@ -61,10 +63,17 @@ def _parts(text: str) -> list[str]:
     return [tag for part in parts if (tag := part.strip(" \t`*_[]\"'").lstrip("#")) not in ("", "etc", "…", "...")]
 
 
+def _is_word(part: str) -> bool:
+    """Chinese has no spaces to tell a tag from a sentence, so its length and its wording must."""
+    if part.isascii() or not _TAG.fullmatch(part):
+        return _TAG.fullmatch(part) is not None
+    return width(part) <= 8 or (width(part) <= 16 and not _CHINESE_RULE.search(part))
+
+
 def _listed(text: str) -> list[str]:
     """The tags of a list, or none if it reads as prose."""
     parts = _parts(text)
-    words = [part for part in parts if _TAG.fullmatch(part) and (part.isascii() or width(part) <= 16)]
+    words = [part for part in parts if _is_word(part)]
     if len(words) * 2 <= len(parts):
         return re.findall(r"`#?([^`\s]+)`", text) if text.startswith("`") else []
     return [part for part in parts if _PHRASE.fullmatch(part) and len(part) <= 60]
@@ -83,6 +92,8 @@ def _read_item(item: str) -> dict[str, str]:
     if label.startswith(("`", "#")) and not (separator[1] and rest.startswith(("`", "#"))):
         return dict.fromkeys(own, rest)
     lower = label.isascii() and label.islower()
+    if lower and len(own) == len(listed) == 1 and separator[1] and "`" not in rest:
+        return {own[0]: "", listed[0]: ""}  # A group of one, or a tag with one word about it.
     if listed and (separator[1] or (len(listed) > 1 and not lower)):
         return dict.fromkeys(listed, "")
     return dict.fromkeys(own, rest) if lower or not separator[1] or not label.isascii() else {}

@@ -1,5 +1,8 @@
 import pytest
+from click.testing import CliRunner
 from support.tools import edit, files
+
+from wikic.cli import cli
 
 INDEX = """# My index
 Read the ferry first.
@@ -56,3 +59,34 @@ def test_a_remark_after_our_entry_outlives_the_entry(wiki, note):
     edit(wiki.path / "index.md", "is a pier.", "is a pier. Start here!")
     wiki.ingest(note("a", "# Gull Pier\n\nGull Pier is a long pier."))
     assert "is a long pier. Start here!" in (wiki.path / "index.md").read_text()
+
+
+@pytest.fixture
+def flat(folder):
+    folder.write("README.md", "Write links as [[name]].")
+    folder.write("RAG.md", "[[gone]] [[weir]]")
+    folder.write("weir.md", "A weir.")
+    folder.write("index.md", "Total pages: 3\n\n- [[RAG]]\n")
+    return folder
+
+
+def test_the_notes_of_a_flat_wiki_are_its_pages(flat):
+    assert flat.wiki.lint().pages == 2
+    assert flat.paths("broken-link") == flat.paths("orphan") == ["RAG.md"]
+    assert flat.paths("index-mismatch") == ["weir.md", "index.md"]
+
+
+def test_the_index_of_a_flat_wiki_is_not_rewritten_as_empty(flat):
+    assert flat.wiki.lint(fix=True).changed == []
+
+
+def test_a_wiki_beside_its_sources_is_found_and_may_link_to_them(tmp_path):
+    for path, text in {
+        "raw/survey.md": "A survey.",
+        "wiki/index.md": "- [[weir]]",
+        "wiki/places/weir.md": "[[survey]] [[raw/survey]] [x](../../raw/survey.md) [[gone]]",
+    }.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(text)
+    printed = CliRunner().invoke(cli, ["lint", str(tmp_path), "--select", "broken-link"]).stdout
+    assert 'places/weir.md:1: broken-link: There is no page or file "gone".\n\n1 error' in printed

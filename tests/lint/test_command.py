@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import time
 
 import pytest
@@ -95,6 +96,29 @@ def test_the_pre_commit_hook_runs_lint(sound, monkeypatch):
     sound.page("mill")
     assert not hook["pass_filenames"]
     assert CliRunner().invoke(cli, hook["entry"].split()[1:]).exit_code == 1
+
+
+def test_a_part_of_a_wiki_is_refused_since_its_links_would_seem_broken(sound):
+    result = lint(sound.root / "entities")
+    assert result.exit_code == 2
+    assert f"wikic lint {sound.root}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [(["--select", "contradiction"], "Add --deep"), (["--diff", "--update-baseline"], "writes nothing")],
+)
+def test_flags_that_cannot_do_what_they_say_are_refused(sound, arguments, said):
+    result = lint(sound.root, *arguments)
+    assert (result.exit_code, said in result.stderr) == (2, True)
+
+
+def test_the_manuals_recipes_use_flags_and_rules_that_exist(sound, monkeypatch):
+    monkeypatch.chdir(sound.root)
+    manual = (ROOT / "docs/lint.md").read_text("utf-8")
+    recipes = re.findall(r"wikic lint((?: --[\w-]+(?: [a-z][a-z,-]+)?)+)", "".join(manual.split("```")[1::2]))
+    assert len(recipes) > 5
+    assert [recipe for recipe in recipes if "--deep" not in recipe and lint(*recipe.split()).exit_code] == []
 
 
 class TestCache:

@@ -97,3 +97,10 @@ def test_an_old_log_is_rotated(sound):
     assert sound.wiki.lint(fix=True).findings == []
     assert "ingest | a" in sound.read("log-2029.md")
     assert "ingest | b" in sound.read("log.md")
+
+
+def test_the_entry_of_a_page_that_was_skipped_is_not_taken_out(sound, tmp_path):
+    (tmp_path / "elsewhere.md").write_text("A page.")
+    (sound.root / "entities/mill.md").symlink_to(tmp_path / "elsewhere.md")
+    sound.write("index.md", sound.read("index.md") + "- [[mill]] - mine\n")
+    assert sound.wiki.lint(fix=True).changed == []

@@ -143,3 +143,10 @@ def test_three_near_duplicates_are_found_among_twelve_thousand_without_comparing
     found = likeness.alike({path: likeness.title_words(title) for path, title in titles.items()})
     assert {frozenset(pair[:2]) for pair in found} == set(map(frozenset, ["ab", ("c", "p7"), ("d", "p3009")]))
     assert len(compared) < 100
+
+
+@pytest.mark.parametrize(("lead", "count"), [("Search engine optimization.", 0), ("Short for slow eel oven.", 1)])
+def test_initials_that_a_page_spells_out_otherwise_are_no_duplicate(folder, lead, count):
+    folder.page("seo", f"# SEO\n\n{lead}", title="SEO")
+    folder.page("slow-eel-oven")
+    assert len(folder.findings("duplicate")) == count

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wikic import layout
 from wikic.cli.common import MODEL, command, open_wiki, plural, say, setting, show, warn
 from wikic.errors import UsageError
 
@@ -92,11 +93,27 @@ def _print_rules(rules: "list[Explained]") -> None:
     return say("\n[*] has a fix. `wikic lint --explain RULE` says more.")
 
 
+def _is_root(folder: Path) -> bool:
+    return (folder / layout.SCHEMA).is_file() or (folder / layout.INDEX).is_file()
+
+
+def _root(folder: str) -> str:
+    """The wiki that a folder is, or holds as `wiki/`. A part of one would show links that are not broken."""
+    path = Path(folder).resolve()
+    if not path.is_dir():
+        raise UsageError(f"{folder} is not a folder. Lint checks a whole wiki, so name the folder that holds it.")
+    if _is_root(path):
+        return folder
+    if _is_root(path / "wiki"):
+        return str(path / "wiki")
+    if whole := next((f for f in path.parents if (f / layout.SCHEMA).is_file() and (f / layout.INDEX).is_file()), None):
+        raise UsageError(f"{folder} is only a part of a wiki. Lint checks a whole one: wikic lint {whole}")
+    return folder
+
+
 def _open(folder: str | None) -> "Wiki":
     """With nothing named and no SCHEMA.md to go by, the current folder serves if it looks like a wiki."""
-    if folder and not Path(folder).is_dir():
-        raise UsageError(f"{folder} is not a folder. Lint checks a whole wiki, so name the folder that holds it.")
-    wiki = open_wiki(folder)
+    wiki = open_wiki(_root(folder) if folder else None)
     named = folder or setting("wiki") or os.environ.get("WIKI_PATH")
     if not named and not wiki.path.exists() and any(Path(sign).exists() for sign in _SIGNS_OF_A_WIKI):
         return open_wiki(".")

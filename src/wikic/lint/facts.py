@@ -1,8 +1,7 @@
 """What the rules that span files need to know of each one. It is plain data, so that it can be cached."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wikic import labels, layout
@@ -19,7 +18,6 @@ EMBED, MARKDOWN, BACKLINK, HEAD, CITATION, OURS = (1 << bit for bit in range(6))
 Ref = tuple[str, str, int, int]
 """A link's target, anchor, line and flags."""
 
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _BACKLINKS = re.compile(rf"\n## (?:{'|'.join(labels.spellings(labels.BACKLINKS))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M)
 _MENTIONED = re.compile(r"raw/(?<!\[\[raw/)[^\s`*|()\[\]]{1,300}\.\w{2,8}", re.ASCII)
 _NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
@@ -30,8 +28,8 @@ class Page(NamedTuple):
     """A page, or a file at the wiki's root.
 
     `kind` is "compiled", "memory", "derived" or "written". `mentioned` are raw files that its prose names.
-    `outward` and `backward` are the targets of its links outside and under Backlinks. `refs` has every link
-    in full, as JSON, since few pages need it. `anchored` means that some link names a heading or block.
+    `outward` and `backward` are the targets of its links outside and under Backlinks.
+    `anchored` means that some link names a heading or block.
     `cited` has a link's target, the first and last line that it cites, and the line that it is on.
     `backlinks` is None for a page with no such section, and else the targets that we rendered under it.
     `problems` are those of the rules that need only this file, each with its rule's name in front.
@@ -47,7 +45,6 @@ class Page(NamedTuple):
     mentioned: Sequence[str]
     outward: Sequence[str]
     backward: Sequence[str]
-    refs: str
     anchored: bool
     cited: Sequence[tuple[str, int, int, int]]
     backlinks: Sequence[str] | None
@@ -88,9 +85,16 @@ def _is_citation(text: str, link: Link) -> bool:
     return link.bare or text.endswith("^", 0, link.start) or _NOTE.match(text, start) is not None
 
 
-def _refs(file: Text, links: list[Link], backlinks: tuple[int, int]) -> Iterator[Ref]:
-    text, body, (first, last) = file.text, len(file.document.head), backlinks
-    for link in links:
+def _links(file: Text) -> list[Link]:
+    """Without the bare paths that we rendered: those are a source's own words, and only look like links."""
+    links, text = find_links(file.text), file.text
+    return [x for x in links if not (x.bare and text[x.start : x.end] in file.rendering)] if file.rendering else links
+
+
+def page_refs(file: Text) -> list[Ref]:
+    text, body, (first, last) = file.text, len(file.document.head), backlinks_span(file.text)
+    refs = []
+    for link in _links(file):
         start = link.start
         flags = link.embed * EMBED | link.markdown * MARKDOWN | (start < body) * HEAD
         if first <= start < last:
@@ -98,10 +102,9 @@ def _refs(file: Text, links: list[Link], backlinks: tuple[int, int]) -> Iterator
         if layout.RAW in link.target and _is_citation(text, link):
             flags |= CITATION
         if file.rendering and text[start : link.end] in file.rendering:
-            if link.bare:  # A source's own words, which only look like a link.
-                continue
             flags |= OURS
-        yield link.target, link.anchor, file.line(start), flags
+        refs.append((link.target, link.anchor, file.line(start), flags))
+    return refs
 
 
 def _rendered_backlinks(file: Text) -> list[str]:
@@ -133,8 +136,8 @@ def _sources(file: Text) -> list[str]:
 
 
 def page_facts(file: Text, problems: list[Any]) -> Page:
-    document, links, section = file.document, find_links(file.text), backlinks_span(file.text)
-    title, refs = document.text("title") or page_title(file.path, document), list(_refs(file, links, section))
+    document, links, (first, last) = file.document, _links(file), backlinks_span(file.text)
+    title = document.text("title") or page_title(file.path, document)
     cited = [(link, cited_lines(file.text, link.end)) for link in links if layout.RAW in link.target]
     return Page(
         title=title,
@@ -145,12 +148,11 @@ def page_facts(file: Text, problems: list[Any]) -> Page:
         until=iso_date(document.text("expires" if file.is_memory else "stale_after")),
         sources=_sources(file),
         mentioned=_MENTIONED.findall(document.body),
-        outward=list({ref[0]: None for ref in refs if ref[0] and not ref[3] & BACKLINK}),
-        backward=[ref[0] for ref in refs if ref[3] & BACKLINK] if section[1] else [],
-        refs=_to_json(refs),
+        outward=list({link.target: None for link in links if link.target and not first <= link.start < last}),
+        backward=[link.target for link in links if first <= link.start < last] if last else [],
         anchored=any(link.anchor for link in links),
         cited=[(link.target, *lines, file.line(link.start)) for link, lines in cited if lines],
-        backlinks=_rendered_backlinks(file) if file.is_compiled else [] if section[1] else None,
+        backlinks=_rendered_backlinks(file) if file.is_compiled else [] if last else None,
         ignored=document.items("lint_ignore"),
         problems=problems,
     )

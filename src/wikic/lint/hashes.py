@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from wikic import layout
 from wikic.markdown.frontmatter import Document
 
-_STATED = re.compile(r"^sha256[ \t]*:[ \t]*(.*?)(?:[ \t]+#.*)?[ \t\r]*$", re.M | re.I)
+_STATED = re.compile(r"^sha256[ \t]*:(.*)", re.M | re.I)
 _HEADER_END = re.compile(r"^(?:---|#{1,2} .*)\n", re.M)
 _COUNTED = re.compile(r"a1b2c3d4|0123456789|1234567890|(.{8}).*\1")
 _OF_NOTHING = layout.digest("")
@@ -18,7 +18,8 @@ def stated_hash(document: Document) -> tuple[str | None, int]:
     found = _STATED.search(document.head)
     if not found:
         return None, 0
-    return (document.text("sha256") or found[1]).strip("\"' ").lower().removeprefix("sha256:"), found.start()
+    value = document.text("sha256") or found[1].partition("#")[0]
+    return value.strip("\"' \t\r").lower().removeprefix("sha256:"), found.start()
 
 
 def _readings(body: str) -> Iterator[str]:

@@ -24,7 +24,11 @@ def explain(name: str = "") -> list[Explained]:
 
 
 def markdown() -> str:
-    return "\n".join(f"### `{e.rule}` ({e.severity})\n\n{e.explanation}\n" for e in explain())
+    """The end of docs/lint.md: a table of the rules, then each in full."""
+    rules = explain()
+    rows = (f"| [`{e.rule}`](#{e.rule}) | {e.severity} | {'yes' * e.fixable} | {e.summary} |\n" for e in rules)
+    sections = (f"\n### {e.rule}\n\n{e.explanation}\n" for e in rules)
+    return "".join(["| Rule | Severity | Fix | Finds |\n|---|---|---|---|\n", *rows, *sections])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from wikic.lint import baseline
 from wikic.lint.checker import Checker, Found
 from wikic.lint.findings import ERROR, SEVERITIES, WARNING, Finding, LintReport
 from wikic.lint.rules import RULES
+from wikic.lint.settings import rule_names
 from wikic.lint.survey import Survey
 from wikic.markdown.inline import one_line
 from wikic.options import Options
@@ -117,5 +118,9 @@ def lint(root: Path, job: Job, options: Options) -> LintReport:
         disk.require_wiki(root)
     if job.deep and not options.model:
         raise UsageError("--deep needs a model. Name one with --model or WIKIC_MODEL.")
+    if not job.deep and (asking := [name for name in rule_names(job.select, RULES) if RULES[name].scope == "model"]):
+        raise UsageError(f"The rule {min(asking)} asks the model. Add --deep.")
+    if job.diff and job.update_baseline:
+        raise UsageError("--diff writes nothing, so it cannot update the baseline. Run them one after the other.")
     with nullcontext() if job.deep else _without_collection():
         return _check(root, job, options)

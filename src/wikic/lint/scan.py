@@ -11,7 +11,7 @@ from typing import Any
 from wikic import disk, layout, storage
 from wikic.claims import Extraction
 from wikic.errors import WikicError
-from wikic.lint.facts import Page, Raw, page_facts, raw_facts
+from wikic.lint.facts import Page, Raw, Ref, page_facts, page_refs, raw_facts
 from wikic.lint.rule import Check, Rule
 from wikic.lint.settings import Settings
 from wikic.lint.text import Text, whole_page
@@ -21,8 +21,9 @@ from wikic.version import __version__
 from wikic.workspace import decode
 
 _CACHE = "lint.json"
-_CACHE_FORMAT = 2
+_CACHE_FORMAT = 3
 _ANSWERS = "/answers"  # Beside the paths, and like none of them.
+_REFS = "//refs"  # After a page's path.
 _WORTH_CACHING = 500  # A smaller wiki is read in a blink, so its folder is left exactly as it was.
 _WORTH_SAVING = 50  # Reading fewer files again is quicker than writing the cache.
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -101,7 +102,7 @@ class Scanner:
 
     def save(self, files: Files) -> None:
         if self._cache and self._read >= _WORTH_SAVING and len(files.stamps) >= _WORTH_CACHING:
-            known = {path: entry for path, entry in self._known.items() if path in files.stamps or path == _ANSWERS}
+            known = {k: v for k, v in self._known.items() if k.removesuffix(_REFS) in files.stamps or k == _ANSWERS}
             data = json.dumps([self._version, known], separators=(",", ":"), check_circular=False).encode()
             with suppress(OSError):  # A read-only wiki is linted all the same.
                 storage.write_atomically(
@@ -138,22 +139,36 @@ class Scanner:
     def _problems(file: Text, rules: list[tuple[str, Check]]) -> list[Any]:
         return [(name, *problem[1:]) for name, check in rules for problem in check(file)]
 
-    def page(self, files: Files, path: str) -> Page:
+    def _record(self, files: Files, path: str) -> tuple[str, str]:
+        """Where a page's record would be, and a stamp of the two."""
         meta = layout.record_path(path)
         if "--" in path and meta not in files.stamps:
             meta = layout.record_path(whole_page(path))
-        stamp = self._both(files.stamps[path], files.stamps.get(meta))
+        return meta, self._both(files.stamps[path], files.stamps.get(meta))
+
+    def _open(self, files: Files, path: str, meta: str) -> Text:
+        record = files.meta(meta)
+        return Text(path, files.text(path), self._settings, record if isinstance(record, Record) else None)
+
+    def page(self, files: Files, path: str, is_page: bool) -> Page:
+        """Only the rules for any text apply to a file that is no page."""
+        meta, stamp = self._record(files, path)
+        stamp = stamp if is_page or not stamp else f"{stamp} text"
         facts = self._recall(path, stamp)
         if facts is None:
-            record = files.meta(meta)
-            file = Text(path, files.text(path), self._settings, record if isinstance(record, Record) else None)
-            rules = (
-                self._page_rules
-                if layout.is_page(path) and (file.text or path not in files.unreadable)
-                else self._text_rules
-            )
+            file = self._open(files, path, meta)
+            rules = self._page_rules if is_page and (file.text or path not in files.unreadable) else self._text_rules
             facts = self._keep(files, stamp, page_facts(file, self._problems(file, rules)), path, meta)
         return Page._make(facts)
+
+    def refs(self, files: Files, path: str) -> list[Ref]:
+        """Every link of a page in full. Few pages need that, so it is read only when asked for."""
+        meta, stamp = self._record(files, path)
+        refs: list[Ref] | None = self._recall(path + _REFS, stamp)
+        if refs is None:
+            refs = page_refs(self._open(files, path, meta))
+            self._keep(files, stamp, refs, path + _REFS, path, meta)
+        return refs
 
     def raw(self, files: Files, path: str) -> Raw:
         data, meta = files.data(path), layout.claims_path(path)

@@ -1,12 +1,12 @@
 """The whole wiki at a glance: each file's facts, and where every link leads."""
 
-import json
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 from urllib.parse import unquote
 
-from wikic import layout
+from wikic import disk, layout
 from wikic.lint.facts import BACKLINK, MARKDOWN, Page, Raw, Ref
 from wikic.lint.likeness import Suggester, loose
 from wikic.lint.scan import Files, Scanner
@@ -16,16 +16,32 @@ from wikic.markdown import frontmatter
 from wikic.markdown.links import Link, Resolver, link_key
 
 T = TypeVar("T")
+_ABOUT_THE_FOLDER = frozenset(
+    "AGENTS CHANGELOG CLAUDE CONTRIBUTING GEMINI LICENSE README SCHEMA SKILL index log".split()
+)
+
+
+def _is_note(root_file: str) -> bool:
+    """Whether a file at the root is part of the knowledge, unlike README.md or log-2031.md."""
+    return not re.match(r"log-\d", root_file) and re.split(r"[._]", root_file)[0] not in _ABOUT_THE_FOLDER
 
 
 class Survey:
-    """`pages` are those in folders. `root_files` are the Markdown files beside index.md, itself included."""
+    """`pages` are those in folders. `root_files` are the other Markdown files beside index.md, itself included.
+
+    A wiki `is_flat` when it has more notes at its root than in folders. Those are then pages too.
+    """
 
     def __init__(self, files: Files, scanner: Scanner, settings: Settings, today: str) -> None:
         self.files, self.settings, self.today = files, settings, today
         self.paths = sorted(path for path in files.stamps if not path.startswith(layout.META))
-        self.pages: dict[str, Page] = {p: scanner.page(files, p) for p in self.paths if layout.is_page(p)}
-        self.root_files = {p: scanner.page(files, p) for p in self.paths if "/" not in p and p.endswith(".md")}
+        filed = [path for path in self.paths if layout.is_page(path)]
+        at_root = [path for path in self.paths if "/" not in path and path.endswith(".md")]
+        notes = [path for path in at_root if _is_note(path)]
+        self.is_flat = len(notes) > len(filed)
+        pages = sorted(filed + notes) if self.is_flat else filed
+        self.pages: dict[str, Page] = {path: scanner.page(files, path, True) for path in pages}
+        self.root_files = {path: scanner.page(files, path, False) for path in at_root if path not in self.pages}
         texts = (path for path in self.paths if layout.is_raw(path) and path.lower().endswith(layout.TEXT_SUFFIXES))
         self.raws: dict[str, Raw] = {path: scanner.raw(files, path) for path in texts}
         sources = (scanner.source(files, path) for path in sorted(files.stamps) if path.startswith(layout.SOURCES))
@@ -80,17 +96,11 @@ class Survey:
     @cached_property
     def linking(self) -> dict[str, Page]:
         """The files whose links are checked: pages, the index, and the root's notes but for README and its like."""
-        notes = {
-            path: page
-            for path, page in self.root_files.items()
-            if not path.startswith(("log.", "log-")) and not path.partition(".")[0].isupper()
-        }
-        return self.pages | notes
+        return self.pages | {p: page for p, page in self.root_files.items() if p == layout.INDEX or _is_note(p)}
 
     def links(self, path: str) -> list[tuple[Ref, list[str]]]:
         """Each link of a file, with the files that it may mean."""
-        refs = json.loads(self.linking[path].refs)
-        return [(ref, self.candidates(ref[0], path, ref[3])) for ref in refs]
+        return [(ref, self.candidates(ref[0], path, ref[3])) for ref in self._scanner.refs(self.files, path)]
 
     @cached_property
     def _followed(self) -> tuple[dict[str, set[str]], list[tuple[str, Ref, list[str]]]]:
@@ -117,12 +127,19 @@ class Survey:
         return [link for link in self._followed[1] if link[2]]
 
     @cached_property
+    def _raw_beside(self) -> set[str]:
+        """The link keys of the sources, where `raw/` is the wiki's neighbour and both are in one vault."""
+        root = self.files.root
+        return set() if (root / "raw").exists() else {link_key(p) for p, _ in disk.walk(root.parent, None, layout.RAW)}
+
+    @cached_property
     def dead(self) -> list[tuple[str, Ref]]:
         """The links that lead nowhere, each with its file."""
         return [
             (path, ref)
             for path, ref, found in self._followed[1]
             if not found
+            and ref[0].casefold().removesuffix(".md") not in self._raw_beside
             and not ((ref[3] & MARKDOWN or ref[0].startswith(layout.RAW)) and self.is_on_disk(ref[0], path))
         ]
 

@@ -1,6 +1,7 @@
 """Rules about what should not be in a file at all."""
 
 import re
+import sys
 from collections.abc import Iterator
 
 from wikic import layout
@@ -82,5 +83,7 @@ def unreadable(survey: Survey) -> Iterator[Problem]:
     if survey.settings.problem:
         yield Problem(layout.SCHEMA, 1, survey.settings.problem, "settings")
     yield from (Problem(path, 1, reason) for path, reason in survey.files.unreadable.items())
+    remedy = "" if sys.getfilesystemencoding() == "utf-8" else " This locale is not UTF-8 either: set PYTHONUTF8=1."
     for path in survey.files.skipped:
-        yield Problem(path, 1, "It is skipped: it leads out of the wiki, or its name is not UTF-8.", "", WARNING)
+        message = f"It is skipped: it leads out of the wiki, or its name is not UTF-8.{remedy}"
+        yield Problem(path, 1, message, "", WARNING)

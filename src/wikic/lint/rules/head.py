@@ -82,12 +82,15 @@ def unknown_tag(file: Text) -> Iterator[Problem]:
     """
     known, head = file.settings.tags, file.document.head
     tags = _tags(file) if known and not file.is_memory and not file.is_derived else []
-    for tag in dict.fromkeys(tags):
-        if tag.casefold() in known or tag.casefold().partition("/")[0] in known:
-            continue
+    unknown = [tag for tag in tags if tag.casefold() not in known and tag.casefold().partition("/")[0] not in known]
+    if not unknown:
+        return
+    start, end = next(((s, e) for key, s, e in reversed(frontmatter.entries(head)) if key == "tags"), (0, 0))
+    for tag in dict.fromkeys(unknown):
         same = [other for other in file.settings.schema.tags if fold(other) == fold(tag)]
-        close = same or get_close_matches(tag.casefold(), sorted(known), 1, 0.85)
-        start, end = next(((s, e) for key, s, e in reversed(frontmatter.entries(head)) if key == "tags"), (0, 0))
+        close = same or get_close_matches(
+            tag.casefold(), sorted(k for k in known if k[0] == tag.casefold()[0]), 1, 0.85
+        )
         written = re.compile(rf"(?:[:\[,，\"'#]|\s-)[ \t]*({re.escape(tag)})(?=[ \t]*[\],，\"'\r\n])").search(
             head, start, end
         )

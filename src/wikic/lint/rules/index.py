@@ -14,7 +14,7 @@ from wikic.markdown.entries import TOTAL, is_entry
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import blank, fences
 
-_LOG_HEADING = re.compile(r"^## +(.*?)[ \t\r]*$", re.M)
+_LOG_HEADING = re.compile(r"^## +(.*)", re.M)
 _LOG_ENTRY = re.compile(r"\[(\d{4}-\d\d-\d\d)\] [^|]*[^|\s] \| *\S")
 
 
@@ -31,7 +31,7 @@ def _dangling_fix(survey: Survey, ref: Ref) -> Fix | None:
     line = text[start:end].rstrip()
     links, continued = find_links(line), re.match(r"[ \t]+\S", text[end : end + 80])
     is_row = line.endswith("|")
-    if len(links) == 1 and is_entry(line, links[0]) and not continued and not is_row:
+    if len(links) == 1 and is_entry(line, links[0]) and not (continued or is_row or survey.files.skipped):
         return Edit(start, end, "", f"Taken out of index.md: {line.strip()}")
     return None
 
@@ -48,12 +48,13 @@ def index_mismatch(survey: Survey) -> Iterator[Problem]:
     An agent reads the index first, so a page that is not in it is as good as lost. A wrong "Total pages"
     is a warning. A folder with neither index.md nor SCHEMA.md is not expected to have an index.
     """
+    rewrite: Fix | None = None if survey.is_flat else "index"
     if layout.INDEX not in survey.root_files:
         if survey.pages and survey.settings.text is not None:
-            yield Problem(layout.INDEX, 1, "There is no index.md to list the pages.", fix="index")
+            yield Problem(layout.INDEX, 1, "There is no index.md to list the pages.", fix=rewrite)
         return
     for path in survey.pages.keys() - survey.reached[layout.INDEX]:
-        yield Problem(path, 1, "It is missing from index.md.", fix="index")
+        yield Problem(path, 1, "It is missing from index.md.", fix=rewrite)
     for path, ref in survey.dead:
         if path == layout.INDEX:
             message = f'It lists "{ref[0]}", which does not exist.{did_you_mean(survey, ref[0])}'
@@ -62,7 +63,7 @@ def index_mismatch(survey: Survey) -> Iterator[Problem]:
     total = TOTAL.search(text, 0, 5000)
     if total and (stated := total[0].removeprefix(total[1])).replace(",", "") != str(len(survey.pages)):
         message = f"It gives the total as {stated} pages, and there are {len(survey.pages):,}."
-        yield Problem(layout.INDEX, text.count("\n", 0, total.start()) + 1, message, "total", WARNING, "index")
+        yield Problem(layout.INDEX, text.count("\n", 0, total.start()) + 1, message, "total", WARNING, rewrite)
 
 
 def _log_headings(survey: Survey) -> Iterator[tuple[int, str]]:
@@ -70,7 +71,7 @@ def _log_headings(survey: Survey) -> Iterator[tuple[int, str]]:
     line, counted = 1, 0
     for heading in _LOG_HEADING.finditer(blank(text, list(fences(text))) if "```" in text else text):
         line, counted = line + text.count("\n", counted, heading.start()), heading.start()
-        yield line, heading[1]
+        yield line, heading[1].rstrip()
 
 
 @rule("log-format", WARNING)

@@ -41,10 +41,11 @@ def source_drift(survey: Survey) -> Iterator[Problem]:
     A file that wikic stored must match to the byte. For others, the hash may be of the body as it is,
     trimmed, with Unix line ends or from below its own title or header, and may be cut short.
     """
-    drifted = {path for path, raw in survey.raws.items() if raw.verdict == "mismatch"}
-    drifted.update(path for path, source in _changed(survey) if not _is_new_version(survey, path, source))
-    for path in drifted - survey.files.unreadable.keys():
-        yield Problem(path, survey.raws[path].hash_line, "Its text does not match its sha256. Restore it from git.")
+    recorded = {path for path, source in _changed(survey) if not _is_new_version(survey, path, source)}
+    for path, raw in survey.raws.items():
+        if (path in recorded or raw.verdict == "mismatch") and path not in survey.files.unreadable:
+            otherwise = "" if path in recorded else f" If it was never changed, its hash is {raw.digest}."
+            yield Problem(path, raw.hash_line, f"Its text does not match its sha256. Restore it from git.{otherwise}")
 
 
 @rule("placeholder-hash", WARNING)

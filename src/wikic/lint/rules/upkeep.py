@@ -10,9 +10,11 @@ from wikic.lint.likeness import Pair, alike, title_words
 from wikic.lint.rule import Problem, rule
 from wikic.lint.survey import Survey
 from wikic.lint.text import Text
+from wikic.markdown import frontmatter
 from wikic.markdown.blocks import prose_lines
 
 BEHIND_DAYS = 90
+_INITIALS = "a title with these initials"
 
 
 def _days(earlier: str, later: str) -> int:
@@ -108,7 +110,7 @@ def _same_names(survey: Survey, titles: dict[str, str]) -> Iterator[Pair]:
             initials.setdefault(letters, []).append(path)
     for letters, paths in initials.items():
         if len(paths) == 1:
-            yield paths[0], titled[letters], "a title with these initials"
+            yield paths[0], titled[letters], _INITIALS
 
 
 def _duplicates(survey: Survey) -> list[Pair]:
@@ -120,6 +122,14 @@ def _duplicates(survey: Survey) -> list[Pair]:
     return list(pairs.values())
 
 
+def _stands_for_something_else(survey: Survey, short: str, long: str) -> bool:
+    """Whether a page whose title is initials opens by spelling them out, and not as the other page's title."""
+    letters, words = survey.pages[short].words, title_words(frontmatter.split(survey.text(short))[1][:300]).split()
+    runs = (words[at : at + len(letters)] for at in range(len(words)))
+    spelled = [run for run in runs if "".join(word[0] for word in run) == letters and letters not in run]
+    return bool(spelled) and survey.pages[long].words.split() not in spelled
+
+
 @rule("duplicate", WARNING)
 def duplicate(survey: Survey) -> Iterator[Problem]:
     """Two pages may be about one thing.
@@ -129,4 +139,5 @@ def duplicate(survey: Survey) -> Iterator[Problem]:
     or what they have in brackets are different. Join a true pair with `wikic merge`.
     """
     for first, path, how in survey.by_names("duplicates", lambda: _duplicates(survey)):
-        yield Problem(path, 1, f"{first} has {how}. If they are one thing, join them with `wikic merge`.", first)
+        if how != _INITIALS or not _stands_for_something_else(survey, path, first):
+            yield Problem(path, 1, f"{first} has {how}. If they are one thing, join them with `wikic merge`.", first)

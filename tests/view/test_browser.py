@@ -58,6 +58,20 @@ def test_a_citation_shows_its_quote_and_leads_to_its_marked_lines(site, tab, val
     assert "Tarn Bridge" in tab.inner_text(".fed")
 
 
+def test_a_first_tap_shows_the_quote_and_a_second_opens_the_source(viewer, browser):
+    with browser.new_context(has_touch=True, viewport={"width": 390, "height": 800}) as phone:
+        tab = phone.new_page()
+        tab.goto(viewer.url + "wiki/entities/tarn-bridge.html")
+        citation = tab.locator("a.cite").first
+        citation.tap()
+        assert "stone road bridge" in tab.inner_text(".card:visible mark")
+        tab.tap("h1")
+        assert tab.locator(".card:visible").count() == 0
+        citation.tap()
+        citation.tap()
+        assert "stone road bridge" in tab.inner_text(".line.marked")
+
+
 def test_a_cited_table_is_marked_on_all_its_lines(viewer, tab):
     tab.goto(viewer.url + "wiki/entities/fenwick-lock.html")
     tab.click(".wide + p a.cite")

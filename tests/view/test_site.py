@@ -10,6 +10,7 @@ from support.tools import edit
 import wikic.export.site
 from wikic.export.contents import Contents
 from wikic.export.files import Files
+from wikic.export.site import addresses
 from wikic.export.site.routes import Site
 from wikic.export.site.wording import Words
 
@@ -181,6 +182,30 @@ def test_a_wiki_kept_by_another_tool_is_shown_and_labelled(by_hand):
     assert sorted(texts(look(wiki, "health.html"), "position")) == sorted(["甲说桥很长。", "乙说桥很短。"])
     assert texts(look(wiki, "wiki/raw/文章.html"), "fed") == ["用到它的页面 甲"]
     assert "\ufffd" in prose(wiki, "wiki/概念/broken.html")
+
+
+def test_a_contested_page_that_names_no_other_side_is_still_listed(by_hand):
+    health = look(by_hand({"concepts/a.md": "---\ncontested: true\n---\n# Tides\n\nThey are late."}), "health.html")
+    assert texts(health.get_element_by_id("contradictions"), "pairs") == ["TidesThey are late."]
+    assert texts(health, "tiles")[0].startswith("1 Contradictions")
+
+
+def test_an_earlier_version_of_a_source_leads_to_the_current_one(wiki, note):
+    old, new = (
+        wiki.ingest(note("tower", f"# Gull Tower\n\nGull Tower is {height} m tall.")).sources[0].raw
+        for height in (31, 32)
+    )
+    [notice] = look(wiki, addresses.of_file(old)).find_class("warning")
+    assert notice.find("a").get("href").endswith(addresses.of_file(new))
+    assert not look(wiki, addresses.of_file(new)).find_class("warning")
+    assert texts(look(wiki, "sources.html"), "badge") == ["Earlier version"]
+
+
+def test_an_agents_text_is_not_called_a_persons(valley):
+    page = valley.read_file("entities/tarn-bridge.md")
+    valley.write_file(page.path, page.text.replace("\n## ", "\nAsk the miller.\n\n## ", 1), expected_hash=page.hash)
+    [typed] = look(valley, "wiki/entities/tarn-bridge.html").find_class("prose")[0].find_class("typed")
+    assert (typed.text, typed.get("title")) == ("Ask the miller.", "Written by an agent, and not checked.")
 
 
 def test_a_flat_folder_of_notes_is_a_wiki_too(by_hand):

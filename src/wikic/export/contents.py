@@ -1,6 +1,8 @@
 """What a viewer or an export may show of a wiki, and how those things link to each other."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TypeVar
 
@@ -120,6 +122,17 @@ class Contents:
         """Without `raw`, a source that fed no page is not even named."""
         return self.raw_paths if self.with_raw else dict.fromkeys(sorted(self.fed))
 
+    @cached_property
+    def successors(self) -> dict[str, str]:
+        """For each raw file that is an earlier version of a source, the current one."""
+        sources = []
+        for path in self.files.paths(layout.SOURCES):
+            with self._noting_damage():
+                sources += filter(None, [self.workspace.source(path)])
+        current = {source.current for source in sources if not source.removed}
+        pairs = ((version.raw, source.current) for source in sources for version in source.versions)
+        return {raw: successor for raw, successor in pairs if raw not in current and successor in current}
+
     def raw(self, path: str) -> Raw:
         if path not in self._raws:
             self._raws[path] = Raw(path, self.workspace.read(path) or "")
@@ -136,19 +149,23 @@ class Contents:
     def record(self, path: str) -> Record | None:
         """The record that renders a page or sub-page. None for one that wikic did not compile."""
         owner = path if path in self._recorded else path.rpartition("--")[0] + ".md"
-        try:
+        record = None
+        with self._noting_damage():
             record = self.workspace.record(owner) if owner in self._recorded else None
-        except WikicError as error:
-            self.warnings[str(error)] = None
-            return None
         return record if record and any(rendering.path == path for rendering in record.renderings) else None
 
     def extraction(self, raw: str) -> Extraction | None:
-        try:
+        with self._noting_damage():
             return self.workspace.extraction(raw)
+        return None
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
+        """A damaged file in `_meta/` costs only what it holds."""
+        try:
+            yield
         except WikicError as error:
             self.warnings[str(error)] = None
-            return None
 
 
 def _pages_among(paths: list[str]) -> set[str]:

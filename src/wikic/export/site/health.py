@@ -50,7 +50,9 @@ class Health:
         self.lint_error = self.review_error = ""
         findings = self._findings(lint)
         pages = contents.pages.values()
-        self.disputes = self._disputes()
+        disputes = self._disputes()
+        self.disputes = [dispute for dispute in disputes if len(dispute.sides) > 1]
+        self.one_sided = [(d.pages[0], d.sides[0].text) for d in disputes if len(d.sides) == 1]
         self.questions = [(page.path, question) for page in pages for question in _questions(page)]
         self.stale = [(finding.path, finding.message) for finding in findings if finding.rule in _STALE]
         self.doubtful = [(page.path, page.summary) for page in pages if page.field("confidence").lower() == "low"]
@@ -101,7 +103,7 @@ class Health:
             if page.document.flag("contested") or page.items("contradictions"):
                 for key, sides in list(self._recorded(page)) or [self._declared(page)]:
                     found.setdefault(key, Dispute([], sides)).pages.append(page.path)
-        return sorted(found.values(), key=lambda dispute: len(dispute.sides) < 2)
+        return list(found.values())
 
     def _recorded(self, page: Page) -> Iterator[tuple[frozenset[str], list[Side]]]:
         provenance = self._evidence.of(page.path)

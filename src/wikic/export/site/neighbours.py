@@ -17,6 +17,21 @@ class Dot:
     x: float
     y: float
 
+    @property
+    def label_y(self) -> float:
+        """On the side that no line from the centre crosses."""
+        return round(self.y + (-10 if self.y < -1 else 18), 1)
+
+    @property
+    def anchor(self) -> str:
+        """Two dots side by side, at the top or the bottom, have their labels run apart."""
+        offset = self.x - WIDTH / 2
+        return "middle" if not 1 < abs(offset) < RADIUS / 2 else "start" if offset > 0 else "end"
+
+    @property
+    def label_x(self) -> float:
+        return round(self.x + {"start": -18, "middle": 0, "end": 18}[self.anchor], 1)
+
 
 @dataclass(frozen=True)
 class Drawing:
@@ -28,7 +43,7 @@ class Drawing:
     @property
     def box(self) -> str:
         """The SVG view box, no taller than the dots and their labels need."""
-        top, bottom = min(dot.y for dot in self.dots) - 12, max(dot.y for dot in self.dots) + 26
+        top, bottom = min(dot.y for dot in self.dots) - 24, max(dot.y for dot in self.dots) + 26
         return f"0 {top:.0f} {WIDTH} {bottom - top:.0f}"
 
 
@@ -41,8 +56,8 @@ def neighbourhood(contents: Contents, path: str) -> Drawing | None:
         return None
     dots = [Dot(path, "", WIDTH / 2, 0)]
     for at, other in enumerate(near):
-        angle = 2 * math.pi * at / len(near) + (1.2 if len(near) < 3 else 0)
+        angle = 2 * math.pi * (at + 0.5) / len(near)
         x, y = dots[0].x + RADIUS * math.sin(angle), dots[0].y - RADIUS * math.cos(angle)
-        dots.append(Dot(other, shorten(contents.pages[other].title, 17), round(x, 1), round(y, 1)))
+        dots.append(Dot(other, shorten(contents.pages[other].title, 19), round(x, 1), round(y, 1)))
     pairs = ((first, second) for at, first in enumerate(dots) for second in dots[at + 1 :])
     return Drawing(dots, [(a, b) for a, b in pairs if contents.are_linked(a.path, b.path)])

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from wikic import layout
 from wikic.export.contents import Contents
-from wikic.export.documents import Page, printable
+from wikic.export.documents import Page, Raw, printable
 from wikic.export.evidence import Evidence
 from wikic.export.site import addresses, excerpts
 from wikic.export.site.article import Article
@@ -20,6 +20,7 @@ from wikic.export.site.linking import Linking, is_media
 from wikic.export.site.neighbours import neighbourhood
 from wikic.export.site.wording import Words
 from wikic.markdown.inline import shorten
+from wikic.markdown.sentences import sentence_spans
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -74,7 +75,9 @@ class Site:
     @cached_property
     def _routes(self) -> dict[str, Callable[[str], bytes]]:
         routes: dict[str, Callable[[str], bytes]] = {"index.html": self._home, "health.html": self._health}
-        routes |= {f"{name}.html": partial(self._render, name) for name in ("graph", "search", "sources")}
+        routes |= {f"{name}.html": partial(self._render, name) for name in ("graph", "search")} | {
+            "sources.html": self._sources
+        }
         routes |= {addresses.of_file(path): partial(self._page, path) for path in self.contents.documents}
         routes |= {addresses.of_file(path): partial(self._source, path) for path in self.contents.shown_raws}
         for kind, groups in (("folders", self._folders), ("tags", self._tags)):
@@ -139,9 +142,9 @@ class Site:
             for folder, pages in self._folders.items()
         }
         others = [page for path, page in contents.documents.items() if path not in contents.pages]
-        return self._render(
-            "home", address, popular=popular, others=others, about=shorten(contents.workspace.schema.domain, 260)
-        )
+        domain = contents.workspace.schema.domain
+        about = domain[: max((end for _, end in sentence_spans(domain) if end <= 260), default=len(domain))]
+        return self._render("home", address, popular=popular, others=others, about=shorten(about, 400))
 
     def _health(self, address: str) -> bytes:
         return self._render("health", address, health=self._examined)
@@ -155,6 +158,20 @@ class Site:
         drawing = neighbourhood(self.contents, path)
         archived = path.startswith(layout.ARCHIVE)
         return self._render("page", address, article=article, page=article.page, drawing=drawing, archived=archived)
+
+    def _sources(self, address: str) -> bytes:
+        def row(raw: Raw) -> dict[str, Any]:
+            origin = extraction.origin if (extraction := self.contents.extraction(raw.path)) else None
+            return {
+                "path": raw.path,
+                "title": raw.title,
+                "published": raw.field("published")[:10],
+                "pages": len(self.contents.fed.get(raw.path, ())),
+                "covered": round(100 * origin.cited / origin.sentences) if origin and origin.sentences else None,
+            }
+
+        raws = sorted(map(self.contents.raw, self.contents.shown_raws), key=lambda raw: raw.title.casefold())
+        return self._render("sources", address, rows=list(map(row, raws)))
 
     def _source(self, path: str, address: str) -> bytes:
         contents, shown = self.contents, self._evidence.shown(path)

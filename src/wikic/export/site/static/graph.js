@@ -2,6 +2,7 @@
 "use strict";
 
 (async function graph() {
+  const MOST_LINES = 5000;
   const { element } = site;
   const canvas = document.querySelector("canvas");
   const pen = canvas.getContext("2d");
@@ -31,7 +32,7 @@
 
   // Until the reader moves it, the view keeps `framed` in sight while the layout settles.
   const view = { x: 0, y: 0, scale: 1, framed: nodes };
-  let [chosen, hovered, requested, width, height] = [null, null, false, 0, 0];
+  let [chosen, hovered, requested, resting, width, height] = [null, null, false, 0, 0, 0];
 
   const radius = (node) => Math.min(14, (2.2 + 0.55 * Math.sqrt(node.near.length)) * Math.max(0.45, view.scale ** 0.6));
   const inSight = (node) => node.shown && node.sx > -20 && node.sx < width + 20 && node.sy > -20 && node.sy < height + 20;
@@ -57,12 +58,24 @@
   function fillNodes(some, alpha) {
     pen.globalAlpha = alpha;
     const colours = new Map(boxes.map((box) => [box, getComputedStyle(box).accentColor]));
+    let box = null;
     for (const node of some) {
-      pen.fillStyle = colours.get(node.box);
-      pen.beginPath();
-      pen.arc(node.sx, node.sy, radius(node), 0, 2 * Math.PI);
-      pen.fill();
+      const size = radius(node);
+      if (node.box !== box) pen.fillStyle = colours.get((box = node.box));
+      if (size < 2.2) {
+        pen.fillRect(node.sx - size * 0.9, node.sy - size * 0.9, size * 1.8, size * 1.8); // As round, and far faster.
+      } else {
+        pen.beginPath();
+        pen.arc(node.sx, node.sy, size, 0, 2 * Math.PI);
+        pen.fill();
+      }
     }
+  }
+
+  function shortened(title) {
+    const letters = [...title].slice(0, 40);
+    while (pen.measureText(letters.join("")).width > 180) letters.pop();
+    return letters.join("") === title ? title : `${letters.join("").trimEnd()}…`;
   }
 
   // The best-linked pages are named first, and a name that would cover another is left for a closer look.
@@ -70,11 +83,12 @@
     Object.assign(pen, { globalAlpha: 1, font: `12px ${style.fontFamily}`, textAlign: "center", lineWidth: 3, lineJoin: "round" });
     Object.assign(pen, { strokeStyle: style.backgroundColor, fillStyle: style.color });
     const placed = [];
-    const room = some.length > 300 ? 22 : 2;
-    for (const node of some.slice(0, 400)) {
-      node.label ??= node.title.length > 30 ? `${node.title.slice(0, 28)}…` : node.title;
+    const room = some.length > 300 ? 14 : 2;
+    // Among many, pages with no link would take the free space and hide what the wiki is about.
+    for (const node of some.slice(0, 400).filter((node) => node.near.length || some.length <= 100)) {
+      node.label ??= shortened(node.title);
       node.half ??= pen.measureText(node.label).width / 2;
-      const [x, y] = [node.sx, node.sy + radius(node) + 13];
+      const [x, y] = [Math.max(node.half + 4, Math.min(width - node.half - 4, node.sx)), node.sy + radius(node) + 13];
       if (placed.some((old) => Math.abs(old.x - x) < old.half + node.half + room && Math.abs(old.y - y) < 13 + room)) continue;
       placed.push({ x, y, half: node.half });
       pen.strokeText(node.label, x, y);
@@ -82,12 +96,22 @@
     }
   }
 
-  function draw() {
+  // Beyond a few thousand, lines are only a haze. Those that leave the screen go first, and then an even share.
+  function linesToDraw() {
+    const touching = edges.filter(([one, other]) => one.shown && other.shown && (inSight(one) || inSight(other)));
+    const lines = touching.length > MOST_LINES ? touching.filter((ends) => ends.every(inSight)) : touching;
+    const every = Math.ceil(lines.length / MOST_LINES);
+    return lines.filter((_, at) => at % every === 0);
+  }
+
+  function draw(quick) {
     const style = getComputedStyle(canvas);
     const ratio = devicePixelRatio;
     [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = [width * ratio, height * ratio];
-    pen.scale(ratio, ratio);
+    const size = [Math.round(width * ratio), Math.round(height * ratio)];
+    if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    pen.clearRect(0, 0, width, height);
     if (view.framed) frame(view.framed);
     for (const node of nodes) {
       node.shown = node.box.checked;
@@ -97,11 +121,9 @@
     const visible = ranked.filter(inSight);
     const focus = hovered ?? chosen;
     const lit = focus ? [focus, ...focus.near.filter(inSight).sort(byLinks)] : [];
-    // Beyond a few thousand, lines are only a haze, and drawing all of them would slow every frame.
-    const lines = edges.filter(([one, other]) => one.shown && other.shown && (inSight(one) || inSight(other)));
-    const every = Math.ceil(lines.length / 5000);
+    const lines = quick ? [] : linesToDraw();
     const haze = Math.max(0.1, Math.min(0.4, 12 / Math.sqrt(lines.length)));
-    strokeEdges(lines.filter((_, at) => at % every === 0), style.color, haze * (focus ? 0.25 : 0.6), 1 / ratio);
+    strokeEdges(lines, style.color, haze * (focus ? 0.25 : 0.6), 1 / ratio);
     fillNodes(visible, focus ? 0.25 : 0.9);
     if (focus) strokeEdges(focus.near.filter((node) => node.shown).map((node) => [focus, node]), style.accentColor, 0.6);
     fillNodes(lit, 1);
@@ -115,7 +137,11 @@
       requested = false;
       const until = performance.now() + 30;
       while (!layout.settled && performance.now() < until) layout.advance();
-      draw();
+      // Lines are most of a frame's cost, so a large graph gets them only once it is at rest.
+      const quick = edges.length > MOST_LINES;
+      draw(quick);
+      clearTimeout(resting);
+      if (quick && layout.settled) resting = setTimeout(() => draw(false), 200);
       canvas.dataset.settled = layout.settled;
       if (!layout.settled) redraw();
     });

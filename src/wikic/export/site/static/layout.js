@@ -2,11 +2,9 @@
 "use strict";
 
 class Layout {
-  static STEPS = 220;
-
   // Nodes have `near`, their neighbours. They start on a spiral in breadth-first order, the same every time.
   constructor(nodes, edges) {
-    Object.assign(this, { nodes, edges, step: 0 });
+    Object.assign(this, { nodes, edges, step: 0, steps: nodes.length > 2000 ? 100 : 220 });
     const order = new Set();
     for (const seed of [...nodes].sort((one, other) => other.near.length - one.near.length)) {
       const queue = order.has(seed) ? [] : [seed];
@@ -22,11 +20,11 @@ class Layout {
   }
 
   get settled() {
-    return this.step >= Layout.STEPS || !this.nodes.length;
+    return this.step >= this.steps || !this.nodes.length;
   }
 
   advance() {
-    const heat = 0.01 ** (this.step++ / Layout.STEPS);
+    const heat = 0.01 ** (this.step++ / this.steps);
     for (const [one, other] of this.edges) Layout.pull(one, other, heat);
     const tree = Layout.cell(this.nodes);
     for (const node of this.nodes) Layout.push(node, tree, heat * 70);

@@ -34,18 +34,21 @@ const site = (() => {
 
 (function citationCards() {
   let open = null;
+  let owner = null;
   let timer = 0;
+  let peeking = false; // A finger cannot hover, so its first tap shows the card and its second opens the source.
 
   function hide() {
     clearTimeout(timer);
     if (open) open.hidden = true;
-    open = null;
+    open = owner = null;
   }
 
   function show(citation) {
     hide();
     open = document.getElementById(citation.dataset.card);
     open.hidden = false;
+    owner = citation;
     const box = citation.getBoundingClientRect();
     const [width, height, margin] = [open.offsetWidth, open.offsetHeight, 8];
     const left = Math.min(box.left - 48, document.documentElement.clientWidth - width - margin);
@@ -59,18 +62,29 @@ const site = (() => {
     timer = setTimeout(hide, 200);
   }
 
+  const leave = (event) => event.pointerType === "touch" || hideSoon();
   for (const citation of document.querySelectorAll("a[data-card]")) {
     citation.setAttribute("aria-describedby", citation.dataset.card);
     citation.addEventListener("pointerenter", (event) => event.pointerType === "touch" || show(citation));
+    citation.addEventListener("pointerdown", (event) => {
+      peeking = event.pointerType === "touch" && owner !== citation;
+    });
+    citation.addEventListener("click", (event) => {
+      if (!peeking) return;
+      peeking = false;
+      event.preventDefault();
+      show(citation);
+    });
     citation.addEventListener("focus", () => show(citation));
-    citation.addEventListener("pointerleave", hideSoon);
+    citation.addEventListener("pointerleave", leave);
     citation.addEventListener("blur", hideSoon);
   }
   for (const card of document.querySelectorAll(".card")) {
     card.addEventListener("pointerenter", () => clearTimeout(timer));
-    card.addEventListener("pointerleave", hideSoon);
+    card.addEventListener("pointerleave", leave);
   }
   addEventListener("keydown", (event) => event.key === "Escape" && hide());
+  addEventListener("pointerdown", (event) => event.target.closest(".card, a[data-card]") || hide());
 })();
 
 (function markedLines() {

@@ -154,3 +154,9 @@ def test_a_model_cannot_choose_where_a_page_goes(written, model, note, tmp_path)
     assert {"entities/beside-the-wiki.md", "entities/docks-view-full.md"} <= set(created)
     assert all(path.startswith("entities/") and path.count("/") == 1 for path in created)
     assert files(tmp_path, ours) == before
+
+
+def test_writing_back_only_the_start_of_a_long_page_is_pointed_out(wiki):
+    wiki.write_file(LOG, "\n\n".join(f"Valve {n} was shut." for n in range(900)))
+    start = wiki.read_file(LOG, limit=7000)
+    assert "much shorter" in wiki.write_file(LOG, start.text, expected_hash=start.hash).warnings[0]

@@ -193,7 +193,7 @@ def test_web_content_waits_and_is_then_labelled_wherever_it_is_returned(wiki, no
         url = f"{site}/cooperative.html"
         held = agent("ingest", source=str(note("urls.txt", url)) if listed else url)
         assert "Nothing" in agent("search", query="members")
-        assert "No line" in agent("grep_search", pattern="4,200")
+        assert "No line" in agent("grep_search", pattern="4,200|Water Cooperative")
         report = wiki.approve(re.search(r"Held as review (\w+)", held)[1])
         page = next(path for path in report.created if "4,200" in pages(wiki.path)[path])
         [raw] = files(wiki.path / "raw/articles")
@@ -244,3 +244,13 @@ def test_a_missing_extra_says_how_to_install_it():
     done = subprocess.run([sys.executable, "-c", script, "mcp"], capture_output=True, text=True, env=environment())
     assert done.returncode == 2
     assert "pip install '.[mcp]'" in done.stderr
+
+
+def test_an_agent_follows_a_link_and_writes_back_what_it_read(wiki, note):
+    wiki.ingest(note("bridge", BRIDGE))
+    with served(wiki) as agent:
+        read = agent("read_file", path="tarn-bridge")
+        path, known = re.match(r"path: (.*)\nhash: (\w+)", read).groups()
+        assert "updated" in agent("write_file", path=path, content=f"{read}\nAsk the miller.\n", expected_hash=known)
+        assert "folder" in agent("read_file", fails=True, path="entities")
+    assert pages(wiki.path)[path].startswith("---\ntitle: Tarn Bridge")

@@ -80,7 +80,7 @@ class ReadingTools:
 
     def kb_read_file(
         self,
-        path: Annotated[str, Field(description="Wiki-relative or kb://, such as memory/release-process.md.")],
+        path: Annotated[str, Field(description="Wiki-relative or kb://, or the target of a [[wikilink]].")],
         offset: Offset = 0,
         max_chars: Annotated[int, Field(ge=1, le=ROOM)] = ROOM,
         layer: Layer = None,

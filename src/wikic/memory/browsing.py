@@ -11,6 +11,7 @@ from wikic import disk, layout
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, shorten
+from wikic.markdown.links import Link, Resolver
 from wikic.memory import access
 from wikic.workspace import decode
 
@@ -65,8 +66,17 @@ def file_hash(data: bytes) -> str:
     return layout.digest(data, 16)
 
 
+def _meant(root: Path, path: str) -> str:
+    """A file's path, from that or from the target of a [[wikilink]]."""
+    if (root / path).is_dir():
+        raise UsageError(f"{path or 'The root'} is a folder. List it, and read one of its files.")
+    if (root / path).is_file():
+        return path
+    return Resolver(_files(root, "")).resolve(Link(path, "", "", 0, 0), "") or path
+
+
 def read_file(root: Path, given: str, offset: int, limit: int | None) -> FileText:
-    path = access.readable(root, given)
+    path = _meant(root, access.readable(root, given))
     data = disk.read_file(root, path) if (root / path).is_file() else None
     if data is None:
         raise UsageError(f"There is no file {path!r}. Find its path by searching, or by listing its folder.")

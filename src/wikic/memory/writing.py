@@ -24,6 +24,7 @@ from wikic.workspace import Workspace, decode
 
 LONGEST = 200_000
 
+_LONG = 7000  # A longer file takes an agent more than one read.
 _OVERRULES = "This changes what was compiled from sources, which takes a person's approval. Adding text does not."
 
 
@@ -77,8 +78,6 @@ def _check_tags(workspace: Workspace, path: str, text: str) -> None:
 
 def _stamped(workspace: Workspace, path: str, text: str, owner: str, today: str) -> str:
     """The page with the frontmatter that it lacks. That of a compiled page is the compiler's to keep."""
-    if not path.startswith(layout.MEMORY) and authorship.needs_flag(workspace, path, text):
-        text = Entry(path, text).with_meta({authorship.BY_AGENT: True}).text
     if workspace.owner(path):
         return text
     page, old, folder = Entry(path, text), frontmatter.parse(workspace.read(path) or ""), path.partition("/")[0]
@@ -98,6 +97,13 @@ def _stamped(workspace: Workspace, path: str, text: str, owner: str, today: str)
     return page.with_meta({key: value for key, value in lacking.items() if key not in page.document.meta} | always).text
 
 
+def _flagged(workspace: Workspace, path: str, text: str) -> str:
+    """Memory needs no flag, since it is labelled as memory whoever wrote it."""
+    if path.startswith(layout.MEMORY) or not authorship.needs_flag(workspace, path, text):
+        return text
+    return Entry(path, text).with_meta({authorship.BY_AGENT: True}).text
+
+
 def _save(
     root: Path, given: str, change: Callable[[str, bytes | None], str], owner: str, options: Options, review: bool
 ) -> Written:
@@ -112,10 +118,12 @@ def _save(
             return Start(), Written(path, "unchanged", file_hash(stored))
         validate(text)
         _check_tags(workspace, path, text)
-        validate(text := _stamped(workspace, path, text, owner, today))
+        validate(text := _flagged(workspace, path, _stamped(workspace, path, text, owner, today)))
         after = workspace.apply({path: text})
         broken = [link.target for link in find_links(text) if after.resolve(link, path) is None]
         warnings = [f"The link to {target!r} leads to no page." for target in dict.fromkeys(broken)][:10]
+        if stored and len(stored) > _LONG and len(text.encode()) < len(stored) * 0.8:
+            warnings.insert(0, "The page is now much shorter. If you read only its start, ask for `wikic undo`.")
         status = "created" if stored is None else "updated"
         return Start({path: text}, path), Written(path, status, file_hash(text.encode()), warnings=warnings)
 

@@ -86,6 +86,6 @@ def approve(root: Path, review: str) -> Report:
 def reject(root: Path, review: str) -> Report:
     def begin(workspace: Workspace, _: Inputs) -> Start:
         [waiting] = held.waiting(workspace, review or "?")
-        return Start({waiting.path: None}, f"{waiting.action} of {waiting.subject}")
+        return Start({waiting.path: None}, f"{waiting.action}, review {waiting.id}")
 
     return run(root, Operation("reject", begin, build=False), Options())

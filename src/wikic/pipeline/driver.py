@@ -105,11 +105,9 @@ def _land(
     action, workspace = operation.action, plan.workspace
     if written and mode.review:
         report.review, changes = held.hold(workspace.stored, written, action, subject, inputs)
-        action, workspace, lines = (
-            "hold",
-            workspace.stored.apply(changes),
-            [f"Waiting as review {report.review}"],
-        )
+        # Agents read the log, so it does not repeat a title that nobody has approved.
+        action, subject, lines = "hold", action, [f"Waiting as review {report.review}"]
+        workspace = workspace.stored.apply(changes)
     if written:
         lines = [escape(signature), *lines] if signature else lines
         logged = log(workspace.read, inputs.today, action, subject, lines)

@@ -86,11 +86,14 @@ def timed_export(root, format):
 
 def exports(folder, sizes, formats):
     roots = [compiled(folder, size).path for size in sizes]
+    print("| Format |", " | ".join(f"{size:,} pages, CPU (wall)" for size in sizes), "| CPU ratio |")
+    print("|---" * (len(sizes) + 2) + "|")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         for format in formats:
             runs = [fresh.submit(timed_export, root, format).result() for root in roots]
-            times = ", ".join(f"{pages:,} pages {cpu:.1f} s CPU ({wall:.1f} s wall)" for pages, cpu, wall in runs)
-            print(f"{format}: {times}; CPU ratio {runs[-1][1] / runs[0][1]:.1f}", flush=True)
+            assert all(pages >= size for (pages, _, _), size in zip(runs, sizes, strict=True))
+            times = " | ".join(f"{cpu:.1f} s ({wall:.1f} s)" for _, cpu, wall in runs)
+            print(f"| {format} | {times} | {runs[-1][1] / runs[0][1]:.1f} |", flush=True)
 
 
 def browse(wiki):

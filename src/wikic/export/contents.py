@@ -12,7 +12,7 @@ from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.files import Files
 from wikic.markdown.links import Link, Resolver
-from wikic.records import Record
+from wikic.records import Record, Source
 from wikic.workspace import Workspace
 
 T = TypeVar("T")
@@ -125,7 +125,7 @@ class Contents:
     @cached_property
     def successors(self) -> dict[str, str]:
         """For each raw file that is an earlier version of a source, the current one."""
-        sources = []
+        sources: list[Source] = []
         for path in self.files.paths(layout.SOURCES):
             with self._noting_damage():
                 sources += filter(None, [self.workspace.source(path)])

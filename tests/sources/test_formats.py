@@ -202,7 +202,7 @@ def test_an_exponent_in_a_document_stays_one(read, build, raised):
 def test_struck_words_notes_and_readings_do_not_run_into_the_text(read):
     pytest.importorskip("anydoc")
     book = epub('Toll <del>3</del> 5 in 1902<a href="#n">1</a> <ruby>港<rt>minato</rt></ruby></p><p id="n">Note')
-    assert read(book).body.endswith("Toll [struck out: 3] 5 in 1902[1] 港\n\nNote\n")
+    assert read(book).body.endswith("Toll ~~3~~ 5 in 1902[1] 港\n\nNote\n")
 
 
 @pytest.mark.parametrize(

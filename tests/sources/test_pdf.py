@@ -6,6 +6,7 @@ from support.tools import pages
 
 from wikic.errors import SourceError
 from wikic.sources.formats import pdf as reader
+from wikic.sources.formats.pdf.properties import meant
 
 PICTURE = "q 600 0 0 700 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI Q"
 
@@ -118,6 +119,10 @@ def test_a_struck_equals_sign_is_not_a_six(read):
 
 def test_a_page_on_its_side_is_read_in_order(read):
     assert " ".join(LEFT) in read(pdf("0 1 -1 0 792 0 cm " + lines(*LEFT))).body
+
+
+def test_a_title_that_a_program_filled_in_is_none():
+    assert [meant(title) for title in ("(anonymous)", "draft.docx", "Locks (1902)")] == ["", "", "Locks (1902)"]
 
 
 def test_passwords(read):

@@ -99,6 +99,15 @@ def test_refresh_uses_credentials_that_are_typed_again(wiki, site):
     assert wiki.refresh(url, compile=False).ok
 
 
+def test_a_download_under_way_is_left_until_it_is_done(wiki, note):
+    wiki.ingest(note("weir", "# Upper Weir\n\nThe Upper Weir is a weir."))
+    partial = wiki.path / "raw/lock.md.crdownload"
+    partial.write_text(FACT)
+    assert wiki.compile().sources == []
+    partial.rename(partial.with_suffix(""))
+    assert [source.raw for source in wiki.compile().sources] == ["raw/lock.md"]
+
+
 def test_watch_compiles_what_is_dropped_and_outlives_a_bad_file(wiki, note):
     wiki.ingest(note("weir", "# Upper Weir\n\nThe Upper Weir is a weir."), compile=False)
     stop = threading.Event()

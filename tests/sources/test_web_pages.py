@@ -81,6 +81,13 @@ def test_a_manual_keeps_its_definitions_and_lists(read):
     assert all(f"gate{n}\n\nits gate\n\n- v{n} adds it" in body for n in range(6))
 
 
+def test_a_manual_keeps_sections_that_are_about_menus_and_comments(read):
+    names = ["Gates", "Menus", "Comments", "Authorization", "Sharing"]
+    parts = (f'<section id="{name.lower()}"><h2>{name}</h2>{PROSE.replace("barge", name)}</section>' for name in names)
+    body = read(page("".join(parts))).body
+    assert [body.count(name) for name in names] == [7] * 5
+
+
 def test_title_author_and_date_are_recorded(read):
     head = '<title>Fenwick Lock | Canal News</title><meta name="author" content="Ada Example">'
     text = read(page(PROSE, head + '<meta property="article:published_time" content="2024-03-09T10:00:00Z">'))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wikic import git, layout
+from wikic.stages.ingest import is_temporary
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -89,7 +90,7 @@ def _walk(folder: Path, real: Path, rules: Rules, seen: set[Path]) -> Iterator[P
     rules = rules + _rules(real)
     for entry in entries:
         path, is_folder = folder / entry.name, os.path.isdir(entry)  # noqa: PTH112 - it must not raise
-        if entry.name.startswith((".", "~$")) or entry.name in _CLUTTER:
+        if entry.name.startswith(".") or entry.name in _CLUTTER or is_temporary(entry.name):
             continue
         if rules and _is_ignored(real / entry.name, is_folder, rules):
             continue

@@ -54,6 +54,12 @@ def dropped_identity(raw: str) -> str:
     return f"wiki:{raw}"
 
 
+def is_temporary(path: str) -> bool:
+    """Whether a file is a download under way, or an editor's lock or backup."""
+    name = path.rpartition("/")[2].lower()
+    return name.startswith("~$") or name.endswith((".crdownload", ".part", ".partial", ".download", ".tmp", "~"))
+
+
 def stored_body(text: str) -> str:
     """Text as a raw file holds it: no blank first line, Unix line ends, and one at the end."""
     return re.sub(r"\A(?:[ \t]*\n)+", "", re.sub(r"\r\n?", "\n", text)).rstrip() + "\n"
@@ -175,5 +181,6 @@ def dropped(workspace: Workspace) -> Iterable[str]:
     dormant = set(adopted.keys if adopted else ())
     for path in workspace.dirty_in(layout.RAW):
         present = layout.is_raw(path) and path not in workspace.changes and workspace.exists(path)
-        if present and not layout.is_image(path) and (path not in dormant or workspace.lookup("version", path)):
+        document = not (layout.is_image(path) or is_temporary(path))
+        if present and document and (path not in dormant or workspace.lookup("version", path)):
             yield path

@@ -4,6 +4,7 @@ import re
 import warnings
 from copy import deepcopy
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from wikic.errors import SourceError
@@ -38,6 +39,7 @@ def _metadata(tree: HtmlElement, url: str, long: bool) -> tuple[str, dict[str, V
 
 
 def _main_text(tree: HtmlElement) -> str:
+    etree.strip_attributes(tree, "rowspan", "colspan")  # trafilatura would spell out any number of merged cells.
     try:
         found = trafilatura.extract(tree, include_comments=False, include_formatting=False)
     except RecursionError:

@@ -142,6 +142,8 @@ def article(found: list[Block], main: str) -> list[Block]:
     kept = _trimmed(found, matching := _matching(found, main))
     chosen = [found[at] for at in sorted(_restored(found, kept))] if kept else []
     if main and _share(markup.letters(main), _grams("".join(found[at].key for at in sorted(matching)))) < 0.7:
+        if sum(len(block.text) for block in own) > len(main):  # The extractor lost its way, as in nested tables.
+            return own
         # The text is not in the markup, but in a script's data, say.
         return [Block("paragraph", line) for line in main.split("\n") if line.strip()]
     return chosen or own

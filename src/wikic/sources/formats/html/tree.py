@@ -123,10 +123,23 @@ def _roles(tree: HtmlElement) -> None:
             button.tag = "span" if button.text_content().strip() == heading.text_content().strip() else "button"
 
 
+def _anchors(tree: HtmlElement) -> None:
+    """A manual makes ids from its headings. There, "menus" or "comments" is a subject, and not the part's purpose."""
+    anchors = []
+    for heading in tree.iter("h1", "h2", "h3", "h4", "h5", "h6"):
+        title = markup.letters(heading.text_content()).lstrip("0123456789")
+        for element in (heading, heading.getparent()):
+            if title and markup.letters(element.get("id", "")).lstrip("0123456789") == title:
+                anchors.append(element)
+    for element in anchors if len(anchors) >= 3 else ():
+        element.attrib.pop("id", None)
+
+
 def prepare(tree: HtmlElement) -> None:
     _formulas(tree)
     _pictures(tree)
     _roles(tree)
+    _anchors(tree)
     for element in tree.xpath("//body//*[@class or @id or @style or @hidden]"):
         if _is_noise(element):
             _become(element, "")

@@ -16,7 +16,6 @@ _UNHEADED = re.compile(r"(?m)^\|[ |]*\n(\|[ |:-]*\n)((?:\|.*\n?){1,10})")
 _EMPTY_ROW = re.compile(r"(?m)^\|[ |]*(?:\n|\Z)")
 # Link targets, and the file names that stand in for pictures with no description.
 _LEFTOVERS = re.compile(r'(?m)(?<!\\)<a id="[^"<>]*"></a>|^[\w.-]{1,100}\.(?:png|jpe?g|gif|[ew]mf)$')
-_STRUCK = re.compile(r"(?<![\\~])~~([^~\n]{1,2000})~~")
 _JUMP = re.compile(r"(?<!\\)\[([^\[\]\n]{1,300})\]\(#[^()\s]{0,300}\)")
 
 
@@ -54,7 +53,6 @@ def read(data: bytes, policy: Policy) -> Text:
     package = unpack(data, policy) if data.startswith(b"PK") else Package(data)
     kind, body = _convert(package.data)
     body = _JUMP.sub(lambda link: f"[{link[1]}]" if link[1].isdecimal() else link[1], _LEFTOVERS.sub("", body))
-    body = _STRUCK.sub(r"[struck out: \1]", body)
     if kind in _SHEETS:
         body = _EMPTY_ROW.sub("", _UNHEADED.sub(_headed, body))
     if not body.strip():

@@ -14,7 +14,7 @@ from wikic.sources.formats.pdf.headings import Entry
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 _PLACEHOLDER = re.compile(
-    r"(?i)untitled.*|unknown|anonymous|(?:microsoft \w+|powerpoint)(?: - .*| presentation)?"
+    r"(?i)untitled.*|unknown|anonymous|unspecified|(?:microsoft \w+|powerpoint)(?: - .*| presentation)?"
     r"|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|pptx?|odt|rtf|txt)|slide \d+|title|admin(?:istrator)?|user|about:blank|\W*"
 )
 
@@ -67,4 +67,4 @@ class Properties:
 def meant(value: str) -> str:
     """A title or author, unless it is what a program fills in."""
     value = one_line(value)[:500]
-    return "" if _PLACEHOLDER.fullmatch(value) else value
+    return "" if _PLACEHOLDER.fullmatch(value.strip("()")) else value

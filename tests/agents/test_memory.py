@@ -226,3 +226,17 @@ def test_a_rule_is_not_crowded_out_by_sources_on_its_subject(wiki, note):
     wiki.ingest(*(note(f"guide-{n}", text.format(n)) for n in range(15)))
     wiki.remember("Package manager: always use pnpm, never npm")
     assert "never npm" in wiki.context("Install the dependencies with npm").text
+
+
+def test_a_memory_that_is_born_expired_says_so(wiki):
+    assert "is past" in wiki.remember("Freeze: no deploys", expires="2020-01-01").warnings[0]
+
+
+def test_a_layers_fact_is_named_as_such_and_cannot_be_forgotten(wiki, tmp_path):
+    Wiki(tmp_path / "team").remember("Indentation: use spaces")
+    wiki.remember("Indentation: use tabs")
+    layered = Wiki(wiki.path, base=[tmp_path / "team"])
+    own, base = layered.query("What indentation do we use?").answer.splitlines()
+    assert ("tabs" in own, "base wiki" in own, "base wiki" in base) == (True, False, True)
+    assert not layered.forget("Indentation").warnings
+    assert "read-only" in layered.forget("Indentation").warnings[0]

@@ -81,7 +81,10 @@ class Remembering(Signing):
 
         if [bool(entry and entry.strip()), all, expired].count(True) != 1 or (fact and not entry):
             raise UsageError("Say what to forget: one entry, or all of them, or those that have expired.")
-        return remembering.forget(self.path, entry, fact, expired, self._options, review)
+        done = remembering.forget(self.path, entry, fact, expired, self._options, review)
+        if self.base and (all or not (done.forgotten or done.facts or expired)):
+            done.warnings.append("Base wikis are read-only, so what they hold is still found.")
+        return done
 
     def orient(self, *, max_chars: int = 2000) -> "Orientation":
         """The schema's essentials, a map of the pages and the latest changes, in at most `max_chars`."""

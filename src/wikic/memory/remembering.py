@@ -177,7 +177,9 @@ def add(workspace: Workspace, note: Note, today: str) -> tuple[Changes, Remember
     texts, replaced = ([fact.text for fact in group] for group in (new.facts, outgoing))
     expires = new.document.text("expires") or None
     result = Remembered(status, new.document.text("id"), new.path, new.title, texts, replaced, expires)
-    if expires and added and len(texts) > len(facts):
+    if new.has_expired(today):
+        result.warnings.append(f"{expires} is past, so no search will find this. Give a later date, or never.")
+    elif expires and added and len(texts) > len(facts):
         result.warnings.append(f"All {len(texts)} facts on this topic expire together, after {expires}.")
     return {new.path: new.text}, result
 

@@ -19,7 +19,9 @@ _OPENINGS = {
 }
 _CORRECTION = '(a person\'s correction; it overrules "{}")'
 _BY = {"person": "(hand-written)", "agent": "(written by an agent)", "memory": "(from memory)"}
+_BASE = "(base wiki)"
 _CHINESE = {
+    _BASE: "（来自只读层）",
     INFERENCE: "推论",
     UNKNOWN: "本维基中没有相关内容。",
     DERIVED: "这是保存的回答，由所引内容得出，不作为证据。",
@@ -54,6 +56,7 @@ def _sentence(said: Said, citations: list[Support], question: str) -> str:
         for cited in said.supports
         if cited.raw is None
     ]
+    notes += [word(_BASE, question) for cited in said.supports[:1] if cited.layer]
     links = [wikilink(layout.stem(cited.page) if cited.page else cited.raw or "") for cited in said.supports]
     marks = "".join(f"[{citations.index(cited) + 1}]" for cited in said.supports)
     return said.text + ("\n" if said.text.endswith("```") else " ") + " ".join([*dict.fromkeys(notes + links), marks])

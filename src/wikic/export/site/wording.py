@@ -29,6 +29,7 @@ _CHINESE = {
     "It may have been renamed or removed. Try the search box.": "它可能已被改名或删除，请试试搜索。",
     "Also called": "又称",
     "Updated {date}": "更新于 {date}",
+    "Holds until {date}": "有效期至 {date}",
     "Published {date}": "发表于 {date}",
     "Ingested {date}": "收录于 {date}",
     "High confidence": "可信度高",

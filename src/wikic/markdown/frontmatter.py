@@ -9,7 +9,7 @@ from typing import Any
 Value = str | bool | int | list[str]
 
 _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M)
-_KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]*?)["']?[ \t]*:(?=\s|$)""", re.M)
+_KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]{0,200}?)["']?[ \t]*+:(?=\s|$)""", re.M)
 _PLAIN = re.compile(r"[^\W\d_](?:[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff:#\"]*[^\s:#\"\x00-\x1f])?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FLAT = re.compile(r"([A-Za-z_][\w-]*): (\[[^\[\]{}\"'#:&*!|>%@`?]*\]|\w[^:#\t\r]*)")
@@ -143,7 +143,7 @@ def dump(meta: Mapping[str, Value]) -> str:
 
 def comments(entry: str) -> list[str]:
     """The comments in the lines of one entry."""
-    unquoted = re.sub(r'"(?:[^"\\\n]|\\.)*"|(?<!\w)\'[^\'\n]*\'', "", entry)
+    unquoted = re.sub(r'(?<!\\)"(?:[^"\\\n]|\\.)*"|(?<!\w)\'[^\'\n]*\'', "", entry)
     return re.findall(r"(?<=\s)#[^\r\n]*", unquoted)
 
 

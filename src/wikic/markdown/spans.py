@@ -12,7 +12,7 @@ INLINE = re.compile(
 )
 _HIDDEN = re.compile(INLINE.pattern + r"|(?<!\\)<!--|(?<!\\)%%")
 _INDENT = re.compile(r"\n(?: {4}|\t)")
-_INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\n]*\S[^\n]*\n(?:[ \t]*\r?\n)+)"
+_INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\r\n].*+\n(?:[ \t]*+\r?\n)++)"
                        r"((?:(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*\n?)+)", re.M)  # fmt: skip
 
 

@@ -59,7 +59,8 @@ def _indent(body: str, block: Block) -> int:
 
 def _parts(text: str) -> list[str]:
     """The items of a list on one line, without their marks."""
-    parts = re.split(r"[,，、;；|·]|\s/\s|(?<=`)\s+(?=`)|\s(?=#\w)", _ASIDE.sub("", text).rstrip(" .。"))
+    text = _ASIDE.sub("", " ".join(text.split())).rstrip(" .。")
+    parts = re.split(r"[,，、;；|·]| / |(?<=`) (?=`)| (?=#\w)", text)
     return [tag for part in parts if (tag := part.strip(" \t`*_[]\"'").lstrip("#")) not in ("", "etc", "…", "...")]
 
 

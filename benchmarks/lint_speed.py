@@ -3,6 +3,7 @@
     PYTHONPATH=src:tests python benchmarks/lint_speed.py [--proofwright PROGRAM] [--pages 10000 100000]
 
 Pages are 2.4 KB with five links each. There are a tenth as many sources, and ten planted broken links.
+Figures are medians of `--runs` at the first size, and of one run at the others.
 Each tool gets the same text in its own conventions, and must find the ten.
 """
 
@@ -79,14 +80,14 @@ def main():
     parser.add_argument("--pages", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    lint = [sys.executable, "-m", "wikic", "lint"]
+    lint, first, seconds = [sys.executable, "-m", "wikic", "lint"], arguments.pages[0], {}
     for count in arguments.pages:
         with tempfile.TemporaryDirectory() as scratch:
             ours, theirs = Path(scratch, "wikic"), Path(scratch, "peer")
             page, runs = generate(ours, count), {}
-            if beside := arguments.proofwright and count == arguments.pages[0]:
+            if beside := arguments.proofwright and count == first:
                 generate(theirs, count, peer=True)
-            for _ in range(arguments.runs):
+            for _ in range(arguments.runs if count == first else 1):
                 if beside:
                     peer = [arguments.proofwright, "check", "--config", "wiki.toml"]
                     runs.setdefault("proofwright", []).append(measure(peer, theirs))
@@ -96,7 +97,12 @@ def main():
                 runs.setdefault("wikic, one page edited", []).append(measure(lint, ours))
             for name, figures in runs.items():
                 wall, cpu, megabytes = (sorted(column)[len(column) // 2] for column in zip(*figures, strict=True))
-                print(f"{count:>7,} pages  {name:24}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB")
+                seconds[count, name], ratio = cpu, ""
+                if count != first:
+                    ratio = f"{cpu / seconds[first, name]:.1f} times the CPU of {first:,} pages"
+                elif beside and name != "proofwright":
+                    ratio = f"proofwright needs {seconds[first, 'proofwright'] / cpu:.1f} times the CPU"
+                print(f"{count:>7,} pages  {name:24}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB  {ratio}")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def _encodes(path: str) -> bool:
 def read_file(root: Path, path: str) -> bytes | None:
     """A file's bytes, or None if there is no such file."""
     try:
-        with open(f"{root}/{path}", "rb") as file:  # noqa: PTH123 - pathlib triples the cost of a small read
+        with open(f"{root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - pathlib triples the cost of a small read
             return file.read()
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None

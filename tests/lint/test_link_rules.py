@@ -150,3 +150,9 @@ def test_initials_that_a_page_spells_out_otherwise_are_no_duplicate(folder, lead
     folder.page("seo", f"# SEO\n\n{lead}", title="SEO")
     folder.page("slow-eel-oven")
     assert len(folder.findings("duplicate")) == count
+
+
+def test_an_index_entry_that_could_mean_two_pages_is_ambiguous_and_neither_is_called_missing(sound):
+    sound.page("concepts/weir")
+    assert "index.md" in sound.paths("ambiguous-link")
+    assert sound.findings("index-mismatch") == []

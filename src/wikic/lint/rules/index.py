@@ -53,7 +53,8 @@ def index_mismatch(survey: Survey) -> Iterator[Problem]:
         if survey.pages and survey.settings.text is not None:
             yield Problem(layout.INDEX, 1, "There is no index.md to list the pages.", fix=rewrite)
         return
-    for path in survey.pages.keys() - survey.reached[layout.INDEX]:
+    maybe_listed = {twin for path, _, twins in survey.ambiguous if path == layout.INDEX for twin in twins}
+    for path in survey.pages.keys() - survey.reached[layout.INDEX] - maybe_listed:
         yield Problem(path, 1, "It is missing from index.md.", fix=rewrite)
     for path, ref in survey.dead:
         if path == layout.INDEX:

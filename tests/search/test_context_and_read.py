@@ -94,3 +94,14 @@ def test_a_name_that_is_missing_ambiguous_or_outside_is_refused(kept, tmp_path):
         with pytest.raises(UsageError, match="no page"):
             wiki.read(name)
     assert wiki.read("b/weir").text == "Two"
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_disputed_sentence_is_labelled_even_if_only_one_side_fits(wiki, note, compiled):
+    sources = [note(str(year), f"# Fenwick Lock\n\nFenwick Lock opened in {year}.") for year in (1887, 1889)]
+    wiki.ingest(*sources, compile=compiled)
+    whole = wiki.context("When did Fenwick Lock open?").text
+    assert whole.count("1887") == whole.count("1889") == 1
+    short = wiki.context("When did Fenwick Lock open?", max_chars=len(whole) - 1).text
+    assert "sources disagree" in short
+    assert short.count("188") == 1

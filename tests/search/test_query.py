@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support.model import error, numbered
+from support.model import claim, error, numbered, sentence, subject
 from support.tools import edit
 
 from wikic import Wiki
@@ -197,3 +197,45 @@ def test_a_model_cannot_pass_over_a_correction_or_one_side_of_a_conflict(valley,
     assert "1902" not in model.calls[0].data
     assert answer.contested
     assert "150 m" in answer.answer
+
+
+@pytest.mark.parametrize(
+    ("text", "known", "unknown"),
+    [
+        ("North Harbour has 60 berths for boats.", "How many berths has {} Harbour for boats?", ("North", "South")),
+        ("Pier 14 opened to cargo ships in 1902.", "When did Pier {} open to cargo ships?", ("14", "15")),
+        ("北港灯塔建于1931年。", "{}灯塔建于哪一年？", ("北港", "南港")),
+        ("Fenwick Lock is 60 m long.", "How {} is Fenwick Lock?", ("long", "deep")),
+        ("Tarn Bridge is closed. The ferry fare is 3 crowns.", "What did {} cost?", ("the ferry", "Tarn Bridge")),
+    ],
+)
+def test_a_question_that_differs_in_one_word_is_not_given_the_same_answer(kept, text, known, unknown):
+    wiki = kept({"raw/notes.md": f"# Notes\n\n{text}"})
+    assert [wiki.query(known.format(word)).answered for word in unknown] == [True, False]
+
+
+def test_a_sentence_that_a_page_joins_to_another_is_given_once_and_found_by_its_own_words(written, model, note):
+    first, second = "Signal Tower was automated in 1988.", "Since then the council has maintained it."
+    joined = "Signal Tower, automated in 1988, has been maintained by the council since then."
+    about = "Signal Tower"
+    claims = [claim(about, first, 1), claim(about, "The council has maintained Signal Tower since then.", 1, 2)]
+    model.extract = lambda asked: {"subjects": [subject(about)], "claims": claims}
+    model.write = lambda page: {"sentences": [sentence(joined, 1, 2)]}
+    written.ingest(note("tower", f"# Signal Tower\n\n{first} {second}"))
+    wiki = Wiki(written.path)
+    assert joined in wiki.read("signal-tower").text
+    assert wiki.query("When was Signal Tower automated?").answer.count("1988") == 1
+    assert wiki.search("council", scope="raw")[0].snippet == second
+
+
+def test_a_model_may_search_in_the_wikis_language_for_a_question_in_another(valley, written, model):
+    model.handlers["answer"] = says(("这座桥于1902年开通。", "1902"), search=["bridge opened"])
+    answer = written.query("这座桥是哪年开通的？")
+    assert answer.answer.startswith("这座桥于1902年开通。")
+    assert answer.citations[0].quote == "Tarn Bridge opened in 1902."
+    assert "English" in model.calls[0].body["messages"][0]["content"]
+
+
+def test_a_request_in_chinese_is_answered_with_the_lead(wiki, note):
+    wiki.ingest(note("塔", "# 北港灯塔\n\n北港灯塔是一座花岗岩灯塔。北港灯塔建于1931年。"))
+    assert wiki.query("请介绍一下北港灯塔").answer.startswith("北港灯塔是一座花岗岩灯塔。")

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -54,9 +55,9 @@ def test_asking_again_makes_no_call_while_the_evidence_is_unchanged(valley, writ
 def test_a_new_source_that_bears_on_it_makes_it_stale_until_it_is_saved_again(valley, note):
     first = valley.query(OPENED, save=True)
     valley.ingest(note("survey", "# Tarn Bridge\n\nTarn Bridge opened in 1905."))
+    assert "status: stale" in text_of(valley, first)
     again = valley.query(OPENED)
     assert (again.reused, again.contested) == (False, True)
-    assert "status: stale" in text_of(valley, first)
     assert valley.query(OPENED, save=True).saved == first.saved
     assert "status: active" in text_of(valley, first)
     assert valley.query(OPENED).reused
@@ -142,3 +143,39 @@ def test_an_answer_from_a_base_wiki_is_reused_until_the_base_changes(valley, kep
     edit(team.path / "entities/lock.md", "winter", "autumn")
     assert "autumn" in wiki.query("When is the lock drained?").answer
     assert "status: stale" in text_of(wiki, first)
+
+
+def test_settling_a_conflict_by_hand_gives_an_answer_that_stays_saved(valley, note):
+    valley.ingest(note("survey", "# Tarn Bridge\n\nTarn Bridge opened in 1905."))
+    page = valley.path / "entities/tarn-bridge.md"
+    page.write_text("".join(line for line in page.read_text().splitlines(True) if "opened in 1905" not in line))
+    answer = valley.query(OPENED, save=True)
+    assert (answer.contested, "1905" in answer.answer) == (False, False)
+    assert valley.query(OPENED).reused
+
+
+@pytest.mark.parametrize("how", [{"entry": "Tarn Bridge"}, {"entry": "Tarn Bridge", "fact": "juniper"}, {"all": True}])
+def test_a_forgotten_fact_leaves_saved_answers(valley, how):
+    valley.remember("Tarn Bridge: The gate code is juniper.")
+    valley.remember("Tarn Bridge: Bring a torch.")
+    answer = valley.query("What is the gate code?", save=True)
+    assert "juniper" in text_of(valley, answer)
+    valley.forget(**how)
+    assert valley.search("juniper") == []
+    assert [hit.status for hit in valley.search("gate code", type="query")] == ["stale"]
+
+
+def test_search_shows_an_answer_as_stale_before_any_compile(valley, monkeypatch):
+    valley.remember("Gate: The gate code is juniper.", expires="2d")
+    valley.query("What is the gate code?", save=True)
+    valley.query(OPENED, save=True)
+
+    def statuses():
+        return [valley.search(word, type="query")[0].status for word in ("juniper", "1902")]
+
+    assert statuses() == ["active", "active"]
+    assert valley.search("derived evidence") == []
+    edit(valley.path / "entities/tarn-bridge.md", "opened in 1902", "opened in 1903")
+    assert statuses() == ["active", "stale"]
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(int(os.environ["SOURCE_DATE_EPOCH"]) + 5 * 86400))
+    assert statuses() == ["stale", "stale"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from wikic import labels, storage
 from wikic.errors import ModelError, UsageError
 from wikic.markdown.inline import one_line, plain, shorten
-from wikic.markdown.words import estimate_tokens, language_of, likeness
+from wikic.markdown.words import estimate_tokens, language_name, language_of, likeness
 from wikic.models.endpoint import Endpoint
 from wikic.models.requests import Kind, Request
 from wikic.options import Options
@@ -84,7 +84,7 @@ def _about(finding: Finding) -> str:
     return shorten(heading, 120) + "".join(f" ({note})" for note in (finding.file.date[:10], label) if note)
 
 
-def exhibits(evidence: Evidence, findings: list[Finding], budget: int) -> list[Exhibit]:
+def _exhibits(evidence: Evidence, findings: list[Finding], budget: int) -> list[Exhibit]:
     """The best that fit, in the order of their passages. Each passage's best comes before any one's third."""
     turn: dict[object, int] = {}
     scores = {}
@@ -123,7 +123,7 @@ def _further(library: Library, question: str, reply: Answered, shown: list[Exhib
     added: list[Exhibit] = []
     for findings in wishes:
         seen = {exhibit.text.rpartition("\n")[2] for exhibit in shown + added}
-        added += exhibits(evidence, [f for f in findings if f.text not in seen], budget // len(wishes))
+        added += _exhibits(evidence, [f for f in findings if f.text not in seen], budget // len(wishes))
     return added
 
 
@@ -138,7 +138,7 @@ def _checked(sentence: AnswerSentence, shown: list[Exhibit], question: str, infe
     """A sentence with its citations, or every side if what it cites is disputed. Empty if it fails its check."""
     text = plain(re.sub(r" ?\[\d+(?:, ?\d+)*\]", "", sentence.text))
     cited = [shown[number - 1] for number in dict.fromkeys(sentence.evidence) if 0 < number <= len(shown)]
-    nearest = [] if inferred else [max(shown, key=lambda exhibit: likeness(text, exhibit.text))]
+    nearest = [] if inferred or not shown else [max(shown, key=lambda exhibit: likeness(text, exhibit.text))]
     for grounds in filter(None, (cited, nearest)):
         if _fault(text, grounds, question, inferred) is None:
             behind = tuple(dict.fromkeys(one for exhibit in grounds for one in exhibit.said.supports))
@@ -156,12 +156,26 @@ class Asker:
         window = options.context_window
         self.budget = FIRST_PACK if window is None else max(150, min(FIRST_PACK, (window - _OVERHEAD) * 5 // 8))
         self.rejected = 0
+        self._shown: list[Exhibit] = []
+        self._languages: list[str] = []
+
+    def prepare(self, evidence: Evidence) -> None:
+        """Take from the index what the first call needs."""
+        self._shown = _exhibits(evidence, evidence.findings, self.budget)
+        self._languages = sorted(map(language_name, evidence.library.languages() - {language_of(self.question)}))
+
+    @property
+    def has_leads(self) -> bool:
+        """With no evidence, a call is worth making only for a search in another of the wiki's languages."""
+        return bool(self._shown or self._languages)
 
     def _ask(self, shown: list[Exhibit], more: bool) -> tuple[Answered, list[Exhibit]]:
         """The reply, and what it was given. A pack that is too large for the model is halved."""
         items = [{"about": exhibit.about, "text": one_line(exhibit.text)} for exhibit in shown]
         question = shorten(one_line(self.question), QUESTION_WIDTH)
-        request = Request(ANSWER, {"question": question, "evidence": items, "more": more}, "query")
+        request = Request(
+            ANSWER, {"question": question, "evidence": items, "more": more, "languages": self._languages}, "query"
+        )
         if self.cache.get(request) is None:
             with storage.write_errors(self.shelf.root):
                 self.endpoint.answer([request])
@@ -172,13 +186,15 @@ class Asker:
             return self._ask(shown[: len(shown) // 2], False)
         raise ModelError(self.endpoint.failures.get(request.key, f"The window of {self.cache.model} is too small."))
 
-    def answer(self, shown: list[Exhibit]) -> list[Said]:
+    def answer(self) -> list[Said]:
         """The sentences that pass. `rejected` counts the others."""
-        reply, shown = self._ask(shown, True)
+        reply, shown = self._ask(self._shown, True)
         if reply.search or reply.read:
             room = self.budget * FURTHER // FIRST_PACK
             added = consult(self.shelf, lambda library: _further(library, self.question, reply, shown, room))
-            reply, shown = self._ask(shown + added, False) if added or not reply.sentences else (reply, shown)
+            reply, shown = (
+                self._ask(shown + added, False) if added or (shown and not reply.sentences) else (reply, shown)
+            )
         stated = [_checked(sentence, shown, self.question, False) for sentence in reply.sentences]
         inferred = [_checked(sentence, shown, self.question, True) for sentence in reply.inference]
         self.rejected = sum(not sentences for sentences in stated + inferred)

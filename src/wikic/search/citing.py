@@ -27,8 +27,8 @@ def on_page(finding: Finding) -> Finding:
         if any(overlap(finding.places[0], place) for place in statement.places)
     )
     return min(
-        (twin for twin in stated if twin.repeats(finding)),
-        key=lambda twin: (not twin.statement.group, twin.key != finding.key, twin.file.type == "comparison"),
+        (twin for twin in stated if finding.repeats(twin) or twin.repeats(finding)),
+        key=lambda twin: (not twin.statement.group, twin.file.type == "comparison", twin.key != finding.key),
         default=finding,
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from wikic import disk, layout
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import sentence_gap, shorten
-from wikic.search.disputes import rivals
+from wikic.search.disputes import is_history, rivals
 from wikic.search.evidence import Evidence
 from wikic.search.findings import Finding, corrections_first
 from wikic.search.hits import focus
@@ -17,9 +17,15 @@ from wikic.workspace import decode
 
 RELEVANT = 0.36
 RELEVANT_ALONE = 0.6
+SEVERAL = 1.25
 NAMED = 0.6
-FLOOR = 0.4
+FLOOR = 0.33
 IMPORTANT = 1.3
+
+_AUTHORS = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}
+
+Chosen = dict[Finding, str]
+"""Statements, each with the warning for its label if it is one side of several."""
 
 
 def _important(library: Library) -> set[str]:
@@ -48,31 +54,26 @@ def _item(findings: list[Finding]) -> Item:
     return Item(first.file.path, text, first.file.title, first.by, overrules, first.file.index.layer, origin)
 
 
-def _label(item: Item, contested: bool) -> str:
-    notes = (
-        ["correction by a person"]
-        if item.overrules
-        else {"person": ["hand-written"], "agent": ["written by an agent"], "memory": ["memory"]}.get(item.by, [])
-    )
-    notes += ["sources disagree"] * contested + ["base wiki"] * bool(item.layer)
-    notes += [f"web: {shorten(item.origin, 80)}"] if item.origin else []
-    return f"[{'; '.join([item.path, *notes])}]"
+def _label(item: Item, disputed: set[str]) -> str:
+    author = "correction by a person" if item.overrules else _AUTHORS.get(item.by)
+    web = item.origin and f"web: {shorten(item.origin, 80)}"
+    return f"[{'; '.join(filter(None, [item.path, author, *sorted(disputed), item.layer and 'base wiki', web]))}]"
 
 
-def _packed(chosen: list[Finding]) -> Context:
+def _packed(chosen: Chosen) -> Context:
     """What a person wrote is an item of its own, so that no label claims more than is so."""
     groups: dict[tuple[File, str], list[Finding]] = {}
-    for finding in corrections_first(chosen):
+    for finding in corrections_first(list(chosen)):
         groups.setdefault((finding.file, finding.by), []).append(finding)
     items = [_item(group) for group in groups.values()]
-    contested = [any(f.statement.group.startswith("conflict") for f in group) for group in groups.values()]
-    return Context("\n\n".join(f"{_label(i, c)} {i.text}" for i, c in zip(items, contested, strict=True)), items)
+    labels = (_label(item, {chosen[f] for f in group}) for item, group in zip(items, groups.values(), strict=True))
+    return Context("\n\n".join(f"{label} {item.text}" for label, item in zip(labels, items, strict=True)), items)
 
 
 def _candidates(evidence: Evidence) -> list[Finding]:
     findings = evidence.findings
     named = any(finding.ranked and finding.ranked.named >= NAMED for finding in findings)
-    several = any(evidence.relevance.count(finding.around) > 1 for finding in findings[:20])
+    several = any(evidence.relevance.count(finding.around) > SEVERAL for finding in findings[:20])
     if not named and evidence.confidence() < (RELEVANT if several else RELEVANT_ALONE):
         return []
     important = _important(evidence.library)
@@ -87,9 +88,9 @@ def _candidates(evidence: Evidence) -> list[Finding]:
     return sorted((f for f in findings if f.score >= FLOOR * findings[0].score), key=lambda f: -score(f))[:60]
 
 
-def _cut(finding: Finding, evidence: Evidence, max_chars: int) -> Context:
+def _cut(chosen: Chosen, evidence: Evidence, max_chars: int) -> Context:
     """The part that fits of a sentence that is too long alone."""
-    whole = _packed([finding])
+    whole = _packed(chosen)
     label = whole.text.removesuffix(whole.items[0].text)
     if max_chars - len(label) < 20:
         return Context("", [])
@@ -98,18 +99,22 @@ def _cut(finding: Finding, evidence: Evidence, max_chars: int) -> Context:
 
 
 def context(library: Library, text: str, max_items: int, max_chars: int) -> Context:
+    """A disputed statement brings its other sides if they fit, and is labelled even if they do not."""
     evidence = Evidence(library, text)
-    chosen: list[Finding] = []
+    chosen: Chosen = {}
     packed = Context("", [])
     candidates = _candidates(evidence)
-    for at, finding in enumerate(candidates[:1] + reminders(evidence) + candidates[1:]):
-        if len(finding.text) + len(packed.text) <= max_chars and not any(map(finding.repeats, chosen)):
-            sides = [side for side in rivals(evidence, finding) if not any(map(side.repeats, chosen))] if at < 3 else []
-            for added in filter(None, (sides, [finding])):
-                larger = _packed(chosen + added)
-                if len(larger.items) <= max_items and len(larger.text) <= max_chars:
-                    chosen, packed = chosen + added, larger
-                    break
+    for finding in candidates[:1] + reminders(evidence) + candidates[1:]:
+        if chosen and (len(finding.text) + len(packed.text) > max_chars or any(map(finding.repeats, chosen))):
+            continue
+        sides = rivals(evidence, finding)
+        warning = "" if not sides else "changed over time" if is_history(sides[0]) else "sources disagree"
+        for added in filter(None, ([side for side in sides if not any(map(side.repeats, chosen))], [finding])):
+            tried = chosen | dict.fromkeys(added, warning)
+            larger = _packed(tried)
+            if len(larger.items) <= max_items and len(larger.text) <= max_chars:
+                chosen, packed = tried, larger
+                break
         if not chosen:
-            return _cut(finding, evidence, max_chars)
+            return _cut({finding: warning}, evidence, max_chars)
     return packed

@@ -1,12 +1,12 @@
 """Finding the other sides of a statement, where sources disagree or a figure has changed."""
 
-import re
 from dataclasses import replace
 
 from wikic import labels
 from wikic.search.citing import on_page, supports
 from wikic.search.evidence import Evidence
 from wikic.search.findings import Finding, distinct
+from wikic.search.namesakes import numbered_names
 from wikic.search.wording import Said
 
 _ON_TOPIC = 0.5
@@ -26,11 +26,6 @@ def _recorded(evidence: Evidence, finding: Finding) -> list[Finding]:
     return found if len(found) > 1 else []
 
 
-def _numbered_names(text: str) -> set[str]:
-    """`Pier 14` and `Pier 15` are two things, not two figures for one."""
-    return set(re.findall(r"[A-Z]\w*[ -]?\d+|\d+ ?[号號]", text))
-
-
 def _unrecorded(evidence: Evidence, finding: Finding) -> list[Finding]:
     """The same statement with other figures in another source, where no page has both."""
     from wikic.stages.compile.check import gist
@@ -43,7 +38,7 @@ def _unrecorded(evidence: Evidence, finding: Finding) -> list[Finding]:
         for other in distinct(evidence.findings, 10)
         if other.file.kind == "raw" and other.file != finding.file and other.found == finding.found
         if (theirs := gist(other.text))[0] == words and len(theirs[1]) == len(figures) <= 2
-        if theirs[1:] != (figures, negated) and _numbered_names(other.text) == _numbered_names(finding.text)
+        if theirs[1:] != (figures, negated) and numbered_names(other.text) == numbered_names(finding.text)
     ]
     return [finding, *others] if 0 < len(others) < 3 else []
 

@@ -8,6 +8,7 @@ from wikic.search.corrections import Corrections
 from wikic.search.findings import Finding
 from wikic.search.index import File, Filter
 from wikic.search.library import Library
+from wikic.search.namesakes import is_about_namesake
 from wikic.search.question import parse
 from wikic.search.ranking import rank
 from wikic.search.relevance import Relevance
@@ -47,25 +48,36 @@ class Evidence:
     def relevance(self) -> Relevance:
         return Relevance(self.library, self.question)
 
+    @cached_property
+    def on_subject(self) -> list[Finding]:
+        """The findings, without those about something that only has a similar name."""
+        others = {p for p in {finding.passage for finding in self.findings} if is_about_namesake(self.question, p)}
+        return [finding for finding in self.findings if finding.passage not in others]
+
     def confidence(self, strict: bool = False) -> float:
         """How much of the question one place has, or with less weight two that the graph connects.
 
-        If `strict`, a place that only names the subject counts for nothing.
+        If `strict`, a place that only names the subject counts for nothing, and nor does one about a namesake,
+        and a question about one thing must be met by one statement.
         """
-        top = self.findings[:20]
+        top = (self.on_subject if strict else self.findings)[:20]
         named = {term for one in top if one.ranked and one.ranked.named for term in one.passage.counts[0]}
-        places = [(1.0, one, one.around) for one in top]
-        places += [
-            (JOINED, one, one.around | two.around)
-            for one in top[:3]
+        steps = self.relevance.has_steps(named)
+        in_file: dict[File, set[str]] = {}
+        for one in self.findings:
+            in_file.setdefault(one.file, set()).update(one.in_passage)
+
+        def judge(terms: set[str], one: Finding, two: Finding) -> float:
+            if strict and self.relevance.only_names(terms, named | one.passage.headed):
+                return 0.0
+            return self.relevance.confidence(terms, terms | one.in_passage, in_file[one.file] | in_file[two.file])
+
+        scores = [judge(one.said if strict and not steps else one.around, one, one) for one in top]
+        scores += [
+            JOINED * judge(one.around | two.around, one, two)
+            for one in (top[:3] if steps else ())
             for two in top
             if one.file != two.file and one.is_connected(two)
         ]
-        scores = [
-            share * self.relevance.confidence(terms, terms | one.in_passage)
-            for share, one, terms in places
-            if not (strict and self.relevance.only_names(terms | one.in_passage, named | one.passage.headed))
-        ]
-        return max(
-            [0.0, *scores, *(MEANING + one.ranked.cosine for one in top[:3] if one.ranked and one.ranked.cosine)]
-        )
+        scores += [MEANING + one.ranked.cosine for one in top[:3] if one.ranked and one.ranked.cosine]
+        return max(scores, default=0.0)

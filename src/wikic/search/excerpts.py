@@ -57,9 +57,8 @@ def split_address(library: Library, address: str) -> tuple[Index, str, str]:
         found = locate(library, name[:cut].strip())
         file = found and found[0].file(found[1])
         if found and ("#" not in name[:cut] or not file or "#" in file.title + file.path):
-            return *found, name[cut + 1 :].rpartition("#")[2].strip() if "#" in name[cut + 1 : -1] else name[
-                cut + 1 :
-            ].strip()
+            section = name[cut + 1 :]  # Of `#History#Early` the last counts, but `#C#` is one heading.
+            return *found, (section.rpartition("#")[2] if "#" in section[:-1] else section).strip()
     raise UsageError(f"There is no page {name!r}. Look for it with `wikic search`.")
 
 

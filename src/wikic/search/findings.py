@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from wikic.markdown.inline import plain
-from wikic.markdown.words import likeness
+from wikic.markdown.words import terms
 from wikic.search.entries import Overruled, Place, Statement
-from wikic.search.hits import origin_of
 from wikic.search.index import File, Passage
 from wikic.search.scoring import Ranked
 
 _DISTINCTIVE = 40
-_REWORDED = 0.6
+_REWORDED = 0.7
 
 
 @dataclass(eq=False)
@@ -40,12 +39,19 @@ class Finding:
         return self.passage.id, self.passage.statements.index(self.statement)
 
     @property
+    def said(self) -> set[str]:
+        """The question's terms that it states itself, under its heading, or by pointing back with a pronoun."""
+        from wikic.stages.compile.naming import POINTS_BACK
+
+        return self.around if POINTS_BACK.search(self.text) else self.found | (self.around & self.passage.headed)
+
+    @property
     def by(self) -> str:
         return "source" if self.statement.by == "page" else self.statement.by
 
     @property
     def origin(self) -> str | None:
-        return origin_of(self.file, [self.statement])
+        return self.file.origin_of([self.statement])
 
     @cached_property
     def key(self) -> str:
@@ -57,16 +63,24 @@ class Finding:
         own = Place(self.file.path, self.statement.first, self.statement.last)
         return (own,) if self.file.kind == "raw" else self.statement.places
 
+    @cached_property
+    def _terms(self) -> set[str]:
+        return set(terms(self.text))
+
     def repeats(self, other: "Finding") -> bool:
-        """Whether two say the same: in the same words, or as a page's rewording of its source.
+        """Whether it says nothing more than another: in the same words, or as a page and its source differ.
 
         A short sentence such as "It opened in 1902." says something else in another file.
         """
         if self.key == other.key:
             return len(self.key) > _DISTINCTIVE or self.file.title == other.file.title or self._shares_lines(other)
-        if self.statement.header or other.statement.header or self.file == other.file:
+        if self.file == other.file or (self.statement.header and other.statement.header):
             return False
-        return self._shares_lines(other) and likeness(self.text, other.text) > _REWORDED
+        if not self._shares_lines(other):
+            return False
+        own = self._terms - {*terms(self.file.title), *terms(other.file.title)}
+        extra = own - other._terms
+        return bool(own) and len(extra) <= (1 - _REWORDED) * len(own) and not any(t[0].isdigit() for t in extra)
 
     def is_connected(self, other: "Finding") -> bool:
         """Whether two stand in one file, or the graph leads from one to the other."""

@@ -13,12 +13,6 @@ from wikic.search.tokens import tokens
 SNIPPET = 240
 
 
-def origin_of(file: File, statements: list[Statement]) -> str | None:
-    """The URL of a raw file, or of the first web source that some statements rest on."""
-    raws = dict.fromkeys(place.raw for statement in statements for place in statement.places)
-    return file.origin or next((f.origin for f in map(file.index.file, raws) if f and f.origin), None)
-
-
 def focus(text: str, question: Question, columns: int) -> str:
     """Text cut to fit, around the rarest word of the question that it has."""
     if width(text) <= columns:
@@ -69,7 +63,18 @@ def _why(ranked: Ranked, question: Question) -> list[str]:
     return lines + [f"{ranked.score - ranked.own:+.2f} {ranked.note}"] * (ranked.score > ranked.own)
 
 
-def _hit(ranked: Ranked, question: Question, explain: bool) -> Hit:
+def _status(library: Library, file: File) -> str:
+    """A saved answer may have lost its evidence since the last compile: to an edit, or a memory's expiry."""
+    if file.retired:
+        return "archived"
+    if file.kind == "answer" and file.index.layer is None:
+        from wikic.search.saved import status_of
+
+        return status_of(library, file)
+    return file.status
+
+
+def _hit(library: Library, ranked: Ranked, question: Question, explain: bool) -> Hit:
     file, shown = ranked.file, _shown(ranked, question)
     return Hit(
         file.path,
@@ -79,13 +84,14 @@ def _hit(ranked: Ranked, question: Question, explain: bool) -> Hit:
         ranked.passage.section,
         shown[0].first if shown else 1,
         file.kind,
-        "archived" if file.retired else file.status,
+        _status(library, file),
         file.index.layer,
-        origin_of(file, shown),
+        file.origin_of(shown),
         _why(ranked, question) if explain else [],
     )
 
 
 def search(library: Library, text: str, k: int, only: Filter, explain: bool) -> list[Hit]:
     question = parse(library, text)
-    return [_hit(ranked, question, explain) for ranked in best_of_each(rank(library, question, only, k))[:k]]
+    best = best_of_each(rank(library, question, only, k))[:k]
+    return [_hit(library, ranked, question, explain) for ranked in best]

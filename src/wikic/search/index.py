@@ -67,6 +67,11 @@ class File:
     def __hash__(self) -> int:
         return self.id
 
+    def origin_of(self, statements: Iterable[Statement]) -> str | None:
+        """The URL of a raw file, or of the first web source that some of a page's statements rest on."""
+        raws = dict.fromkeys(place.raw for statement in statements for place in statement.places)
+        return self.origin or next((raw.origin for raw in map(self.index.file, raws) if raw and raw.origin), None)
+
 
 @dataclass(eq=False)
 class Passage:
@@ -175,6 +180,12 @@ class Index:
 
     def sample(self, term: str) -> list[Passage]:
         return self.passages(self._ids("SELECT rowid FROM terms WHERE terms MATCH ? LIMIT 30", [f'"{term}"']))
+
+    def spread(self, count: int) -> list[Passage]:
+        """About `count` passages, from all over."""
+        return self.passages(
+            self._ids("SELECT id FROM passages WHERE id % ? = 0 LIMIT ?", [self.totals[0] // count or 1, 2 * count])
+        )
 
     def _ids(self, query: str, values: Sequence[Any]) -> list[int]:
         return [row[0] for row in self.db.execute(query, values)]

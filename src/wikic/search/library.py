@@ -11,13 +11,14 @@ from typing import TypeVar
 
 from wikic import disk, layout
 from wikic.errors import UsageError, WikicError
+from wikic.markdown.words import language_of
 from wikic.options import Progress
 from wikic.search.index import Index
 from wikic.version import __version__
 
 T = TypeVar("T")
 
-_FORMAT = f"{__version__}-3"
+_FORMAT = f"{__version__}-4"
 _PATIENCE = 600
 
 
@@ -81,6 +82,10 @@ class Library:
     def has_word(self, term: str, word: str) -> bool:
         """Whether a term is ever written as this word, going by a few of its passages."""
         return any(word in passage.meaning.lower() for index in self.indexes for passage in index.sample(term))
+
+    def languages(self) -> set[str]:
+        """The codes of the languages that much of it is written in."""
+        return {language_of(passage.text) for index in self.indexes for passage in index.spread(20) if passage.text}
 
     def starting(self, prefix: str) -> list[str]:
         return [term for index in self.indexes for term in index.starting(prefix)]

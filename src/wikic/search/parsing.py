@@ -1,18 +1,21 @@
 """Reading a page, memory or raw file into what the index holds of it."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from wikic import disk, labels, layout
+from wikic.claims import Claim
 from wikic.errors import WikicError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, plain, width
 from wikic.markdown.links import link_key
-from wikic.markdown.sentences import read_sentences
+from wikic.markdown.sentences import Sentence, read_sentences
 from wikic.markdown.units import Unit, split_units
+from wikic.markdown.words import content
 from wikic.postings import page_title, split_backlinks
 from wikic.records import Line, Record
 from wikic.search.entries import Entry, Overruled, Place, Section, Statement
@@ -68,9 +71,23 @@ def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Sta
             start, size = at + 1, 0
 
 
-def _written(text: str, by: str, wordings: dict[int, str]) -> Iterator[Located]:
-    """The statements of a file that has no record. `wordings` are a model's, by their offsets."""
-    for sentence in read_sentences(text):
+def _wordings(sentences: Sequence[Sentence], claims: Sequence[Claim]) -> dict[int, str]:
+    """By the offsets of their sentences. A claim that cites several goes with the one that has most of it."""
+    starts = [sentence.start for sentence in sentences]
+    found: dict[int, str] = {}
+    for claim in claims:
+        cited = sentences[bisect_left(starts, claim.start) : bisect_left(starts, claim.start + len(claim.quote))]
+        stated = content(claim.wording) - content(claim.subject)
+        if nearest := max(cited, key=lambda s: len(stated & content(s.text)), default=None):
+            found[nearest.start] = f"{found.get(nearest.start, '')} {claim.wording}".strip()
+    return found
+
+
+def _written(text: str, by: str, claims: Sequence[Claim] = ()) -> Iterator[Located]:
+    """The statements of a file that has no record."""
+    sentences = read_sentences(text)
+    wordings = _wordings(sentences, claims)
+    for sentence in sentences:
         if sentence.is_block:
             found = list(_block(sentence.text, sentence.kind, *sentence.lines, by))
         else:
@@ -130,9 +147,8 @@ def _compiled(workspace: Workspace, path: str, document: frontmatter.Document, r
         elif line := ours.get(unit.key):
             found = [_ours(record, line, text, first, last, header * (unit.kind == "row"))]
         elif unit.kind == "row":
-            found = [
-                _ours(record, c, c.text, first, last, "")._replace(wording=c.heading) for c in cells if c.text in text
-            ]
+            row = [cell for cell in cells if cell.text in text and cell.section in text]
+            found = [_ours(record, c, f"{c.heading}, {c.section}: {c.text}", first, last, "") for c in row]
         yield from ((headings, unit.block, statement) for statement in found)
 
 
@@ -161,14 +177,12 @@ def _record(workspace: Workspace, path: str) -> Record | None:
     return None
 
 
-def _wordings(workspace: Workspace, raw: str) -> dict[int, str]:
-    wordings: dict[int, str] = {}
+def _reworded(workspace: Workspace, raw: str) -> list[Claim]:
+    """The claims that a model put in words of its own."""
     with suppress(WikicError):
         extraction = workspace.extraction(raw)
-        for claim in extraction.claims if extraction else ():
-            if claim.wording and claim.wording != plain(claim.quote):
-                wordings[claim.start] = f"{wordings.get(claim.start, '')} {claim.wording}".strip()
-    return wordings
+        return [c for c in (extraction.claims if extraction else ()) if c.wording and c.wording != plain(c.quote)]
+    return []
 
 
 def _kind(path: str) -> str:
@@ -204,14 +218,17 @@ def read_entry(root: Path, path: str) -> Entry | None:
     document = frontmatter.parse(text)
     entry = _entry(path, document)
     if entry.kind == "raw":
-        located = _written(text, "source", _wordings(workspace, path))
+        located = _written(text, "source", _reworded(workspace, path))
     elif entry.kind == "memory":
-        located = _written(current_memory(text), "memory", {})
+        located = _written(current_memory(text), "memory")
+    elif entry.kind == "answer" and document.flag("derived"):
+        notice, entry.summary = entry.summary, ""  # It is the same on every saved answer.
+        located = (one for one in _written(text, "person") if one[2].text not in notice)
     elif record := _record(workspace, path):
         located = _compiled(workspace, path, document, record)
         entry.overruled = [*_overruled(workspace, record), *_overruled_rows(workspace, path, record, text)]
     else:
-        located = _written(text, author(document), {})
+        located = _written(text, author(document))
     entry.sections = _sections(located, entry.title)
     if entry.kind != "raw":
         entry.links = list(dict.fromkeys(link_key(link.target) for link in split_backlinks(document.body)[0]))

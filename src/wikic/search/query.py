@@ -1,7 +1,7 @@
 """`query`: a cited answer, or an honest refusal. It is logged, and saved if that is asked."""
 
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from wikic import disk, labels
 from wikic.claims import BUILTIN
@@ -10,8 +10,8 @@ from wikic.markdown import frontmatter
 from wikic.options import Options
 from wikic.pipeline.driver import append_log, run
 from wikic.pipeline.plan import Operation, Start
-from wikic.search import quoting, saved
-from wikic.search.asking import Asker, exhibits
+from wikic.search import quoting, saved, saving
+from wikic.search.asking import Asker
 from wikic.search.disputes import rivals
 from wikic.search.evidence import Evidence
 from wikic.search.findings import distinct
@@ -23,9 +23,6 @@ from wikic.stages.base import Inputs
 from wikic.stages.log import code
 from wikic.workspace import Workspace
 
-if TYPE_CHECKING:
-    from wikic.search.asking import Exhibit
-
 _BASIS = 12
 
 
@@ -36,7 +33,6 @@ class _Gathered:
     quoted: list[Said]
     basis: list[str]
     earlier: saved.Saved | None
-    shown: "list[Exhibit]" = field(default_factory=list)
 
 
 def _is_reusable(earlier: saved.Saved | None, asker: Asker | None) -> bool:
@@ -50,16 +46,15 @@ def _gather(library: Library, question: str, asker: Asker | None) -> _Gathered:
     told = best + [rival for finding in best for rival in rivals(evidence, finding)]
     earlier = saved.find_saved(library.shelf.root, evidence, question, told)
     basis = saved.fingerprints(told + distinct(evidence.findings, _BASIS))
-    gathered = _Gathered(quoting.quoted(evidence, best), basis, earlier)
     if asker and not _is_reusable(earlier, asker):
-        gathered.shown = exhibits(evidence, evidence.findings, asker.budget)
-    return gathered
+        asker.prepare(evidence)
+    return _Gathered(quoting.quoted(evidence, best), basis, earlier)
 
 
 def _written(asker: Asker, gathered: _Gathered, warnings: list[str]) -> list[Said] | None:
     """The model's answer, which is empty if it found none. None if it gave nothing usable."""
     try:
-        sentences = asker.answer(gathered.shown)
+        sentences = asker.answer()
     except ModelError as error:
         warnings.append(f"{error} The wiki's own sentences are given instead.")
         return None
@@ -75,62 +70,43 @@ def _written(asker: Asker, gathered: _Gathered, warnings: list[str]) -> list[Sai
     return missed + sorted(sentences, key=lambda said: not corrects(said))
 
 
-def _file(shelf: Shelf, question: str, answer: Answer, sentences: list[Said], basis: list[str]) -> Answer:
+def _file(
+    root: Path, question: str, answer: Answer, sentences: list[Said], basis: list[str], options: Options
+) -> Answer:
     paths = []
 
     def begin(workspace: Workspace, inputs: Inputs) -> Start:
-        path, text = saved.page(workspace, question, sentences, answer.by, basis, inputs.today)
+        path, text = saving.page(workspace, question, sentences, answer.by, basis, inputs.today)
         paths.append(path)
         return Start({path: text}, question)
 
-    report = run(shelf.root, Operation("query", begin), Options())
+    report = run(root, Operation("query", begin), Options(signature=options.signature))
     return replace(answer, saved=paths[-1], warnings=answer.warnings + report.warnings)
 
 
-def _log(shelf: Shelf, question: str, answer: Answer, outdated: str | None) -> None:
+def _log(root: Path, question: str, answer: Answer, earlier: saved.Saved | None) -> None:
+    """A saved answer that proved out of date is marked so."""
     outcome = "Answered" if answer.answered else "Not in this wiki"
     outcome = f"Answered from {code(answer.saved)}" if answer.saved else outcome
+    if not (earlier and earlier.outdated):
+        append_log(root, "query", question, [outcome])
+        return
 
     def begin(workspace: Workspace, _: Inputs) -> Start:
-        head, body = frontmatter.split(workspace.read(outdated or "") or "")
-        changes = {outdated: frontmatter.splice(head, "status", STALE) + body} if outdated and head else {}
+        head, body = frontmatter.split(workspace.read(earlier.path) or "")
+        changes = {earlier.path: frontmatter.splice(head, "status", STALE) + body} if head else {}
         return Start(dict(changes), question, notes=[outcome, "Its saved answer is now stale"])
 
-    if outdated:
-        run(shelf.root, Operation("query", begin, build=False), Options())
-    else:
-        append_log(shelf.root, "query", question, [outcome])
+    run(root, Operation("query", begin, build=False), Options())
 
 
-def _record(
-    shelf: Shelf, question: str, answer: Answer, sentences: list[Said], gathered: _Gathered, save: bool
-) -> Answer:
-    """Log the query and save its answer, as far as the wiki can be written to. The answer is given in any case."""
-    save = save and answer.answered and not answer.reused
-    problem = "the wiki is read-only." if shelf.has_own else "you have no wiki of your own. Run `wikic init`."
-    if shelf.has_own and disk.is_writable(shelf.root):
-        try:
-            if save:
-                return _file(shelf, question, answer, sentences, gathered.basis)
-            _log(
-                shelf,
-                question,
-                answer,
-                gathered.earlier.path if gathered.earlier and gathered.earlier.outdated else None,
-            )
-        except WikicError as error:
-            problem = str(error)
-    return replace(answer, warnings=[*answer.warnings, f"The answer was not saved: {problem}"]) if save else answer
-
-
-def query(shelf: Shelf, question: str, options: Options, save: bool) -> Answer:
-    asker = Asker(shelf, question, options, options.model) if options.model else None
-    gathered = consult(shelf, lambda library: _gather(library, question, asker))
+def _answer(question: str, gathered: _Gathered, asker: Asker | None) -> tuple[Answer, list[Said]]:
+    """The saved answer if it still holds, else the model's, else the wiki's own sentences."""
     answer, sentences = Answer(False, word(UNKNOWN, question), []), gathered.quoted
     if gathered.earlier and _is_reusable(gathered.earlier, asker):
         sentences = gathered.earlier.sentences
         answer = replace(answer, by=gathered.earlier.by, saved=gathered.earlier.path, reused=True)
-    elif asker and gathered.shown:
+    elif asker and asker.has_leads:
         written = _written(asker, gathered, answer.warnings)
         answer = replace(answer, usage=asker.endpoint.usage, rejected=asker.rejected)
         if written is not None:
@@ -139,4 +115,21 @@ def query(shelf: Shelf, question: str, options: Options, save: bool) -> Answer:
         text, citations = spoken(sentences, question)
         contested = any(said.role == labels.DISPUTED for said in sentences)
         answer = replace(answer, answered=True, answer=text, citations=citations, contested=contested)
-    return _record(shelf, question, answer, sentences, gathered, save)
+    return answer, sentences
+
+
+def query(shelf: Shelf, question: str, options: Options, save: bool) -> Answer:
+    """The answer is given even if the wiki cannot be written to."""
+    asker = Asker(shelf, question, options, options.model) if options.model else None
+    gathered = consult(shelf, lambda library: _gather(library, question, asker))
+    answer, sentences = _answer(question, gathered, asker)
+    save = save and answer.answered and not answer.reused
+    problem = "the wiki is read-only." if shelf.has_own else "you have no wiki of your own. Run `wikic init`."
+    if shelf.has_own and disk.is_writable(shelf.root):
+        try:
+            if save:
+                return _file(shelf.root, question, answer, sentences, gathered.basis, options)
+            _log(shelf.root, question, answer, gathered.earlier)
+        except WikicError as error:
+            problem = str(error)
+    return replace(answer, warnings=[*answer.warnings, f"The answer was not saved: {problem}"]) if save else answer

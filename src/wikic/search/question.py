@@ -18,15 +18,19 @@ CHARACTER = 0.5
 GUESS = 0.8
 SYNONYM = 0.4
 
+MEASURES = "long|old|tall|high|big|large|far|wide|deep|heavy|fast"
+
 _CHINESE_ASKING = re.compile(
     r"请问|告诉我|为什么|為什麼|什么时候|什麼時候|什么样|什么|什麼|怎么样|怎么|怎麼|怎样|如何|多少|多久"
     r"|哪一?[个個些里裡儿种位年]?|何时|是否|[谁誰吗嗎呢几幾]"
 )
 _ASKS = re.compile(rf"(?i)[?？]|\b(?:who|whose|what|which|when|where|why|how)\b|{_CHINESE_ASKING.pattern}")
-_REQUEST = re.compile(r"(?i)\b(?:please|tell me|you know)\b|^\W*(?:explain|describe|summari[sz]e)\b|介绍一下")
+_REQUEST = re.compile(
+    r"(?i)\b(?:please|tell me|you know)\b|^\W*(?:explain|describe|summari[sz]e)\b|请?(?:介绍|解释|总结|说)一下"
+)
 # Words that shape a question. The sentence that answers it seldom has them.
 _FRAMING = re.compile(
-    r"(?i)\bhow (long|old|tall|high|big|large|far|wide|deep|heavy|fast)\b|\b(?:what|which) (year|date|day|time)\b"
+    rf"(?i)\bhow ({MEASURES})\b|\b(?:what|which) (year|date|day|time)\b"
     r"|\b(kind|type|sort|name|example)s? (?:of|for)\b|\b(called|named|happened|located)\b"
 )
 
@@ -34,8 +38,8 @@ _FRAMING = re.compile(
 _SYNONYMS = [
     frozenset(map(term, group.split()))
     for group in """cost price fare fee tariff|tall high height|long length|wide width|deep depth|heavy weigh weight
-    |build construct erect|begin start|spouse wife husband married|buy purchase
-    |big large size|inhabitants population|prefer favourite favorite""".split("|")
+    |far distance|fast speed|old age|build construct erect|begin start|spouse wife husband married|buy purchase
+    |big large size area|inhabitants population|prefer favourite favorite""".split("|")
 ]
 
 
@@ -76,7 +80,7 @@ def rarity(count: int, total: int) -> float:
 
 
 def without_asking(text: str) -> str:
-    return _CHINESE_ASKING.sub(" ", text)
+    return _CHINESE_ASKING.sub(" ", _REQUEST.sub(" ", text))
 
 
 def _chinese(run: str) -> Iterator[tuple[str, str, float]]:
@@ -88,7 +92,7 @@ def _chinese(run: str) -> Iterator[tuple[str, str, float]]:
 def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
     """Each term, the word that it came from, and how much it counts."""
     framing = {word for match in _FRAMING.finditer(text) for word in match.groups() if word}
-    for at, word in enumerate(words(without_asking(_REQUEST.sub(" ", text)))):
+    for at, word in enumerate(words(without_asking(text))):
         if is_cjk(word):
             yield from _chinese(word)
         elif word.lower() not in STOPWORDS or (term(word).endswith(".") and not text.isupper()):

@@ -7,7 +7,7 @@ from wikic.search.findings import Finding, corrections_first, distinct
 from wikic.search.wording import Said
 
 MOST = 3
-ENOUGH = 0.64
+ENOUGH = 0.63
 NEAR = 0.9
 NEW = 0.15
 CORRECTION = 0.7
@@ -22,20 +22,18 @@ def best(evidence: Evidence) -> list[Finding]:
     """The best statement, then those that are nearly as good or that have the words that it lacks."""
     if not is_known(evidence):
         return []
-    first, *others = distinct(evidence.findings, 30)
+    first, *others = distinct(evidence.on_subject, 30)
     chosen = [first, *(f for f in others if f.statement.overrules and f.score >= CORRECTION * first.score)][:MOST]
+    coverage = evidence.relevance.coverage
     for finding in others:
         lacking = finding.found - set().union(*(one.around for one in chosen))
-        connected = any(finding.is_connected(one) for one in chosen)
+        adds = coverage(lacking) >= NEW and any(map(finding.is_connected, chosen))
         near = (
             finding.score >= NEAR * first.score
-            and evidence.relevance.coverage(first.found - finding.found - finding.passage.headed) < NEW / 3
+            and coverage(first.found - finding.found - finding.passage.headed) < NEW / 3
         )
-        if (
-            len(chosen) < MOST
-            and finding not in chosen
-            and (near or (connected and evidence.relevance.coverage(lacking) >= NEW))
-        ):
+        told = finding in chosen or any(one.repeats(finding) for one in chosen)
+        if len(chosen) < MOST and (adds or (near and not told)):
             chosen.append(finding)
     return corrections_first(chosen)
 

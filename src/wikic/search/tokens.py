@@ -7,6 +7,8 @@ from functools import lru_cache
 from wikic.markdown.inline import CJK
 from wikic.markdown.words import STOPWORDS, is_cjk, stem, words
 
+CHINESE_NAMES = ("nr", "ns", "nt", "nz")  # The parts of speech of people, places, bodies and other names.
+
 _JOINED = re.compile(rf"(?<![^\W_{CJK}])[^\W_{CJK}]{{1,30}}(?:[-_./][^\W_{CJK}]{{1,30}}){{1,5}}")
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)*")
 _ACCENT = re.compile("[\u0300-\u036f]")

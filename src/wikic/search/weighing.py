@@ -8,7 +8,7 @@ from wikic.search.corrections import Corrections
 from wikic.search.entries import Statement
 from wikic.search.findings import Finding
 from wikic.search.index import Passage
-from wikic.search.question import Question
+from wikic.search.question import MEASURES, Question
 from wikic.search.scoring import Ranked
 from wikic.search.tokens import sequence, tokens
 
@@ -30,7 +30,7 @@ _EXPECTS = (
         rf"\d{{3}}|{_MONTHS}|centur|世纪|\d ?[年月]",
     ),
     (
-        r"(?i)\bhow (many|much|long|old|tall|high|big|large|far|wide|deep)|percent|多少|多[长高大久远宽深]|几",
+        rf"(?i)\bhow (many|much|{MEASURES})|percent|多少|多[长高大久远宽深]|几",
         r"(?i)(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b|[两二三四五六七八九十百千万]",
     ),
 )

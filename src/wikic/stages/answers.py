@@ -110,6 +110,23 @@ def _is_overruled(workspace: Workspace, raw: str, note: Note) -> bool:
     return False
 
 
+def _has_new_rival(workspace: Workspace, path: str, note: Note, cited: set[str | None]) -> bool:
+    """Whether its page now gives another figure for the same thing, from a source that the answer does not cite."""
+    if isinstance(note.target, str) or note.page is None:
+        return False
+    raw, page = workspace.resolve(note.target, path), workspace.resolve(note.page, path)
+    record = workspace.record(workspace.owner(page) or page) if page else None
+    if record is None:
+        return False
+    overruled = {claim for line in read_edits(workspace, record).overruled for claim in line.claims}
+    for group in record.groups:
+        sides = [record.places.get(claim, []) for claim in group.claims if claim not in overruled]
+        ours = (e for side in sides for e in side if e.raw == raw and e.lines == note.lines)
+        if any(same_words(plain(claim_quote(workspace, e.raw, e.claim, e.lines)), note.quote) for e in ours):
+            return any(side and cited.isdisjoint(e.raw for e in side) for side in sides)
+    return False
+
+
 def _verdict(workspace: Workspace, path: str, note: Note) -> str:
     """One of "holds", "moved" when the words are still there but in a new version, or "gone"."""
     if isinstance(note.target, str):
@@ -171,8 +188,9 @@ def _rechecked(workspace: Workspace, path: str, text: str) -> str:
         replace(u, text="" if u.kind == "note" and u.key[2:-1] in gone else _unlinked(workspace, path, u)) for u in new
     ]
     head = document.head
-    if set(verdicts.values()) - {"holds"}:
-        cited = {workspace.resolve(n.target, path) for name, n in notes.items() if name not in gone}
+    links = (note.target for name, note in notes.items() if name not in gone and not isinstance(note.target, str))
+    cited = {workspace.resolve(link, path) for link in links}
+    if set(verdicts.values()) - {"holds"} or any(_has_new_rival(workspace, path, n, cited) for n in notes.values()):
         head = frontmatter.splice(head, "sources", [raw for raw in document.items("sources") if raw in cited])
         head = frontmatter.splice(head, "status", STALE)
     return head + (document.body if new == units else _joined(new))

@@ -85,3 +85,30 @@ def test_the_schema_steers_types_sections_tags_and_thresholds(wiki, note):
     edit(wiki.path / "SCHEMA.md", "min_sources: 2", "min_sources: 1")
     assert wiki.compile().created == ["entities/ledger-service.md"]
     assert "monitoring" not in pages(wiki.path)["runbooks/queue-backlog.md"]
+
+
+def test_a_sentence_that_opens_with_a_pronoun_stays_with_its_antecedent(wiki, note):
+    text = (
+        "# Orvik Mill\n\nOrvik Mill is a tide mill. Orvik Mill grinds rye. Its last miller was Berit Lund. "
+        "She retired in 1950. She left it to the town.\n\nThe town owns a dredger. Its crew, said Fenwick Lock, is new."
+        "\n\nFenwick Lock is a sea lock. It has two gates. It leaks."
+    )
+    wiki.ingest(note("a", text))
+    found = pages(wiki.path)
+    [paragraph] = [line for line in found["entities/orvik-mill.md"].split("\n") if "She left it" in line]
+    assert "Berit Lund" in paragraph
+    assert "It has two gates." in found["entities/fenwick-lock.md"]
+    assert "Its crew" not in found["entities/fenwick-lock.md"]
+
+
+def test_a_chinese_name_that_the_segmenter_cuts_is_kept_whole(wiki, note):
+    wiki.ingest(
+        note("a", "胡格诺派是法国的新教徒。胡格诺派在南部人数最多。胡格诺派于1685年失去了地位。胡格诺派逃往各国。")
+    )
+    assert titles(wiki) == {"胡格诺派"}
+
+
+def test_a_name_is_not_short_for_a_longer_one_that_comes_later(wiki, note):
+    text = "# Orvik\n\nOrvik lies on a fjord. Ships call at Orvik. The club Viking Orvik won a cup. Orvik has a mill."
+    wiki.ingest(note("a", text))
+    assert titles(wiki) == {"Orvik"}

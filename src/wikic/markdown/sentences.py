@@ -14,7 +14,7 @@ from wikic.markdown.spans import INLINE, blank
 LONGEST_SENTENCE = 1200
 LONGEST_BLOCK = 6000
 
-_NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\])*"
+_NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\]|:\d[\d,–]{0,15}(?= [A-Z]))*"
 _END = re.compile(
     rf"[。！？]{{1,5}}[”’」』）)*]{{0,4}}{_NOTES}"
     rf"|(?<=[{CJK}])[!?]{{1,5}}[”’」』）)]{{0,4}}{_NOTES}"

@@ -73,6 +73,8 @@ class Linker:
             if names := table.get(tuple(tokens[at : at + size])):
                 start, end = matches[at].start(), matches[at + size - 1].end()
                 found = sorted({name.page for name in names if _is_mention(prose, start, end, name.spelling)})
+                spelled = sorted({name.page for name in names if name.spelling == prose[start:end]}.intersection(found))
+                found = spelled or found
                 if len(found) > 1:
                     sharing = {page for raw in raws for page in self.workspace.pages_with("cites", raw)}
                     found = [page for page in found if page in sharing]

@@ -52,6 +52,12 @@ def _is_proper(word: str, tag: str) -> bool:
     return tag.startswith(("nr", "ns", "nt", "nz")) and len(word) > 1 and word not in _NOT_NAMES
 
 
+def _ends_a_name(following: list[tuple[str, str]]) -> bool:
+    """Whether the next word belongs to the name, as 派 does in 胡格诺派 but not where it sends somebody."""
+    word = following[0][0] if following else ""
+    return word in ("族", "郡") or (word == "派" and not following[-1][1].startswith(("n", "r", "m")))
+
+
 def _names(text: str) -> Iterator[tuple[str, int]]:
     """Each name with the offset of its end: a proper noun, with the nouns after it up to one such as 大学."""
     words, ends, position = tagged(text), [], 0
@@ -78,6 +84,7 @@ def _names(text: str) -> Iterator[tuple[str, int]]:
                     last = stop
                 elif not words[stop][1].startswith(("n", "j", "b", "vn")) or last > index:
                     break
+            last += _ends_a_name(words[last + 1 : last + 3])
             follows = words[last + 1] if last + 1 < len(words) else ("", "x")
             # A short word alone is often no name, or a piece of one that the segmenter cut.
             whole = not follows[1].startswith(("n", "k")) and not (index and words[index - 1][1].startswith("nr"))

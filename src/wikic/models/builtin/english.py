@@ -112,6 +112,7 @@ def _settle(found: list[tuple[Mention, bool]], lowercase: set[str]) -> Iterator[
         elif 1 < len(words) < 4 and words[-1].istitle() and not {"of", "the"} & set(words):
             fuller.setdefault(words[-1], Counter())[mention.name] += 1
     counts = Counter(mention.name for mention, _ in found)
+    first = {mention.name: mention.at for mention, _ in reversed(found)}
     for mention, opens in found:
         name = mention.name
         if lexicon.is_generic(name) or re.fullmatch(r"[A-Z]\d+|[A-Z](?: [A-Z\d]+\.?)+", name):
@@ -127,7 +128,7 @@ def _settle(found: list[tuple[Mention, bool]], lowercase: set[str]) -> Iterator[
             continue
         elif (
             len(full := fuller.get(name, ())) == 1
-            and (name.isupper() or counts[name] <= 12)
+            and (name.isupper() or (counts[name] <= 12 and first[next(iter(full))] <= first[name]))
             and not _is_prefixed(*full)
         ):
             yield Mention(next(iter(full)), mention.at, mention.leads)

@@ -31,6 +31,8 @@ _ABSTRACT = re.compile(
 _DATED = re.compile(
     r"\b(?:[Ii]n|[Oo]n|[Bb]y|[Ss]ince|[Uu]ntil|[Ff]rom) (?:\w+ ){0,2}(?:1\d|20)\d\d\b|(?:1\d|20)\d\d ?年"
 )
+_LIFE_OR_PLACE = re.compile(r"\(born |\d{3,4}年[\d月日]{0,6} ?[－—–-]|，字[^，]{1,3}，|出生|生于|[，）是]位于|成立于")
+_PRONOUN = re.compile(r"(?:He|She|It|They|His|Her|Its|Their)\b|[他她它其该]")
 _ENDS = re.compile(r"[.!?。！？；;:：][\"'”’)）\]]*(?:\[\d+\])*$")
 
 
@@ -86,43 +88,42 @@ def _is_described(candidate: Candidate, sentences: int) -> bool:
 def _about(candidate: Candidate, sentences: Sequence[Sentence]) -> set[int]:
     """The sentences that name a subject, with the neighbours that they need to be understood."""
     chosen = set()
-    for at in candidate.named:
+    for at in sorted(candidate.named):
         text = sentences[at].text
         named_next = mentions(text.partition(", ")[2][: len(candidate.name) + 5], candidate.name)
-        pointing = lexicon.POINTING.match(text) and not named_next
-        if (
-            not pointing
-            or at in candidate.leads
-            or (at - 1 in candidate.named and sentences[at - 1].passage == sentences[at].passage)
-        ):
+        pointing = _PRONOUN.match(text) or (lexicon.POINTING.match(text) and not named_next)
+        follows = at - 1 in chosen and sentences[at - 1].passage == sentences[at].passage
+        if not pointing or follows or (at in candidate.leads and not _PRONOUN.match(text)):
             chosen.add(at)
-    for at in candidate.leads | ({candidate.defined} if candidate.defined is not None else set()):
+    for at in chosen & (candidate.leads | {candidate.defined}):
         following = at + 1
         while following < len(sentences) and sentences[following].passage == sentences[at].passage:
-            if not re.match(r"(?:He|She|It|They|His|Her|Its|Their)\b|[他她它其该]", sentences[following].text):
+            if not _PRONOUN.match(sentences[following].text):
                 break
             chosen.add(following)
             following += 1
     return chosen
 
 
-def _page_type(candidate: Candidate, title: str, central: bool, schema: Schema) -> PageType:
+def _page_type(candidate: Candidate, title: str, opening: str, schema: Schema) -> PageType:
+    """`opening` is the first sentence of a source that is about the candidate, else empty."""
     if candidate.compares:
         return schema.types[COMPARISON]
     for name, page_type in schema.types.items():
-        if name not in DEFAULT_TYPES and (fold(name) == fold(candidate.kind) or (central and mentions(title, name))):
+        if name not in DEFAULT_TYPES and (fold(name) == fold(candidate.kind) or (opening and mentions(title, name))):
             return page_type
     if candidate.common:
         return schema.types["concept"]
     name = candidate.name
     solid = lexicon.class_of(candidate.kind) not in _KINDS_OF_STUFF
-    ends = has_cjk(name) and name.endswith(lexicon.NAME_ENDINGS) and candidate.defined is None
+    ends = has_cjk(name) and name.endswith(lexicon.NAME_ENDINGS)
     titled = " " in name and not any(word.islower() and word not in STOPWORDS for word in name.split())
     titled = titled or (
         has_cjk(name) and any(tag.startswith(("nr", "ns", "nt", "m", "eng")) for _, tag in tagged(name))
     )
-    named = (candidate.proper or titled) and not _ABSTRACT.search(candidate.kind or name)
-    return schema.types["entity" if solid or ends or named else "concept"]
+    surname = titled and candidate.proper and not candidate.kind and name.endswith("ing")
+    named = (candidate.proper or titled) and (surname or not _ABSTRACT.search(candidate.kind or name))
+    return schema.types["entity" if solid or ends or named or _LIFE_OR_PLACE.search(opening) else "concept"]
 
 
 def _section(page_type: PageType, heading: str, passage: str) -> str:
@@ -209,7 +210,9 @@ def extract(title: str, stated: bool, language: str, sentences: Sequence[Sentenc
             if not (candidate.named and (_has_full_name(candidate) or candidate.leads)):
                 continue
             reply.passing.add(candidate.name)
-        page_type = _page_type(candidate, title, candidate is central, schema)
+        page_type = _page_type(
+            candidate, title, sentences[0].text if candidate is central and sentences else "", schema
+        )
         lead = _lead(candidate, filed, sentences, candidate is central) if filed else None
         reply.claims += _claims(candidate.name, page_type, filed, lead, own, finder)
         tags = [] if candidate.name in reply.passing else _tags([sentences[at].text for at in filed], candidate, schema)

@@ -10,11 +10,24 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(map(fold, text.split()))
 
 
+# Callings so far apart that one person seldom has two.
+_CALLINGS = {
+    "arts": """actor actress singer writer author novelist playwright poet painter sculptor artist photographer director
+        composer musician pianist guitarist dancer comedian journalist
+        演员 歌手 作家 诗人 画家 导演 音乐家 作曲家 记者""",
+    "sport": """player footballer cricketer athlete swimmer cyclist boxer wrestler golfer rower runner skier jockey
+        运动员 球员 棋手""",
+    "learning": """scientist engineer inventor physicist chemist biologist botanist geologist astronomer mathematician
+        economist historian philosopher architect physician surgeon 学家 工程师 发明家 建筑师 医生""",
+    "rule": "politician senator diplomat lawyer judge king queen emperor 政治家 政治人物 官员 外交官 律师 皇帝",
+    "church": "bishop priest missionary monk 主教 牧师 僧人",
+    "arms": "soldier admiral pilot explorer sailor 军人 将领 飞行员",
+    "trade": "businessman businesswoman merchant banker entrepreneur 商人 企业家 银行家",
+}
+_CALLING_OF = {fold(noun): name for name, nouns in _CALLINGS.items() for noun in nouns.split()}
 # Nouns that define a thing, by a class so broad that two things of different classes cannot be one.
 _CLASSES = {
-    "person": """person man woman actor actress singer writer author poet painter director politician player
-        footballer scientist engineer inventor physicist composer musician king queen emperor god goddess
-        journalist philosopher businessman 演员 歌手 作家 诗人 画家 导演 政治家 运动员 科学家 工程师 发明家 皇帝""",
+    "person": f"person man woman god goddess {' '.join(_CALLINGS.values())}",
     "place": """city town village county country province state region district island river lake mountain valley
         bay sea ocean forest rainforest desert harbour harbor port park street road bridge tower lighthouse mill
         lock weir dam reservoir canal pier station airport castle palace building estuary stadium theatre
@@ -30,6 +43,7 @@ _CLASSES = {
     "substance": "metal element mineral compound chemical gas liquid alloy drug 金属 元素 矿物 化合物 气体 药物",
     "film": "film movie 电影",
     "book": "novel book poem 小说",
+    "periodical": "newspaper magazine 报纸 杂志",
     "music": "album song 专辑 歌曲",
     "software": "software program language framework database compiler editor browser 软件 语言 框架 数据库",
     "creature": "animal bird fish snake insect mammal plant tree fruit species genus 动物 鸟 鱼 蛇 植物 水果",
@@ -64,6 +78,10 @@ GENERIC = DOCUMENT_WORDS | _words(
     reading reason related remark requirement resource result rule scope second see setup solution start started status
     structure study subject system task term test text theorem thing third time tip title today topic total
     troubleshooting type usage use value version warning way word work year yesterday"""
+)
+# Generic as headings, yet subjects in their own right where a source sets out to define them.
+DEFINABLE = _words(
+    "time life number function data information history work experiment theorem 时间 历史 信息 数据 城市 国家 政府 大学"
 )
 _GENERIC_CHINESE = re.compile(
     r"第?[一二三四五六七八九十\d]+[章节步部分篇条]*|(?:步骤|阶段|方案|附录|示例|例|图|表|问题|方法)[一二三四五六七八九十\dA-Z]*"
@@ -103,11 +121,19 @@ ADJECTIVE = re.compile(
 )
 
 
+def _look_up(kind: str, table: dict[str, str]) -> str:
+    if has_cjk(kind):
+        return next((table[key] for at in range(len(kind)) if (key := fold(kind[at:])) in table), "")
+    return next((table[word] for word in reversed(fold(kind).split()) if word in table), "")
+
+
 def class_of(kind: str) -> str:
     """The broad class of the noun that defines a thing, or "" if we do not know it."""
-    if has_cjk(kind):
-        return next((_CLASS_OF[key] for at in range(len(kind)) if (key := fold(kind[at:])) in _CLASS_OF), "")
-    return next((_CLASS_OF[word] for word in reversed(fold(kind).split()) if word in _CLASS_OF), "")
+    return _look_up(kind, _CLASS_OF)
+
+
+def calling_of(kind: str) -> str:
+    return _look_up(kind, _CALLING_OF)
 
 
 def is_generic(name: str) -> bool:

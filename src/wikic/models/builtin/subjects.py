@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wikic.markdown.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
 from wikic.markdown.sentences import Sentence
@@ -64,6 +64,19 @@ def title_names(title: str) -> list[str]:
     place = re.fullmatch(r"([A-Z][\w ]+), [A-Z][a-z]+(?: [A-Z][a-z]+)?", title)
     parts = (place[1] if place else "", title if bare == title else "", bare, re.split("[:：]", title)[0], title)
     return [name for name in dict.fromkeys(parts) if name and not lexicon.is_generic(name)]
+
+
+def defined_title(title: str, sentences: Sequence[Sentence]) -> english.Definition | None:
+    """A title that looks generic, like "The Times" or "Time", if the first sentence defines it as a real thing."""
+    name = split_qualifier(title)[0]
+    opening = sentences[0].text if sentences and lexicon.is_generic(name) else ""
+    match = re.match(rf"[\"“《]?{re.escape(name)}[\"”》]?(?= ?[(（]| is | was |是)", opening)
+    # Under a name that is not generic, the sentence is read like any other.
+    renamed = f"Xx Yy{opening[match.end() :]}" if match else ""
+    found = chinese.find_definition(renamed) if has_cjk(name) else english.find_definition(renamed)
+    if found and (lexicon.class_of(found.kind) or fold(name) in lexicon.DEFINABLE):
+        return replace(found, name=name)
+    return None
 
 
 def _could_be_a_name(name: str) -> bool:
@@ -206,6 +219,10 @@ class Finder:
         """The subject of the title. One that is not `stated`, but only a file's name, must occur in the text."""
         if comparison := self._comparison(title):
             return comparison
+        if definition := defined_title(title, self.sentences):
+            candidate = self._take(definition.name, title)
+            candidate.defined, candidate.kind = 0, definition.kind
+            return candidate
         names = title_names(title)
         for name in names:
             known = self.found.get(fold(name))

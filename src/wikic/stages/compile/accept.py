@@ -13,7 +13,7 @@ from wikic.markdown.words import content, language_of
 from wikic.models.builtin.chinese import is_clause
 from wikic.models.builtin.extraction import Quoted
 from wikic.models.builtin.lexicon import is_generic
-from wikic.models.builtin.subjects import title_names
+from wikic.models.builtin.subjects import defined_title, title_names
 from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
 from wikic.schema import COMPARISON, Schema
 from wikic.stages.compile.check import fault
@@ -126,10 +126,14 @@ class ChunkChecker:
     def _reject(self, text: str, reason: str, subject: str = "") -> None:
         self.accepted.rejected.append(Rejection(one_line(text)[:500], reason, one_line(subject)[:100]))
 
+    def _is_defined_title(self, name: str) -> bool:
+        definition = defined_title(self.document.title, self.document.sentences)
+        return definition is not None and fold(definition.name) == fold(name)
+
     def _name_fault(self, name: str) -> str | None:
         if not mentions(self.context, name) or width(name) > 100:
             return "the source does not have this name"
-        if is_generic(name):
+        if is_generic(name) and not self._is_defined_title(name):
             return "the name is generic"
         amount = len(content(without_figures(name))) < (2 if has_cjk(name) else 1) and name[0].isdigit()
         clause = has_cjk(name) and name not in self.document.title and is_clause(name)
@@ -148,7 +152,7 @@ class ChunkChecker:
             elif alias not in ("", bracketed) and not mentions(name, alias):
                 self._reject(alias, "the source does not give this as another name", name)
         checked = replace(named, aliases=aliases, compares=compares if len(compares) > 1 else [])
-        central = fold(name) in map(fold, title_names(self.document.title))
+        central = fold(name) in map(fold, title_names(self.document.title)) or self._is_defined_title(name)
         subject = self.accepted.add_subject(_subject(checked, name, self.document, central, self.schema))
         for key in (name, subject.name, *aliases):
             self.subjects.setdefault(fold(key), subject)

@@ -1,5 +1,6 @@
 """Resolve: which names are one thing, and which page each thing has."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from wikic import layout
@@ -11,6 +12,7 @@ from wikic.models.kinds import SAME
 from wikic.models.requests import Request
 from wikic.records import Decision
 from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.namesakes import birth, born_apart, by_spelling, callings_differ
 from wikic.stages.compile.topics import Mention, Topic
 from wikic.workspace import Workspace
 
@@ -99,14 +101,25 @@ class Resolver:
         joined = bool(self._values("merged", key)) or any(
             self._values("merged", other) for other in self._values("aliased", key)
         )
+        if joined:
+            return [Topic(key, mentions)] if mentions else []
+        topics = [topic for group in by_spelling(mentions) for topic in self._meanings(key, group)]
+        titles = Counter(topic.title.casefold() for topic in topics)
+        for topic in (topic for topic in topics if titles[topic.title.casefold()] > 1):
+            first = topic.mentions[0]
+            topic.qualifier = ", ".join(dict.fromkeys(filter(None, (_label(first), birth(first)))))
+        return topics
+
+    def _meanings(self, key: str, mentions: list[Mention]) -> list[Topic]:
+        """The mentions of one spelling, by what they are said to be."""
         senses: list[list[Mention]] = []
         for mention in (m for m in mentions if _label(m)):
-            sense = next((sense for sense in senses if joined or self._same(key, sense[0], mention)), None)
+            sense = next((sense for sense in senses if self._same(key, sense[0], mention)), None)
             if sense is None:
                 senses.append(sense := [])
             sense.append(mention)
         if len(senses) < 2:
-            return [Topic(key, mentions)] if mentions else []
+            return [Topic(key, mentions)]
         words = [content(" ".join(f"{_label(m)} {m.sample}" for m in sense)) for sense in senses]
         for mention in (m for m in mentions if not _label(m)):
             senses[max(range(len(senses)), key=lambda at: len(words[at] & content(mention.sample)))].append(mention)
@@ -118,10 +131,16 @@ class Resolver:
             return fold(one.qualifier) == fold(other.qualifier)
         classes = [class_of(subject.kind) or class_of(subject.qualifier) for subject in (one, other)]
         shared = content(f"{one.kind} {one.qualifier}") & content(f"{other.kind} {other.qualifier}")
-        if first.origin.family == second.origin.family or (classes[0] == classes[1] != ""):
+        if first.origin.family == second.origin.family:
+            return True
+        if (apart := born_apart(first, second)) is not None:
+            return not apart
+        unlike = callings_differ(first, second)
+        if classes[0] == classes[1] != "" and not unlike:
             return True
         guess = not all(classes)
-        if guess and (shared or likeness(first.sample, second.sample) > 0.3):
+        bare = (mention.sample.replace(mention.subject.name, "") for mention in (first, second))
+        if (guess and (shared or likeness(first.sample, second.sample) > 0.3)) or (unlike and likeness(*bare) > 0.4):
             return True
         pair = (key, *sorted([fold(_label(first)), fold(_label(second))]))
         if decision := self.workspace.decision("same", *pair):
@@ -189,7 +208,7 @@ class Resolver:
 
 
 def _label(mention: Mention) -> str:
-    return mention.subject.qualifier or mention.subject.kind
+    return mention.subject.qualifier or mention.subject.kind or birth(mention)
 
 
 def resolve(workspace: Workspace, inputs: Inputs) -> tuple[list[Topic], Outcome]:

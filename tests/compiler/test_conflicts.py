@@ -14,7 +14,9 @@ def rows(table):
 def relations(row):
     """What is found between two statements, from sources of different dates, whichever comes first."""
     facts = [
-        Fact(Claim("", "", text, (1, 1), 0, 0, 0), Origin(year, "", "", year, "en", "", "", published=f"{year}-01-01"))
+        Fact(
+            Claim("", "", text, (1, 1), 0, 0, 0), Origin(year, "", year, year, "en", "", "", published=f"{year}-01-01")
+        )
         for year, text in zip(("2029", "2030"), row.split(" | "), strict=True)
     ]
     found, reverse = (find_groups(order, ["Orvik Mill", "青岚电站"]) for order in (facts, facts[::-1]))
@@ -63,6 +65,9 @@ Gate A of Orvik Mill is 4 m wide. | Gate B of Orvik Mill is 6 m wide.
 At Orvik Mill, turbine 1 yields 5 kW. | At Orvik Mill, turbine 2 yields 7 kW.
 Orvik Mill installed turbine 1 in 1957. | Orvik Mill installed turbine 2 in 1957.
 The third wheel of Orvik Mill was built in 1957. | The fourth wheel of Orvik Mill was built in 1990.
+The 1957 flood closed Orvik Mill. | The 1990 flood closed Orvik Mill.
+Orvik Mill built the model MP4/10. | Orvik Mill built the model MP4/11.
+The film was released by Orvik Mill in 2013. | The film was released by Orvik Mill in 2017.
 Orvik Mill holds more than 80 sacks. | Orvik Mill holds 84 sacks.
 Orvik Mill holds about 80 sacks. | Orvik Mill holds 84 sacks.
 Orvik Mill is 12 metres tall. | Orvik Mill is 39 feet tall.

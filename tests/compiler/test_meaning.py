@@ -3,7 +3,7 @@
 import pytest
 from support.tools import pages
 
-from wikic.stages.compile.check import equivalent, fault
+from wikic.stages.compile.check import covers, equivalent, fault
 
 
 def pairs(table):
@@ -17,6 +17,8 @@ The council refused to fund the lock. => The council funded the lock.
 The miller denied that the wheel was broken. => The wheel was broken.
 The lock was not finished until 1902. => The lock was finished until 1902.
 The population was 2,461 in 2010. => The population was not 2,461 in 2010.
+The ferry rarely runs at night. => The ferry runs at night.
+渡轮1990年险些沉没。 => 渡轮1990年沉没。
 公司拒绝支付赔偿。 => 公司支付赔偿。
 水库禁止游泳。 => 水库可以游泳。
 渡轮未能通过检验。 => 渡轮通过了检验。
@@ -47,6 +49,8 @@ The water of the lake is safe to drink. => The water of the lake is dangerous to
 The water of the lake is safe to drink. => The water of the lake is unsafe to drink.
 Fishing from the pier is illegal. => Fishing from the pier is legal.
 The council approved the new bridge. => The new bridge was rejected by the council.
+The lock opened before 1902. => The lock opened in 1902.
+The bridge is made of stone. => The bridge is made of steel.
 Visitors may wear a helmet. => Visitors must wear a helmet.
 The ferry sails from Orvik. => The ferry sails to Orvik.
 The path runs under the bridge. => The path runs over the bridge.
@@ -65,6 +69,7 @@ The ferry carries more than 40 cars. => The ferry carries 40 cars.
 The fare is 5 crowns. => The fare is 5 dollars.
 The fare is $5. => The fare is €5.
 The bridge cost $2 million. => The bridge cost 2 million euros.
+It cost 5 million Danish crowns. => It cost 5 million dollars.
 The lake covers 40 hectares. => The lake covers 40 acres.
 The bridge was built in 1957 and repaired in 1990. => The bridge was built in 1990.
 Built in 1957, the bridge was repaired in 1990. => In 1957 the bridge was repaired.
@@ -81,6 +86,8 @@ def test_a_figure_keeps_its_unit_its_bound_and_its_place(evidence, statement):
 @pairs("""
 After a long season, Orvik Rovers defeated Skerry United at home. => Skerry United defeated Orvik Rovers.
 The pump drives the wheel. => The wheel drives the pump.
+He was born in Paris and died in Rome. => He was born in Rome.
+他生于北京，卒于上海。 => 他生于上海。
 Upper Weir feeds Lower Weir. => Lower Weir feeds Upper Weir.
 United defeated Rovers. => United was defeated by Rovers.
 青岚公司去年收购了北港集团。 => 北港集团去年收购了青岚公司。
@@ -96,6 +103,8 @@ The ferry did not pass its inspection. => The ferry failed to pass its inspectio
 The lock may close in winter. => The lock might close in winter.
 The lock opened in 1902 and may close in winter. => The lock opened in 1902.
 The ferry carries more than 40 cars. => The ferry carries over 40 cars.
+It cost $5m. => It cost $5 million.
+He was born in Orvik, a town in Norway. => He was born in Norway.
 The fare is $5. => The fare is five dollars.
 The bridge was built in 1957 and repaired in 1990. => The bridge was repaired in 1990.
 The bridge was built in 1957 and repaired in 1990. => The bridge, repaired in 1990, dates from 1957.
@@ -141,6 +150,12 @@ The ferry doesn't carry more than 1,200 people. => The ferry does not carry over
 """)
 def test_one_fact_in_two_spellings_is_one(evidence, statement):
     assert equivalent(statement, evidence)
+
+
+def test_a_sentence_does_not_cover_a_claim_that_differs_from_it_in_a_small_word():
+    over, under = "The road runs over the canal.", "The road runs under the canal."
+    assert not covers(over, under, [], others=over)
+    assert covers("The road runs both over and under the canal.", under, [], others=over)
 
 
 def test_both_of_two_facts_that_differ_in_a_small_word_reach_the_page(wiki, note):

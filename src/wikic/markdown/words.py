@@ -109,7 +109,7 @@ def tagged(text: str) -> list[tuple[str, str]]:
     """Chinese words with their parts of speech. Joined, the words are the text."""
     import rjieba
 
-    return list(rjieba.tag(text))
+    return list(rjieba.tag(text.encode(errors="replace").decode()))
 
 
 def language_code(name: str) -> str:

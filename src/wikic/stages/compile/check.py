@@ -20,6 +20,7 @@ from wikic.stages.compile.roles import exchanged, misplaced
 
 OVERLAP = 0.5
 COVERAGE = 0.66
+LONGEST = 3000
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"')\]，。]+|[\w.+-]{1,64}@[\w-]+\.[\w.]+")
 _PIECE = re.compile(rf"`[^`]*`|[{CJK}]|[^\W{CJK}]+|(?<![A-Za-z])-|[^\w\s,\"“”-]")
@@ -27,18 +28,19 @@ _FRONTED = re.compile(r"((?:In|On) (?:\w+ ){0,2}\d{4}),? ((?:[\w'’-]+ ?){2,8}+
 _SECOND_VERB = re.compile(r"\b(?:that|to|and|but|who|which|when|would|will|had|said)\b")
 
 
-def _bound_fault(figure: Figure, alike: list[Figure]) -> bool:
+def _bound_fault(figure: Figure, bounds: set[str]) -> bool:
     """Whether "over 40" stands for "under 40" or for "40". But "over two years" may only mean "during"."""
-    bounds = {other.bound for other in alike}
     if figure.bound in bounds or not bounds:
         return False
-    bounds.add(figure.bound)
+    bounds = bounds | {figure.bound}
     return bounds >= {OVER, UNDER} or (ABOUT not in bounds and dimension(figure.unit) != "time")
 
 
 def _figure_fault(statement: str, evidence: str, allowed: str, bounded: bool) -> str | None:
-    given = figures(evidence)
-    known = {figure.value for figure in (*given, *figures(allowed))}
+    given: dict[str, set[tuple[str, str]]] = {}
+    for figure in figures(evidence):
+        given.setdefault(figure.value, set()).add((figure.unit, figure.bound))
+    known = {*given, *(figure.value for figure in figures(allowed))}
     known.update(re.findall(r"(?<=[A-Z])\d+(?![A-Za-z\d])", evidence))
     if re.search(r"(?i)\b(?:both|pair|couple|doubl)|[双雙俩]", evidence):
         known.add("2")
@@ -49,10 +51,10 @@ def _figure_fault(statement: str, evidence: str, allowed: str, bounded: bool) ->
             continue
         if figure.value not in known:
             return f"the evidence does not have the figure {normalise(statement)[figure.start : figure.end]}"
-        alike = [other for other in given if other.value == figure.value]
-        if figure.unit and alike and all(other.unit and not same_unit(figure.unit, other.unit) for other in alike):
+        alike = given.get(figure.value, set())
+        if figure.unit and alike and all(unit and not same_unit(figure.unit, unit) for unit, _ in alike):
             return f"the evidence gives {figure.value} in another unit"
-        if bounded and _bound_fault(figure, alike):
+        if bounded and _bound_fault(figure, {bound for _, bound in alike}):
             return f"the evidence has another bound on {figure.value}"
     return None
 
@@ -69,6 +71,8 @@ def fault(
         return "it is empty"
     if statement == evidence:
         return None
+    if len(statement) > LONGEST:
+        return "it is too long for one statement"
     names = "\n".join(subject)
     for address in _ADDRESS.findall(statement):
         if address.rstrip(".,;") not in evidence:
@@ -138,6 +142,8 @@ def covers(text: str, claim: str, subject: Iterable[str], others: str = "", page
     if not values(claim) <= stated or names_missing(claim, f"{text}\n{names}\n{page}"):
         return False
     wanted = content(without_figures(claim)) - content(names) - (content(page) - content(text))
+    if content(claim) <= content(others) and not turning_words(claim) - turning_words(others) <= turning_words(text):
+        return False  # Only a word such as "under" sets it apart.
     parts = ((wanted, COVERAGE), (wanted - content(others), 0.5))
     enough = all(len(part & content(text)) >= share * len(part) for part, share in parts)
     return enough and bool(wanted or not page) and (not is_negated(claim) or polarity_fault(claim, text) is None)

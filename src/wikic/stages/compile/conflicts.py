@@ -7,7 +7,9 @@ from itertools import combinations, pairwise
 from math import inf
 
 from wikic.markdown.inline import CJK
+from wikic.markdown.names import mentions
 from wikic.markdown.words import STOPWORDS, content, likeness, stem, turning_words, words
+from wikic.models.builtin.lexicon import class_of
 from wikic.records import Group
 from wikic.stages.compile.figures import Figure, figures, normalise, values, with_figures_as
 from wikic.stages.compile.measures import ABOUT, OVER, UNDER, size
@@ -53,13 +55,15 @@ _PAIRWISE_UP_TO = 150
 
 def _is_label(figure: Figure, text: str) -> bool:
     """Whether a figure says which thing is meant, as in "turbine 2", "the second lock" and 2号机组."""
-    if figure.date or figure.unit or figure.bound:
-        return False
     before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 20]
+    if figure.date or figure.bound:
+        return figure.date == "year" and before.lower().endswith("the ") and bool(re.match(" [A-Za-z]", after))
     if before.endswith("第") or re.search("(?i)(?:st|nd|rd|th)$", text[figure.start : figure.end]):
         following = words(after)[:1]
         return bool(following) and following[0] not in STOPWORDS and not _RANKED.match(after)
-    if re.match(" ?[号號期]", after) or re.search(r"(?:#|\bNo\. ?)$", before):
+    if figure.unit:
+        return False
+    if re.match(" ?[号號期]", after) or re.search(r"(?:#|\bNo\. ?|[A-Z]\w*/)$", before):
         return True
     noun = re.search(r"(?:([A-Za-z]+) )?([A-Za-z]+)[ -]$", before)
     if not noun or noun[2].lower() in STOPWORDS or not text[figure.start : figure.end].isdigit():
@@ -86,13 +90,24 @@ class _Reading:
         return self.fact.claim.text
 
 
-def _read(fact: Fact, subject: frozenset[str]) -> _Reading:
+def _is_about_its_source(text: str, names: Sequence[str]) -> bool:
+    """On the page of a record label, "The album was released by it in 2013" means each source's own album."""
+    opening = re.match(r"(?:It|He|She|Th(?:e|is) ([a-z]+)) (?:was|is|has|had|\w+ed)\b|[它他她]|该(..)", text)
+    noun = (opening[1] or opening[2] or "") if opening else ""
+    named = any(mentions(text, name) for name in names) and not any(mentions(name, noun) for name in names)
+    return opening is not None and named and (not noun or bool(class_of(noun)))
+
+
+def _read(fact: Fact, names: Sequence[str]) -> _Reading:
+    subject = content(" ".join(names))
     text = _CONVERSION.sub("", normalise(fact.claim.text))
     labels = {figure for figure in figures(text) if _is_label(figure, text)}
     stated = [f for f in figures(text) if f not in labels and (not f.weak or f.value == "1")]
     spans = {*stated, *labels}
     bare = without_negation(_CHANGE.sub(" ", with_figures_as(text, lambda figure: "" if figure in spans else None)))
     marks = turning_words(bare) | {f"#{name}" for name in (*(f.value for f in labels), *_LETTER.findall(text))}
+    if _is_about_its_source(text, names):
+        marks |= {f"#{fact.origin.title}"}
     return _Reading(fact, tuple(stated), (content(bare) - subject) | marks, marks, tuple(map(stem, words(bare))))
 
 
@@ -159,10 +174,10 @@ def _relation_in_time(first: _Reading, second: _Reading, amounts_differ: bool) -
     return None if measured or _AGAIN.search(first.text) or _CHANGE.search(first.text) else CONFLICT
 
 
-def _candidates(facts: Sequence[Fact], subject: frozenset[str]) -> Iterable[tuple[_Reading, _Reading]]:
+def _candidates(facts: Sequence[Fact], names: Sequence[str]) -> Iterable[tuple[_Reading, _Reading]]:
     frames: dict[frozenset[str], list[_Reading]] = {}
-    for reading in (_read(fact, subject) for fact in facts):
-        if reading.frame or _CHANGE.search(reading.text) or content(reading.text) & subject:
+    for reading in (_read(fact, names) for fact in facts):
+        if reading.frame or _CHANGE.search(reading.text) or content(reading.text) & content(" ".join(names)):
             frames.setdefault(reading.frame, []).append(reading)
     for alike in frames.values():
         # A source that gives several such statements is listing things, not taking a position.
@@ -183,7 +198,7 @@ def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
     if len({fact.origin.family for fact in facts}) < 2:
         return []
     groups: list[tuple[set[str], set[str]]] = []
-    for first, second in _candidates(prose, content(" ".join(names))):
+    for first, second in _candidates(prose, list(names)):
         if kind := _relation(first, second):
             ids, kinds = {first.fact.claim.id, second.fact.claim.id}, {kind}
             for joined in [group for group in groups if group[0] & ids]:

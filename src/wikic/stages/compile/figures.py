@@ -29,6 +29,7 @@ _SCALES = {
     "trillion": 10**12,
 }
 _SCALES |= {"bn": 10**9, "十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6}
 _DIGITS = dict(zip("零〇一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _MONTHS = "January February March April May June July August September October November December".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -41,8 +42,9 @@ _FIGURE = re.compile(
     rf"|(?P<month>\b(?:{'|'.join(m for m in _MONTHS if m != 'May')})\b|(?<=[\w,] )May\b|\bMay(?= \d)"
     rf"|\b(?:{'|'.join(m[:3] for m in _MONTHS)}|Sept)\b\.?(?= \d))"
     rf"|(?P<day>\b(?:{'|'.join(_DAYS)})(?=s?\b)|(?:星期|周)[一二三四五六日])"
-    r"|(?P<digits>(?:(?<![\w.)%-])[-−](?=\d))?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,40})(?:\.\d{1,40})*)"
+    r"|(?P<money>(?<=[$€£]))?(?P<digits>(?:(?<![\w.)%-])[-−](?=\d))?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,40})(?:\.\d{1,40})*)"
     rf"(?:st|nd|rd|th)?(?P<scale>(?i:[ -]?(?:{_SCALE}|bn)\b)| ?[百千万萬亿億]{{1,2}}(?![米克瓦]))?"
+    r"(?(money)(?P<short>[mMkK]\b)?)"
     rf"|(?P<words>(?i:\b(?:{_WORD}|{_SCALE})(?:[ -](?:{_SCALE})|(?<=ty)[ -](?:{_WORD})"
     rf"|(?:(?<=red)|(?<=sand)|(?<=lion)) (?:and )?(?:{_WORD})){{0,8}}\b))"
     rf"|(?P<percent>百分之)?(?P<han>[{_HAN}]{{1,16}}?(?=千[米克瓦]|[^{_HAN}]|$)(?:点[零一二三四五六七八九]+)?)"
@@ -131,9 +133,9 @@ def _value(match: re.Match[str], text: str) -> tuple[str, bool]:
     if digits.count(".") > 1:
         return digits, False
     number = Decimal(digits)
-    scale = (match["scale"] or "").strip(" -").lower()
-    for part in [scale] if scale.isascii() else scale:
-        number *= _SCALES.get(part, 1)
+    scale = (match["scale"] or match["short"] or "").strip(" -").lower()
+    for part in scale.split() if scale.isascii() else scale:
+        number *= _SHORT_SCALES.get(part) or _SCALES[part]
     # 3.10 is not 3.1 where it is a version, so a trailing zero is kept unless it is all that there is.
     return digits if re.search(r"\.\d*[1-9]0+$", digits) and not scale else _decimal(number), False
 

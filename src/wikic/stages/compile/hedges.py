@@ -36,7 +36,7 @@ _HEDGES = [
         (
             "intended",
             r"(?i:\b(?:plan(?:s|ned)?|intend(?:s|ed)?|hope[ds]?|expected|tried|attempted|threatened|promised)"
-            r" to (?!be\b))"
+            r" to (?!(?<=ded to )be\b))"
             r"|打算|试图|企图|预计|有望|计划(?=[于在])",
             r"will|would|plan|inten|hop|expect|propos|aim|seek|sought|want|tr[yi]|attempt|effort|meant|due|schedul"
             r"|threat|promis|pledg|将|拟|计划|希望|尝试|想|欲",

@@ -48,8 +48,11 @@ _TABLE |= {
     for unit, spellings in {
         "°C": "°c degrees-celsius 摄氏度",
         "°F": "°f degrees-fahrenheit 华氏度",
-        "$": "dollar us-dollar usd 美元",
-        "€": "€ euro eur 欧元",
+        "Hz": "hz hertz 赫兹",
+        "rpm": "rpm",
+        "V": "volt 伏特",
+        "$": "dollar usd 美元",
+        "€": "euro eur 欧元",
         "£": "gbp 英镑",
         "pound": "pound",
         "¥": "",
@@ -67,6 +70,8 @@ _AMBIGUOUS = ({"pound", "£"}, {"pound", "lb"}, {"¥", "yuan"}, {"¥", "yen"})
 _UNITS = {spelling.replace("-", ""): unit for unit, row in _TABLE.items() for spelling in row[2].split()}
 _SPELLINGS = sorted((spelling for row in _TABLE.values() for spelling in row[2].split()), key=len, reverse=True)
 _UNIT = re.compile(rf"(?i)[ 多余-]?({'|'.join(_SPELLINGS).replace('-', '[- ]?')})(?:(?<![a-z])|s?(?![a-z]))")
+_NATIONAL = re.compile(r" (?:US|[A-Z][a-z]+)(?= (?:dollar|crown|kron|franc|pound|rupee|peso|yuan|yen))")
+_SIGN_AFTER = re.compile(r" ?([$€£¥])(?! ?\d)")
 _SIGN = re.compile(r"(?:US ?)?([$€£¥]) ?$")
 
 OVER, UNDER, ABOUT = "over", "under", "about"
@@ -90,7 +95,10 @@ def unit_at(text: str, start: int, end: int) -> tuple[str, int, int]:
     """The unit of the number at a span, or "", and the span that the two take together."""
     if sign := _SIGN.search(text, max(0, start - 5), start):
         return sign[1], sign.start(), end
-    if unit := _UNIT.match(text, end):
+    if sign := _SIGN_AFTER.match(text, end):
+        return sign[1], start, sign.end()
+    national = _NATIONAL.match(text, end)
+    if unit := _UNIT.match(text, national.end() if national else end):
         return _UNITS.get(re.sub("[- ]", "", unit[1].lower()), ""), start, unit.end()
     return "", start, end
 

@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from itertools import permutations
 
 from wikic.markdown.words import is_cjk, stem, words
 
-# Turning a clause round turns these too: "A is north of B" says that B is south of A.
+# These count only before the same words, since "A is north of B" says that B is south of A.
 _RELATIVE = """
 before prior earlier 之前 以前 早于 / after later 之后 以后 晚于
 above over more 超过 以上 高于 多于 大于 / below under less fewer 以下 低于 少于 小于
@@ -26,6 +27,13 @@ began begin start 开始 / end finish 结束
 arrive 抵达 到达 / depart 离开
 all every always 所有 全部 总是 / some few sometimes 部分 一些 有时
 and / or
+before / after / in on
+by / to
+few / many most
+red 红色 / blue 蓝色 / green 绿色 / yellow 黄色 / black 黑色 / white 白色
+stone / steel / iron / concrete / brick / wood wooden timber
+spring 春季 / summer 夏季 / autumn 秋季 / winter 冬季
+hourly / daily 每天 / weekly 每周 / monthly 每月 / yearly annual annually 每年
 """
 _ABSOLUTE = """
 rose rise risen increase grew grow raise expand 增加 上升 增长 提高 上涨 上调 扩大 \
@@ -55,7 +63,7 @@ praise 赞扬 称赞 / criticise criticize condemn 批评 谴责
 love 喜欢 喜爱 / hate 讨厌 厌恶
 profit surplus 盈利 盈余 / loss deficit 亏损 赤字
 mandatory compulsory must 必须 强制 / optional voluntary may 可选 自愿 可以
-will 将会 必将 / may might 可能 也许
+will 将会 必将 / may might could 可能 也许
 common frequent often usually 常见 经常 通常 / rare seldom 罕见 很少
 permanent 永久 / temporary 临时 暂时
 public 公立 公有 国有 / private 私立 私有 私营
@@ -89,8 +97,9 @@ Sides = tuple[frozenset[str], frozenset[str]]
 
 @cache
 def _pairs(table: str) -> list[Sides]:
-    rows = (line.partition(" / ") for line in table.strip().split("\n"))
-    return [(frozenset(map(stem, one.split())), frozenset(map(stem, other.split()))) for one, _, other in rows]
+    """Every two sides of each line, both ways round."""
+    rows = ([frozenset(map(stem, side.split())) for side in line.split(" / ")] for line in table.strip().split("\n"))
+    return [pair for sides in rows for pair in permutations(sides, 2)]
 
 
 @cache
@@ -121,7 +130,7 @@ def opposite(statement: str, evidence: str) -> str | None:
     ours, theirs = _places(statement), _places(evidence)
     new, gone = ours.keys() - theirs.keys(), theirs.keys() - ours.keys()
     for table in (_ABSOLUTE, _RELATIVE):
-        for one, other in (sides for pair in _pairs(table) for sides in (pair, pair[::-1])):
+        for one, other in _pairs(table):
             if not one & new or one & gone or other & new:
                 continue
             for said, given in ((a, b) for a in sorted(one & new) for b in sorted(other & gone)):

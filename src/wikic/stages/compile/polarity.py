@@ -15,7 +15,9 @@ _NEGATION = re.compile(
 _RULED_OUT = re.compile(
     r"(?i:\b(?:(?:fail(?:s|ed|ing|ure)?|refus(?:e[ds]?|ing|al)|declined|unable|unwilling|forbidden|ceased|yet"
     r"|impossible|neglected|forgot) to|den(?:y|ies|ied)(?: that)?|(?:banned|barred|prohibited|prevented) from"
-    r"|lack(?:s|ed)|unlikely (?:to|that))\b)|禁止|严禁|拒绝|难以|缺乏|停止"
+    r"|lack(?:s|ed)|unlikely (?:to|that)|rarely|seldom|hardly"
+    r"|(?:almost|nearly)(?= (?:died|sank|lost|won|\w+[^e]ed)\b))\b)"
+    r"|险些|差点|很少|禁止|严禁|拒绝|难以|缺乏|停止"
 )
 _CLAUSE_END = re.compile(r"[,;.，；。]|\b(?:and|but|while|which|that)\b")
 _DENIAL = re.compile(f"{_NEGATION.pattern}|{_RULED_OUT.pattern}")

@@ -19,7 +19,7 @@ _MUTUAL = re.compile(
     r"(?:, )?(?:(?:is|was|are|were|also) ?)*(?:married(?: to)?|met|borders?|near|next to|(?:merged |along )?with|versus"
     r"|vs?|known as|called|as well as|equal|plus)?|,?(?:[是为即跟同]|就是|以及|或者|又称|又名|毗邻)"
 )
-_PASSIVE = re.compile(r"(\w+) (?:was|were|is|are|been) (?:\w+ly )?(\w+) by (\w+)")
+_PASSIVE = re.compile(r"\b(\w+) (?:was|were|is|are|been) (?:\w+ly )?(\w+) by (\w+)")
 _CHINESE_PASSIVE = re.compile(f"([{CJK}]{{2}})被([{CJK}]{{4,12}})")
 _CLAUSE_END = re.compile(r"[,;:，；。.]|\b(?:and|but|while|whereas|before|after|then|which)\b|并|而")
 
@@ -76,6 +76,25 @@ def _turned_round(passive: Sequence[Token], active: Sequence[Token]) -> bool:
     )
 
 
+def _strayed(ours: Sequence[Token], theirs: Sequence[Token]) -> str | None:
+    """A name that has left its own verb for another: "born in Rome" for "born in Paris and died in Rome"."""
+    said = {token.text for token in ours}
+    given = {(verb, link): name for _, verb, link, name in _ties(theirs)}
+    opener = "," if has_cjk(spell(theirs)) else "and"
+    unsaid = {name for before, verb, _, name in _ties(theirs) if before == opener and verb not in said}
+    return next(
+        (name for _, verb, link, name in _ties(ours) if name in unsaid and given.get((verb, link), name) != name), None
+    )
+
+
+def _ties(tokens: Sequence[Token]) -> Iterator[list[str]]:
+    """Each word that a small word ties to a name, and what stands before it: "and died in Rome"."""
+    for at in range(len(tokens) - 3):
+        run = tokens[at : at + 4]
+        if [token.role for token in run[1:]] == ["word", "filler", "name"] and run[2].text not in LISTING:
+            yield [token.text for token in run]
+
+
 def exchanged(statement: str, evidence: str) -> str | None:
     """Finds two things that have changed places around the same words."""
     ours, theirs = (
@@ -88,6 +107,8 @@ def exchanged(statement: str, evidence: str) -> str | None:
         stated = spell(theirs[second] + theirs[middle] + theirs[first]) in given
         if things and not stated and not _is_mutual(theirs, first, middle, second):
             return f'"{spell(theirs[first])}" and "{spell(theirs[second])}" have changed places'
+    if name := _strayed(ours, theirs):
+        return f'the evidence says something else of "{name}"'
     if _turned_round(ours, theirs) or _turned_round(theirs, ours):
         return "it turns round who did what to whom"
     return None

@@ -1,7 +1,11 @@
 """Generated sources for the benchmarks."""
 
 import random
+import re
 
+from support.model import claim, subject
+
+FACT = r"F\d+s\d+x[012]\b"
 SYLLABLES = "ba ce di fo gu ha ki lo mu ne po ra si tu vo wy".split()
 MEASURES = "depth flow load noise speed wear yield drift glare spread".split()
 
@@ -34,3 +38,22 @@ def write_surveys(folder, count, first=0, pool=None):
         topics = [topic(number % pool), topic((number * 7 + 1) % pool)]
         (folder / f"survey{number:05}.md").write_text(survey(number, dict.fromkeys(topics)))
     return folder
+
+
+def write_reports(folder):
+    """src001.md to src031.md, of about 6,000 characters on 5 of 60 topics, and big.md, of 400,000."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(1, 32):
+        topics = [topic(n) for n in random.Random(number).sample(range(60), 5)]
+        (folder / f"src{number:03}.md").write_text(survey(number, topics))
+    first, *sections = survey(900, [topic(n % 5) for n in range(400)]).split("\n## ")
+    marked = (f"\n## {section.rstrip()} The checkpoint is MARK{n:04}.\n" for n, section in enumerate(sections))
+    (folder / "big.md").write_text((first + "".join(marked))[:400_000].rpartition("\n## ")[0])
+    return folder
+
+
+def first_three(asked):
+    """A mock's extraction: each `##` section is a topic, and its first three sentences are its facts."""
+    rows = list(enumerate(zip(asked.headings, asked.sentences, strict=True), 1))
+    claims = [claim(name, text, number) for number, (name, text) in rows if re.search(FACT, text)]
+    return {"subjects": [subject(name, "concept") for name in dict.fromkeys(asked.headings) if name], "claims": claims}

@@ -1,8 +1,9 @@
 """What a compile costs, counted at the HTTP server.
 
-usage: cost.py REPORTS_FOLDER
+usage: cost.py [REPORTS_FOLDER]
 
 The folder holds src001.md to src031.md and big.md: reports with a `##` section for each topic.
+Without one, they are generated.
 The mock names a source's topics and keeps the first three sentences of each section as facts.
 Characters sent are those of the whole request body's messages and response format.
 """
@@ -13,20 +14,13 @@ import re
 import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from corpus import write_surveys
-from support.model import MockModel, claim, error, subject
-from support.tools import pages, run_cli
+from corpus import FACT, first_three, write_reports, write_surveys
+from support.model import MockModel, error
+from support.tools import pages
 
 from wikic import Wiki
-
-
-def first_three(asked):
-    rows = list(enumerate(zip(asked.headings, asked.sentences, strict=True), 1))
-    claims = [claim(topic, text, number) for number, (topic, text) in rows if re.search(r"x[012] ", text)]
-    return {"subjects": [subject(t, "concept") for t in dict.fromkeys(asked.headings) if t], "claims": claims}
 
 
 def measure(model, label, operation, sources=()):
@@ -47,7 +41,7 @@ def main(reports, scratch):
     *thirty, last = sorted(reports.glob("src*.md"))
     wiki = Wiki(scratch / "thirty", model="mock")
     measure(model, "30 sources", lambda: wiki.ingest(*thirty), thirty)
-    facts = set(re.findall(r"F\d+s\dx[012]", "".join(pages(wiki.path).values())))
+    facts = set(re.findall(FACT, "".join(pages(wiki.path).values())))
     print(f"{'':38}{len(facts):4} facts on {len(pages(wiki.path))} pages")
     measure(model, "one more source", lambda: wiki.ingest(last), [last])
     measure(model, "remove a source", lambda: wiki.rm(thirty[0]))
@@ -73,13 +67,7 @@ def main(reports, scratch):
     sent = "".join(accepted)
     print(f"{'':38}{sum(marker in sent for marker in markers):4} of {len(markers)} markers reached the model")
 
-    model.delay, model.intercept = 0.2, lambda asked: None
-    for label, arguments in (("30 sources, 200 ms a call", ("ingest", *thirty)), ("nothing to do", ("compile",))):
-        started = time.perf_counter()
-        assert run_cli(*arguments, "--wiki", scratch / "timed", "--model", "mock").returncode == 0
-        print(f"{label:38}{time.perf_counter() - started:7.2f} s as a process")
-
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+        main(Path(sys.argv[1]) if sys.argv[1:] else write_reports(Path(folder, "reports")), Path(folder))

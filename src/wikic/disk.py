@@ -1,6 +1,7 @@
 """Reading a wiki's files. Writing them is the job of `wikic.storage` alone."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from wikic.errors import UsageError, WikicError
 
 _SKIPPED_FOLDERS = frozenset(["node_modules", "__pycache__", "site-packages"])
 _SETTLING_NS = 20_000_000
+_FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?---.*\n(?:(?!---).*\n)*?format: *[\"']?(\d{1,9})")
 
 
 def find_wiki(given: str | os.PathLike[str] | None = None) -> Path:
@@ -24,6 +26,12 @@ def find_wiki(given: str | os.PathLike[str] | None = None) -> Path:
 def require_wiki(root: Path) -> None:
     if not any((root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
         raise UsageError(f"There is no wiki at {root}. Run `wikic init` or `wikic ingest`, or name one with --wiki.")
+
+
+def refuse_newer_format(root: Path) -> None:
+    """Only the one key is read, so that it costs nothing and a schema with other faults can still be linted."""
+    if stated := _FORMAT.match(read_file(root, layout.SCHEMA) or b""):
+        layout.require_known_format(int(stated[1]))
 
 
 def stamp(status: os.stat_result) -> str:

@@ -3,6 +3,8 @@
 import hashlib
 import re
 
+from wikic.errors import UsageError
+
 FORMAT = 1
 
 SCHEMA = "SCHEMA.md"
@@ -23,6 +25,13 @@ CACHE = ".wikic"
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 _LOG = re.compile(r"log(-\d{4})?\.md")
+
+
+def require_known_format(number: int) -> None:
+    if number > FORMAT:
+        raise UsageError(
+            f"This wiki has format {number}, and this wikic reads up to {FORMAT}. Upgrade wikic to open it."
+        )
 
 
 def digest(data: str | bytes, length: int = 64) -> str:

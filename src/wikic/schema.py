@@ -89,11 +89,7 @@ def parse_schema(text: str) -> Schema:
     document = frontmatter.parse(text)
     if document.error:
         raise UsageError(f"The frontmatter of SCHEMA.md is not valid YAML: {document.error}. Mend it and retry.")
-    if _number(document, "format", 1) > layout.FORMAT:
-        raise UsageError(
-            f"This wiki has format {document.text('format')}, and this wikic reads up to {layout.FORMAT}. "
-            "Upgrade wikic to open it."
-        )
+    layout.require_known_format(_number(document, "format", 1))
     thresholds: dict[str, Any] = {
         key: _number(document, key, least) for key, least in _THRESHOLDS.items() if document.text(key)
     }

@@ -22,7 +22,7 @@ class Base:
         verify: bool = False,
         progress: Progress | None = None,
     ) -> None:
-        """Nothing is read or created yet.
+        """Nothing is created yet. A wiki of a newer format is refused.
 
         `path` defaults to `WIKI_PATH`, then the nearest folder upward with a SCHEMA.md, then `./wiki`.
         `model` defaults to `WIKIC_MODEL`; with none, or with "", the built-in compiler runs.
@@ -35,6 +35,8 @@ class Base:
         self.path = disk.find_wiki(path)
         layers = os.environ.get("WIKI_BASE", "").split(os.pathsep) if base is None else base
         self.base = tuple(Path(layer).expanduser().resolve() for layer in layers if layer)
+        for root in (self.path, *self.base):
+            disk.refuse_newer_format(root)
         self._options = Options(
             model=(os.environ.get("WIKIC_MODEL", "") if model is None else model).strip() or None,
             jobs=jobs or number_from_environment("WIKIC_JOBS") or JOBS,

@@ -45,11 +45,13 @@ class Curating(Base):
             return [held.describe(workspace, waiting) for waiting in held.waiting(workspace, id)]
 
     def approve(self, id: str) -> Report:
+        """Apply a held operation, around any edits made since. No model is called."""
         from wikic.pipeline import curation
 
         return curation.approve(self.path, id)
 
     def reject(self, id: str) -> Report:
+        """Discard a held operation."""
         from wikic.pipeline import curation
 
         return curation.reject(self.path, id)

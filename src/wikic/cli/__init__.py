@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls a method of `Wiki`, and prints."""
 
+import gc
 import io
 import os
 import sys
@@ -35,4 +36,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    cli(prog_name="wikic")
+    # A compile makes many objects and few cycles. Looking for those less often, and not at exit, saves time.
+    gc.set_threshold(50_000, 20, 100)
+    try:
+        cli(prog_name="wikic")
+    finally:
+        gc.freeze()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, dict[str, Any]] = {
+SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "wiki": {
         "metavar": "DIR",
         "help": "The wiki. Default: WIKI_PATH, the nearest SCHEMA.md upward, or ./wiki.",
@@ -56,7 +56,9 @@ def shared_options(*names: str) -> Callable[[F], F]:
 
     def decorate(function: F) -> F:
         for name in reversed(names):
-            function = click.option(f"--{name}", expose_value=False, callback=_remember, **_OPTIONS[name])(function)
+            function = click.option(f"--{name}", expose_value=False, callback=_remember, **SHARED_OPTIONS[name])(
+                function
+            )
         return function
 
     return decorate

@@ -109,6 +109,10 @@ def undo() -> None:
     """Reverse the last operation.
 
     It refuses if a file has been edited since. Run it again to go further back.
+
+    \b
+      wikic rm notes/rumour.md
+      wikic undo
     """
     finish(open_wiki().undo())
 

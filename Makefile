@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 DEMO := build/demo
 
-.PHONY: demo test example format clean
+.PHONY: demo test wheel bench example docs format clean
 
 demo: $(VENV)/installed
 	rm -rf $(DEMO)
@@ -18,6 +18,19 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+# Installs the wheel alone in an empty environment, and runs the main job from another folder.
+wheel: | $(BIN)/python
+	$(BIN)/python tests/support/installed.py
+
+# DATA is a folder with qa/, html/ and pdf/, as docs/benchmarks.md describes. Without it, those are skipped.
+bench: $(VENV)/installed-dev
+	PYTHONPATH=tests $(BIN)/python benchmarks/all.py $(DATA)
+
+# Regenerates the references of commands and lint rules, and pins new public names.
+docs: $(VENV)/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m support.manual
+	PYTHONPATH=tests $(BIN)/python -m support.surface
 
 # Regenerates fixtures/wiki, which the tests compare byte for byte.
 example: $(VENV)/installed-dev

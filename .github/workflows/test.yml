@@ -20,3 +20,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: make test
+      - run: make wheel

@@ -18,6 +18,7 @@ from wikic.pipeline import held
 from wikic.pipeline.plan import Operation, Plan, make_plan
 from wikic.pipeline.report import log_lines, log_subject, make_report, pending
 from wikic.results import Report, Usage
+from wikic.schema import parse_schema
 from wikic.stages import reconcile
 from wikic.stages.base import Inputs
 from wikic.stages.log import log
@@ -159,7 +160,10 @@ def append_log(root: Path, action: str, subject: str, lines: list[str]) -> None:
     """Log something that changed nothing else, such as a query. A read-only wiki is left alone."""
     if disk.is_writable(root):
         with storage.locked(root):
-            _commit_logged(root, {}, action, subject, lines)
+            paths = _commit_logged(root, {}, action, subject, lines)
+            # A log that is left uncommitted would stop the next `git pull`.
+            if parse_schema(decode(disk.read_file(root, layout.SCHEMA) or b"")).autocommit:
+                git.commit(root, paths, f"{action}: {one_line(subject)[:100]}")
 
 
 def _commit_logged(

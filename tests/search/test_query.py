@@ -2,7 +2,7 @@ import re
 
 import pytest
 from support.model import claim, error, numbered, sentence, subject
-from support.tools import edit
+from support.tools import edit, git
 
 from wikic import Wiki
 from wikic.markdown.words import estimate_tokens
@@ -239,3 +239,23 @@ def test_a_model_may_search_in_the_wikis_language_for_a_question_in_another(vall
 def test_a_request_in_chinese_is_answered_with_the_lead(wiki, note):
     wiki.ingest(note("塔", "# 北港灯塔\n\n北港灯塔是一座花岗岩灯塔。北港灯塔建于1931年。"))
     assert wiki.query("请介绍一下北港灯塔").answer.startswith("北港灯塔是一座花岗岩灯塔。")
+
+
+def test_a_pronoun_comes_with_the_sentence_that_it_points_to(kept):
+    wiki = kept({"raw/notes.md": "# Notes\n\nRain fell. Tarn Bridge is made of stone. It opened in 1902."})
+    assert [cited.quote for cited in wiki.query(OPENED).citations] == [
+        "Tarn Bridge is made of stone.",
+        "It opened in 1902.",
+    ]
+
+
+def test_a_query_does_not_stand_in_the_way_of_a_pull_whose_news_is_then_found(wiki, note, tmp_path):
+    wiki.init(git=True)
+    wiki.ingest(note("weir", "# Upper Weir\n\nThe Upper Weir is a dam."))
+    git(tmp_path, "clone", wiki.path, "clone")
+    clone = Wiki(tmp_path / "clone")
+    assert not clone.query(OPENED).answered
+    wiki.ingest(note("bridge", "# Tarn Bridge\n\nTarn Bridge opened in 1902."))
+    git(clone.path, "pull", "--no-rebase", "--no-edit")
+    assert clone.query(OPENED).citations[0].page == "entities/tarn-bridge.md"
+    assert git(clone.path, "status", "--short") == ""

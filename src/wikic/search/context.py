@@ -15,11 +15,11 @@ from wikic.search.reminders import reminders
 from wikic.search.results import Context, Item
 from wikic.workspace import decode
 
-RELEVANT = 0.36
-RELEVANT_ALONE = 0.6
+RELEVANT = 0.36  # The confidence that is needed where one place has more than SEVERAL of the words.
 SEVERAL = 1.25
-NAMED = 0.6
-FLOOR = 0.33
+RELEVANT_ALONE = 0.6  # Where none has.
+NAMED = 0.6  # A file that is named with this certainty is relevant in any case.
+FLOOR = 0.33  # The share of the best score that a statement needs.
 IMPORTANT = 1.3
 
 _AUTHORS = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}

@@ -1,7 +1,10 @@
 """What the index holds of a file: passages, made of statements."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+_PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their)\b|[它他她其该]")
 
 
 class Place(NamedTuple):
@@ -31,6 +34,11 @@ class Statement(NamedTuple):
     wording: str = ""
     overrules: str = ""
     group: str = ""
+
+    @property
+    def points_back(self) -> bool:
+        """Whether it opens with a pronoun."""
+        return _PRONOUN.match(self.text) is not None
 
 
 class Overruled(NamedTuple):

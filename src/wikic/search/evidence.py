@@ -18,7 +18,7 @@ from wikic.search.weighing import Weigher
 PASSAGES = 12
 PASSAGES_OF_FILE = 40
 JOINED = 0.7  # What two connected places count for, against one that has the same words.
-MEANING = 0.1  # Added to a cosine, to put it on the scale of coverage.
+MEANING = 0.1  # Added to nearness in meaning, to put it on the scale of coverage.
 
 
 class Evidence:
@@ -79,5 +79,7 @@ class Evidence:
             for two in top
             if one.file != two.file and one.is_connected(two)
         ]
-        scores += [MEANING + one.ranked.cosine for one in top[:3] if one.ranked and one.ranked.cosine]
+        # A passage that merely names the subject is near in meaning to every question about it.
+        meant = (one for one in top[:3] if not (strict and one.in_passage and not judge(one.in_passage, one, one)))
+        scores += [MEANING + one.ranked.nearness for one in meant if one.ranked and one.ranked.nearness]
         return max(scores, default=0.0)

@@ -6,25 +6,28 @@ from wikic.search.index import File, any_of
 from wikic.search.scoring import Ranked, Scorer, best_of_each, standing
 from wikic.search.tokens import name_key, proper_names, sequence
 
-SEEDS = 4
+SEEDS = 4  # The best files, whose leads are followed.
 DEPTH = 2
-PEER = 0.9
-MENTION = 1.0
-CUE = 0.5
-SHARED = 0.7
-BACK = 1.0
-LINKED = 0.3
-SHARPNESS = 0.8
-CARRIED = 0.9
-REMAINDER = 1.0
-REPEATED = 0.3
-DECAY = 0.9
-ONWARD = 0.9
-COMPLETE = 0.5
-ASIDE = 0.8
-CEILING = 0.98
-FIRM = 0.7
-NUDGE = 0.1
+PEER = 0.9  # How far a file that the question names is raised toward the best one.
+
+# The strength of a lead.
+MENTION = 1.0  # The seed names the file.
+CUE = 0.5  # Added if it does so after a word of the question.
+BACK = 1.0  # The passage names the seed.
+SHARED = 0.7  # The two have some other name in common.
+ASIDE = 0.8  # Its share if that name is outside the seed's gist.
+LINKED = 0.3  # A link, or a page that cites both.
+SHARPNESS = 0.8  # The power to which a name's rarity is raised.
+FIRM = 0.7  # From here on, the two may make up one answer.
+
+# The score that a lead gives.
+CARRIED = 0.9  # The share of the seed's score.
+ONWARD = 0.9  # Less at the second step.
+COMPLETE = 0.5  # Less if the seed has the whole question.
+REPEATED = 0.3  # What a word counts for that the seed has too.
+CEILING = 0.98  # Nothing is lifted above its seed.
+DECAY = 0.9  # For each better lead from the same seed.
+NUDGE = 0.1  # The least that a passage's own score rises by.
 
 Lead = tuple[Ranked, float, str]
 """A passage, how strongly another leads to it, from 0 to about 1, and why."""
@@ -87,7 +90,7 @@ def _follow(scorer: Scorer, seed: Ranked) -> None:
         if wanted and ranked.file != seed.file and not (seed.via and ranked.file == seed.via.file):
             seed.reached.update([ranked.file] if strength >= FIRM else ())
             new = sum(max(0.0, value - covered.get(term, 0)) for term, value in ranked.terms.items())
-            gain = REMAINDER * new + REPEATED * (sum(ranked.terms.values()) - new)
+            gain = new + REPEATED * (sum(ranked.terms.values()) - new)
             offers.append(((carried * strength + gain) * standing(ranked.file), ranked, strength, why))
     places: dict[File, int] = {}
     for offer, ranked, strength, why in sorted(offers, key=lambda offer: -offer[0]):

@@ -13,6 +13,8 @@ from wikic.search.tokens import joined, pairs, parts, sequence, term
 
 LONGEST = 4000
 MOST_TERMS = 64
+
+# The share of its rarity that a term weighs, if it is not a plain word of the question.
 FRAME = 0.25
 CHARACTER = 0.5
 GUESS = 0.8

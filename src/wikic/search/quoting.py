@@ -7,15 +7,24 @@ from wikic.search.findings import Finding, corrections_first, distinct
 from wikic.search.wording import Said
 
 MOST = 3
-ENOUGH = 0.63
-NEAR = 0.9
-NEW = 0.15
-CORRECTION = 0.7
+ENOUGH = 0.63  # The confidence below which the wiki does not know.
+NEAR = 0.9  # The share of the best score at which another statement is as good.
+NEW = 0.15  # The share of the question that a further statement must add.
+CORRECTION = 0.7  # The share of the best score at which a correction is given too.
 
 
 def is_known(evidence: Evidence) -> bool:
     """Whether one place, or two that are connected, have enough of the question's rarer words."""
     return evidence.confidence(strict=True) >= ENOUGH
+
+
+def _antecedent(evidence: Evidence, finding: Finding, chosen: list[Finding]) -> list[Finding]:
+    """The statement before one like "It opened in 1902.", if nothing else says what it is about."""
+    passage, at = finding.position
+    if not (finding.statement.points_back and finding.around - finding.found - finding.passage.headed):
+        return []
+    before = (other for other in evidence.findings if other.passage is finding.passage and other.found)
+    return [other for other in before if other.position == (passage, at - 1) and not any(map(other.repeats, chosen))]
 
 
 def best(evidence: Evidence) -> list[Finding]:
@@ -26,7 +35,7 @@ def best(evidence: Evidence) -> list[Finding]:
     chosen = [first, *(f for f in others if f.statement.overrules and f.score >= CORRECTION * first.score)][:MOST]
     coverage = evidence.relevance.coverage
     for finding in others:
-        lacking = finding.found - set().union(*(one.around for one in chosen))
+        lacking = finding.found - set().union(*(one.said for one in chosen))
         adds = coverage(lacking) >= NEW and any(map(finding.is_connected, chosen))
         near = (
             finding.score >= NEAR * first.score
@@ -35,7 +44,7 @@ def best(evidence: Evidence) -> list[Finding]:
         told = finding in chosen or any(one.repeats(finding) for one in chosen)
         if len(chosen) < MOST and (adds or (near and not told)):
             chosen.append(finding)
-    return corrections_first(chosen)
+    return corrections_first([*_antecedent(evidence, first, chosen), *chosen])
 
 
 def quoted(evidence: Evidence, findings: list[Finding]) -> list[Said]:

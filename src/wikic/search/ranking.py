@@ -26,10 +26,11 @@ def _add_meaning(scorer: Scorer, model: str) -> None:
     near = nearest(scorer.library, model, scorer.question.text, scorer.only, POOL)
     top = max((ranked.own for ranked in scorer.found.values()), default=1.0)
     floor = max(UNRELATED, min(near.values()) if len(near) == POOL else 0)
-    for passage, cosine in near.items():
-        if cosine > floor:
+    for passage, nearness in near.items():
+        if nearness > floor:
             ranked = scorer.take(passage)
-            ranked.cosine, ranked.similarity = cosine, MEANING * top * (cosine - floor) / (max(near.values()) - floor)
+            ranked.nearness = nearness
+            ranked.similarity = MEANING * top * (nearness - floor) / (max(near.values()) - floor)
             ranked.own = ranked.score = ranked.own + ranked.similarity * standing(passage.file)
 
 

@@ -7,13 +7,13 @@ from wikic.search.library import Library
 from wikic.search.question import CHARACTER, MEASURES, Question, rarity, without_asking
 from wikic.search.tokens import CHINESE_NAMES, pairs, proper_names, term
 
-SYNONYM = 0.7
-SCATTERED = 0.4
-VERB = 0.6
-MASS = 0.1
+SYNONYM = 0.7  # What a word counts for if only a synonym is there.
+SCATTERED = 0.4  # The same if only its Chinese characters are.
+VERB = 0.6  # The weight of a Chinese verb, which an answer often puts otherwise.
+MASS = 0.1  # Added for each rare word found, up to MOST_MASS of them.
 MOST_MASS = 3
+STRANGER = 0.15  # Taken off for a missing name that is at least RARE.
 RARE = 0.5
-STRANGER = 0.15
 
 _SMALL_WORDS = "ucprdfy"
 

@@ -27,6 +27,6 @@ def reminders(evidence: Evidence) -> list[Finding]:
     def applies(finding: Finding) -> bool:
         file = finding.file
         said = set(tokens(f"{file.title}\n{file.tags}")) | (finding.found if file.category in _RULES else set())
-        return file.category != "note" and evidence.relevance.count(telling & said) > 0
+        return file.category != "note" and evidence.relevance.count(telling & said) >= 1
 
     return list(filter(applies, Evidence(library, question.text, ("memory",)).findings))[:MOST]

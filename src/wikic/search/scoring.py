@@ -10,16 +10,18 @@ from wikic.search.library import Library
 from wikic.search.question import Question, rarity
 from wikic.search.tokens import name_key, sequence
 
-SATURATION = 1.0
-LENGTH = 0.5
-TITLE = 2.5
-LONG_NAME = 0.7
-ABOUT = 1.5
-PHRASE = 0.25
-NAMED = 1.4
-LOWER_CASE = 0.3
-PARTIAL = 0.5
-VARIANT = 0.7
+SATURATION = 1.0  # BM25's k1.
+LENGTH = 0.5  # BM25's b.
+TITLE = 2.5  # The occurrences that a term in the title or an alias counts for.
+ABOUT = 1.5  # The same for the summary, a tag or a heading.
+PHRASE = 0.25  # Added to two terms that stand together as in the question.
+NAMED = 1.4  # For a file that the question names, in units of the rarest word.
+
+# How certain it is that some words name a file.
+LONG_NAME = 0.7  # At least, for a name of several words, however common.
+LOWER_CASE = 0.3  # One word in lower case.
+PARTIAL = 0.5  # Several in lower case, or part of a longer name.
+VARIANT = 0.7  # An alias or a shortened title, where another file has just that title.
 
 _STANDING = {"page": 1.0, "memory": 1.0, "raw": 0.9, "answer": 0.6}
 _BASE_LAYER = 0.85
@@ -31,6 +33,7 @@ class Ranked:
     """`terms` is what each word of the question adds to `own`, the score without the graph.
 
     `named` is the certainty that the question names its file. `reached` holds the files that it leads to.
+    `nearness` is that in meaning, from 0 to 1, and `similarity` what it adds to `own`.
     `via` is the passage that lifted it, and `note` says how.
     """
 
@@ -40,7 +43,7 @@ class Ranked:
     score: float
     named: float = 0.0
     similarity: float = 0.0
-    cosine: float = 0.0
+    nearness: float = 0.0
     reached: set[File] = field(default_factory=set)
     via: "Ranked | None" = None
     note: str = ""

@@ -12,6 +12,7 @@ import sqlite3
 from array import array
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -22,6 +23,12 @@ from wikic.search.library import Library
 
 BATCH = 32
 SHORTLIST = 300
+# Unrelated texts have a cosine near 0 under one model and near 0.8 under another. These show which it is.
+_UNRELATED = (
+    "Fold the egg whites gently into the batter.",
+    "The referee added four minutes at the end of the half.",
+    "Her umbrella was still lying on the back seat.",
+)
 _TABLE = "CREATE TABLE IF NOT EXISTS vectors (digest TEXT PRIMARY KEY, signs BLOB, vector BLOB)"
 _REMEDY = "Check WIKIC_EMBEDDINGS_URL or OPENAI_BASE_URL and the model's name, or search without --embeddings."
 
@@ -72,19 +79,14 @@ def _signs(vector: Sequence[float]) -> bytes:
     return int("".join("01"[x > 0] for x in vector), 2).to_bytes(-(-len(vector) // 8))
 
 
-def _store(library: Library, model: str) -> sqlite3.Connection:
-    file = library.shelf.cache(f"vectors-{layout.digest(model, 12)}.sqlite")
-    for name in (file, file) if file else ():
-        db = sqlite3.connect(name, timeout=60)
-        try:
-            db.execute(_TABLE)
-            return db
-        except sqlite3.DatabaseError:
-            db.close()
-            with suppress(OSError):
-                name.unlink()
-    db = sqlite3.connect(":memory:")
-    db.execute(_TABLE)
+def _open(library: Library, name: str) -> sqlite3.Connection:
+    """A read-only wiki's vectors are copied to memory, where new ones can join them."""
+    file = library.shelf.cache(name)
+    db = sqlite3.connect(file or ":memory:", timeout=60)
+    if file is None:
+        address = f"{(library.shelf.root / layout.CACHE / name).as_uri()}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as stored:
+            stored.backup(db)
     return db
 
 
@@ -101,22 +103,42 @@ def _vector(db: sqlite3.Connection, digest: str) -> "array[float]":
     return array("f", db.execute("SELECT vector FROM vectors WHERE digest = ?", (digest,)).fetchone()[0])
 
 
-def nearest(library: Library, model: str, text: str, only: Filter, wanted: int) -> dict[Passage, float]:
-    """The passages nearest in meaning to a text, with their cosines. Those that have no vector yet get one."""
-    embedder, asked = Embedder(model), layout.digest(text, 16)
+def _cosine(one: Sequence[float], other: Sequence[float]) -> float:
+    return float(sum(map(operator.mul, one, other)))
+
+
+def _nearest(
+    db: sqlite3.Connection, embedder: Embedder, library: Library, text: str, only: Filter, wanted: int
+) -> dict[Passage, float]:
+    db.execute(_TABLE)
+    signs: dict[str, bytes] = dict(db.execute("SELECT digest, signs FROM vectors"))
+    asked, probes = layout.digest(text, 16), {layout.digest(probe, 16): probe for probe in _UNRELATED}
+    if not signs.keys() >= {asked, *probes}:
+        signs |= _keep(db, embedder, {asked: text} | probes)
     passages = [(index, one, digest) for index in library.indexes for one, digest in index.digests(only)]
-    with closing(_store(library, model)) as db:
-        signs: dict[str, bytes] = dict(db.execute("SELECT digest, signs FROM vectors"))
-        signs |= {} if asked in signs else _keep(db, embedder, {asked: text})
-        # Vectors of another size are from another model that went by this name.
-        missing = list({p[2]: p for p in passages if len(signs.get(p[2], b"")) != len(signs[asked])}.values())
-        for done in range(0, len(missing), BATCH):
-            if library.shelf.progress:
-                library.shelf.progress("Embedding", done, len(missing))
-            batch = missing[done : done + BATCH]
-            signs |= _keep(db, embedder, {digest: index.passages([one])[0].meaning for index, one, digest in batch})
-        own, vector = int.from_bytes(signs[asked]), _vector(db, asked)
-        near = heapq.nsmallest(SHORTLIST, passages, key=lambda p: (own ^ int.from_bytes(signs[p[2]])).bit_count())
-        cosines = [(sum(map(operator.mul, vector, _vector(db, digest))), index, one) for index, one, digest in near]
+    # Vectors of another size are from another model that went by this name.
+    missing = list({p[2]: p for p in passages if len(signs.get(p[2], b"")) != len(signs[asked])}.values())
+    for done in range(0, len(missing), BATCH):
+        if library.shelf.progress:
+            library.shelf.progress("Embedding", done, len(missing))
+        batch = missing[done : done + BATCH]
+        signs |= _keep(db, embedder, {digest: index.passages([one])[0].meaning for index, one, digest in batch})
+    own, vector = int.from_bytes(signs[asked]), _vector(db, asked)
+    near = heapq.nsmallest(SHORTLIST, passages, key=lambda p: (own ^ int.from_bytes(signs[p[2]])).bit_count())
+    cosines = [(_cosine(vector, _vector(db, digest)), index, one) for index, one, digest in near]
+    zero = max(0.0, median(_cosine(vector, _vector(db, probe)) for probe in probes))
     best = heapq.nlargest(wanted, cosines, key=lambda item: item[0])
-    return {index.passages([one])[0]: cosine for cosine, index, one in best}
+    return {index.passages([one])[0]: (cosine - zero) / max(0.01, 1 - zero) for cosine, index, one in best}
+
+
+def nearest(library: Library, model: str, text: str, only: Filter, wanted: int) -> dict[Passage, float]:
+    """The passages nearest in meaning to a text, each from 0 for unrelated to 1. Those with no vector get one."""
+    name, embedder = f"vectors-{layout.digest(model, 12)}.sqlite", Embedder(model)
+    try:
+        with closing(_open(library, name)) as db:
+            return _nearest(db, embedder, library, text, only, wanted)
+    except sqlite3.DatabaseError:
+        if file := library.shelf.cache(name):
+            file.unlink(missing_ok=True)
+        with closing(sqlite3.connect(file or ":memory:", timeout=60)) as db:
+            return _nearest(db, embedder, library, text, only, wanted)

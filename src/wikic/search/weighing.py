@@ -16,6 +16,7 @@ from wikic.search.tokens import sequence, tokens
 HEADING = 0.9
 BEFORE = 0.45
 AFTER = 0.25
+ANTECEDENT = 0.7  # In the statement before one that opens with a pronoun.
 LOCAL = 0.5  # How much less a missing word costs, the more of the passage's statements have it.
 FRAMING = 2.5  # Gives back some weight to words like "long" in "how long", which do tell statements apart.
 PHRASE = 0.1  # For two words that stand together as in the question.
@@ -66,8 +67,10 @@ class Weigher:
         for at, statement in enumerate(statements):
             alone = statement.header or statement.by == "memory"
             before, after = (lent[n] if 0 <= n < len(lent) and not alone else set() for n in (at - 1, at + 1))
-            shares = dict.fromkeys(after, AFTER) | dict.fromkeys(before, BEFORE) | dict.fromkeys(headed, HEADING)
-            shares |= dict.fromkeys(terms[at], 1.0)
+            shares = dict.fromkeys(after, AFTER) | dict.fromkeys(
+                before, ANTECEDENT if statement.points_back else BEFORE
+            )
+            shares |= dict.fromkeys(headed, HEADING) | dict.fromkeys(terms[at], 1.0)
             words = sum(weight * (1 - sway.get(t, 1) * (1 - shares.get(t, 0))) for t, weight in self._weights.items())
             score = words / self._total + self._bonus(statement, headed) + PASSAGE * fit
             score *= BASE_LAYER if file.index.layer else 1

@@ -158,6 +158,11 @@ def test_a_sentence_does_not_cover_a_claim_that_differs_from_it_in_a_small_word(
     assert covers("The road runs both over and under the canal.", under, [], others=over)
 
 
+def test_a_numbered_subject_does_not_replace_a_name_that_is_like_it():
+    assert fault("昨天青岚二号发电机组宣布停产。", "昨天青岚机组发电宣布停产。", ["青岚二号发电机组"])
+    assert fault("昨天青岚二号机组停产。", "昨天机组停产。", ["青岚二号机组"]) is None
+
+
 def test_both_of_two_facts_that_differ_in_a_small_word_reach_the_page(wiki, note):
     facts = ["Orvik Road runs over the canal.", "Orvik Road runs under the canal."]
     wiki.ingest(note("a", facts[0]), note("b", facts[1]))

@@ -163,6 +163,8 @@ def _replacement(
         )
         spelled = {spell(side).replace(" ", "").removeprefix("the") for side in (new, old)}
         renamed = spelled <= aliases if lone else {*added, *lost} <= subject
+        if lone and not lost and has_cjk(spell(new)) and any(t.role == "figure" and t.text in added for t in new):
+            return f'"{spell(new)}" puts a number into "{spell(old)}"'
         if not added or not lost or renamed or POINTS_BACK.match(spell(old)):
             continue
         if _shortens_the_subject(new, old, added, lost, subject):

@@ -162,16 +162,17 @@ def test_a_forgotten_fact_leaves_saved_answers(valley, how):
     assert "juniper" in text_of(valley, answer)
     valley.forget(**how)
     assert valley.search("juniper") == []
-    assert [hit.status for hit in valley.search("gate code", type="query")] == ["stale"]
+    assert answer.saved not in [hit.path for hit in valley.search("gate code")]
+    assert [hit.path for hit in valley.search("gate code", status="stale")] == [answer.saved]
 
 
-def test_search_shows_an_answer_as_stale_before_any_compile(valley, monkeypatch):
+def test_search_knows_an_answer_to_be_stale_before_any_compile(valley, monkeypatch):
     valley.remember("Gate: The gate code is juniper.", expires="2d")
     valley.query("What is the gate code?", save=True)
     valley.query(OPENED, save=True)
 
     def statuses():
-        return [valley.search(word, type="query")[0].status for word in ("juniper", "1902")]
+        return [valley.search(word, type="query", archived=True)[0].status for word in ("juniper", "1902")]
 
     assert statuses() == ["active", "active"]
     assert valley.search("derived evidence") == []
@@ -179,3 +180,11 @@ def test_search_shows_an_answer_as_stale_before_any_compile(valley, monkeypatch)
     assert statuses() == ["active", "stale"]
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(int(os.environ["SOURCE_DATE_EPOCH"]) + 5 * 86400))
     assert statuses() == ["stale", "stale"]
+    assert valley.search("juniper") == valley.search("juniper", status="active") == []
+    assert [hit.kind for hit in valley.search("juniper", status="stale")] == ["answer"]
+
+
+def test_the_status_archived_finds_whatever_is_shown_with_it(valley):
+    valley.remember("Gate: The gate code is juniper.")
+    valley.forget("Gate")
+    assert [hit.path for hit in valley.search("juniper", status="Archived")] == ["_archive/memory/gate.md"]

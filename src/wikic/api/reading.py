@@ -43,8 +43,8 @@ class Reading(Base):
         """The `k` best files, each with its best section. `scope` is "all", "pages" or "raw".
 
         `type`, `tag` and `status` filter by frontmatter; several tags must all be there. `archived` adds
-        `_archive/`, removed sources and old versions. `explain` fills each hit's `why`. `embeddings` names
-        a model for semantic search, and defaults to `WIKIC_EMBEDDINGS`.
+        `_archive/`, removed sources, old versions and stale saved answers. `explain` fills each hit's `why`.
+        `embeddings` names a model for semantic search, and defaults to `WIKIC_EMBEDDINGS`.
         """
         from wikic.search.hits import search
         from wikic.search.index import Filter
@@ -54,7 +54,7 @@ class Reading(Base):
             raise UsageError('`scope` must be "all", "pages" or "raw", and `k` 1 or more.')
         tags = (tag,) if isinstance(tag, str) else tuple(tag or ())
         only = Filter(
-            clock.today(), _SCOPES[scope], type, tuple(filter(None, tags)), status, archived or status == "archived"
+            clock.today(), _SCOPES[scope], type, tuple(filter(None, tags)), status and status.casefold(), archived
         )
         return consult(self._shelf(embeddings), lambda library: search(library, _text(text), k, only, explain))
 

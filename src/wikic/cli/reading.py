@@ -41,7 +41,7 @@ def _print_hits(hits: "list[Hit]") -> None:
 @click.option("--type", metavar="TYPE", help="Only this page type or memory category.")
 @click.option("--tag", metavar="TAG", multiple=True, help="Only pages with this tag. May be repeated.")
 @click.option("--status", metavar="STATUS", help="Only pages with this status.")
-@click.option("--archived", is_flag=True, help="Also archived pages, removed sources and old versions.")
+@click.option("--archived", is_flag=True, help="Also archived pages, removed sources, old versions and stale answers.")
 @click.option("--explain", is_flag=True, help="Say why each hit ranked.")
 @_embeddings
 def search(text: tuple[str, ...], **options: Any) -> None:
@@ -67,7 +67,7 @@ def context(text: tuple[str, ...], **options: Any) -> None:
     Prints nothing when nothing is relevant. With `-`, TEXT is read from standard input.
 
     \b
-      wikic context "plan the bridge inspection" --max-chars 600
+      wikic context "plan the inspection of Tarn Bridge" --max-chars 600
     """
     given = sys.stdin.buffer.read().decode(errors="replace") if text == ("-",) else " ".join(text)
     show(open_wiki().context(given, **options), lambda pack: say(pack.text) if pack.text else None)

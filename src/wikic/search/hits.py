@@ -1,8 +1,10 @@
 """`search`: the best section of each file, with a snippet."""
 
+from itertools import islice
+
 from wikic.markdown.inline import join_sentences, one_line, shorten, width
 from wikic.search.entries import Statement
-from wikic.search.index import File, Filter
+from wikic.search.index import ARCHIVED, File, Filter
 from wikic.search.library import Library
 from wikic.search.question import Question, parse
 from wikic.search.ranking import rank
@@ -66,12 +68,19 @@ def _why(ranked: Ranked, question: Question) -> list[str]:
 def _status(library: Library, file: File) -> str:
     """A saved answer may have lost its evidence since the last compile: to an edit, or a memory's expiry."""
     if file.retired:
-        return "archived"
+        return ARCHIVED
     if file.kind == "answer" and file.index.layer is None:
         from wikic.search.saved import status_of
 
         return status_of(library, file)
     return file.status
+
+
+def _is_wanted(hit: Hit, only: Filter) -> bool:
+    """A stale answer may repeat what was forgotten or overruled, so it is shown only on request."""
+    if hit.kind != "answer":
+        return True
+    return hit.status == only.status if only.status else only.archived or hit.status != "stale"
 
 
 def _hit(library: Library, ranked: Ranked, question: Question, explain: bool) -> Hit:
@@ -93,5 +102,5 @@ def _hit(library: Library, ranked: Ranked, question: Question, explain: bool) ->
 
 def search(library: Library, text: str, k: int, only: Filter, explain: bool) -> list[Hit]:
     question = parse(library, text)
-    best = best_of_each(rank(library, question, only, k))[:k]
-    return [_hit(library, ranked, question, explain) for ranked in best]
+    hits = (_hit(library, ranked, question, explain) for ranked in best_of_each(rank(library, question, only, k)))
+    return list(islice((hit for hit in hits if _is_wanted(hit, only)), k))

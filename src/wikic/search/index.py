@@ -18,13 +18,14 @@ if TYPE_CHECKING:
     from wikic.workspace import Workspace
 
 KINDS = ("page", "raw", "memory", "answer")
+ARCHIVED = "archived"
 
 _FILE = "f.id, f.path, f.key, f.kind, f.title, f.type, f.category, f.tags, f.status, f.origin, f.date, f.retired"
 
 
 @dataclass(frozen=True)
 class Filter:
-    """Which files count. Memory that expired before `today` never does."""
+    """Which files count. Memory that expired before `today` never does. `status` is in lower case."""
 
     today: str
     kinds: tuple[str, ...] = KINDS
@@ -41,9 +42,11 @@ class Filter:
             ("(f.expires = '' OR f.expires >= ?)", [self.today]),
         ]
         tests += [("? IN (f.type, f.category)", [self.type.casefold()])] if self.type else []
-        tests += [("f.status = ?", [self.status.casefold()])] if self.status else []
+        # A saved answer's status is known only once its evidence is looked at.
+        status = f"(f.kind = 'answer' OR ? IN (f.status, CASE WHEN f.retired THEN '{ARCHIVED}' END))"
+        tests += [(status, [self.status])] if self.status else []
         tests += [("instr(f.tags, ?)", [f"\n{tag.casefold().lstrip('#')}\n"]) for tag in self.tags]
-        tests += [] if self.archived else [("NOT f.retired", [])]
+        tests += [] if self.archived or self.status == ARCHIVED else [("NOT f.retired", [])]
         values = [value.encode(errors="replace").decode() for _, given in tests for value in given]
         return " AND ".join(test for test, _ in tests), values
 

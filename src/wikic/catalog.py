@@ -35,7 +35,7 @@ def _matters(path: str) -> bool:
 
 
 def _digest(path: str, data: bytes | None) -> str:
-    return layout.digest(data, 24) if data is not None and _matters(path) else ""
+    return (layout.fingerprint(data) or "") if _matters(path) else ""
 
 
 def _clean(text: str) -> str:

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
@@ -35,7 +36,7 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
     parts: dict[str, list[Any]] = {kind: [] for kind in classes}
     common = False  # The part of a diff3 conflict that both sides replaced.
     for line in text.lstrip("\ufeff").split("\n"):
-        if line.startswith(("<<<<<<<", "|||||||", "=======", ">>>>>>>")):
+        if line.startswith(MARKERS):
             common = line[0] == "|"
         elif line.strip() and not common:
             try:

@@ -86,6 +86,12 @@ def read_file(root: Path, path: str) -> bytes | None:
         raise WikicError(f"Cannot read {path}: {error.strerror}. Check the file and its permissions.") from None
 
 
+def read_text(root: Path, path: str) -> str | None:
+    """A file's text, with any bytes that are not UTF-8 kept, or None if there is no such file."""
+    data = read_file(root, path)
+    return None if data is None else data.decode("utf-8", "surrogateescape")
+
+
 def is_writable(root: Path) -> bool:
     cache = root / layout.CACHE
     return os.access(cache if cache.is_dir() else root, os.W_OK)

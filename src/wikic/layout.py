@@ -40,6 +40,11 @@ def digest(data: str | bytes, length: int = 64) -> str:
     return hashlib.sha256(raw).hexdigest()[:length]
 
 
+def fingerprint(data: bytes | None) -> str | None:
+    """What tells one state of a file from another. None stands for no file."""
+    return None if data is None else digest(data, 24)
+
+
 def stem(path: str) -> str:
     """A file's name without its folder or `.md`."""
     return path.rpartition("/")[2].removesuffix(".md")

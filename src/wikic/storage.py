@@ -23,27 +23,23 @@ _SYNC_EACH_UP_TO = 200
 
 
 @dataclass(frozen=True)
-class Operation:
-    """A journal. `files` has each path's hash before and after, None where there is no file."""
+class Journal:
+    """An operation. `files` has each path's hash before and after, None where there is no file."""
 
     label: str
     files: dict[str, list[str | None]]
     undoable: bool
     reverses: str
-    journal: Path
+    file: Path
 
     def before(self) -> dict[str, bytes | None]:
         import zipfile
 
-        with zipfile.ZipFile(self.journal) as archive:
+        with zipfile.ZipFile(self.file) as archive:
             return {
                 path: None if old is None else archive.read(str(number))
                 for number, (path, (old, _)) in enumerate(self.files.items())
             }
-
-
-def _hash(data: bytes | None) -> str | None:
-    return None if data is None else layout.digest(data, 24)
 
 
 def _write(file: Path, data: bytes, sync: bool = True) -> None:
@@ -136,7 +132,7 @@ def commit(root: Path, new: Contents, old: Contents, label: str, undoable: bool 
     if not new:
         return
     journal = root / layout.CACHE / "staging.zip"
-    files = {path: [_hash(old[path]), _hash(data)] for path, data in new.items()}
+    files = {path: [layout.fingerprint(old[path]), layout.fingerprint(data)] for path, data in new.items()}
     try:
         with zipfile.ZipFile(journal, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("operation", json.dumps([label, files, undoable, reverses]))
@@ -152,7 +148,7 @@ def commit(root: Path, new: Contents, old: Contents, label: str, undoable: bool 
             _recover(root)
         raise
     try:
-        _finish(root, Operation(label, files, undoable, reverses, journal.with_name("committing.zip")))
+        _finish(root, Journal(label, files, undoable, reverses, journal.with_name("committing.zip")))
     except BaseException:
         _recover(root)
         raise
@@ -176,10 +172,10 @@ def _stage(root: Path, new: Contents, journal: Path) -> None:
 
 def _edited(root: Path, files: Mapping[str, list[str | None]]) -> list[str]:
     """The files that are neither as an operation found them nor as it leaves them."""
-    return [path for path, hashes in files.items() if _hash(disk.read_file(root, path)) not in hashes]
+    return [path for path, hashes in files.items() if layout.fingerprint(disk.read_file(root, path)) not in hashes]
 
 
-def _finish(root: Path, operation: Operation) -> None:
+def _finish(root: Path, operation: Journal) -> None:
     for path, (_, after) in operation.files.items():
         if after is None:
             (root / path).unlink(missing_ok=True)
@@ -192,15 +188,15 @@ def _finish(root: Path, operation: Operation) -> None:
     if operation.reverses:
         (history / operation.reverses).unlink(missing_ok=True)
     if not operation.undoable:
-        operation.journal.unlink()
+        operation.file.unlink()
         return
     earlier = sorted(history.glob("*.zip"))
-    operation.journal.replace(history / f"{int(earlier[-1].stem) + 1 if earlier else 1:09}.zip")
+    operation.file.replace(history / f"{int(earlier[-1].stem) + 1 if earlier else 1:09}.zip")
     for forgotten in earlier[: 1 - UNDO_DEPTH]:
         forgotten.unlink()
 
 
-def _read_operation(root: Path, journal: Path) -> Operation | None:
+def _read_journal(root: Path, journal: Path) -> Journal | None:
     if not journal.exists():
         return None
     import zipfile
@@ -211,11 +207,11 @@ def _read_operation(root: Path, journal: Path) -> Operation | None:
     except (zipfile.BadZipFile, KeyError, ValueError):
         return None
     safe = all(disk.is_inside(root, path) for path in files)
-    return Operation(label, files, undoable, Path(reverses).name, journal) if safe else None
+    return Journal(label, files, undoable, Path(reverses).name, journal) if safe else None
 
 
 def _discard(root: Path, journal: Path) -> None:
-    if operation := _read_operation(root, journal):
+    if operation := _read_journal(root, journal):
         for path in operation.files:
             _staged(_target(root, path)).unlink(missing_ok=True)
     journal.unlink(missing_ok=True)
@@ -223,7 +219,7 @@ def _discard(root: Path, journal: Path) -> None:
 
 def _recover(root: Path) -> None:
     _discard(root, root / layout.CACHE / "staging.zip")
-    operation = _read_operation(root, root / layout.CACHE / "committing.zip")
+    operation = _read_journal(root, root / layout.CACHE / "committing.zip")
     if operation is None:
         return
     edited = _edited(root, operation.files)
@@ -236,15 +232,17 @@ def _recover(root: Path) -> None:
             (root / path).unlink(missing_ok=True)
         elif path not in edited and data is not None:
             write_atomically(_target(root, path), data)
-    _discard(root, operation.journal)
+    _discard(root, operation.file)
 
 
-def last_operation(root: Path) -> Operation | None:
+def last_operation(root: Path) -> Journal | None:
     """The newest operation that can be undone."""
     newest = max((root / layout.CACHE / "undo").glob("*.zip"), default=None)
-    return _read_operation(root, newest) if newest else None
+    return _read_journal(root, newest) if newest else None
 
 
-def changed_since(root: Path, operation: Operation) -> list[str]:
+def changed_since(root: Path, operation: Journal) -> list[str]:
     """The files that are no longer as an operation left them."""
-    return [path for path, (_, after) in operation.files.items() if _hash(disk.read_file(root, path)) != after]
+    return [
+        path for path, (_, after) in operation.files.items() if layout.fingerprint(disk.read_file(root, path)) != after
+    ]

@@ -26,10 +26,10 @@ class Compiling(Base):
         if not (upgrade or dry_run) and is_settled(self.path):
             return Report()
         from wikic.pipeline.driver import Mode, run
-        from wikic.pipeline.plan import Operation
+        from wikic.pipeline.plan import COMPILE
 
         mode = Mode(dry_run, review, "stale" if upgrade else "")
-        return run(self.path, Operation("compile", reads=True), self._options, mode)
+        return run(self.path, COMPILE, self._options, mode)
 
     def status(self) -> Status:
         """The wiki's size, and what is pending or stale and why. It never calls a model."""

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Name = str | os.PathLike[str]
 
 
-class Reading(TypedDict, total=False):
+class ReadOptions(TypedDict, total=False):
     """How sources are read.
 
     `password` opens PDFs, and `encoding` overrides what is detected. `force` takes a page that looks like a
@@ -41,7 +41,7 @@ class Ingesting(Base):
         dry_run: bool = False,
         review: bool = False,
         within: Name | Sequence[Name] | None = None,
-        **reading: Unpack[Reading],
+        **reading: Unpack[ReadOptions],
     ) -> Report:
         """Store URLs, files, folders, lists of URLs or `-` for stdin in `raw/`, and compile them.
 
@@ -65,7 +65,7 @@ class Ingesting(Base):
         compile: bool = True,
         dry_run: bool = False,
         review: bool = False,
-        **reading: Unpack[Reading],
+        **reading: Unpack[ReadOptions],
     ) -> "Refreshed":
         """Fetch again all sources that came from URLs, or those named, and compile the ones that changed."""
         from wikic.pipeline.driver import Mode
@@ -76,7 +76,6 @@ class Ingesting(Base):
 
     def watch(self, *, interval: float = 1.0, stop: Event | None = None) -> Iterator[Report]:
         """Compile what is dropped into `raw/`, and yield a report each time, until `stop` is set."""
-        from wikic.pipeline.driver import Mode
         from wikic.pipeline.watching import watch
 
-        return watch(self.path, self._options, Mode(), interval, stop or Event())
+        return watch(self.path, self._options, interval, stop or Event())

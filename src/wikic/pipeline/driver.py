@@ -3,26 +3,27 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from wikic import clock, disk, git, layout, storage
 from wikic.catalog import Catalog, open_catalog
 from wikic.errors import ConflictError
-from wikic.markdown.inline import escape, one_line
+from wikic.markdown.inline import escape
 from wikic.models.cache import ReplyCache
 from wikic.models.calls import Call, pack
 from wikic.models.endpoint import Endpoint
 from wikic.options import Options
 from wikic.pipeline import held
 from wikic.pipeline.plan import Operation, Plan, make_plan
-from wikic.pipeline.report import log_lines, log_subject, make_report, pending
+from wikic.pipeline.report import commit_subject, log_lines, log_subject, make_report, pending
 from wikic.results import Report, Usage
 from wikic.schema import parse_schema
 from wikic.stages import reconcile
 from wikic.stages.base import Inputs
 from wikic.stages.log import log
-from wikic.workspace import Workspace, decode, encode
+from wikic.workspace import Workspace, encode
 
 _RETRIES = 5
 
@@ -120,7 +121,7 @@ def _land(
     settled = [path for path in reconcile.conflicted(workspace.stored) if path in workspace.changes]
     if written and workspace.schema.autocommit:
         sources = [r.raw for r in report.sources if r.raw and r.status != "unchanged" and not mode.review]
-        message = "\n".join([f"{action}: {one_line(subject)[:100]}", "", *(f"- {line[:500]}" for line in lines[-40:])])
+        message = "\n".join([commit_subject(action, subject), "", *(f"- {line[:500]}" for line in lines[-40:])])
         report.warnings += filter(None, [git.commit(root, [*written, *sources, *settled], message)])
     if plan.whole and not mode.review:
         unread = (
@@ -162,8 +163,8 @@ def append_log(root: Path, action: str, subject: str, lines: list[str]) -> None:
         with storage.locked(root):
             paths = _commit_logged(root, {}, action, subject, lines)
             # A log that is left uncommitted would stop the next `git pull`.
-            if parse_schema(decode(disk.read_file(root, layout.SCHEMA) or b"")).autocommit:
-                git.commit(root, paths, f"{action}: {one_line(subject)[:100]}")
+            if parse_schema(disk.read_text(root, layout.SCHEMA) or "").autocommit:
+                git.commit(root, paths, commit_subject(action, subject))
 
 
 def _commit_logged(
@@ -174,10 +175,7 @@ def _commit_logged(
     lines: list[str],
     reverses: str = "",
 ) -> list[str]:
-    def read(path: str) -> str | None:
-        data = disk.read_file(root, path)
-        return None if data is None else decode(data)
-
+    read = partial(disk.read_text, root)
     written = dict(changes) | {p: encode(text) for p, text in log(read, clock.today(), action, subject, lines).items()}
     old = {path: disk.read_file(root, path) for path in written}
     storage.commit(root, written, old, f"{action} | {subject}", undoable=False, reverses=reverses)
@@ -199,7 +197,7 @@ def undo(root: Path) -> Report:
         plan = Plan(workspace.apply(before))
         report = make_report(plan, {p: data for p, data in before.items() if not p.startswith(layout.META)}, {})
         autocommit = workspace.schema.autocommit
-        paths = _commit_logged(root, before, "undo", operation.label, log_lines(plan, report), operation.journal.name)
+        paths = _commit_logged(root, before, "undo", operation.label, log_lines(plan, report), operation.file.name)
         if autocommit:
-            report.warnings += filter(None, [git.commit(root, paths, f"undo: {one_line(operation.label)[:100]}")])
+            report.warnings += filter(None, [git.commit(root, paths, commit_subject("undo", operation.label))])
         return report

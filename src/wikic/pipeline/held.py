@@ -33,10 +33,6 @@ class Held:
         return f"{layout.REVIEWS}{self.id}.json"
 
 
-def _hash(data: bytes | None) -> str | None:
-    return None if data is None else layout.digest(data, 24)
-
-
 def _stored(data: bytes | None) -> dict[str, str | list[str]]:
     try:
         return {} if data is None else {"lines": data.decode().split("\n")}
@@ -47,7 +43,10 @@ def _stored(data: bytes | None) -> dict[str, str | list[str]]:
 def hold(
     workspace: Workspace, written: Mapping[str, bytes | None], action: str, subject: str, inputs: Inputs
 ) -> tuple[str, Changes]:
-    files = {path: {"before": _hash(workspace.read_bytes(path)), **_stored(data)} for path, data in written.items()}
+    files = {
+        path: {"before": layout.fingerprint(workspace.read_bytes(path)), **_stored(data)}
+        for path, data in written.items()
+    }
     held = {"action": action, "subject": subject, "date": inputs.today, "model": inputs.model, "files": files}
     text = json.dumps(held, ensure_ascii=False, indent=1) + "\n"
     review = layout.digest(text, 6)
@@ -99,7 +98,7 @@ def describe(workspace: Workspace, held: Held) -> Review:
 
 def release(workspace: Workspace, held: Held) -> Changes:
     """The held changes. If compiled pages have changed meanwhile, only what they are made from."""
-    moved = {path for path in held.files if _hash(workspace.read_bytes(path)) != held.before[path]}
+    moved = {path for path in held.files if layout.fingerprint(workspace.read_bytes(path)) != held.before[path]}
     moved -= {path for path in moved if workspace.read_bytes(path) == held.files[path]} | {layout.INDEX}
     after = workspace.apply(held.files)
     derived = {p for p in held.files if p.startswith(_DERIVED) or workspace.owner(p) or after.owner(p)}

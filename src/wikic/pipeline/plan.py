@@ -14,7 +14,7 @@ from wikic.stages.compile.extract import extract, retire
 from wikic.stages.compile.resolve import resolve
 from wikic.stages.compile.write import write
 from wikic.stages.index import index
-from wikic.stages.ingest import Intake, adoption, dropped, dropped_identity
+from wikic.stages.ingest import Intake, adoption, dropped, dropped_identity, is_plain_text
 from wikic.stages.link import link
 from wikic.workspace import Changes, Diagnostic, Workspace, decode
 
@@ -41,6 +41,9 @@ class Operation:
     begin: Callable[[Workspace, Inputs], Start] = lambda workspace, inputs: Start()
     reads: bool = False
     build: bool = True
+
+
+COMPILE = Operation("compile", reads=True)
 
 
 @dataclass
@@ -100,7 +103,7 @@ def _take_dropped(plan: Plan, inputs: Inputs) -> Outcome:
     for path in dropped(plan.workspace):
         data, known = plan.workspace.read_bytes(path) or b"", intake.source(dropped_identity(path))
         result = None
-        if path.lower().endswith(layout.TEXT_SUFFIXES) and _is_utf8(data):
+        if is_plain_text(path, data):
             result = intake.register(path)
         elif not known or not (known.removed or known.fetched == layout.digest(data)):
             from wikic.sources import read_dropped
@@ -114,10 +117,3 @@ def _take_dropped(plan: Plan, inputs: Inputs) -> Outcome:
         plan.start.sources += [result] if result else []
     outcome.changes = intake.changes
     return outcome
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        return "\0" not in data.decode()
-    except UnicodeDecodeError:
-        return False

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from wikic import layout
-from wikic.markdown.inline import escape
+from wikic.markdown.inline import escape, one_line
 from wikic.pipeline.plan import Plan
 from wikic.results import Report, SourceResult
 from wikic.stages.log import code
@@ -69,6 +69,10 @@ def log_subject(plan: Plan, report: Report) -> str:
     raw = changed[0].raw or ""
     extraction = plan.workspace.extraction(raw) or plan.workspace.stored.extraction(raw)
     return extraction.origin.title if extraction else layout.stem(raw)
+
+
+def commit_subject(action: str, subject: str) -> str:
+    return f"{action}: {one_line(subject)[:100]}"
 
 
 def log_lines(plan: Plan, report: Report) -> list[str]:

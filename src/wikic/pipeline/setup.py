@@ -1,5 +1,6 @@
 """Creating a wiki, or giving an existing one only what it lacks."""
 
+from functools import partial
 from pathlib import Path
 
 from wikic import clock, disk, git, layout, starters, storage
@@ -8,16 +9,13 @@ from wikic.results import Report
 from wikic.schema import parse_schema
 from wikic.stages.index import empty_index
 from wikic.stages.log import code, log
-from wikic.workspace import Changes, decode, encode
+from wikic.workspace import Changes, encode
 
 
 def initialise(
     root: Path, template: str = "general", domain: str = "", language: str = "", repository: bool = False
 ) -> Report:
-    def read(path: str) -> str | None:
-        data = disk.read_file(root, path)
-        return None if data is None else decode(data)
-
+    read = partial(disk.read_text, root)
     if root.exists() and not root.is_dir():
         raise UsageError(f"{root} is a file. Name a folder for the wiki.")
     starters.schema_text(template, domain, language, False)  # A wrong name should leave no folder behind.

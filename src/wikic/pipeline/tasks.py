@@ -19,7 +19,7 @@ from wikic.models.calls import BadReply, Call, pack
 from wikic.models.requests import Request
 from wikic.options import Options
 from wikic.pipeline import driver
-from wikic.pipeline.plan import Operation, make_plan
+from wikic.pipeline.plan import COMPILE, make_plan
 from wikic.results import Report, Usage
 from wikic.workspace import Workspace
 
@@ -28,7 +28,6 @@ AGENT = "agent"
 PATIENCE = 3
 """After this many failures a task is still offered, but the others no longer wait for it."""
 
-_COMPILE = Operation("compile", reads=True)
 _LEDGERS = f"{layout.CACHE}/tasks.json"
 
 
@@ -121,7 +120,7 @@ class _Desk:
 
     def plan(self) -> None:
         while True:
-            plan = make_plan(self.root, self.workspace, _COMPILE, self.inputs, self._hopeless())
+            plan = make_plan(self.root, self.workspace, COMPILE, self.inputs, self._hopeless())
             requests = plan.outcome.requests
             calls = [part for call in pack(requests, self.ledger.window) for part in self._parts(call)]
             too_large = [call.requests[0] for call in calls if not call.fits(self.ledger.window)]
@@ -247,5 +246,5 @@ def take_back(root: Path, options: Options, results: Iterable[Result], review: b
         submission.refused += [Refusal(name, reason) for name in dict.fromkeys(unknown)]
         submission.pending = len(desk.calls)
     if not desk.is_waiting:
-        submission.report = driver.run(root, _COMPILE, desk.options, replace(desk.mode, review=review))
+        submission.report = driver.run(root, COMPILE, desk.options, replace(desk.mode, review=review))
     return submission

@@ -8,8 +8,8 @@ from threading import Event
 from wikic import disk, layout
 from wikic.errors import UsageError, WikicError
 from wikic.options import Options
-from wikic.pipeline.driver import Mode, run
-from wikic.pipeline.plan import Operation
+from wikic.pipeline.driver import run
+from wikic.pipeline.plan import COMPILE
 from wikic.results import Report
 
 Listing = dict[str, tuple[int, int]]
@@ -25,15 +25,15 @@ def _listing(root: Path) -> Listing:
     return found
 
 
-def _compile(root: Path, options: Options, mode: Mode) -> Report:
+def _compile(root: Path, options: Options) -> Report:
     try:
-        return run(root, Operation("compile", reads=True), options, mode)
+        return run(root, COMPILE, options)
     except WikicError as error:
         disk.require_wiki(root)
         return Report(errors=[str(error)])
 
 
-def watch(root: Path, options: Options, mode: Mode, interval: float, stop: Event) -> Iterator[Report]:
+def watch(root: Path, options: Options, interval: float, stop: Event) -> Iterator[Report]:
     """It polls, which needs no service of the system and works on network and synced disks too.
 
     A compile starts when two looks agree, so that a file is not read while it is being copied.
@@ -46,7 +46,7 @@ def watch(root: Path, options: Options, mode: Mode, interval: float, stop: Event
     while not stop.wait(interval):
         now = _listing(root)
         if now == before and now != compiled:
-            compiled, report = now, _compile(root, options, mode)
+            compiled, report = now, _compile(root, options)
             news = report.sources or report.created or report.updated or report.removed or report.errors
             # The raw files that a compile writes cause one more, which finds nothing, or the same failures again.
             problems = [source for source in report.sources if source.status == "failed"], report.errors

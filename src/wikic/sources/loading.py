@@ -21,7 +21,7 @@ from wikic.sources import addresses, folders, streams
 from wikic.sources.policy import Policy
 from wikic.sources.readers import read
 from wikic.sources.text import Origin
-from wikic.stages.ingest import Incoming, dropped_identity
+from wikic.stages.ingest import Incoming, dropped_identity, is_plain_text
 
 if TYPE_CHECKING:
     from wikic.sources.fetching import Fetcher
@@ -123,12 +123,6 @@ def listed_urls(data: bytes) -> list[str]:
         elif line and not line.startswith("#"):
             return []
     return list(dict.fromkeys(urls))
-
-
-def _is_utf8(data: bytes) -> bool:
-    with suppress(UnicodeDecodeError):
-        return "\0" not in data.decode()
-    return False
 
 
 def in_parallel(works: Sequence[Callable[[], T]], hosts: Sequence[str], progress: Progress | None) -> list[T]:
@@ -275,6 +269,6 @@ class Loader:
         if not layout.is_raw(inside):
             origin = Origin(_printable(Path(name).name), path=path)
             return _incoming(_printable(name), _file_identity(path, self._top), data, origin, self._policy)
-        if inside.lower().endswith(layout.TEXT_SUFFIXES) and _is_utf8(data):
+        if is_plain_text(inside, data):
             return InPlace(inside)
         return read_dropped(inside, data, self._policy)

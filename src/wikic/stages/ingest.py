@@ -60,6 +60,14 @@ def is_temporary(path: str) -> bool:
     return name.startswith("~$") or name.endswith((".crdownload", ".part", ".partial", ".download", ".tmp", "~"))
 
 
+def is_plain_text(path: str, data: bytes) -> bool:
+    """Whether a file in raw/ can be compiled as it is, with no conversion."""
+    try:
+        return path.lower().endswith(layout.TEXT_SUFFIXES) and "\0" not in data.decode()
+    except UnicodeDecodeError:
+        return False
+
+
 def stored_body(text: str) -> str:
     """Text as a raw file holds it: no blank first line, Unix line ends, and one at the end."""
     return re.sub(r"\A(?:[ \t]*\n)+", "", re.sub(r"\r\n?", "\n", text)).rstrip() + "\n"

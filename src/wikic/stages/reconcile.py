@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wikic import layout
 from wikic.claims import Extraction
+from wikic.codec import MARKERS
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import Alignment, align
@@ -30,8 +31,7 @@ def settle_conflicts(workspace: Workspace, stages: Mapping[str, list[str]]) -> C
     for path in conflicted(workspace):
         text, owner = workspace.read(path) or "", workspace.owner(path)
         if path == layout.INDEX or layout.is_log(path):
-            marks = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-            changes[path] = "".join(line for line in text.splitlines(keepends=True) if not line.startswith(marks))
+            changes[path] = "".join(line for line in text.splitlines(keepends=True) if not line.startswith(MARKERS))
         elif path.startswith(layout.RECORDS):
             record = workspace.record(layout.page_of_record(path))
             changes[path] = record and _one_rendering_each(record)

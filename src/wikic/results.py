@@ -51,6 +51,13 @@ class Report:
         return not self.errors and all(source.status != "failed" for source in self.sources)
 
 
+@dataclass
+class Undone(Report):
+    """`operation` is the one that was reversed, as the log names it."""
+
+    operation: str = ""
+
+
 @dataclass(frozen=True)
 class Citation:
     """Lines of a raw file that a statement rests on. `raw` is None for what a person wrote."""

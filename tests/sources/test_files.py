@@ -201,7 +201,7 @@ def test_a_file_in_the_wikis_repository_is_the_same_source_in_a_clone(tmp_path):
         (PNG + bytes(50), {}, "a picture"),
         (bytes(range(256)) * 20, {}, "binary data"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0", {}, "git lfs pull"),
-        (b"word " * 100, {"max_characters": 200}, "--max-characters"),
+        (b"word " * 100, {"max_chars": 200}, "--max-chars"),
         (gzip.compress(b"a" * 3_000_000), {"max_megabytes": 1}, "unpacks to more"),
     ],
     ids=range(6),

@@ -169,9 +169,9 @@ def test_a_page_saved_as_one_file_is_read(read):
 
 
 def test_scripts_do_not_count_toward_the_limit_on_text(read):
-    assert read(page(f"{PROSE}<script>{'a > b;' * 2000}</script>"), max_characters=2000).body
-    with pytest.raises(SourceError, match="--max-characters"):
-        read(page(PROSE * 3), max_characters=2000)
+    assert read(page(f"{PROSE}<script>{'a > b;' * 2000}</script>"), max_chars=2000).body
+    with pytest.raises(SourceError, match="--max-chars"):
+        read(page(PROSE * 3), max_chars=2000)
 
 
 def test_sloppy_markup_is_not_cut_short(read):

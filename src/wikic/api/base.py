@@ -50,5 +50,11 @@ class Base:
     def model(self) -> str | None:
         return self._options.model
 
+    def _compiling(self) -> Options:
+        """The options of an operation that reads sources."""
+        if self._options.verify and not self.model:
+            raise UsageError("--verify needs a model. Name one with --model or WIKIC_MODEL.")
+        return self._options
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.path)!r})"

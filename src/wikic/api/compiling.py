@@ -2,7 +2,6 @@
 
 from wikic import clock, disk
 from wikic.api.base import Base
-from wikic.errors import UsageError
 from wikic.results import Explanation, Rejected, Report, Status
 
 
@@ -21,15 +20,14 @@ class Compiling(Base):
         from wikic.catalog import is_settled
 
         disk.require_wiki(self.path)
-        if self._options.verify and not self.model:
-            raise UsageError("--verify needs a model. Name one with --model or WIKIC_MODEL.")
+        options = self._compiling()
         if not (upgrade or dry_run) and is_settled(self.path):
             return Report()
         from wikic.pipeline.driver import Mode, run
         from wikic.pipeline.plan import COMPILE
 
         mode = Mode(dry_run, review, "stale" if upgrade else "")
-        return run(self.path, COMPILE, self._options, mode)
+        return run(self.path, COMPILE, options, mode)
 
     def status(self) -> Status:
         """The wiki's size, and what is pending or stale and why. It never calls a model."""

@@ -3,12 +3,12 @@
 import os
 
 from wikic.api.base import Base
-from wikic.results import Report, Review
+from wikic.results import Report, Review, Undone
 
 
 class Curating(Base):
     def rm(self, *sources: str | os.PathLike[str], dry_run: bool = False, review: bool = False) -> Report:
-        """Take out exactly the facts of some sources, named by URL, path or raw file. No file of theirs is touched."""
+        """Take out exactly the facts of some sources: URLs, files, folders or raw files. No file is deleted."""
         from wikic.pipeline import curation
 
         return curation.remove(self.path, [os.fspath(s) for s in sources], dry_run, review)
@@ -56,7 +56,7 @@ class Curating(Base):
 
         return curation.reject(self.path, id)
 
-    def undo(self) -> Report:
+    def undo(self) -> Undone:
         """Reverse the last operation. Raises ConflictError if that would destroy a later edit."""
         from wikic.pipeline.driver import undo
 

@@ -27,6 +27,7 @@ class Files(Signing):
         return browsing.read_file(self.path, path, offset, limit)
 
     def list_dir(self, path: str = "", *, offset: int = 0, limit: int | None = None) -> "Listing":
+        """The files and folders in one folder of the wiki."""
         from wikic.memory import browsing
 
         self._await_writers()

@@ -28,7 +28,7 @@ class ReadOptions(TypedDict, total=False):
     force: bool
     allow_private: bool
     max_megabytes: float
-    max_characters: int
+    max_chars: int
     max_redirects: int
     timeout: float
 
@@ -56,7 +56,7 @@ class Ingesting(Base):
         folders = None if named is None else tuple(Path(folder).expanduser().resolve() for folder in named)
         names = [os.fspath(source) for source in sources]
         return ingest(
-            self.path, names, self._options, Mode(dry_run, review), compile, Policy(within=folders, **reading)
+            self.path, names, self._compiling(), Mode(dry_run, review), compile, Policy(within=folders, **reading)
         )
 
     def refresh(
@@ -72,10 +72,10 @@ class Ingesting(Base):
         from wikic.pipeline.refreshing import refresh
         from wikic.sources import Policy
 
-        return refresh(self.path, list(sources), self._options, Mode(dry_run, review), compile, Policy(**reading))
+        return refresh(self.path, list(sources), self._compiling(), Mode(dry_run, review), compile, Policy(**reading))
 
     def watch(self, *, interval: float = 1.0, stop: Event | None = None) -> Iterator[Report]:
         """Compile what is dropped into `raw/`, and yield a report each time, until `stop` is set."""
         from wikic.pipeline.watching import watch
 
-        return watch(self.path, self._options, interval, stop or Event())
+        return watch(self.path, self._compiling(), interval, stop or Event())

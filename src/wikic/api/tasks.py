@@ -33,7 +33,7 @@ class Tasking(Base):
 
     def export_tasks(
         self,
-        out: str | os.PathLike[str] = "tasks.jsonl",
+        file: str | os.PathLike[str] = "tasks.jsonl",
         *,
         limit: int | None = None,
         upgrade: bool = False,
@@ -47,7 +47,9 @@ class Tasking(Base):
         tasks = self.next_tasks(limit, upgrade=upgrade)
         if tasks.ready:
             self.submit({})
-        return task_files.write(tasks, os.fspath(out), max_requests or batch.MAX_REQUESTS, max_bytes or batch.MAX_BYTES)
+        return task_files.write(
+            tasks, os.fspath(file), max_requests or batch.MAX_REQUESTS, max_bytes or batch.MAX_BYTES
+        )
 
     def import_tasks(self, *files: str | os.PathLike[str]) -> "Submission":
         """Take a batch's output and error files. They may be partial, in any order, and given twice."""

@@ -4,15 +4,58 @@ import gc
 import io
 import os
 import sys
+from typing import Any
 
 import click
 
 from wikic.cli import agents, checking, compiling, curating, ingesting, reading, sharing
-from wikic.cli.common import Root, shared_options
+from wikic.cli.common import as_json, say, shared_options
+from wikic.errors import WikicError
 from wikic.version import __version__
 
+FAMILIES = {
+    "Building": [*ingesting.COMMANDS, *compiling.COMMANDS],
+    "Asking and checking": [*reading.COMMANDS, *checking.COMMANDS],
+    "Curating": curating.COMMANDS,
+    "Memory and agents": agents.COMMANDS,
+    "Viewing and sharing": sharing.COMMANDS,
+}
+_EPILOG = """`wikic COMMAND --help` has examples. For completion in bash, or with zsh_source in zsh:
 
-@click.group(cls=Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+\b
+  eval "$(_WIKIC_COMPLETE=bash_source wikic)"
+"""
+
+
+class Root(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in FAMILIES.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{each.name:8}", each.get_short_help_str(200)) for each in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Report an error as one line with its exit code, and never as a traceback."""
+        # Wrong usage is found before the command's options are read.
+        wants_json = "--json" in ctx.args or ctx.meta.get("wikic.json")
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if wants_json:
+                say(as_json({"error": error.format_message()}))
+            raise
+        except WikicError as error:
+            if wants_json or ctx.meta.get("wikic.json"):
+                say(as_json({"error": str(error)}))
+            say(f"error: {error}", err=True)
+            sys.exit(error.exit_code)
+        except KeyboardInterrupt:
+            say("Interrupted. The wiki is whole, and the replies that arrived are kept.", err=True)
+            sys.exit(130)
+
+
+@click.group(
+    cls=Root, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(__version__, prog_name="wikic")
 @shared_options("wiki", "base", "model", "json")
 def cli() -> None:
@@ -25,8 +68,8 @@ def cli() -> None:
     """
 
 
-for family in (ingesting, compiling, reading, checking, curating, agents, sharing):
-    for command in family.COMMANDS:
+for family in FAMILIES.values():
+    for command in family:
         cli.add_command(command)
 
 

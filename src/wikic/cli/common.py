@@ -1,13 +1,12 @@
 """What the commands share: options, opening the wiki, and turning results and errors into output."""
 
 import re
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from wikic.errors import WikicError
+from wikic.cli import completion
 
 if TYPE_CHECKING:
     from wikic.wiki import Wiki
@@ -18,9 +17,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "wiki": {
         "metavar": "DIR",
+        "shell_complete": completion.folders,
         "help": "The wiki. Default: WIKI_PATH, the nearest SCHEMA.md upward, or ./wiki.",
     },
-    "base": {"metavar": "DIR", "multiple": True, "help": "A read-only wiki to search as well. Default: WIKI_BASE."},
+    "base": {
+        "metavar": "DIR",
+        "multiple": True,
+        "shell_complete": completion.folders,
+        "help": "A read-only wiki to search as well. Default: WIKI_BASE.",
+    },
     "json": {"is_flag": True, "help": "Print the result as JSON."},
     "model": {
         "metavar": "NAME",
@@ -44,6 +49,10 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "verify": {"is_flag": True, "help": "Ask the model for a second opinion on every sentence."},
 }
 MODEL = ("model", "jobs", "context-window", "max-calls")
+
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change and cost, and write nothing.")
+review_option = click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
+upgrade_option = click.option("--upgrade", is_flag=True, help="Also redo what another schema, prompt or model made.")
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -102,37 +111,28 @@ def warn(text: str) -> None:
     say(f"warning: {text}", err=True)
 
 
-def show(result: T, describe: Callable[[T], None], key: str | None = None) -> None:
-    """Print a result for a person, or with --json as it is. A list is put under `key`."""
-    if not setting("json"):
-        return describe(result)
+def as_json(result: object, indent: int | None = 2) -> str:
+    """A result's fields, with `ok` if it has that."""
     import dataclasses
     import json
 
     def plain(value: Any) -> Any:
-        return (
-            dataclasses.asdict(value) if dataclasses.is_dataclass(value) and not isinstance(value, type) else str(value)
-        )
+        if not dataclasses.is_dataclass(value):
+            return str(value)
+        names = [field.name for field in dataclasses.fields(value)] + ["ok"] * hasattr(value, "ok")
+        return {name: getattr(value, name) for name in names}
 
-    text = json.dumps({key: result} if key else result, default=plain, ensure_ascii=False, indent=2)
-    return say(re.sub(r"[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text))
+    text = json.dumps(result, default=plain, ensure_ascii=False, indent=indent)
+    return re.sub(r"[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def show(result: T, describe: Callable[[T], None], key: str | None = None) -> None:
+    """Print a result for a person, or with --json as it is. A list is put under `key`."""
+    if setting("json"):
+        say(as_json({key: result} if key else result))
+    else:
+        describe(result)
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-class Root(click.Group):
-    """Reports an error as one line with its exit code, and never as a traceback."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except WikicError as error:
-            if setting("json"):
-                show({"error": str(error)}, print)
-            say(f"error: {error}", err=True)
-            sys.exit(error.exit_code)
-        except KeyboardInterrupt:
-            say("Interrupted. The wiki is whole, and the replies that arrived are kept.", err=True)
-            sys.exit(130)

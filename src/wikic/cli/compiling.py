@@ -4,7 +4,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikic.cli.common import MODEL, command, open_wiki, plural, say, show, warn
+from wikic.cli import completion
+from wikic.cli.common import (
+    MODEL,
+    command,
+    dry_run_option,
+    open_wiki,
+    plural,
+    review_option,
+    say,
+    show,
+    upgrade_option,
+    warn,
+)
 from wikic.cli.reports import finish
 
 if TYPE_CHECKING:
@@ -15,7 +27,13 @@ if TYPE_CHECKING:
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
 @click.option("--domain", default="", help="What the wiki is about, in a sentence.")
 @click.option("--language", default="", help="The language of pages, such as en or zh. Default: each source's own.")
-@click.option("--template", default="general", help="general, research, operations or project.", show_default=True)
+@click.option(
+    "--template",
+    default="general",
+    metavar="NAME",
+    shell_complete=completion.templates,
+    help="general (the default), research, operations or project.",
+)
 @click.option("--no-git", is_flag=True, help="Do not make a git repository.")
 def init(directory: str | None, domain: str, language: str, template: str, no_git: bool) -> None:
     """Create a wiki, or add only what an existing one lacks.
@@ -23,6 +41,8 @@ def init(directory: str | None, domain: str, language: str, template: str, no_gi
     \b
       wikic init notes --template research --domain "Papers on battery chemistry"
     """
+    from wikic import disk
+
     wiki = open_wiki(directory)
 
     def describe(report: "Report") -> None:
@@ -33,12 +53,14 @@ def init(directory: str | None, domain: str, language: str, template: str, no_gi
     show(report, describe)
     for warning in report.warnings:
         warn(warning)
+    if wiki.path != disk.find_wiki():
+        say("To use it, work inside that folder, or name it with --wiki or WIKI_PATH.", err=True)
 
 
 @command(*MODEL, "verify", name="compile")
-@click.option("--dry-run", is_flag=True, help="Estimate calls and tokens, and write nothing.")
-@click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
-@click.option("--upgrade", is_flag=True, help="Also redo what another schema, prompt or model made.")
+@dry_run_option
+@review_option
+@upgrade_option
 def compile_wiki(dry_run: bool, review: bool, upgrade: bool) -> None:
     """Build whatever is pending or stale.
 
@@ -47,7 +69,10 @@ def compile_wiki(dry_run: bool, review: bool, upgrade: bool) -> None:
       wikic compile --upgrade --model gpt-6.2-sol --dry-run
     """
     wiki = open_wiki()
-    finish(wiki.compile(dry_run=dry_run, review=review, upgrade=upgrade), builtin=not wiki.model)
+    report = wiki.compile(dry_run=dry_run, review=review, upgrade=upgrade)
+    if upgrade and not wiki.model:
+        warn("No model is named, so only what the built-in compiler made is redone. Name one with --model.")
+    finish(report, builtin=not (wiki.model or upgrade))
 
 
 def _describe_status(status: "Status") -> None:
@@ -100,7 +125,7 @@ def _describe_evidence(explanation: "Explanation") -> None:
 
 
 @command()
-@click.argument("page")
+@click.argument("page", shell_complete=completion.pages)
 def why(page: str) -> None:
     """Show each sentence of a page beside its source's lines.
 

@@ -4,21 +4,23 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikic.cli.common import MODEL, command, open_wiki, say, show
+from wikic.cli import completion
+from wikic.cli.common import MODEL, command, dry_run_option, open_wiki, review_option, say, show
 from wikic.cli.reports import finish
+from wikic.errors import UsageError
 
 if TYPE_CHECKING:
     from wikic.results import Review
 
 
 @command()
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("--dry-run", is_flag=True, help="Say which pages would change, and write nothing.")
-@click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.files)
+@dry_run_option
+@review_option
 def rm(sources: tuple[str, ...], dry_run: bool, review: bool) -> None:
     """Take a source's facts out of the wiki, with no model call.
 
-    A SOURCE is the URL or path that was ingested, or its file in raw/. No file of the source is touched.
+    A SOURCE is the URL, file or folder that was ingested, or a file in raw/. No file of the source is touched.
 
     \b
       wikic rm notes/rumour.md
@@ -27,7 +29,7 @@ def rm(sources: tuple[str, ...], dry_run: bool, review: bool) -> None:
 
 
 @command()
-@click.argument("page")
+@click.argument("page", shell_complete=completion.pages)
 @click.argument("destination")
 def mv(page: str, destination: str) -> None:
     """Give a page a new title or path. Links follow.
@@ -40,8 +42,8 @@ def mv(page: str, destination: str) -> None:
 
 
 @command()
-@click.argument("page")
-@click.argument("into")
+@click.argument("page", shell_complete=completion.pages)
+@click.argument("into", shell_complete=completion.pages)
 def merge(page: str, into: str) -> None:
     """Join PAGE into INTO, for this and every later compile.
 
@@ -52,18 +54,19 @@ def merge(page: str, into: str) -> None:
 
 
 @command()
-@click.argument("page")
+@click.argument("page", shell_complete=completion.pages)
 def archive(page: str) -> None:
     """Retire a page to _archive/. `wikic mv` brings it back.
 
     \b
       wikic archive "Orvik ferry"
+      wikic mv "Orvik ferry" entities/
     """
     finish(open_wiki().archive(page))
 
 
 @command(*MODEL)
-@click.argument("pages", metavar="A B...", nargs=-1, required=True)
+@click.argument("pages", metavar="A B...", nargs=-1, required=True, shell_complete=completion.pages)
 def compare(pages: tuple[str, ...]) -> None:
     """Make a comparison page with a cited table.
 
@@ -99,9 +102,13 @@ def review(review_id: str | None, approve: bool, reject: bool) -> None:
     waiting = wiki.review(review_id)
     if not (approve or reject):
         return show(waiting, _describe_reviews, key="reviews")
-    if len(waiting) != 1:
-        raise click.UsageError(f"{len(waiting)} reviews are waiting. Give the ID of one that `wikic review` lists.")
-    return finish(wiki.approve(waiting[0].id) if approve else wiki.reject(waiting[0].id))
+    if not waiting:
+        raise UsageError("Nothing is waiting for review. `--review` holds an operation.")
+    if len(waiting) > 1:
+        raise UsageError(f"{len(waiting)} reviews are waiting. Give the ID of one that `wikic review` lists.")
+    [held] = waiting
+    report = wiki.approve(held.id) if approve else wiki.reject(held.id)
+    return finish(report, lead=f"{'Approved' if approve else 'Rejected'} {held.action} | {held.subject}")
 
 
 @command()
@@ -114,7 +121,8 @@ def undo() -> None:
       wikic rm notes/rumour.md
       wikic undo
     """
-    finish(open_wiki().undo())
+    undone = open_wiki().undo()
+    finish(undone, lead=f"Undid {undone.operation}")
 
 
 COMMANDS = [rm, mv, merge, archive, compare, review, undo]

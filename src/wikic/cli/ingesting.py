@@ -6,19 +6,19 @@ from typing import Any
 
 import click
 
-from wikic.cli.common import MODEL, command, open_wiki, plural, say, setting
+from wikic.cli.common import MODEL, as_json, command, dry_run_option, open_wiki, plural, review_option, say, setting
 from wikic.cli.reports import finish, print_report
 
 _POSITIVE = click.FloatRange(0, min_open=True)
 _READING = (
     click.option("--no-compile", is_flag=True, help="Only store the sources. `wikic compile` does the rest."),
-    click.option("--dry-run", is_flag=True, help="Estimate calls and tokens, and write nothing."),
-    click.option("--review", is_flag=True, help="Hold the changes for `wikic review`."),
+    dry_run_option,
+    review_option,
     click.option("--password", envvar="WIKIC_PDF_PASSWORD", help="Opens locked PDFs. Default: WIKIC_PDF_PASSWORD."),
     click.option("--encoding", metavar="NAME", help="The text's encoding, such as big5. Default: detected."),
     click.option("--force", is_flag=True, help="Take a page even if it looks like a login wall or an error."),
     click.option("--max-megabytes", type=_POSITIVE, metavar="N", help="A source's size, unpacked. Default: 200."),
-    click.option("--max-characters", type=click.IntRange(1), metavar="N", help="A source's text. Default: 50000000."),
+    click.option("--max-chars", type=click.IntRange(1), metavar="N", help="A source's text. Default: 50000000."),
     click.option("--max-redirects", type=click.IntRange(0), metavar="N", help="Redirects to follow. Default: 10."),
     click.option("--timeout", type=_POSITIVE, metavar="SECONDS", help="For a whole download. Default: 120."),
 )
@@ -49,7 +49,11 @@ def ingest(sources: tuple[str, ...], no_compile: bool, **options: Any) -> None:
       wikic ingest notes/ paper.pdf https://example.org/post
     """
     wiki = open_wiki()
-    finish(wiki.ingest(*sources, compile=not no_compile, **_given(options)), builtin=not wiki.model)
+    existed = wiki.path.exists()
+    report = wiki.ingest(*sources, compile=not no_compile, **_given(options))
+    if not existed and wiki.path.exists():
+        say(f"Created a wiki at {wiki.path}.", err=True)
+    finish(report, builtin=not wiki.model)
 
 
 @command(*MODEL, "verify")
@@ -82,16 +86,13 @@ def watch(interval: float) -> None:
     \b
       wikic watch --wiki ~/notes/wiki
     """
-    import dataclasses
-    import json
-
     wiki = open_wiki()
     reports = wiki.watch(interval=interval)
     say(f"Watching {wiki.path / 'raw'}. Ctrl-C stops it.", err=True)
     with suppress(KeyboardInterrupt):
         for report in reports:
             if setting("json"):
-                say(json.dumps(dataclasses.asdict(report)))
+                say(as_json(report, indent=None))
             else:
                 print_report(report)
 

@@ -3,7 +3,7 @@
 import sys
 from typing import TYPE_CHECKING
 
-from wikic.cli.common import plural, say, show, warn
+from wikic.cli.common import plural, say, setting, show, warn
 
 if TYPE_CHECKING:
     from wikic.results import Report
@@ -39,11 +39,10 @@ def _describe(report: "Report") -> None:
         say(f"Dry run, nothing written: {summary}" if report.estimate else summary)
     if report.rejected:
         say(f"The checks refused {plural(report.rejected, 'statement')}. `wikic status --rejected` lists them.")
-    for lead, usage in (
-        ("Estimate: about", report.estimate),
-        ("Model:", report.usage if report.usage.calls else None),
-    ):
-        if usage:
+    if report.estimate and not report.estimate.calls:
+        say("No model would be called.")
+    for lead, usage in (("Estimate: about", report.estimate), ("Model:", report.usage)):
+        if usage and usage.calls:
             say(f"{lead} {plural(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")
     if report.review:
         say(f"Held for review. See `wikic review {report.review}`, then add --approve or --reject.")
@@ -64,8 +63,10 @@ def print_report(report: "Report") -> None:
         say(f"error: {error}", err=True)
 
 
-def finish(report: "Report", builtin: bool = False) -> None:
-    """Print a report, and exit with 1 if any of it failed."""
+def finish(report: "Report", builtin: bool = False, lead: str = "") -> None:
+    """Print a report under its `lead`, and exit with 1 if any of it failed."""
+    if lead and not setting("json"):
+        say(lead)
     print_report(report)
     if builtin and any(source.coverage is not None for source in report.sources):
         say(

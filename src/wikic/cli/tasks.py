@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wikic.cli.common import command, open_wiki, plural, say, setting, shared_options, show
+from wikic.cli import completion
+from wikic.cli.common import command, open_wiki, plural, say, setting, shared_options, show, upgrade_option
 from wikic.cli.reports import print_report
 
 if TYPE_CHECKING:
@@ -29,9 +30,9 @@ def tasks() -> None:
 
 
 @command("model", "context-window", "verify", name="export")
-@click.argument("out", metavar="[FILE]", default="tasks.jsonl")
+@click.argument("out", metavar="[FILE]", default="tasks.jsonl", shell_complete=completion.files)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Export the first N tasks only.")
-@click.option("--upgrade", is_flag=True, help="Also redo what another schema, prompt or model made.")
+@upgrade_option
 @click.option("--max-requests", type=click.IntRange(1), metavar="N", help="Tasks in one file. Default: 50,000.")
 @click.option("--max-bytes", type=click.IntRange(1), metavar="N", help="The size of one file. Default: 200 MB.")
 def export_tasks(out: str, limit: int | None, upgrade: bool, max_requests: int | None, max_bytes: int | None) -> None:
@@ -60,7 +61,7 @@ def _describe(done: "Submission") -> None:
 
 
 @command("model", "context-window", "verify", name="import")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, shell_complete=completion.files)
 def import_tasks(files: tuple[str, ...]) -> None:
     """Take the answers, and compile once the last is in.
 

@@ -1,16 +1,20 @@
 """The curation commands as operations."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
+from wikic import layout
 from wikic.options import Options
 from wikic.pipeline import held
 from wikic.pipeline.driver import Mode, run, viewing
 from wikic.pipeline.plan import Operation, Start
+from wikic.records import Source
 from wikic.results import Report, SourceResult
-from wikic.sources import identify
+from wikic.sources import folders, identify
 from wikic.stages import curate
 from wikic.stages.base import Inputs
+from wikic.stages.ingest import source_id
 from wikic.workspace import Workspace
 
 
@@ -18,15 +22,32 @@ def _offline(root: Path, action: str, begin: Callable[[Workspace], Start], mode:
     return run(root, Operation(action, lambda workspace, _: begin(workspace)), Options(), mode or Mode())
 
 
+def _sources_in(workspace: Workspace, name: str, root: Path) -> list[str]:
+    """The files of a folder that are sources. Any other name stands for itself."""
+    folder = os.path.expanduser(name)  # noqa: PTH111 - it must not raise
+    if not os.path.isdir(folder):  # noqa: PTH112
+        return [name]
+    known = []
+    for file in folders.files_in(Path(folder), root):
+        raw = folders.in_wiki(file.resolve(), root) or ""
+        if layout.is_raw(raw) or workspace.exists(layout.source_path(source_id(identify(str(file), root)[1]))):
+            known.append(str(file))
+    return known or [name]
+
+
+def _named(workspace: Workspace, name: str, root: Path) -> tuple[str, list[Source]]:
+    """A name as it may be shown, and the source that it names with that source's copies."""
+    shown, identity = identify(name, root)
+    path = Path(name).absolute()
+    name = path.relative_to(root).as_posix() if path.is_relative_to(root / "raw") else name
+    return shown, curate.find_sources(workspace, name, identity)
+
+
 def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
     def begin(workspace: Workspace) -> Start:
         start = Start()
-        for name in names:
-            inside = Path(name).absolute().is_relative_to(root / "raw")
-            shown, identity = identify(name, root)
-            found = curate.find_sources(
-                workspace, Path(name).absolute().relative_to(root).as_posix() if inside else name, identity
-            )
+        for name in (file for given in names for file in _sources_in(workspace, given, root)):
+            shown, found = _named(workspace, name, root)
             live = [source for source in found if not source.removed]
             start.changes |= curate.remove_sources(live)
             if found:

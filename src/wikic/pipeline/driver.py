@@ -18,7 +18,7 @@ from wikic.options import Options
 from wikic.pipeline import held
 from wikic.pipeline.plan import Operation, Plan, make_plan
 from wikic.pipeline.report import commit_subject, log_lines, log_subject, make_report, pending
-from wikic.results import Report, Usage
+from wikic.results import Report, Undone, Usage
 from wikic.schema import parse_schema
 from wikic.stages import reconcile
 from wikic.stages.base import Inputs
@@ -182,7 +182,7 @@ def _commit_logged(
     return list(written)
 
 
-def undo(root: Path) -> Report:
+def undo(root: Path) -> Undone:
     """Put back the files of the last operation. The log keeps both entries."""
     with viewing(root) as workspace:
         operation = storage.last_operation(root)
@@ -200,4 +200,4 @@ def undo(root: Path) -> Report:
         paths = _commit_logged(root, before, "undo", operation.label, log_lines(plan, report), operation.file.name)
         if autocommit:
             report.warnings += filter(None, [git.commit(root, paths, commit_subject("undo", operation.label))])
-        return report
+        return Undone(**vars(report), operation=operation.label)

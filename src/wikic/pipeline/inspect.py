@@ -1,9 +1,10 @@
 """Questions about a wiki's state: what is left to do, and what a page rests on."""
 
+import shlex
 from pathlib import Path
 
 from wikic import layout
-from wikic.claims import Extraction
+from wikic.claims import BUILTIN, Extraction
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
@@ -49,15 +50,21 @@ def pending_sources(workspace: Workspace) -> list[str]:
     return sorted(found)
 
 
+def _remedy(compiler: str) -> str:
+    return "wikic compile" if compiler == BUILTIN else f"wikic compile --upgrade --model {shlex.quote(compiler)}"
+
+
 def status(root: Path, workspace: Workspace, model: str | None, today: str) -> Status:
     extractions, records = _extractions(workspace), _records(workspace)
     placed = {claim for record in records.values() for claim in record.places}
     claims = {claim.id for extraction in extractions for claim in extraction.claims}
     stale = [
-        Stale(extraction.origin.raw, reason, "wikic compile --upgrade")
+        Stale(extraction.origin.raw, reason, _remedy(model or extraction.origin.by))
         for extraction in extractions
         if (reason := staleness(extraction.origin, workspace.schema, model))
     ]
+    missing = sorted({source.current for source in workspace.sources() if not workspace.exists(source.current)})
+    stale += [Stale(raw, "the file is missing", f"wikic rm {shlex.quote(raw)}") for raw in missing]
     pending = set(pending_sources(workspace))
     try:
         # Planning with a model that never answers shows which pages are waiting for one.

@@ -48,12 +48,16 @@ COMPILE = Operation("compile", reads=True)
 
 @dataclass
 class Plan:
-    """`workspace` has every change laid over it. `outcome` has the open requests and the diagnostics."""
+    """`workspace` has every change laid over it. `outcome` has the open requests and the diagnostics.
+
+    `unreadable` are files in raw/ that this operation was not asked about. They wait for a compile to report them.
+    """
 
     workspace: Workspace
     start: Start = field(default_factory=Start)
     outcome: Outcome = field(default_factory=Outcome)
     whole: bool = False
+    unreadable: set[str] = field(default_factory=set)
 
     def take(self, result: Outcome | Changes) -> None:
         outcome = result if isinstance(result, Outcome) else Outcome(result)
@@ -80,7 +84,7 @@ def make_plan(
     if not operation.build:
         return plan
     if operation.reads:
-        plan.take(_take_dropped(plan, inputs))
+        plan.take(_take_dropped(plan, inputs, asked=operation is COMPILE))
         plan.take(extract(plan.workspace, inputs))
         if is_blocked():
             return plan
@@ -97,7 +101,7 @@ def make_plan(
     return plan
 
 
-def _take_dropped(plan: Plan, inputs: Inputs) -> Outcome:
+def _take_dropped(plan: Plan, inputs: Inputs, asked: bool) -> Outcome:
     """Files that people put into raw/. Markdown and text are compiled in place, and the rest converted."""
     outcome, intake = Outcome(), Intake(plan.workspace, inputs.today)
     for path in dropped(plan.workspace):
@@ -113,7 +117,10 @@ def _take_dropped(plan: Plan, inputs: Inputs) -> Outcome:
                 result = intake.add(incoming)
                 outcome.diagnostics += [Diagnostic(path, warning) for warning in incoming.warnings]
             except SourceError as error:
-                outcome.diagnostics.append(Diagnostic(path, str(error), failure=True))
+                if asked:
+                    outcome.diagnostics.append(Diagnostic(path, f"{error} Or delete it from raw/.", failure=True))
+                else:
+                    plan.unreadable.add(path)
         plan.start.sources += [result] if result else []
     outcome.changes = intake.changes
     return outcome

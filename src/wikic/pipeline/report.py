@@ -24,7 +24,9 @@ def pending(plan: Plan) -> set[str]:
     """The paths that must stay dirty, so that the next compile takes up what this one left."""
     waiting = {d.path for d in plan.outcome.diagnostics if d.failure} | {r.about for r in plan.outcome.requests}
     claims = plan.workspace.dirty_in(layout.CLAIMS) if plan.outcome.requests else []
-    return waiting.union(claims, plan.workspace.dirty_in(layout.DECISIONS) if plan.outcome.requests else [])
+    return waiting.union(
+        plan.unreadable, claims, plan.workspace.dirty_in(layout.DECISIONS) if plan.outcome.requests else []
+    )
 
 
 def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Report:
@@ -48,9 +50,9 @@ def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Rep
     listed = {result.raw for result in report.sources}
     for raw in dict.fromkeys([*compiled, *failed]):
         if raw not in listed:
-            report.sources.append(
-                SourceResult(raw, raw, "updated" if stored.exists(layout.claims_path(raw)) else "added")
-            )
+            versions = [raw, *(v.raw for source in workspace.sources("current", raw) for v in source.versions)]
+            known = any(stored.exists(layout.claims_path(version)) for version in versions)
+            report.sources.append(SourceResult(raw, raw, "updated" if known else "added"))
     fresh = set(compiled)
     for result in report.sources:
         if result.raw in failed and result.status != "removed":

@@ -14,7 +14,7 @@ class Policy:
     """The keywords of `Wiki.ingest`, which explains them."""
 
     max_megabytes: float = 200
-    max_characters: int = 50_000_000
+    max_chars: int = 50_000_000
     max_redirects: int = 10
     timeout: float = 120
     password: str | None = None
@@ -24,7 +24,7 @@ class Policy:
     within: tuple[Path, ...] | None = None
 
     def __post_init__(self) -> None:
-        amounts = (self.max_megabytes, self.max_characters, self.timeout)
+        amounts = (self.max_megabytes, self.max_chars, self.timeout)
         if not all(0 < amount < math.inf for amount in amounts) or self.max_redirects < 0:
             raise UsageError("The limits on size, characters and time must be above 0, and on redirects 0 or more.")
         try:
@@ -44,10 +44,10 @@ class Policy:
             )
 
     def check_length(self, characters: int) -> None:
-        if characters > self.max_characters:
+        if characters > self.max_chars:
             raise SourceError(
-                f"Its text is longer than the limit of {self.max_characters:,} characters. "
-                "Raise it with --max-characters, or split the source."
+                f"Its text is longer than the limit of {self.max_chars:,} characters. "
+                "Raise it with --max-chars, or split the source."
             )
 
     def allows(self, resolved: Path) -> bool:

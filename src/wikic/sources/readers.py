@@ -86,7 +86,7 @@ def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
     for signature, what in _UNREAD:
         if re.match(signature, data, re.S):
             raise SourceError(f"It is {what}.")
-    if len(data) > 4 * policy.max_characters + 4 and b"<" not in data[:1024]:
+    if len(data) > 4 * policy.max_chars + 4 and b"<" not in data[:1024]:
         policy.check_length(len(data))  # No encoding takes more than four bytes a character.
     declared = _CHARSET.search(data, 0, 20_000)
     decoded = decode(data, origin.charset, declared[1].decode() if declared else "", forced=policy.encoding)

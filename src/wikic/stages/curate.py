@@ -18,7 +18,7 @@ from wikic.workspace import Changes, Workspace
 
 
 def find_page(workspace: Workspace, name: str) -> str:
-    """The page with this path, file name, title or alias."""
+    """The page with this path, file name, title or alias. An archived page is found last."""
     name = name.strip().removeprefix("kb://").strip("[]").replace("\\", "/")
     files = [path for path, _ in workspace.lookup("file", link_key(name)) if path.endswith(".md") and "/" in path]
     wanted = f"/{name.casefold().removesuffix('.md')}.md"
@@ -26,6 +26,7 @@ def find_page(workspace: Workspace, name: str) -> str:
     titled = [path for path, _ in workspace.lookup("titled", fold(split_qualifier(name)[0]))]
     exact = [path for path in titled if fold(workspace.title(path)) == fold(name)]
     found = [path for path in files if path.casefold() == wanted[1:]] or files or exact or titled
+    found = found or [path for path, _ in workspace.lookup("file", slug(name)) if path.startswith(layout.ARCHIVE)]
     if len(found) > 1:
         raise UsageError(f"{name!r} could be {' or '.join(found[:5])}. Give the path.")
     if not found:

@@ -58,7 +58,7 @@ def _title(stated: str, guessed: str, found: list[Block]) -> str:
 
 
 def read(text: str, origin: Origin, policy: Policy) -> Text:
-    if len(text) > policy.max_characters:  # The tree of a page takes many times its size.
+    if len(text) > policy.max_chars:  # The tree of a page takes many times its size.
         policy.check_length(sum(len(run[1].strip()) for run in _TEXT_RUN.finditer(text) if run[1]))
     tree = parse(text)
     stated = one_line(tree.findtext(".//title") or "")

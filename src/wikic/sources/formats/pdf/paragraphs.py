@@ -76,7 +76,7 @@ def _table(rows: list[Line]) -> str:
 
 class Writer:
     def __init__(self, pages: list[Page], body: float) -> None:
-        self._pages, self._body = pages, body
+        self._pages = pages
         steps = Counter(
             round((a.y - b.y) / a.size, 1)
             for page in pages

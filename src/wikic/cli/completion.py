@@ -1,0 +1,29 @@
+"""Shell completion of values. Click completes commands and options itself."""
+
+import click
+from click.shell_completion import CompletionItem
+
+from wikic import layout
+
+
+def files(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    return [CompletionItem(typed, type="file")]
+
+
+def folders(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    return [CompletionItem(typed, type="dir")]
+
+
+def pages(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """Pages by their file names, which need no quotes."""
+    from wikic import disk
+
+    paths = (path for path, _ in disk.walk(disk.find_wiki(context.meta.get("wikic.wiki"))))
+    names = {layout.stem(path) for path in paths if layout.is_page(path)}
+    return sorted(name for name in names if name.casefold().startswith(typed.casefold()))
+
+
+def templates(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from wikic.starters import template_names
+
+    return [name for name in template_names() if name.startswith(typed)]

@@ -6,10 +6,12 @@ import time
 import pytest
 import yaml
 from click.testing import CliRunner
+from support import manual
 from support.tools import ROOT, files, git
 
 from wikic.cli import cli
-from wikic.lint import reference, scan
+from wikic.lint import scan
+from wikic.lint.rules import RULES
 
 
 def lint(*arguments):
@@ -85,9 +87,8 @@ def test_github_annotations_start_at_the_repository_and_are_escaped(sound, tmp_p
 
 def test_each_rule_explains_itself_and_the_manual_agrees():
     assert "Fix: A link is repointed" in lint("--explain", "broken-link").stdout
-    assert len(json.loads(lint("--rules", "--json").stdout)["rules"]) == len(reference.explain())
-    manual = (ROOT / "docs/lint.md").read_text("utf-8")
-    assert manual.endswith(reference.markdown()), "Replace the end of docs/lint.md: python -m wikic.lint.reference"
+    assert len(json.loads(lint("--rules", "--json").stdout)["rules"]) == len(RULES)
+    assert manual.LINT.read_text("utf-8") == manual.lint_reference(), "Run `make docs`."
 
 
 def test_the_pre_commit_hook_runs_lint(sound, monkeypatch):

@@ -123,6 +123,7 @@ def test_length_is_wrapped_prose_in_either_language(folder):
     folder.page("chinese", "灯" * 850)
     folder.page("listed", "Short.\n\n## Backlinks\n\n" + "- [[english]]\n" * 50)
     assert folder.paths("page-too-long") == ["entities/chinese.md", "entities/english.md"]
+    assert "22 lines at 80 columns" in folder.findings("page-too-long")[0].message
 
 
 @pytest.mark.parametrize(
@@ -157,3 +158,8 @@ def test_files_that_cannot_be_read_are_reported_and_the_rest_is_checked(sound):
     found = {(finding.rule, finding.path) for finding in sound.wiki.lint().findings}
     unreadable = ["SCHEMA.md", "entities/ferry.md", "entities/lock.md", "entities/weir.md", "_meta/sources/a.json"]
     assert found == {("broken-link", "entities/lock.md"), *(("unreadable", path) for path in unreadable)}
+
+
+def test_the_longer_markers_that_git_leaves_in_a_renamed_file_are_found(folder):
+    folder.page("weir", "<<<<<<<< HEAD:a.md\nOne.\n========\nTwo.\n>>>>>>>> theirs:b.md")
+    assert folder.places("merge-conflict") == ["entities/weir.md:7"]

@@ -6,13 +6,14 @@ import re
 import click
 
 from support.tools import ROOT
+from wikic import Wiki
 from wikic.cli import cli
 from wikic.cli.common import SHARED_OPTIONS
-from wikic.lint import reference
 
 COMMANDS = ROOT / "docs/commands.md"
 LINT = ROOT / "docs/lint.md"
 MARK = "<!-- `make docs` writes the rest of this page from the commands' help. -->\n"
+RULES = "| Rule | Severity | Fix | Finds |\n|---|---|---|---|\n"
 
 
 def commands(group=cli, path="wikic"):
@@ -49,7 +50,13 @@ def command_reference():
     return "\n".join([head, "## Shared options\n", _table(shared), "## Commands\n", *sections])
 
 
+def lint_reference():
+    rules = Wiki.lint_rules()
+    rows = (f"| [`{r.rule}`](#{r.rule}) | {r.severity} | {'yes' * r.fixable} | {r.summary} |\n" for r in rules)
+    sections = (f"\n### {r.rule}\n\n{r.explanation}\n" for r in rules)
+    return "".join([LINT.read_text("utf-8").partition(RULES)[0], RULES, *rows, *sections])
+
+
 if __name__ == "__main__":
     COMMANDS.write_text(command_reference(), "utf-8")
-    rules = reference.markdown()
-    LINT.write_text(LINT.read_text("utf-8").rpartition(rules.partition("\n")[0])[0] + rules, "utf-8")
+    LINT.write_text(lint_reference(), "utf-8")

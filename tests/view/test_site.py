@@ -210,8 +210,11 @@ def test_an_agents_text_is_not_called_a_persons(valley):
 
 def test_a_flat_folder_of_notes_is_a_wiki_too(by_hand):
     wiki = by_hand({"Tides.md": "See [[Moon]].", "Moon.md": "It pulls the sea.", "README.md": "About."})
-    (wiki.path / "index.md").unlink()
-    assert texts(look(wiki, "index.html"), "facts") == ["2 pages 0 sources 1 link"]
+    (wiki.path / "index.md").rename(wiki.path / "CHANGELOG.md")
+    (wiki.path / "Claude.md").write_text("A ferryman.")
+    (wiki.path / "LICENSE.md").write_text("Free.")
+    assert wiki.lint().pages == 3
+    assert texts(look(wiki, "index.html"), "facts") == ["3 pages 0 sources 1 link"]
     assert texts(look(wiki, "wiki/Moon.html"), "backlinks") == ["Linked from Tides"]
 
 

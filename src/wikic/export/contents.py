@@ -11,12 +11,12 @@ from wikic.claims import Extraction
 from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.files import Files
+from wikic.lint.naming import is_note, whole_page
 from wikic.markdown.links import Link, Resolver
 from wikic.records import Record, Source
 from wikic.workspace import Workspace
 
 T = TypeVar("T")
-_NOT_PAGES = ("index.md", "schema.md", "readme.md", "agents.md", "claude.md")
 
 
 class Contents:
@@ -148,7 +148,7 @@ class Contents:
 
     def record(self, path: str) -> Record | None:
         """The record that renders a page or sub-page. None for one that wikic did not compile."""
-        owner = path if path in self._recorded else path.rpartition("--")[0] + ".md"
+        owner = path if path in self._recorded else whole_page(path)
         record = None
         with self._noting_damage():
             record = self.workspace.record(owner) if owner in self._recorded else None
@@ -171,8 +171,7 @@ class Contents:
 def _pages_among(paths: list[str]) -> set[str]:
     """Some tools keep their pages in no folder. Elsewhere, a file beside SCHEMA.md is no page."""
     filed = set(filter(layout.is_page, paths))
-    loose = {path for path in paths if "/" not in path and path.endswith(".md") and not layout.is_log(path)}
-    loose = {path for path in loose if path.lower() not in _NOT_PAGES}
+    loose = {path for path in paths if "/" not in path and path.endswith(".md") and is_note(path)}
     return filed | loose if len(loose) > len(filed) and not any(p.startswith(layout.SOURCES) for p in paths) else filed
 
 

@@ -1,4 +1,4 @@
-"""The rules' explanations, for `--explain`, `--rules` and the manual."""
+"""The rules' explanations, for `--explain` and `--rules`."""
 
 from dataclasses import dataclass
 
@@ -21,15 +21,3 @@ def explain(name: str = "") -> list[Explained]:
     return [
         Explained(r.name, r.severity, bool(r.fix), r.summary, r.explanation) for r in RULES.values() if r.name in names
     ]
-
-
-def markdown() -> str:
-    """The end of docs/lint.md: a table of the rules, then each in full."""
-    rules = explain()
-    rows = (f"| [`{e.rule}`](#{e.rule}) | {e.severity} | {'yes' * e.fixable} | {e.summary} |\n" for e in rules)
-    sections = (f"\n### {e.rule}\n\n{e.explanation}\n" for e in rules)
-    return "".join(["| Rule | Severity | Fix | Finds |\n|---|---|---|---|\n", *rows, *sections])
-
-
-if __name__ == "__main__":
-    print(markdown(), end="")

@@ -12,16 +12,17 @@ from wikic import disk, layout, storage
 from wikic.claims import Extraction
 from wikic.errors import WikicError
 from wikic.lint.facts import Page, Raw, Ref, page_facts, page_refs, raw_facts
+from wikic.lint.naming import whole_page
 from wikic.lint.rule import Check, Rule
 from wikic.lint.settings import Settings
-from wikic.lint.text import Text, whole_page
+from wikic.lint.text import Text
 from wikic.postings import Parsed, parse_meta
 from wikic.records import Record, Source, Version
 from wikic.version import __version__
 from wikic.workspace import decode
 
 _CACHE = "lint.json"
-_CACHE_FORMAT = 3
+_CACHE_FORMAT = 4
 _ANSWERS = "/answers"  # Beside the paths, and like none of them.
 _REFS = "//refs"  # After a page's path.
 _WORTH_CACHING = 500  # A smaller wiki is read in a blink, so its folder is left exactly as it was.

@@ -1,6 +1,5 @@
 """The whole wiki at a glance: each file's facts, and where every link leads."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -9,21 +8,14 @@ from urllib.parse import unquote
 from wikic import disk, layout
 from wikic.lint.facts import BACKLINK, MARKDOWN, Page, Raw, Ref
 from wikic.lint.likeness import Suggester, loose
+from wikic.lint.naming import is_note, whole_page
 from wikic.lint.scan import Files, Scanner
 from wikic.lint.settings import Settings
-from wikic.lint.text import whole_page
+from wikic.lint.text import key_line
 from wikic.markdown import frontmatter
 from wikic.markdown.links import Link, Resolver, link_key
 
 T = TypeVar("T")
-_ABOUT_THE_FOLDER = frozenset(
-    "AGENTS CHANGELOG CLAUDE CONTRIBUTING GEMINI LICENSE README SCHEMA SKILL index log".split()
-)
-
-
-def _is_note(root_file: str) -> bool:
-    """Whether a file at the root is part of the knowledge, unlike README.md or log-2031.md."""
-    return not re.match(r"log-\d", root_file) and re.split(r"[._]", root_file)[0] not in _ABOUT_THE_FOLDER
 
 
 class Survey:
@@ -37,7 +29,7 @@ class Survey:
         self.paths = sorted(path for path in files.stamps if not path.startswith(layout.META))
         filed = [path for path in self.paths if layout.is_page(path)]
         at_root = [path for path in self.paths if "/" not in path and path.endswith(".md")]
-        notes = [path for path in at_root if _is_note(path)]
+        notes = [path for path in at_root if is_note(path)]
         self.is_flat = len(notes) > len(filed)
         pages = sorted(filed + notes) if self.is_flat else filed
         self.pages: dict[str, Page] = {path: scanner.page(files, path, True) for path in pages}
@@ -63,9 +55,7 @@ class Survey:
         return self._texts[path]
 
     def key_line(self, path: str, key: str) -> int:
-        """The line of a key in a page's frontmatter, or 1."""
-        head = frontmatter.split(self.text(path))[0]
-        return head.count("\n", 0, head.find(f"\n{key}:") + 1) + 1
+        return key_line(frontmatter.split(self.text(path))[0], key)
 
     def candidates(self, target: str, source: str, flags: int = 0) -> list[str]:
         """The files that a link may mean, the likeliest first."""
@@ -96,7 +86,7 @@ class Survey:
     @cached_property
     def linking(self) -> dict[str, Page]:
         """The files whose links are checked: pages, the index, and the root's notes but for README and its like."""
-        return self.pages | {p: page for p, page in self.root_files.items() if p == layout.INDEX or _is_note(p)}
+        return self.pages | {p: page for p, page in self.root_files.items() if p == layout.INDEX or is_note(p)}
 
     def links(self, path: str) -> list[tuple[Ref, list[str]]]:
         """Each link of a file, with the files that it may mean."""

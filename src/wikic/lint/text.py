@@ -10,7 +10,6 @@ from wikic.markdown import frontmatter
 from wikic.records import Record
 
 _DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
-_PART = re.compile(r"--\d+\.md$")
 
 
 @lru_cache(maxsize=4096)
@@ -23,9 +22,9 @@ def iso_date(text: str) -> str:
         return ""
 
 
-def whole_page(path: str) -> str:
-    """The page that a sub-page is part of, going by its name."""
-    return _PART.sub(".md", path) if "--" in path else path
+def key_line(head: str, key: str) -> int:
+    """The line of a key in some frontmatter, or 1."""
+    return head.count("\n", 0, head.find(f"\n{key}:") + 1) + 1
 
 
 class Text:
@@ -51,4 +50,4 @@ class Text:
         return self._line
 
     def key_line(self, key: str) -> int:
-        return self.line(self.document.head.find(f"\n{key}:") + 1)
+        return key_line(self.document.head, key)

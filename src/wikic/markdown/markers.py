@@ -8,9 +8,15 @@ _START = re.compile(r"^<{7,8}(?: .*)?\r?$", re.M)
 _MARKER = re.compile(r"(<{7,8}|\|{7,8}|>{7,8})(?: .*)?\s*|(={7,8})\s*")
 
 
+def conflicts(text: str) -> list[int]:
+    """Where each conflict that git left begins. Markers shown inside a code block do not count."""
+    if "<" not in text or "<<<<<<<" not in text:  # One character is the quicker search.
+        return []
+    return [marker.start() for marker in _START.finditer(blank(text, list(fences(text))))]
+
+
 def has_conflict(text: str) -> bool:
-    """Whether git left markers in a file. Markers shown inside a code block do not count."""
-    return "<<<<<<<" in text and _START.search(blank(text, list(fences(text)))) is not None
+    return bool(conflicts(text))
 
 
 def sides(text: str) -> tuple[str, str]:

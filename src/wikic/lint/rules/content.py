@@ -9,10 +9,10 @@ from wikic.lint.findings import ERROR, WARNING
 from wikic.lint.rule import Problem, rule
 from wikic.lint.survey import Survey
 from wikic.lint.text import Text
-from wikic.markdown.markers import has_conflict
+from wikic.markdown.markers import conflicts
 from wikic.markdown.scripts import find_scripts
 from wikic.markdown.secrets import find_secrets
-from wikic.markdown.spans import blank, fences, mask
+from wikic.markdown.spans import mask
 
 _HOMES = re.compile(r"/(?:home|Users|root|mnt|media|run/media|Volumes)/")
 _DRIVE = re.compile(r":(?:///|[\\/](?<=[A-Za-z]:.)(?!/))")
@@ -67,9 +67,7 @@ def merge_conflict(file: Text) -> Iterator[Problem]:
     `wikic compile` settles those in the index, the log and compiled pages, and keeps both sides.
     Others need a person.
     """
-    if "<" in file.text and has_conflict(file.text):
-        for marker in re.finditer(r"(?m)^<{7}(?: .*)?\r?$", blank(file.text, list(fences(file.text)))):
-            yield Problem(file.path, file.line(marker.start()), "Git left conflict markers here.")
+    return (Problem(file.path, file.line(start), "Git left conflict markers here.") for start in conflicts(file.text))
 
 
 @rule("unreadable", ERROR)

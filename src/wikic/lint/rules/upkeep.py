@@ -91,7 +91,8 @@ def page_too_long(file: Text) -> Iterator[Problem]:
     body, most = file.document.body, file.settings.schema.max_lines
     may_be_long = body.count("\n") + len(body) // 40 >= most and file.text != file.rendering
     if may_be_long and (count := prose_lines(body, labels.LINK_SECTIONS)) > most:
-        yield Problem(file.path, 1, f"It has {count:,} lines of prose, and the limit is {most:,}. Split it.")
+        message = f"Its prose takes {count:,} lines at 80 columns, and the limit is {most:,}. Split it."
+        yield Problem(file.path, 1, message)
 
 
 def _same_names(survey: Survey, titles: dict[str, str]) -> Iterator[Pair]:

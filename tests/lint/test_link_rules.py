@@ -40,6 +40,7 @@ def test_every_form_of_a_link_resolves(folder):
         ("[[tarn-bridge#Histroy]]", 'Did you mean "History"?'),
         ("[[tarn-bridge#^gone]]", "no block ^gone"),
         ("[[#Nowhere]]", "This page has no heading"),
+        ("[see]([[北港灯塔]])", "Did you mean [[北港灯塔]]?"),
         ("![[plan.png]]", "no embedded file"),
         ("[plan](../plan.md)", "../plan.md"),
         ("kb://concepts/tides", "concepts/tides"),

@@ -7,7 +7,7 @@ import pytest
 from wikic.markdown.inline import escape, plain
 from wikic.markdown.merge import merge_page
 from wikic.markdown.names import fold, slug
-from wikic.markdown.sentences import read_sentences
+from wikic.markdown.sentences import lead_sentence, read_sentences
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,18 @@ def test_whatever_is_typed_anywhere_survives_a_merge():
         at = chance.randrange(len(BASE))
         typed = "".join(chance.choices(pieces, k=2)) + "MINE" + "".join(chance.choices(pieces, k=2))
         assert "MINE" in merge_page(BASE, BASE[:at] + typed + BASE[at:], new)[0], (at, typed)
+
+
+@pytest.mark.parametrize(
+    ("body", "lead"),
+    [
+        ("# Weir\n\nIt is low.^[raw/notes/weir.md] It leaks.", "It is low."),
+        ("> 来源：河谷日报\n> 日期：2031-03-09\n\n灯塔建于1931年。它很高。", "灯塔建于1931年。"),
+        ("\n---\ntitle: Clipped\ntags:\n  - a\n---\nThe weir leaks", "The weir leaks"),
+        ("Warning: the weir leaks.\n\nIt is low.", "Warning: the weir leaks."),
+        ("**Author:** Ana\n\n```\ncode\n```", "Author: Ana"),
+        ("# Empty", ""),
+    ],
+)
+def test_the_lead_sentence_is_prose_without_markers(body, lead):
+    assert lead_sentence(body) == lead

@@ -109,6 +109,16 @@ def test_search_answers_while_typing_in_both_languages(site, tab):
     tab.wait_for_selector(".results .hit:has-text('Tarn Bridge') mark")
 
 
+def test_a_hit_names_its_kind_in_the_sites_language_and_begins_at_a_word(by_hand, tab):
+    text = "# Weir\n\nIt stands in the lower valley: a bridge is near.\n\n## History\n\nOtters came."
+    wiki = by_hand({"SCHEMA.md": "---\nlanguage: zh\n---\n", "entities/weir.md": text})
+    with Viewer(wiki, port=0) as viewer:
+        tab.goto(viewer.url + "search.html?q=otters")
+        tab.wait_for_selector("form[data-ready]")
+        assert tab.inner_text(".hit small") == "实体"
+        assert tab.inner_text(".hit span") == "…a bridge is near. History: Otters came."
+
+
 def test_a_page_that_holds_scripts_runs_and_loads_nothing(by_hand, browser, other_host, tmp_path):
     host, asked = other_host
     run = "window.ran=1"

@@ -225,3 +225,10 @@ def test_every_phrase_of_the_site_has_its_chinese():
     assert len(phrases) > 50
     for phrase in phrases:
         assert not Words("zh")(phrase, n=1, date="", cited=1, text="").isascii()
+
+
+def test_the_search_index_is_made_once(valley):
+    site = Site(Contents(Files(valley.path), raw=True, memory=True), valley.lint)
+    assert b"1902" in site.get("data/text-0.js")
+    assert site.get("data/text-0.js") is site.get("data/text-0.js")
+    assert site.get("data/text-1.js") is None

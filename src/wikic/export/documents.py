@@ -9,7 +9,7 @@ from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import Link, find_links
-from wikic.markdown.sentences import sentence_spans
+from wikic.markdown.sentences import lead_sentence
 from wikic.markdown.spans import verbatim
 from wikic.markdown.words import language_of
 from wikic.postings import page_title
@@ -60,14 +60,6 @@ def _is_only_a_link(body: str, block: Block) -> bool:
     return block.kind == "item" and [(x.start, x.end) for x in find_links(content)] == [(0, len(content))]
 
 
-def _first_sentence(body: str) -> str:
-    paragraphs = (body[b.content : b.end] for b in blocks(body) if b.kind in ("paragraph", "item", "quote"))
-    sentences = (
-        plain(INLINE_NOTE.sub("", text[start:end])) for text in paragraphs for start, end in sentence_spans(text)
-    )
-    return next((sentence for sentence in sentences if re.search(r"\w", sentence)), "")
-
-
 @dataclass
 class Page:
     """A Markdown file outside `raw/`."""
@@ -103,7 +95,7 @@ class Page:
     @cached_property
     def summary(self) -> str:
         stated = self.field("summary") or self.field("description")
-        return shorten(stated or self._clean(_first_sentence(self.body[:3000])), 240)
+        return shorten(stated or self._clean(lead_sentence(INLINE_NOTE.sub("", self.body[:3000]))), 240)
 
     @cached_property
     def language(self) -> str:

@@ -220,7 +220,8 @@ class Survey:
 
     def _suggestion(self, target: str) -> str | None:
         is_file = layout.RAW in target or layout.is_image(target) or target.endswith(".pdf")
-        return self.meant(target) or (self._file_suggester if is_file else self._suggester).closest(link_key(target))
+        name = link_key(target).strip("[]")  # Agents write `[label]([[page]])`.
+        return self.meant(target) or (self._file_suggester if is_file else self._suggester).closest(name)
 
     def link_to(self, path: str) -> str:
         """The shortest target that leads to a file and to no other."""

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable
 
-from wikic.markdown.links import FOOTNOTE, labels_only
+from wikic.markdown.links import FOOTNOTE, SOURCE_MARKER, labels_only
 from wikic.markdown.spans import INLINE, fences
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
@@ -50,7 +50,7 @@ def one_line(text: str) -> str:
 def _strip_markup(text: str) -> str:
     if not _MARKUP.search(text):
         return text
-    text = labels_only(FOOTNOTE.sub("", text))
+    text = labels_only(FOOTNOTE.sub("", SOURCE_MARKER.sub("", text) if "^[" in text else text))
     text = WITHDRAWN.sub("", _FORMATTING_TAG.sub(lambda tag: " " * tag[0].startswith("<br"), text))
     for _ in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)

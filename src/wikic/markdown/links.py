@@ -23,7 +23,7 @@ _HTML_CODE = re.compile(r"<(code|pre)(?: [^<>]{0,200})?>(?:[^<]++|<(?!/?\1\b))*+
 _KB = "kb://"
 _KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]{0,300}\w)(?:#([\w%^-]{1,200}))?(?![\w%./-]{0,300}[\w/{<*])")
 _MAY_BE_BARE = re.compile(r"/(?:(?<=kb:/)|(?<=\^\[raw/))")
-_MARKER = re.compile(r"\^\[(raw/[^\[\]\n\0]{1,2000})\]")
+SOURCE_MARKER = re.compile(r"\^\[(raw/[^\[\]\n\0]{1,2000})\]")
 _MARKED_PATH = re.compile(r"raw/(?:(?![,;，；、] *raw/)[^#])*?\.\w{1,8}(?=$|[\s,;:#，；、])|raw/[^\s,;#，；、]+")
 
 
@@ -75,7 +75,7 @@ def _bare_links(prose: str) -> Iterator[Link]:
     for match in _KB_PATH.finditer(prose):
         if not prose.endswith(("[[", "](", "](<"), 0, match.start()):
             yield Link(unquote(match[1]), unquote(match[2] or ""), "", *match.span(), bare=True)
-    for marker in _MARKER.finditer(prose):
+    for marker in SOURCE_MARKER.finditer(prose):
         paths = _MARKED_PATH.finditer(prose, *marker.span(1))
         yield from (Link(path[0], "", "", *path.span(), bare=True) for path in paths)
 

@@ -28,6 +28,8 @@ _MAY_END = frozenset("inc ltd co corp etc a.m p.m jr sr ft al ed eds bros".split
 _OPENERS = re.compile(r"(?:The|It|He|She|They|This|These|In|A|An|We|But|However|Its|His|Her|There|After)\s")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _SPACE = re.compile(r"[\s>]*")
+LABELLED = re.compile(r"\W*[^:：.\n]{1,30}(?:: |：|:\*)")
+"""The start of a line such as "Author: Ana"."""
 _PAGE = re.compile(r"<!-- page (\d+) -->")
 
 
@@ -109,7 +111,7 @@ def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
     content = text[block.content : block.end]
     lines = content.split("\n")
     # Lines that each hold a label, or a sentence without a stop, were not wrapped: they stand apart.
-    apart = len(lines) > 1 and all(re.match(r"\W*[^:：.\n]{1,30}(: |：|:\*)", line) for line in lines)
+    apart = len(lines) > 1 and all(map(LABELLED.match, lines))
     offset = block.content
     for part in lines if apart else [content]:
         for start, end in sentence_spans(part):
@@ -151,3 +153,14 @@ def read_sentences(text: str) -> list[Sentence]:
                     found.append(Sentence(words, kind, start, end, lines, passage, path, page))
         previous = block.kind
     return found
+
+
+def lead_sentence(body: str) -> str:
+    """The sentence that a body opens with, as plain text. A byline or a date is passed over if prose follows."""
+    opening, first = frontmatter.split(body[:3000].lstrip())[1], ""  # A clipping may keep frontmatter of its own.
+    prose = (block for block in blocks(opening) if block.kind in ("paragraph", "item", "quote"))
+    for text in (text for block in prose for _, _, text in _pieces(opening, block) if re.search(r"\w", text)):
+        if not LABELLED.match(text) or re.search(r"[.!?。！？]\W*$", text):
+            return text
+        first = first or text
+    return first

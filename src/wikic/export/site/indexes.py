@@ -9,12 +9,14 @@ from wikic import labels
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, printable, without_comments
 from wikic.export.site import addresses
+from wikic.export.site.wording import Words
 from wikic.markdown.links import FOOTNOTE, labels_only
 from wikic.markdown.words import STOPWORDS
 
 PART_SIZE = 1_000_000
 _NOT_PROSE = re.compile(r"^ {0,3}\[\^[^\]\n]*\]:.*|\A\s*# .*|^[ \t|:-]+$|^ {0,3}(?:```|~~~).*|\^\[[^\]\n]*\]", re.M)
 _LINK_LISTS = re.compile(rf"^## (?:{'|'.join(sorted(labels.LINK_SECTIONS))})\s*(?:\n- \[\[.*\]\]\r?$)+", re.M)
+_HEADING = re.compile(r"^ {0,3}#{2,6} +(.*\w)[ \t\r]*$", re.M)
 _MARKS = re.compile(r"^[ \t]*(?:[#>]+|[-*+] )|\*\*|[`|]|\\(?=[!-/:-@\[-`{-~])", re.M)
 
 
@@ -23,17 +25,18 @@ def _script(name: str, value: object) -> bytes:
     return printable(f'wikic_receive("{name}", JSON.parse({text}));\n').encode()
 
 
-def _words(page: Page) -> str:
+def _searched(page: Page) -> str:
     body = _LINK_LISTS.sub("", without_comments(page.body))
     text = labels_only(FOOTNOTE.sub("", _NOT_PROSE.sub("", body)))
-    return " ".join(_MARKS.sub("", text).split())
+    return " ".join(_MARKS.sub("", _HEADING.sub(r"\1:", text)).split())
 
 
 class Indexes:
     """`pages` has every title, `links` the graph, and `text-N` the texts, so that search answers before all arrive."""
 
-    def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+    def __init__(self, contents: Contents, words: Words) -> None:
+        self._contents, self._words = contents, words
+        self._scripts: dict[str, bytes] = {}
         self._entries = [*contents.pages.values(), *map(contents.raw, contents.raw_paths if contents.with_raw else ())]
 
     @cached_property
@@ -52,15 +55,25 @@ class Indexes:
         return ["pages", "links", *self._parts]
 
     def script(self, name: str) -> bytes | None:
+        """Kept, since every page that is searched from asks for all of them again."""
+        if name not in self._scripts and name in self.names:
+            self._scripts[name] = _script(name, self._data(name))
+        return self._scripts.get(name)
+
+    def _data(self, name: str) -> object:
         if name == "pages":
-            rows = list(map(self._row, self._entries))
-            return _script(name, {"parts": list(self._parts), "stopwords": sorted(STOPWORDS), "rows": rows})
+            kinds = {page.folder: self._words.folder(page.folder) for page in self._contents.pages.values()}
+            return {
+                "parts": list(self._parts),
+                "stopwords": sorted(STOPWORDS),
+                "kinds": kinds | {"raw": self._words("Source")},
+                "rows": list(map(self._row, self._entries)),
+            }
         if name == "links":
             numbers = {path: number for number, path in enumerate(self._contents.pages)}
-            return _script(name, [[numbers[target] for target in found] for found in self._contents.links.values()])
-        if part := self._parts.get(name):
-            return _script(name, {"first": part.start, "texts": [_words(self._entries[at]) for at in part]})
-        return None
+            return [[numbers[target] for target in found] for found in self._contents.links.values()]
+        part = self._parts[name]
+        return {"first": part.start, "texts": [_searched(self._entries[at]) for at in part]}
 
     @staticmethod
     def _row(page: Page) -> list[str]:

@@ -20,6 +20,7 @@ from wikic.export.site import addresses, technical
 from wikic.export.site.sanitise import Tag, clean
 from wikic.markdown.inline import CJK
 from wikic.markdown.links import FOOTNOTE, Link, find_links
+from wikic.markdown.sentences import LABELLED
 from wikic.markdown.spans import blank, verbatim
 
 # Punctuation at both ends, so that emphasis opens and closes beside it as it would beside a bracket.
@@ -29,7 +30,6 @@ _RESERVED = re.compile("[\ue000\ue001]|&#0*57344;|&#x0*e000;", re.I)
 _TIGHT_BOLD = re.compile(r"\*\*(?=[^\s*])([^*\n]{1,300})(?<=\S)\*\*")
 _CHINESE = re.compile(f"[{CJK}]")
 _WRAPPED_CHINESE = re.compile(f"[{CJK}，。；、][{CJK}]")
-_LABELLED = re.compile(r"\W*[^:：.]{1,30}(?:: |：|:\*)")
 _BARE_URL = re.compile(r"(?<![^\s（：，。(])(?<!\]\()(?<!\]: )https?://[!#-'*-;=?-Z^_a-z~]*[\w/#=](?<=[ -~])")
 _BLOCK_ID = re.compile(r"(?<= )\^[A-Za-z0-9-]{1,40}(?=\r?$)", re.M)
 _CALLOUT = re.compile(r"^(?: {0,3}>)+ ?(\[!([\w-]{1,30})\][+-]? *([^\n\[\0]*))", re.M)
@@ -164,7 +164,7 @@ def _fence(token: Token, state: _State) -> str:
 def _line_breaks(state: StateCore) -> None:
     """Lines that each begin with a label were not wrapped. One wrapped inside Chinese has no space there."""
     for inline in (token for token in state.tokens if token.children and "\n" in token.content):
-        children, apart = inline.children or [], all(map(_LABELLED.match, inline.content.split("\n")))
+        children, apart = inline.children or [], all(map(LABELLED.match, inline.content.split("\n")))
         for before, token, after in zip(children, children[1:], children[2:], strict=False):
             if token.type == "softbreak" and apart:
                 token.type = "hardbreak"

@@ -52,7 +52,7 @@ class Site:
 
     @cached_property
     def _indexes(self) -> Indexes:
-        return Indexes(self.contents)
+        return Indexes(self.contents, self._words)
 
     @cached_property
     def _folders(self) -> dict[str, list[Page]]:
@@ -74,9 +74,11 @@ class Site:
 
     @cached_property
     def _routes(self) -> dict[str, Callable[[str], bytes]]:
-        routes: dict[str, Callable[[str], bytes]] = {"index.html": self._home, "health.html": self._health}
-        routes |= {f"{name}.html": partial(self._render, name) for name in ("graph", "search")} | {
-            "sources.html": self._sources
+        routes: dict[str, Callable[[str], bytes]] = {
+            "index.html": self._home,
+            "sources.html": self._sources,
+            "health.html": self._health,
+            **{f"{name}.html": partial(self._render, name) for name in ("graph", "search")},
         }
         routes |= {addresses.of_file(path): partial(self._page, path) for path in self.contents.documents}
         routes |= {addresses.of_file(path): partial(self._source, path) for path in self.contents.shown_raws}

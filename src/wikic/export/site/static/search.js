@@ -86,7 +86,7 @@
     const at = Math.min(...places.filter((place) => place >= 0));
     if (at === Infinity) return entry.summary;
     const before = entry.text.slice(Math.max(0, at - 30), at);
-    return (at > 30 ? `…${before.replace(/^[a-z]*\s/i, "")}` : before) + entry.text.slice(at, at + 180);
+    return (at > 30 ? `…${before.replace(/^[!-~\u00c0-\u024f]*\s/, "")}` : before) + entry.text.slice(at, at + 180);
   }
 
   function option(href, ...children) {
@@ -95,7 +95,7 @@
   }
 
   function hit(entry, terms) {
-    const kind = element("small", {}, entry.folder === "raw" ? form.dataset.source : entry.folder);
+    const kind = element("small", {}, entry.kind);
     const title = element("strong", {}, ...highlighted(entry.title, terms));
     return option(entry.href, title, kind, element("span", {}, ...highlighted(snippet(entry, terms), terms)));
   }
@@ -129,11 +129,12 @@
   async function start() {
     if (started) return update();
     started = true;
-    const { rows, parts, stopwords } = await site.load("pages");
+    const { rows, parts, stopwords, kinds } = await site.load("pages");
     filler = new Set(stopwords);
-    entries = rows.map(([href, title, folder, summary, keywords]) => (
-      { href, title, folder, summary, name: fold(title), keywords: fold(keywords), text: summary, folded: fold(summary) }
-    ));
+    entries = rows.map(([href, title, folder, summary, keywords]) => ({
+      href, title, folder, summary, kind: kinds[folder],
+      name: fold(title), keywords: fold(keywords), text: summary, folded: fold(summary),
+    }));
     update();
     for (const part of parts) {
       const { first, texts } = await site.load(part);

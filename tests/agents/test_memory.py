@@ -240,3 +240,15 @@ def test_a_layers_fact_is_named_as_such_and_cannot_be_forgotten(wiki, tmp_path):
     assert ("tabs" in own, "base wiki" in own, "base wiki" in base) == (True, False, True)
     assert not layered.forget("Indentation").warnings
     assert "read-only" in layered.forget("Indentation").warnings[0]
+
+
+def test_a_section_that_a_person_adds_below_the_history_holds_facts_and_takes_no_replaced_one(wiki):
+    wiki.remember(RELEASE)
+    wiki.remember("Release process: canary on Tuesday", replaces=True)
+    with (wiki.path / ENTRY).open("a") as file:
+        file.write("\n## Contacts\n\n- Ask Marta about the pager\n- Ask Ivo about the keys\n")
+    done = wiki.remember("Release process: canary on Monday", replaces="Tuesday")
+    assert done.facts == ["canary on Monday", "Ask Marta about the pager", "Ask Ivo about the keys"]
+    assert wiki.forget("Release process", fact="Marta").facts == ["Ask Marta about the pager"]
+    assert wiki.search("Tuesday Marta") == []
+    assert (wiki.path / ENTRY).read_text().endswith("the pager\n\n## Contacts\n\n- Ask Ivo about the keys\n")

@@ -69,6 +69,13 @@ def new_facts(text: str, evidence: str = "") -> list[Fact]:
     return [Fact(bullet + (f"\n  <!-- {defused} -->" if evidence else "")) for bullet in bullets if bullet != "- "]
 
 
+def _without(part: str, offset: int, facts: list[Fact]) -> str:
+    """The part of a body that starts at `offset`, without those of some facts, in order, that stand in it."""
+    for fact in reversed([fact for fact in facts if 0 <= fact.start - offset < len(part)]):
+        part = part[: fact.start - offset] + part[fact.end - offset :].lstrip("\r\n")
+    return part
+
+
 @dataclass(frozen=True)
 class Entry:
     path: str
@@ -92,16 +99,19 @@ class Entry:
         return list(blocks(self.document.body))
 
     @cached_property
-    def _live_end(self) -> int:
+    def _history(self) -> range:
+        """The Replaced section, which ends at the next heading of its rank. With none, the end of the body."""
         body = self.document.body
-        starts = (b.start for b in self._blocks if b.kind == "heading" and heading_text(body, b) == REPLACED)
-        return next((start for start in starts if body.startswith("## ", start)), len(body))
+        headings = [block for block in self._blocks if block.kind == "heading" and block.level <= 2]
+        named = (h.start for h in headings if h.level == 2 and heading_text(body, h).title() == REPLACED)
+        start = next(named, len(body))
+        return range(start, next((h.start for h in headings if h.start > start), len(body)))
 
     @cached_property
     def facts(self) -> list[Fact]:
         """The facts that hold, without those that were replaced."""
         body, spans, joinable = self.document.body, list[tuple[int, int]](), False
-        for block in (block for block in self._blocks if block.start < self._live_end):
+        for block in (block for block in self._blocks if block.start not in self._history):
             if joinable and (body[block.start].isspace() or block.kind in _VERBATIM):
                 spans[-1] = (spans[-1][0], block.end)
             elif joinable := block.kind not in ("heading", "rule", "comment", "note"):
@@ -128,16 +138,15 @@ class Entry:
     def revised(self, added: Iterable[Fact], replaced: Iterable[Fact], today: str) -> "Entry":
         """With facts added, and others moved under the Replaced heading."""
         body, moved = self.document.body, sorted(replaced, key=lambda fact: fact.start)
-        live, history = body[: self._live_end], body[self._live_end :]
-        for fact in reversed(moved):
-            live = live[: fact.start] + live[fact.end :].lstrip("\r\n")
-        live = live.rstrip()
+        start, end = self._history.start, self._history.stop
+        live, history = _without(body[:start], 0, moved).rstrip(), body[start:end]
         if bullets := "\n".join(fact.markdown for fact in added):
             live += ("\n" if re.match(r"- |  ", live.rpartition("\n")[2]) else "\n\n") + bullets
         if moved:
             dated = (re.sub(r"^(?:[-*+] ?)?", f"- Until {today}: ", fact.markdown, count=1) for fact in moved)
             history = (history.rstrip() or f"## {REPLACED}\n") + "".join(f"\n{line}" for line in dated)
-        new = "\n\n".join(filter(None, [live.lstrip("\r\n"), history.rstrip()])) + "\n"
+        after = _without(body[end:], end, moved).rstrip()
+        new = "\n\n".join(filter(None, [live.lstrip("\r\n"), history.rstrip(), after])) + "\n"
         return Entry(self.path, self.document.head + (re.sub(r"\r?\n", "\r\n", new) if "\r\n" in body else new))
 
 

@@ -259,3 +259,21 @@ def test_a_query_does_not_stand_in_the_way_of_a_pull_whose_news_is_then_found(wi
     git(clone.path, "pull", "--no-rebase", "--no-edit")
     assert clone.query(OPENED).citations[0].page == "entities/tarn-bridge.md"
     assert git(clone.path, "status", "--short") == ""
+
+
+def test_a_passage_that_speaks_of_two_namesakes_does_not_answer_for_the_wrong_one(kept):
+    text = "The Upper Weir is concrete. It stands above the Lower Weir. Ilse Varga built the Upper Weir in 1964."
+    wiki = kept({"raw/notes.md": f"# Notes\n\n{text}"})
+    assert [wiki.query(f"Who built the {name} Weir?").answered for name in ("Upper", "Lower")] == [True, False]
+
+
+def test_asking_who_gives_the_name_behind_a_pronoun(kept):
+    wiki = kept({"raw/notes.md": "# Notes\n\nIlse Varga came in 1890. She was the first keeper of the lock."})
+    assert wiki.query("Who was the first keeper?").answer.startswith("Ilse Varga came in 1890.")
+
+
+def test_small_words_alone_bear_on_nothing_unless_they_are_a_title(kept):
+    wiki = kept({"raw/a.md": "# Notes\n\nIt is wet, and what it is for is unknown.", "a/b.md": "# The Who\n\nA band."})
+    assert not wiki.query("What is it?").answered
+    assert wiki.context("is it?").items == []
+    assert wiki.query("The Who").answer.startswith("A band.")

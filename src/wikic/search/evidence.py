@@ -8,7 +8,7 @@ from wikic.search.corrections import Corrections
 from wikic.search.findings import Finding
 from wikic.search.index import File, Filter
 from wikic.search.library import Library
-from wikic.search.namesakes import is_about_namesake
+from wikic.search.namesakes import is_about_namesake, speaks_of_namesake
 from wikic.search.question import parse
 from wikic.search.ranking import rank
 from wikic.search.relevance import Relevance
@@ -36,6 +36,7 @@ class Evidence:
     @cached_property
     def findings(self) -> list[Finding]:
         ranked = rank(self.library, self.question, self.only)[:PASSAGES]
+        ranked = [one for one in ranked if one.named or not self.question.is_slight]
         files = {one.file: one.score for one in best_of_each(ranked)}
         fits = ((one, (one.score + files[one.file]) / 2 / ranked[0].score) for one in ranked)
         return self._best_first(found for one, fit in fits for found in self._weigher.weigh(one.passage, fit, one))
@@ -52,7 +53,8 @@ class Evidence:
     def on_subject(self) -> list[Finding]:
         """The findings, without those about something that only has a similar name."""
         others = {p for p in {finding.passage for finding in self.findings} if is_about_namesake(self.question, p)}
-        return [finding for finding in self.findings if finding.passage not in others]
+        kept = (finding for finding in self.findings if finding.passage not in others)
+        return [f for f in kept if not speaks_of_namesake(self.question, f.statement, f.found | f.passage.headed)]
 
     def confidence(self, strict: bool = False) -> float:
         """How much of the question one place has, or with less weight two that the graph connects.

@@ -68,6 +68,11 @@ class Question:
         """Whether it is a question or a long phrase, and not a word or two to look up."""
         return _ASKS.search(self.text) is not None or len(self.text.split()) > 4
 
+    @property
+    def is_slight(self) -> bool:
+        """Whether it has only small words, as "what is it?" does. They bear on nothing, unless they are a title."""
+        return not any(_candidates(self.text))
+
     def synonyms_of(self, one: str) -> frozenset[str]:
         return frozenset(other for other, meant in self.synonyms.items() if meant == one)
 

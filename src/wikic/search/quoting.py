@@ -1,5 +1,7 @@
 """Answering with no model: the best sentences as they stand, or nothing when the wiki does not know."""
 
+import re
+
 from wikic.search.citing import supports
 from wikic.search.disputes import sides
 from wikic.search.evidence import Evidence
@@ -12,6 +14,8 @@ NEAR = 0.9  # The share of the best score at which another statement is as good.
 NEW = 0.15  # The share of the question that a further statement must add.
 CORRECTION = 0.7  # The share of the best score at which a correction is given too.
 
+_WHO = re.compile(r"(?i)^\W*who(?:se)?\b|^[谁誰]|是[谁誰]\W*$")
+
 
 def is_known(evidence: Evidence) -> bool:
     """Whether one place, or two that are connected, have enough of the question's rarer words."""
@@ -19,12 +23,16 @@ def is_known(evidence: Evidence) -> bool:
 
 
 def _antecedent(evidence: Evidence, finding: Finding, chosen: list[Finding]) -> list[Finding]:
-    """The statement before one like "It opened in 1902.", if nothing else says what it is about."""
+    """The statement before one like "It opened in 1902.", if nothing else says what or who it is about."""
     passage, at = finding.position
-    if not (finding.statement.points_back and finding.around - finding.found - finding.passage.headed):
-        return []
-    before = (other for other in evidence.findings if other.passage is finding.passage and other.found)
-    return [other for other in before if other.position == (passage, at - 1) and not any(map(other.repeats, chosen))]
+    unnamed, asks_who = finding.around - finding.found - finding.passage.headed, _WHO.search(evidence.question.text)
+    return [
+        other
+        for other in (evidence.findings if finding.statement.points_back else ())
+        if other.passage is finding.passage and other.position == (passage, at - 1)
+        if (unnamed and other.found) or (asks_who and not other.statement.points_back)
+        if not any(map(other.repeats, chosen))
+    ]
 
 
 def best(evidence: Evidence) -> list[Finding]:

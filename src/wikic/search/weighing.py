@@ -8,6 +8,7 @@ from wikic.search.corrections import Corrections
 from wikic.search.entries import Statement
 from wikic.search.findings import Finding
 from wikic.search.index import Passage
+from wikic.search.namesakes import speaks_of_namesake
 from wikic.search.question import MEASURES, Question
 from wikic.search.scoring import Ranked
 from wikic.search.tokens import sequence, tokens
@@ -53,14 +54,16 @@ class Weigher:
         phrases = sum(self._weights[a] + self._weights[b] for a, b in together) / self._total
         return PHRASE * phrases + EXPECTED * bool(self._expected and self._expected.search(statement.text))
 
+    def _lent(self, passage: Passage, statement: Statement, found: set[str]) -> set[str]:
+        """A statement's neighbours share in its words, unless it is overruled or speaks of a namesake."""
+        foreign = found and speaks_of_namesake(self._question, statement, found | passage.headed)
+        return set() if foreign or self._corrections.overruling(Finding(passage, statement)) else found
+
     def weigh(self, passage: Passage, fit: float = 1.0, ranked: Ranked | None = None) -> Iterator[Finding]:
-        """`fit` is the passage's own, from 0 to 1. The words of an overruled statement lend nothing to others."""
+        """`fit` is the passage's own, from 0 to 1."""
         statements, file = passage.statements, passage.file
         terms = [self._terms(s.text, s.header, s.wording, s.overrules) for s in statements]
-        lent = [
-            set() if self._corrections.overruling(Finding(passage, statement)) else found
-            for statement, found in zip(statements, terms, strict=True)
-        ]
+        lent = [self._lent(passage, statement, found) for statement, found in zip(statements, terms, strict=True)]
         headed = self._weights.keys() & passage.headed
         in_passage = headed.union(*lent, self._terms(file.category, file.tags))
         sway = {term: count**-LOCAL for term, count in Counter(term for found in terms for term in found).items()}

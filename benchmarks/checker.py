@@ -3,7 +3,8 @@
 usage: checker.py QA_FOLDER [PARAPHRASES.jsonl]
 
 QA_FOLDER holds <set>/corpus.jsonl. Each change is planted by rules that share no code with the checker.
-PARAPHRASES has a {"evidence", "statement", "subject"} object a line. Add --misses to see each failure.
+PARAPHRASES has an object a line: a sentence as "evidence", its rewording as "statement", the document's title in a
+list as "subject", and its text as "context". Add --misses to see each failure.
 """
 
 import json
@@ -139,7 +140,7 @@ def paraphrased(file):
     tally = {"en": Counter(), "zh": Counter()}
     for line in file.open(encoding="utf-8"):
         pair = json.loads(line)
-        problem = fault(pair["statement"], pair["evidence"], pair.get("subject", ()))
+        problem = fault(pair["statement"], pair["evidence"], pair["subject"], pair["context"])
         tally["zh" if re.search("[一-鿿]", pair["statement"]) else "en"][problem is None] += 1
         if problem and "--misses" in sys.argv:
             print(f"  refused ({problem}): {pair['statement']}\n     evidence: {pair['evidence']}")

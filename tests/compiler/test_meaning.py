@@ -167,3 +167,25 @@ def test_both_of_two_facts_that_differ_in_a_small_word_reach_the_page(wiki, note
     facts = ["Orvik Road runs over the canal.", "Orvik Road runs under the canal."]
     wiki.ingest(note("a", facts[0]), note("b", facts[1]))
     assert all(fact in pages(wiki.path)["entities/orvik-road.md"] for fact in facts)
+
+
+@pairs("""
+The flood displaced 30 to 50 thousand people. => The flood displaced 30,000 to 50,000 people.
+The lock was rebuilt in 1920–21. => The lock was rebuilt from 1920 to 1921.
+The wheel is 5½ metres wide. => The wheel is 5.5 metres wide.
+The tower is located at an altitude of 494 metres. => The tower sits at an elevation of 494 metres.
+The miller and his son built the weir. => Together with his son, the miller built the weir.
+乘客可在北港站转乘渡轮。 => 在北港站，乘客可以换乘渡轮。
+岛上的灯塔只有北港灯塔一座。 => 北港灯塔是岛上唯一一座灯塔。
+""")
+def test_figures_in_short_and_everyday_synonyms_pass(evidence, statement):
+    assert fault(statement, evidence) is None
+
+
+@pairs("""
+The flood displaced 30 to 50 thousand people. => The flood displaced 40,000 people.
+The lock was rebuilt in 1920–21. => The lock was rebuilt in 1922.
+The tower is located at an altitude of 494 metres. => The tower was bombed from a distance of 494 metres.
+""")
+def test_what_is_no_short_form_or_synonym_does_not(evidence, statement):
+    assert fault(statement, evidence)

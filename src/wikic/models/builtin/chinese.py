@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from wikic.markdown.inline import CJK
 from wikic.markdown.names import has_cjk, is_abbreviation
+from wikic.markdown.proper import is_proper
 from wikic.markdown.spans import mask
 from wikic.markdown.words import tagged
 from wikic.models.builtin import lexicon
@@ -22,14 +23,6 @@ _FOREIGN = re.compile(rf"[{CJK}]{{1,8}}(?:[·•][{CJK}A-Z]{{1,8}})+")
 _NOUN_TAGS = ("n", "vn", "an", "j", "l", "b", "eng", "s")
 _NEVER_IN_A_NAME = ("r", "u", "p", "c", "d", "y", "e", "t")
 _PREDICATE = re.compile(r"[（(]|是|为|位于|建于|始建|成立|于|在|有|共|的|高|长|全长|每|由|将|已|曾")
-# Everyday words that the segmenter's dictionary has as names.
-_NOT_NAMES = frozenset(
-    """东西 城市 海洋 山脉 雨林 文明 智慧 高峰 高潮 大道 广场 大陆 大海
-    河流 盆地 太阳 长度 深度 城镇 西方 东方 中东 北极
-    东南 西南 东北 西北 中西部 上市 南北 江山 青少年 小人物 明显
-    明确 安全 金融 高级 许可 阳光 白色 黄金 宝贵 文化 国内 海拔
-    英里 英尺 美元 英镑 欧元 三角洲 交易所 四合院 沿海地区 大都市 委员会 联邦政府 博物馆""".split()
-)
 
 
 def is_noun_phrase(name: str) -> bool:
@@ -46,10 +39,6 @@ def is_clause(name: str) -> bool:
     """Whether some Chinese plainly says something, such as 夏季开放, and so names nothing."""
     tags = [tag for _, tag in tagged(name)]
     return len(tags) > 1 and ((tags[-1] == "v" and tags[0] in ("t", "d")) or (tags.count("v") > 1 and len(tags) > 3))
-
-
-def _is_proper(word: str, tag: str) -> bool:
-    return tag.startswith(("nr", "ns", "nt", "nz")) and len(word) > 1 and word not in _NOT_NAMES
 
 
 def _ends_a_name(following: list[tuple[str, str]]) -> bool:
@@ -77,7 +66,7 @@ def _names(text: str) -> Iterator[tuple[str, int]]:
             if _FOREIGN.fullmatch(name) and words[last][1].startswith("n") and len(words[last][0]) > 1:
                 yield name, ends[last]
             index = last + 1
-        elif _is_proper(word, tag):
+        elif is_proper(word, tag):
             last = index
             for stop in range(index + 1, min(index + 5, len(words))):
                 if words[stop][0].endswith(lexicon.NAME_ENDINGS) and not words[stop][1].startswith(("v", "r", "m")):

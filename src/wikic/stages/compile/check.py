@@ -16,7 +16,9 @@ from wikic.stages.compile.measures import ABOUT, OVER, UNDER, dimension, same_un
 from wikic.stages.compile.naming import POINTS_BACK, first_word, names_missing, substitution, vocabulary
 from wikic.stages.compile.opposites import opposite
 from wikic.stages.compile.polarity import is_negated, polarity_fault, without_negation
+from wikic.stages.compile.ranges import with_ranges_in_full
 from wikic.stages.compile.roles import exchanged, misplaced
+from wikic.stages.compile.synonyms import reworded
 
 OVERLAP = 0.5
 COVERAGE = 0.66
@@ -77,6 +79,7 @@ def fault(
     for address in _ADDRESS.findall(statement):
         if address.rstrip(".,;") not in evidence:
             return f"the evidence does not have the address {address}"
+    evidence = with_ranges_in_full(evidence, like=statement)
     if problem := _figure_fault(statement, evidence, names, bounded=not translated):
         return problem
     near = f"{evidence}\n{names}"
@@ -105,7 +108,7 @@ def _wording_fault(statement: str, evidence: str, free: frozenset[str]) -> str |
     statement = without_figures(with_figures_as(statement, lambda figure: "" if figure.value in measured else None))
     said, have = content(without_negation(statement)) - free, content(without_figures(evidence)) - free
     new = said - content(evidence)
-    if len(new) > (1 - OVERLAP) * len(said):
+    if len(new - reworded(statement, evidence)) > (1 - OVERLAP) * len(said):
         return "too few of its words are in the evidence"
     if len(new) - len(have - said) > (7 if has_cjk(statement) else 3) or (new and _extends(statement, evidence)):
         return "it adds something that the evidence does not say"

@@ -29,6 +29,7 @@ _SCALES = {
     "trillion": 10**12,
 }
 _SCALES |= {"bn": 10**9, "十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_FRACTIONS = {"¼": ".25", "½": ".5", "¾": ".75"}
 _SHORT_SCALES = {"k": 10**3, "m": 10**6}
 _DIGITS = dict(zip("零〇一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _MONTHS = "January February March April May June July August September October November December".split()
@@ -49,7 +50,7 @@ _FIGURE = re.compile(
     rf"|(?:(?<=red)|(?<=sand)|(?<=lion)) (?:and )?(?:{_WORD})){{0,8}}\b))"
     rf"|(?P<percent>百分之)?(?P<han>[{_HAN}]{{1,16}}?(?=千[米克瓦]|[^{_HAN}]|$)(?:点[零一二三四五六七八九]+)?)"
 )
-_START = re.compile(rf"[A-Za-z]+|[-−](?=\d)|\d+|[{_HAN}星周]")
+_START = re.compile(rf"[A-Za-z]+|[-−](?=\d)|\d+|(?!(?<=唯)一)[{_HAN}星周]")
 _OPENING_WORDS = {*_VALUES, *_SCALES, "sept"} | {
     form.lower() for name in _MONTHS + _DAYS for form in (name, name[:3], f"{name}s")
 }
@@ -142,7 +143,10 @@ def _value(match: re.Match[str], text: str) -> tuple[str, bool]:
 
 def normalise(text: str) -> str:
     """The text that a figure's offsets refer to."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼½¾²³])", " ", text))
+    if text.isascii():
+        return text
+    spaced = re.sub(r"(?<=\d)[¼½¾²³]", lambda mark: _FRACTIONS.get(mark[0], f" {mark[0]}"), text)
+    return unicodedata.normalize("NFKC", spaced)
 
 
 def _matches(text: str) -> Iterator[re.Match[str]]:

@@ -6,6 +6,7 @@ import re
 _TABLE: dict[str, tuple[str, float, str]] = {
     "%": ("share", 1, "% percent per-cent"),
     "m": ("length", 1, "m metre meter 米 公尺"),
+    "nm": ("length", 1e-9, "nm nanometre nanometer 纳米"),
     "mm": ("length", 0.001, "mm millimetre millimeter 毫米"),
     "cm": ("length", 0.01, "cm centimetre centimeter 厘米"),
     "km": ("length", 1000, "km kilometre kilometer 公里 千米"),

@@ -79,6 +79,8 @@ def _is_derived(first: str, second: str) -> bool:
     short, long = sorted((first, second), key=len)
     if _DEMONYMS.get(first) == second or _DEMONYMS.get(second) == first or long in (f"{short}ese", f"{short}i"):
         return True
+    if {first[-3:], second[-3:]} == {"ism", "ist"} and first[:-3] == second[:-3]:
+        return True
     if first[:4] != second[:4] or bool(_ADJECTIVE.search(first)) == bool(_ADJECTIVE.search(second)):
         return False
     noun, adjective = sorted((first, second), key=lambda word: bool(_ADJECTIVE.search(word)))

@@ -9,7 +9,7 @@ _NEGATION = re.compile(
     r"(?i:\b(?:not(?! (?:only|just|merely)\b)|no(?![.-])|never|none|neither|nor|without"
     r"|cannot|nobody|nothing|nowhere)\b"
     r"|n['’]t\b)"
-    r"|(?<!差)(?<!不得)不(?![仅僅但过過同少久断斷管论論列得止光]|只是)|不得(?!不)|(?<![淹沉埋出吞])[没沒](?![收落])|未(?![来來])"
+    r"|(?<!差)(?<!不得)不(?![仅僅但过過同少久断斷管论論列得止光]|只是|一的)|不得(?!不)|(?<![淹沉埋出吞])[没沒](?![收落])|未(?![来來])"
     r"|[无無](?![论論线線数數疑锡])|(?<![南北东西中除是亚])非(?![常洲裔凡])|(?<![是能与])否[认定决]|勿"
 )
 _RULED_OUT = re.compile(
@@ -96,7 +96,7 @@ def polarity_fault(statement: str, evidence: str) -> str | None:
     have, said = content(evidence), content(statement)
     # A negation of other words than the evidence has may be the same negation reworded, or an idiom.
     clauses = [content(clause) for clause in _CLAUSE_END.split(evidence) if is_negated(clause)]
-    moved = all(set(d[:2]) <= have and not any(set(d) <= clause for clause in clauses) for d in added)
+    moved = all(set(d[:2]) <= have and not any(set(d[:2]) <= clause for clause in clauses) for d in added)
     reworded = bool(added and dropped) and not moved
     for denied in () if reworded else added:
         idiom = denied and not have.intersection(denied)

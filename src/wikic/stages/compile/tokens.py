@@ -7,18 +7,20 @@ from functools import lru_cache
 
 from wikic.markdown.inline import CJK
 from wikic.markdown.names import TOKEN, fold_word, has_cjk
+from wikic.markdown.proper import is_proper
 from wikic.markdown.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, tagged
 from wikic.stages.compile.figures import figures, normalise
 
 LISTING = frozenset([",", "and", "or", "和", "与", "及", "或"])
 
-_NAME_TAGS = ("nr", "ns", "nt", "nz")
 _PIECE = re.compile(rf"{TOKEN.pattern}|[,;、]")
 # A capital proves nothing at the start of a sentence. These are how words that are not names tend to look.
 _ORDINARY = re.compile(
     r"(?i)\w{2,}(?:ly|ing|ed|tions?|sions?|ments?|ness|ity|ities|ous|ive|ful|able|ance|ence|ists|ers|ors|als|ents|ants|ical|ure)"
     r"|people|work|today|despite|unlike|like|later|earlier|next|last|part|half|built|born|known|made|given|due"
     r"|prior|apart|aside|besides|thanks|nobody|nothing|none|never|close|near|local|new|old|large|small|high|low"
+    r"|together|alongside|overall|otherwise|altogether|afterwards?|nowadays|beyond|outside|inside|towards?|amid|upon"
+    r"|thereafter|whenever|wherever|whilst|unless|except|sometimes|always|less|fewer|various|certain|multiple|numerous"
 )
 
 
@@ -40,8 +42,8 @@ def _named_characters(text: str) -> set[int]:
     offsets: set[int] = set()
     position = 0
     for word, tag in tagged(text) if has_cjk(text) else ():
-        if tag.startswith(_NAME_TAGS) and len(word) > 1 and is_cjk(word):
-            offsets.update(range(position, position + len(word)))
+        if is_proper(word, tag) and is_cjk(word):
+            offsets.update(range(position, position + len(word.removesuffix("地区"))))
         position += len(word)
     for title in re.finditer(f"《[^《》]{{1,40}}》|[{CJK}]·[{CJK}]", text):
         offsets.update(range(*title.span()))

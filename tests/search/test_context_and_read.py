@@ -105,3 +105,14 @@ def test_a_disputed_sentence_is_labelled_even_if_only_one_side_fits(wiki, note, 
     short = wiki.context("When did Fenwick Lock open?", max_chars=len(whole) - 1).text
     assert "sources disagree" in short
     assert short.count("188") == 1
+
+
+@pytest.mark.parametrize(
+    ("facts", "word", "joined"),
+    [(("valve A shut", "valve B open"), "valve", "shut; valve"), (("甲阀门关闭", "乙阀门打开"), "阀门", "关闭；乙")],
+)
+def test_bullets_with_no_stop_do_not_run_together(wiki, facts, word, joined):
+    for fact in facts:
+        wiki.remember(fact, topic=word)
+    assert joined in wiki.context(word).text
+    assert joined in wiki.search(word)[0].snippet

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from wikic import disk, layout
 from wikic.markdown import frontmatter
-from wikic.markdown.inline import sentence_gap, shorten
+from wikic.markdown.inline import shorten
 from wikic.search.disputes import is_history, rivals
+from wikic.search.entries import gap
 from wikic.search.evidence import Evidence
 from wikic.search.findings import Finding, corrections_first
 from wikic.search.hits import focus
@@ -37,16 +38,17 @@ def _important(library: Library) -> set[str]:
 def _item(findings: list[Finding]) -> Item:
     """One file's sentences in their order, with a mark where some are left out."""
     ordered = sorted(findings, key=lambda f: f.position)
-    text, previous = "", None
+    text = ""
+    previous: Finding | None = None
     for finding in corrections_first(ordered):
-        statement, place = finding.statement, finding.position
+        statement = finding.statement
         if statement.header and statement.header not in text:
             text += "\n" * bool(text) + statement.header
         if statement.header or "\n" in statement.text:
             text += "\n" * bool(text)
         elif previous:
-            text += sentence_gap(text, statement.text) if place == (previous[0], previous[1] + 1) else " … "
-        text, previous = text + statement.text, place
+            text += gap(previous.statement, statement) if finding.follows(previous) else " … "
+        text, previous = text + statement.text, finding
         text += f' (overrules "{shorten(statement.overrules, 160)}")' if statement.overrules else ""
     first = findings[0]
     overrules = next((f.statement.overrules for f in findings if f.statement.overrules), None)

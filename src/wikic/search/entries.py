@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wikic.markdown.inline import sentence_gap
+from wikic.markdown.words import is_cjk
+
 _PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their)\b|[它他她其该]")
 
 
@@ -39,6 +42,13 @@ class Statement(NamedTuple):
     def points_back(self) -> bool:
         """Whether it opens with a pronoun."""
         return _PRONOUN.match(self.text) is not None
+
+
+def gap(before: Statement, after: Statement) -> str:
+    """What goes between two statements on one line. Bullets that end with no stop would run together."""
+    if before.last < after.first and before.text[-1:].isalnum():
+        return "；" if is_cjk(before.text[-1]) else "; "
+    return sentence_gap(before.text, after.text)
 
 
 class Overruled(NamedTuple):

@@ -82,6 +82,10 @@ class Finding:
         extra = own - other._terms
         return bool(own) and len(extra) <= (1 - _REWORDED) * len(own) and not any(t[0].isdigit() for t in extra)
 
+    def follows(self, other: "Finding") -> bool:
+        """Whether it is the next statement of the same passage."""
+        return self.passage is other.passage and self.position[1] == other.position[1] + 1
+
     def is_connected(self, other: "Finding") -> bool:
         """Whether two stand in one file, or the graph leads from one to the other."""
         leads = (one.ranked and two.file in one.ranked.reached for one, two in ((self, other), (other, self)))

@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from wikic.markdown.inline import join_sentences, one_line, shorten, width
-from wikic.search.entries import Statement
+from wikic.markdown.inline import one_line, shorten, width
+from wikic.search.entries import Statement, gap
 from wikic.search.index import ARCHIVED, File, Filter
 from wikic.search.library import Library
 from wikic.search.question import Question, parse
@@ -85,11 +85,12 @@ def _is_wanted(hit: Hit, only: Filter) -> bool:
 
 def _hit(library: Library, ranked: Ranked, question: Question, explain: bool) -> Hit:
     file, shown = ranked.file, _shown(ranked, question)
+    text = "".join((gap(shown[at - 1], one) if at else "") + one.text for at, one in enumerate(shown))
     return Hit(
         file.path,
         file.title,
         round(ranked.score, 3),
-        focus(one_line(join_sentences([statement.text for statement in shown])), question, SNIPPET),
+        focus(one_line(text), question, SNIPPET),
         ranked.passage.section,
         shown[0].first if shown else 1,
         file.kind,

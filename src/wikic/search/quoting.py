@@ -24,14 +24,12 @@ def is_known(evidence: Evidence) -> bool:
 
 def _antecedent(evidence: Evidence, finding: Finding, chosen: list[Finding]) -> list[Finding]:
     """The statement before one like "It opened in 1902.", if nothing else says what or who it is about."""
-    passage, at = finding.position
     unnamed, asks_who = finding.around - finding.found - finding.passage.headed, _WHO.search(evidence.question.text)
     return [
         other
         for other in (evidence.findings if finding.statement.points_back else ())
-        if other.passage is finding.passage and other.position == (passage, at - 1)
+        if finding.follows(other) and not any(map(other.repeats, chosen))
         if (unnamed and other.found) or (asks_who and not other.statement.points_back)
-        if not any(map(other.repeats, chosen))
     ]
 
 

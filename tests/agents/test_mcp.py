@@ -254,3 +254,20 @@ def test_an_agent_follows_a_link_and_writes_back_what_it_read(wiki, note):
         assert "updated" in agent("write_file", path=path, content=f"{read}\nAsk the miller.\n", expected_hash=known)
         assert "folder" in agent("read_file", fails=True, path="entities")
     assert pages(wiki.path)[path].startswith("---\ntitle: Tarn Bridge")
+
+
+def test_a_page_is_read_by_the_names_that_other_replies_give_it(wiki, note):
+    wiki.ingest(note("bridge", BRIDGE))
+    with served(wiki) as agent:
+        for name in ("Tarn Bridge", "[[tarn-bridge|the bridge]]", "tarn-bridge#History", "entities/tarn-bridge.md:17"):
+            assert agent("read_file", path=name).startswith("path: entities/tarn-bridge.md\n")
+
+
+@pytest.mark.parametrize("part", [{"max_chars": 40}, {"offset": 40}])
+def test_writing_back_one_part_of_a_page_is_refused(wiki, part):
+    written = wiki.write_file("concepts/shift.md", "# Shift\n\nValve A is shut.")
+    before = pages(wiki.path)
+    with served(wiki) as agent:
+        read = agent("read_file", path=written.path, **part)
+        agent("write_file", fails=True, path=written.path, content=read, expected_hash=written.hash)
+    assert pages(wiki.path) == before

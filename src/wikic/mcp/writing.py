@@ -23,7 +23,7 @@ Caller = Context[Any, Any]
 _AGENT = "agent"
 _TASKS_CAP = 3 * CAP
 # Agents send back what kb_read_file gave them, the lines that it puts before the file included.
-_READ_HEADER = re.compile(r"\Apath: .*\nhash: [0-9a-f]+\n(?:\[web: .*\n)?\n")
+_READ_HEADER = re.compile(r"\Apath: .*\nhash: [0-9a-f]+\n(line: \d+\n)?(?:\[web: .*\n)?(\[More: .*\n)?\n")
 
 
 class WritingTools:
@@ -87,6 +87,8 @@ class WritingTools:
         again and join your change to it. The page is indexed for you. Scripts, secrets and tags outside SCHEMA.md are
         refused, as are raw/, SCHEMA.md, index.md, log.md, and folders that begin with _ or a dot. You may add to a
         compiled page; changing or deleting its cited sentences waits for a person's approval."""
+        if (header := _READ_HEADER.match(content)) and any(header.groups()):
+            raise UsageError("This is only one part of the file, so nothing was written. Read the rest, and send all.")
         text = _READ_HEADER.sub("", content)
         done = self._as(caller, reason).write_file(path, text, expected_hash=expected_hash, review=self._review)
         return outcome(f"{done.status}: {done.path}\nhash: {done.hash}", done.review, done.warnings)

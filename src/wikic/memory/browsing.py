@@ -1,6 +1,7 @@
 """Reading, listing and grepping a wiki's files, a bounded piece at a time."""
 
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -11,7 +12,8 @@ from wikic import disk, layout
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, shorten
-from wikic.markdown.links import Link, Resolver
+from wikic.markdown.links import Link, Resolver, find_links
+from wikic.markdown.names import slug
 from wikic.memory import access
 from wikic.workspace import decode
 
@@ -67,12 +69,14 @@ def file_hash(data: bytes) -> str:
 
 
 def _meant(root: Path, path: str) -> str:
-    """A file's path, from that or from the target of a [[wikilink]]."""
+    """A file's path, from that, a hit's `path:line`, a [[wikilink]] or the title that the file is named after."""
     if (root / path).is_dir():
         raise UsageError(f"{path or 'The root'} is a folder. List it, and read one of its files.")
     if (root / path).is_file():
         return path
-    return Resolver(_files(root, "")).resolve(Link(path, "", "", 0, 0), "") or path
+    name, resolver = re.sub(r":\d+$", "", path), Resolver(_files(root, ""))
+    links = [Link(name, "", "", 0, 0), *find_links(f"[[{name.strip('[]')}]]"), Link(slug(name), "", "", 0, 0)]
+    return next(filter(None, (resolver.resolve(link, "") for link in links)), path)
 
 
 def read_file(root: Path, given: str, offset: int, limit: int | None) -> FileText:

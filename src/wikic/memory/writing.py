@@ -162,8 +162,10 @@ def describe(
         if stored is None:
             raise UsageError(f"There is no page {path}. Write it first; it is then indexed by itself.")
         page = Entry(path, decode(stored))
-        if expected or any(page.document.meta.get(key) not in (None, "", [], value) for key, value in meta.items()):
+        if expected:
             _check_hash(path, stored, expected)
+        elif any(page.document.meta.get(key) not in (None, "", [], value) for key, value in meta.items()):
+            raise ConflictError(f"Conflict: {path} has a summary or tags already. Read it, and give that read's hash.")
         return page.with_meta(meta).text
 
     return _save(root, given, change, owner, options, review)

@@ -99,9 +99,10 @@ def read(page: str, offset: int, limit: int) -> None:
 
 
 def _citation(number: int, cited: "Support") -> str:
+    from wikic.search.results import AUTHORS
+
     first, last = cited.lines
-    label = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}.get(cited.by)
-    notes = _notes(label, cited.layer and f"base: {cited.layer}", cited.origin)
+    notes = _notes(AUTHORS.get(cited.by), cited.layer and f"base: {cited.layer}", cited.origin)
     return f"[{number}] {cited.raw or cited.page}:{first}{f'-{last}' * (last != first)}{notes}"
 
 

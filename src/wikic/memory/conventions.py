@@ -13,7 +13,7 @@ from wikic.markdown.inline import escape
 from wikic.markdown.names import fold
 from wikic.markdown.secrets import find_secrets
 from wikic.markdown.spans import blank, fences
-from wikic.memory.entries import Entry
+from wikic.memory.entries import RULES, Entry
 from wikic.workspace import decode
 
 FEWEST_CHARACTERS = 300
@@ -23,7 +23,7 @@ _OPENING = (
     f"{_BEGIN}\n## Standing conventions\n\nWritten by `wikic export agents`. Change them with `wikic remember`.\n"
 )
 _MORE = '\n{:,} more: `wikic context "your task"` finds those that apply.\n'
-_RANKS = {"convention": 0, "preference": 1, "lesson": 2, "decision": 3}
+_RANKS = {category: rank for rank, category in enumerate(RULES)}
 
 
 @dataclass(frozen=True)

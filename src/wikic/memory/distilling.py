@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from wikic import layout
 from wikic.markdown.inline import one_line, shorten, width
 from wikic.markdown.names import fold
 from wikic.markdown.secrets import find_secrets
 from wikic.markdown.words import estimate_tokens
 from wikic.memory import phrasing, remembering
-from wikic.memory.entries import Entry, entry_paths, fact_key, load, new_facts
+from wikic.memory.entries import RULES, Entry, entry_paths, fact_key, load, new_facts
 from wikic.memory.remembering import Note
 from wikic.memory.transcripts import USER, Utterance, read_transcript
 from wikic.models.endpoint import Endpoint
@@ -22,7 +23,7 @@ from wikic.results import Usage
 from wikic.stages.compile.check import fault
 from wikic.workspace import Workspace, decode
 
-CATEGORIES = ("convention", "preference", "lesson", "decision", "fact")
+CATEGORIES = (*RULES, "fact")
 
 _CHUNK_TOKENS = 3000
 _ASKED = re.compile(r"(?i)^(?:(?:oh|ok|and|also|please),? )*(?:remember\b|note that|keep in mind)|^(?:另外，?)?请?记住")
@@ -156,7 +157,7 @@ def _known_facts(workspace: Workspace) -> set[str]:
     """What memory holds or is about to."""
     entries = [load(workspace, path) for path in entry_paths(workspace)]
     for review in held.waiting(workspace):
-        entries += [Entry(p, decode(data)) for p, data in review.files.items() if data and p.startswith("memory/")]
+        entries += [Entry(p, decode(data)) for p, data in review.files.items() if data and p.startswith(layout.MEMORY)]
     return {fact.key for entry in entries for fact in entry.facts}
 
 

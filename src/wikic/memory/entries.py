@@ -13,12 +13,15 @@ from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, escape_block, one_line, plain, shorten
 from wikic.markdown.names import has_cjk
+from wikic.markdown.sentences import read_sentences
 from wikic.postings import page_title
 from wikic.workspace import Workspace
 
 REPLACED = "Replaced"
-SUMMARY_COLUMNS = 160
+RULES = ("convention", "preference", "lesson", "decision")
+"""The categories that say how to act, the most binding first."""
 
+_SUMMARY_COLUMNS = 160
 _VERBATIM = ("code", "table", "formula")
 
 
@@ -32,6 +35,10 @@ def fact_key(text: str) -> str:
 def inert(text: str) -> str:
     """Text for frontmatter, where a backslash escapes nothing, and Obsidian follows links all the same."""
     return re.sub(r"\[(?=[\[^])|\](?=\()|<(?=[A-Za-z/!?])", r"\g<0> ", text)
+
+
+def as_summary(text: str) -> str:
+    return inert(shorten(text, _SUMMARY_COLUMNS))
 
 
 @dataclass(frozen=True)
@@ -123,7 +130,12 @@ class Entry:
         """What the facts say, as far as an index line has room."""
         texts = [fact.text for fact in self.facts[:20]]
         joined = ("；" if has_cjk("".join(texts)) else "; ").join(text.rstrip(".。") for text in texts)
-        return inert(shorten(joined, SUMMARY_COLUMNS))
+        return as_summary(joined)
+
+    @property
+    def opening(self) -> str:
+        """Its first sentence, which sums up a text that is prose and not a list of facts."""
+        return next((s.text for s in read_sentences(self.document.body[:5000]) if not s.is_block), "")
 
     @property
     def fingerprint(self) -> str:

@@ -11,15 +11,14 @@ from wikic import disk, layout
 from wikic.errors import SourceError, UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import cells, plain, shorten
+from wikic.markdown.inline import cells, plain
 from wikic.markdown.links import Resolver, find_links
 from wikic.markdown.names import slug
 from wikic.markdown.scripts import find_scripts
 from wikic.markdown.secrets import find_secrets
-from wikic.markdown.sentences import read_sentences
 from wikic.memory import remembering
 from wikic.memory.distilling import Withheld
-from wikic.memory.entries import SUMMARY_COLUMNS, Entry, inert
+from wikic.memory.entries import Entry, as_summary, inert
 from wikic.options import Options
 from wikic.pipeline.plan import Start
 from wikic.sources.decoding import decode
@@ -162,8 +161,7 @@ def _entry(folder: Folder, path: str, owner: str, today: str) -> Entry:
     )
     body = entry.document.body
     heading = re.match(r"\s*# +(.+)", body)
-    opening = next((s.text for s in read_sentences(body[:5000]) if not s.is_block), "")
-    summary = folder.summaries.get(path) or document.text("description") or opening
+    summary = folder.summaries.get(path) or document.text("description") or entry.opening
     tags = re.findall(r"(?<!\S)#([^\W\d][\w/-]*)", re.sub(r"(?s)```.*?```|`[^`\n]*`", "", body))
     wanted: dict[str, Value] = {
         "id": remembering.entry_id(entry.path),
@@ -171,7 +169,7 @@ def _entry(folder: Folder, path: str, owner: str, today: str) -> Entry:
         "type": "memory",
         "category": "note",
         "tags": list(dict.fromkeys(tags))[:10],
-        "summary": inert(shorten(summary, SUMMARY_COLUMNS)),
+        "summary": as_summary(summary),
         "owner": owner,
         "created": next(iter(re.findall(r"^\d{4}-\d\d-\d\d", document.text("date"))), today),
         "updated": today,

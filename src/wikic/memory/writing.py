@@ -8,14 +8,13 @@ from wikic import layout
 from wikic.errors import ConflictError, UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import one_line, shorten
+from wikic.markdown.inline import one_line
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.markers import has_conflict
 from wikic.markdown.scripts import find_scripts
-from wikic.markdown.sentences import read_sentences
 from wikic.memory import access, remembering
 from wikic.memory.browsing import file_hash
-from wikic.memory.entries import SUMMARY_COLUMNS, Entry, inert
+from wikic.memory.entries import Entry, as_summary
 from wikic.options import Options
 from wikic.pipeline.driver import viewing
 from wikic.pipeline.plan import Start
@@ -82,11 +81,10 @@ def _stamped(workspace: Workspace, path: str, text: str, owner: str, today: str)
         return text
     page, old, folder = Entry(path, text), frontmatter.parse(workspace.read(path) or ""), path.partition("/")[0]
     types = {kind.folder: kind.name for kind in workspace.schema.types.values()} | {"queries": "query"}
-    opening = next((s.text for s in read_sentences(page.document.body[:5000]) if not s.is_block), "")
     lacking: dict[str, Value] = {
         "title": page.title,
         "type": types.get(folder, "memory" if folder == "memory" else "note"),
-        "summary": inert(shorten(opening, SUMMARY_COLUMNS)),
+        "summary": as_summary(page.opening),
         "tags": old.items("tags"),
         "created": old.text("created") or today,
     }

@@ -13,7 +13,7 @@ from wikic.search.hits import focus
 from wikic.search.index import File
 from wikic.search.library import Library
 from wikic.search.reminders import reminders
-from wikic.search.results import Context, Item
+from wikic.search.results import AUTHORS, Context, Item
 from wikic.workspace import decode
 
 RELEVANT = 0.36  # The confidence that is needed where one place has more than SEVERAL of the words.
@@ -22,8 +22,6 @@ RELEVANT_ALONE = 0.6  # Where none has.
 NAMED = 0.6  # A file that is named with this certainty is relevant in any case.
 FLOOR = 0.33  # The share of the best score that a statement needs.
 IMPORTANT = 1.3
-
-_AUTHORS = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}
 
 Chosen = dict[Finding, str]
 """Statements, each with the warning for its label if it is one side of several."""
@@ -57,7 +55,7 @@ def _item(findings: list[Finding]) -> Item:
 
 
 def _label(item: Item, disputed: set[str]) -> str:
-    author = "correction by a person" if item.overrules else _AUTHORS.get(item.by)
+    author = "correction by a person" if item.overrules else AUTHORS.get(item.by)
     web = item.origin and f"web: {shorten(item.origin, 80)}"
     return f"[{'; '.join(filter(None, [item.path, author, *sorted(disputed), item.layer and 'base wiki', web]))}]"
 

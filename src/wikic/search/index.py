@@ -17,7 +17,6 @@ from wikic.search.tokens import tokens
 if TYPE_CHECKING:
     from wikic.workspace import Workspace
 
-KINDS = ("page", "raw", "memory", "answer")
 ARCHIVED = "archived"
 
 _FILE = "f.id, f.path, f.key, f.kind, f.title, f.type, f.category, f.tags, f.status, f.origin, f.date, f.retired"
@@ -28,7 +27,7 @@ class Filter:
     """Which files count. Memory that expired before `today` never does. `status` is in lower case."""
 
     today: str
-    kinds: tuple[str, ...] = KINDS
+    kinds: tuple[str, ...] = ("page", "raw", "memory", "answer")
     type: str | None = None
     tags: tuple[str, ...] = ()
     status: str | None = None

@@ -2,13 +2,13 @@
 
 from wikic import layout
 from wikic.markdown.words import is_cjk
+from wikic.memory.entries import RULES
 from wikic.search.evidence import Evidence
 from wikic.search.findings import Finding
 from wikic.search.tokens import tokens
 
 MOST = 2
 
-_RULES = ("convention", "preference", "lesson", "decision")
 _VAGUE = frozenset(
     tokens(
         "use make get need want like prefer always never please new old first work time user 使用 需要 喜欢 不要 以后"
@@ -26,7 +26,7 @@ def reminders(evidence: Evidence) -> list[Finding]:
 
     def applies(finding: Finding) -> bool:
         file = finding.file
-        said = set(tokens(f"{file.title}\n{file.tags}")) | (finding.found if file.category in _RULES else set())
+        said = set(tokens(f"{file.title}\n{file.tags}")) | (finding.found if file.category in RULES else set())
         return file.category != "note" and evidence.relevance.count(telling & said) >= 1
 
     return list(filter(applies, Evidence(library, question.text, ("memory",)).findings))[:MOST]

@@ -9,6 +9,9 @@ from dataclasses import dataclass, field
 
 from wikic.results import Citation, Usage
 
+AUTHORS = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}
+"""The label for each value of `by` that is not a source."""
+
 
 @dataclass(frozen=True)
 class Hit:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from wikic.markdown.inline import one_line
 from wikic.markdown.words import STOPWORDS, is_cjk, words
 from wikic.search.index import File, Filter, Passage, any_of
 from wikic.search.library import Library
@@ -120,7 +119,7 @@ class Scorer:
                 first = first if certainty else at
                 certainty = max(certainty, _as_name(text, written, at, at + len(parts)))
             if certainty and (parts == key or not STOPWORDS.issuperset(parts)):
-                phrase = sequence(one_line(name))
+                phrase = sequence(name)
                 certainty *= max(self.rareness(" ".join(phrase)), LONG_NAME * (len(phrase) > 1))
                 exact = [file for file in files[name] if name_key(file.title) == parts]
                 shares = ((file, VARIANT if exact and file not in exact else 1) for file in files[name])

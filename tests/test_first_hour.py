@@ -113,3 +113,31 @@ def test_verify_with_no_model_is_refused_before_anything_is_stored(tmp_path, not
     with pytest.raises(UsageError, match="needs a model"):
         Wiki(tmp_path / "w", verify=True).ingest(note("mill", MILL))
     assert not (tmp_path / "w").exists()
+
+
+@pytest.mark.parametrize("arguments", ["status --wiki ~notes/w", "search x --base ~notes/w", "tasks import ~notes/r"])
+def test_a_tilde_without_its_slash_is_only_a_wrong_path(arguments):
+    done = wikic(*arguments.split())
+    assert (done.exit_code, done.stderr[:6]) == (2, "error:")
+
+
+def test_a_run_that_stops_gives_one_line_and_the_command_that_goes_on(written, note):
+    notes = [note("mill", MILL), note("weir", WEIR), note("more", "Orvik Mill has a wheel.")]
+    notes.append(note("most", "Upper Weir has a gate."))
+    [line] = wikic("ingest", *notes, "--model", "mock", "--max-calls", 4).stderr.splitlines()
+    assert wikic(*line.split("`")[1].split()[1:]).exit_code == 0
+    assert all("compiler: mock" in page for page in pages(written.path).values())
+
+
+def test_the_log_names_a_source_that_is_only_stored_by_its_title(wiki, note):
+    wiki.ingest(note("mill", MILL), compile=False)
+    assert "] ingest | Orvik Mill\n" in (wiki.path / "log.md").read_text("utf-8")
+
+
+def test_a_subjects_page_cannot_become_an_answer_a_memory_or_a_comparison(wiki, note):
+    wiki.ingest(note("mill", MILL), note("weir", WEIR))
+    [comparison] = wiki.compare("Orvik Mill", "Upper Weir").created
+    memory = wiki.remember("Sluice: flushed on Wednesday").path
+    for change, other in ((wiki.mv, "queries/"), (wiki.mv, "memory/"), (wiki.merge, comparison), (wiki.merge, memory)):
+        with pytest.raises(UsageError, match=r"not for compiled pages|cannot be joined"):
+            change("Orvik Mill", other)

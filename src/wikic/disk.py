@@ -14,11 +14,16 @@ _SETTLING_NS = 20_000_000
 _FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?---.*\n(?:(?!---).*\n)*?format: *[\"']?(\d{1,9})")
 
 
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """A path as somebody typed it. `~` is their home, and a `~name` that is nobody's stays as it is."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises
+
+
 def find_wiki(given: str | os.PathLike[str] | None = None) -> Path:
     """The folder given, else `WIKI_PATH`, else the nearest one upward with a SCHEMA.md, else `./wiki`."""
     named = given or os.environ.get("WIKI_PATH")
     if named:
-        return Path(named).expanduser().resolve()
+        return user_path(named).resolve()
     here = Path.cwd()
     return next((f for f in (here, *here.parents) if (f / layout.SCHEMA).is_file()), here / "wiki").resolve()
 

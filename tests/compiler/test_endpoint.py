@@ -79,13 +79,13 @@ def test_retry_after_is_obeyed(written, model, note):
     assert written.ingest(note("a", MILL)).ok
 
 
-def test_a_page_that_cannot_be_written_is_named_and_finished_later(model, note, tmp_path):
+def test_a_page_that_cannot_be_written_is_finished_later(model, note, tmp_path):
     wiki = Wiki(tmp_path / "wiki", model="mock", context_window=4096)
     source = note("a", " ".join(f"{name} is {word}." for name in NAMES[:5] for word in ("tall", "white", "old")))
     model.intercept = lambda asked: error(429, "Busy") if asked.kind == "write" and NAMES[2] in asked.data else None
     report = wiki.ingest(source)
     assert not report.ok
-    assert "entities/barici-light.md is not written yet" in report.sources[0].error
+    assert "Its pages are not all written yet" in report.sources[0].error
     assert len(pages(wiki.path)) == 4
     assert wiki.status().pending == [report.sources[0].raw]
     model.intercept = lambda asked: None

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from wikic import disk
 from wikic.errors import UsageError
@@ -34,7 +33,7 @@ class Base:
             raise UsageError("`jobs` must be 1 or more, and `max_calls` 0 or more.")
         self.path = disk.find_wiki(path)
         layers = os.environ.get("WIKI_BASE", "").split(os.pathsep) if base is None else base
-        self.base = tuple(Path(layer).expanduser().resolve() for layer in layers if layer)
+        self.base = tuple(disk.user_path(layer).resolve() for layer in layers if layer)
         for root in (self.path, *self.base):
             disk.refuse_newer_format(root)
         self._options = Options(

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from wikic import disk
 from wikic.api.base import Base
 from wikic.results import Report
 
@@ -53,7 +53,7 @@ class Ingesting(Base):
         from wikic.sources import Policy
 
         named = [within] if isinstance(within, str | os.PathLike) else within
-        folders = None if named is None else tuple(Path(folder).expanduser().resolve() for folder in named)
+        folders = None if named is None else tuple(disk.user_path(folder).resolve() for folder in named)
         names = [os.fspath(source) for source in sources]
         return ingest(
             self.path, names, self._compiling(), Mode(dry_run, review), compile, Policy(within=folders, **reading)

@@ -51,7 +51,7 @@ def ingest(sources: tuple[str, ...], no_compile: bool, **options: Any) -> None:
     wiki = open_wiki()
     existed = wiki.path.exists()
     report = wiki.ingest(*sources, compile=not no_compile, **_given(options))
-    if not existed and wiki.path.exists():
+    if report.ok and not existed and wiki.path.exists():
         say(f"Created a wiki at {wiki.path}.", err=True)
     finish(report, builtin=not wiki.model)
 

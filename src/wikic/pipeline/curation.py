@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from wikic import layout
+from wikic import disk, layout
 from wikic.options import Options
 from wikic.pipeline import held
 from wikic.pipeline.driver import Mode, run, viewing
@@ -24,11 +24,11 @@ def _offline(root: Path, action: str, begin: Callable[[Workspace], Start], mode:
 
 def _sources_in(workspace: Workspace, name: str, root: Path) -> list[str]:
     """The files of a folder that are sources. Any other name stands for itself."""
-    folder = os.path.expanduser(name)  # noqa: PTH111 - it must not raise
-    if not os.path.isdir(folder):  # noqa: PTH112
+    folder = disk.user_path(name)
+    if not (name and os.path.isdir(folder)):  # noqa: PTH112 - it must not raise
         return [name]
     known = []
-    for file in folders.files_in(Path(folder), root):
+    for file in folders.files_in(folder, root):
         raw = folders.in_wiki(file.resolve(), root) or ""
         if layout.is_raw(raw) or workspace.exists(layout.source_path(source_id(identify(str(file), root)[1]))):
             known.append(str(file))

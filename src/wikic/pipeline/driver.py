@@ -1,5 +1,6 @@
 """One operation from start to finish. The model is asked with no lock held, and one commit lands the result."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -99,7 +100,8 @@ def _land(
     signature: str,
 ) -> Report:
     written = plan.workspace.effective()
-    report = make_report(plan, written, reasons)
+    resume = f"Then `wikic compile --model {shlex.quote(inputs.model or '')}` finishes it."
+    report = make_report(plan, written, {key: f"{reason} {resume}" for key, reason in reasons.items()})
     report.warnings += [
         f"{path} is skipped: it leads out of the wiki, or its name is not UTF-8." for path in catalog.skipped
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from wikic import layout
+from wikic.markdown import frontmatter
 from wikic.markdown.inline import escape, one_line
 from wikic.pipeline.plan import Plan
 from wikic.results import Report, SourceResult
@@ -16,7 +17,7 @@ def failures(plan: Plan, reasons: Mapping[str, str]) -> dict[str, str]:
     failed = {d.path: d.message for d in plan.outcome.diagnostics if d.failure}
     for request in plan.outcome.requests:
         if request.key in reasons:
-            failed.setdefault(request.about, f"{reasons[request.key]} Then `wikic compile` finishes it.")
+            failed.setdefault(request.about, reasons[request.key])
     return failed
 
 
@@ -42,10 +43,9 @@ def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Rep
     )
     failed = failures(plan, reasons)
     for page in [path for path in failed if not path.startswith(layout.RAW)]:
-        reason = f"{page} is not written yet: {failed.pop(page)}"
-        raws = plan.outcome.waiting.get(page, ())
-        failed |= {raw: reason for raw in raws if raw not in failed}
-        report.errors += [] if raws else [reason]
+        reason, raws = failed.pop(page), plan.outcome.waiting.get(page, ())
+        failed |= {raw: f"Its pages are not all written yet. {reason}" for raw in raws if raw not in failed}
+        report.errors += [] if raws else [f"{page} is not written yet. {reason}"]
     compiled = [layout.raw_of_claims(p) for p, data in written.items() if p.startswith(layout.CLAIMS) and data]
     listed = {result.raw for result in report.sources}
     for raw in dict.fromkeys([*compiled, *failed]):
@@ -70,7 +70,9 @@ def log_subject(plan: Plan, report: Report) -> str:
         return f"{len(changed)} sources"
     raw = changed[0].raw or ""
     extraction = plan.workspace.extraction(raw) or plan.workspace.stored.extraction(raw)
-    return extraction.origin.title if extraction else layout.stem(raw)
+    if extraction:
+        return extraction.origin.title
+    return frontmatter.parse(plan.workspace.read(raw) or "").text("title") or layout.stem(raw)
 
 
 def commit_subject(action: str, subject: str) -> str:

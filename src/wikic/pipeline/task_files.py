@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from wikic import storage
+from wikic import disk, storage
 from wikic.errors import UsageError
 from wikic.models import batch
 from wikic.pipeline.tasks import Refusal, Tasks
@@ -39,7 +39,7 @@ def write(tasks: Tasks, out: str, max_requests: int, max_bytes: int) -> TaskFile
     if out == "-":
         sys.stdout.buffer.writelines(lines)
         return TaskFiles(tasks.model, tasks.pending, len(tasks.tasks), [])
-    first = Path(out).expanduser()
+    first = disk.user_path(out)
     names = _names(first / "tasks.jsonl" if first.is_dir() or not (first.suffix or first.exists()) else first)
     written = []
     with storage.write_errors(first):
@@ -57,7 +57,7 @@ def _lines(name: str) -> Iterator[tuple[str, bytes]]:
     if name == "-":
         yield from ((f"stdin:{number}", line) for number, line in enumerate(sys.stdin.buffer, 1))
         return
-    path = Path(name).expanduser()
+    path = disk.user_path(name)
     try:
         for file in [f for f in sorted(path.glob("*.jsonl")) if not _is_ours(f)] if path.is_dir() else [path]:
             with file.open("rb") as stream:

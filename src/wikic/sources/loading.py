@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from wikic import git, layout
+from wikic import disk, git, layout
 from wikic.errors import SourceError
 from wikic.options import Progress
 from wikic.results import SourceResult
@@ -57,7 +57,7 @@ def _printable(name: str) -> str:
 
 
 def _resolved(name: str) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(name.replace("\0", "?"))))  # noqa: PTH111 - it must not raise
+    return Path(os.path.realpath(disk.user_path(name.replace("\0", "?"))))
 
 
 def _file_identity(path: Path, top: Path | None) -> str:
@@ -195,7 +195,7 @@ class Loader:
         path = _resolved(name)
         self._policy.check_place(path)
         if path.is_dir():
-            return list(self._folder_jobs(Path(name).expanduser()))
+            return list(self._folder_jobs(disk.user_path(name)))
         if Path(name).is_fifo():
             return self._stream_jobs(name)
         if not path.exists() and re.match(r"www\.|[\w.-]+\.(?:com|org|net|io|cn|edu|gov|dev)(?:/|$)", name):

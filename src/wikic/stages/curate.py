@@ -16,6 +16,8 @@ from wikic.stages.compile.document import body_hash
 from wikic.stages.ingest import dropped_identity, source_id
 from wikic.workspace import Changes, Workspace
 
+_NOT_COMPILED = (layout.QUERIES, layout.MEMORY)
+
 
 def find_page(workspace: Workspace, name: str) -> str:
     """The page with this path, file name, title or alias. An archived page is found last."""
@@ -91,6 +93,8 @@ def move(workspace: Workspace, page: str, destination: str) -> tuple[Changes, st
         or not destination.strip()
     ):
         raise UsageError(f"A page cannot go to {destination!r}. Give a title, or a path such as concepts/name.md.")
+    if workspace.record(page) and new.startswith(_NOT_COMPILED):
+        raise UsageError(f"{new.partition('/')[0]}/ is not for compiled pages. Name another folder.")
     taken = [path for path, _ in workspace.lookup("file", link_key(new)) if path != page and layout.is_page(path)]
     if taken:
         raise UsageError(f"{taken[0]} exists already. Choose another name, or join the two with `wikic merge`.")
@@ -123,6 +127,12 @@ def archive(workspace: Workspace, page: str) -> Changes:
 def merge(workspace: Workspace, page: str, into: str) -> Changes:
     if _whole(workspace, page) == _whole(workspace, into):
         raise UsageError(f"Both names are {page}. Name two different pages.")
+    records = [record for record in map(workspace.record, (page, into)) if record]
+    if any(record.head.compares for record in records) or (records and into.startswith(_NOT_COMPILED)):
+        raise UsageError(
+            f"{page} cannot be joined into {into}: only pages about one subject can. "
+            "To retire a page, use `wikic archive`."
+        )
     decision = Decision("merge", (_key(workspace, page), _key(workspace, into)))
     changes = absorb(workspace, into, page) | {decision.path: decision}
     if record := workspace.apply(changes).record(into):

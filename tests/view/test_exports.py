@@ -105,6 +105,7 @@ def test_the_reference_parser_reads_llms_txt(valley, tmp_path):
 @pytest.mark.parametrize("include_raw", [False, True])
 def test_the_okf_bundle_conforms(valley, tmp_path, include_raw):
     (valley.path / "concepts/index.md").write_text("A page with a reserved name and no frontmatter.")
+    (valley.path / "concepts/mine.md").write_text("---\nupdated: 2030-05-06\n---\nKept by hand.")
     edit(valley.path / "entities/orvik-ferry.md", "## Backlinks", "I like it.\n\n## Backlinks")
     valley.export("okf", tmp_path / "out", include_raw=include_raw)
     bundle = {path: frontmatter.loads(data.decode()) for path, data in files(tmp_path / "out", ["."]).items()}
@@ -125,6 +126,7 @@ def test_the_okf_bundle_conforms(valley, tmp_path, include_raw):
     assert bundle["entities/tarn-bridge.md"]["verified"] == [
         {"by": "process:wikic-check", "at": "2031-03-09T00:00:00Z"}
     ]
+    assert bundle["concepts/mine.md"]["timestamp"] == "2030-05-06T00:00:00Z"
     assert "verified" not in bundle["entities/orvik-ferry.md"].metadata
     assert_no_broken_links(tmp_path / "out", markdown_links, ".md")
 

@@ -87,6 +87,7 @@ class _Bundle:
             aliases=page.items("aliases"),
             status=_STATUS.get(page.field("status").lower(), "stable"),
             generated=ours and _filled(by=f"wikic/{__version__}", at=updated),
+            timestamp=not ours and updated,  # `generated` would need an author, and none is known.
             verified=checked and [{"by": "process:wikic-check", "at": updated}],
             confidence=page.field("confidence"),
             contested=page.document.flag("contested"),

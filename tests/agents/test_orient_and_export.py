@@ -88,3 +88,10 @@ def test_a_link_stays_a_link_and_a_damaged_block_is_left_alone(wiki):
     with pytest.raises(WikicError, match="wikic:end"):
         wiki.export_agents()
     assert Path("AGENTS.md").read_text() == damaged
+
+
+def test_a_layers_conventions_are_exported_by_somebody_with_no_wiki_of_their_own(tmp_path):
+    Wiki(tmp_path / "team").remember("Reviews: two approvals")
+    Wiki(tmp_path / "none", base=[tmp_path / "team"]).export_agents(tmp_path / "AGENTS.md")
+    assert "two approvals" in (tmp_path / "AGENTS.md").read_text()
+    assert not (tmp_path / "none").exists()

@@ -100,13 +100,10 @@ class Remembering(Signing):
         self, file: str | os.PathLike[str] | None = None, *, max_chars: int = 4000, check: bool = False
     ) -> "AgentsFile":
         """Write memory, with that of the layers, into a block of AGENTS.md or CLAUDE.md. `check` only compares."""
-        from wikic import disk
         from wikic.memory import conventions
+        from wikic.search.library import Shelf
 
-        roots = (self.path, *self.base)
-        for root in roots:
-            disk.require_wiki(root)
-        layers = [conventions.standing(root, clock.today()) for root in roots]
+        layers = [conventions.standing(root, clock.today()) for root in Shelf(self.path, self.base).roots]
         return conventions.export(layers, os.fspath(file) if file else None, max_chars, check)
 
     def distill(self, transcript: str | os.PathLike[str]) -> "Distilled":

@@ -91,7 +91,9 @@ def test_no_reply_is_paid_for_twice_after_an_interruption(how, written, model, n
     with subprocess.Popen(arguments, env=environment(), stderr=subprocess.PIPE, text=True) as process:
         assert seventh.wait(60)
         process.send_signal(getattr(signal, how))
-        assert "Traceback" not in process.communicate(timeout=60)[1]
+        said = process.communicate(timeout=60)[1]
+    assert "Traceback" not in said
+    assert ("run it again" in said) == (how == "SIGINT")
     release.set()
     assert pages(written.path) == {}
     assert written.ingest(*sources).usage.calls == 4

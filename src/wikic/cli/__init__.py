@@ -49,7 +49,7 @@ class Root(click.Group):
             say(f"error: {error}", err=True)
             sys.exit(error.exit_code)
         except KeyboardInterrupt:
-            say("Interrupted. The wiki is whole, and the replies that arrived are kept.", err=True)
+            say("Interrupted. The wiki is whole, and replies that arrived are kept: run it again to go on.", err=True)
             sys.exit(130)
 
 

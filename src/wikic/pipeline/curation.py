@@ -53,7 +53,7 @@ def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
             if found:
                 start.sources.append(SourceResult(shown, found[0].current, "removed" if live else "unchanged"))
             else:
-                error = "No source has this name. Give the URL or path that was ingested, or its file in raw/."
+                error = "No source has this name. Give the URL, file or folder that was ingested, or a file in raw/."
                 start.sources.append(SourceResult(shown, None, "failed", error))
         return start
 

@@ -26,7 +26,8 @@ from wikic import Wiki
 def measure(model, label, operation, sources=()):
     model.calls.clear()
     operation()
-    sent = sum(asked.characters + len(json.dumps(asked.body.get("response_format", ""))) for asked in model.calls)
+    formats = (json.dumps(asked.body["response_format"], separators=(",", ":")) for asked in model.calls)
+    sent = sum(asked.characters for asked in model.calls) + sum(map(len, formats))
     size = sum(len(source.read_text()) for source in sources)
     print(
         f"{label:38}{len(model.calls):4} calls"

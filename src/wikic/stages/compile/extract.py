@@ -159,7 +159,8 @@ def extraction_request(document: Document, chunk: list[Sentence], schema: Schema
         {"text": sentence.text, "heading": " > ".join(h for h in sentence.headings if h != document.title)}
         for sentence in chunk
     ]
-    return Request(EXTRACT, {"title": document.title, "sentences": sentences}, document.raw, setting)
+    payload = {"title": document.title, "sentences": sentences, "has_blocks": any(s.is_block for s in chunk)}
+    return Request(EXTRACT, payload, document.raw, setting)
 
 
 def _ask(

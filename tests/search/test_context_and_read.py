@@ -22,7 +22,7 @@ def test_a_pack_picks_sentences_from_deep_in_a_file_and_names_it(kept):
 )
 def test_the_limits_are_hard_and_count_the_labels(kept, limits, sentence):
     wiki = kept({f"a/{n}.md": "".join(sentence.format(n * 100 + m) for m in range(90)) for n in range(6)})
-    pack = wiki.context("水闸" if "水" in sentence else "sluice", *limits)
+    pack = wiki.context("水闸" if "水" in sentence else "sluice", max_items=limits[0], max_chars=limits[1])
     assert len(pack.items) <= limits[0]
     assert len(pack.text) <= limits[1]
     assert bool(pack.items) == (limits[1] > 10)
@@ -43,9 +43,9 @@ def test_a_category_that_the_schema_marks_as_important_comes_first(kept):
         "memory/a.md": memory("- Deploys run on Monday.", category="fact"),
         "memory/b.md": memory("- Deploys need a review.", category="decision"),
     }
-    assert kept(pages).context("deploys", 1).items[0].path == "memory/a.md"
+    assert kept(pages).context("deploys", max_items=1).items[0].path == "memory/a.md"
     marked = kept(pages, schema="---\nimportant: [decision]\n---\n")
-    assert marked.context("deploys", 1).items[0].path == "memory/b.md"
+    assert marked.context("deploys", max_items=1).items[0].path == "memory/b.md"
 
 
 def test_memory_is_found_at_once_and_labelled_but_not_its_history_or_when_expired(kept):
@@ -65,7 +65,7 @@ def test_memory_is_found_at_once_and_labelled_but_not_its_history_or_when_expire
 def test_reading_in_parts_gives_every_character_once(valley):
     parts, offset = [], 0
     while offset is not None:
-        excerpt = valley.read("Tarn Bridge", offset, 120)
+        excerpt = valley.read("Tarn Bridge", offset=offset, limit=120)
         parts.append(excerpt.text)
         offset = excerpt.next_offset
     assert max(map(len, parts)) <= 120

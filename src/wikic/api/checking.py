@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wikic import disk
 from wikic.api.base import Base
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Checking(Base):
         """
         from wikic.lint.run import Job, lint
 
-        known = baseline if isinstance(baseline, bool) else Path(baseline).expanduser()
+        known = baseline if isinstance(baseline, bool) else disk.user_path(baseline)
         job = Job(fix, diff, strict, deep, select, ignore, known, update_baseline, cache)
         return lint(self.path, job, self._options)
 

@@ -59,7 +59,7 @@ class Reading(Base):
         return consult(self._shelf(embeddings), lambda library: search(library, _text(text), k, only, explain))
 
     def context(
-        self, text: str, max_items: int = 3, max_chars: int = 1200, *, embeddings: str | None = None
+        self, text: str, *, max_items: int = 3, max_chars: int = 1200, embeddings: str | None = None
     ) -> "Context":
         """The sentences that bear on some text, labelled for a prompt. Empty when nothing is relevant."""
         from wikic.search.context import context
@@ -69,7 +69,7 @@ class Reading(Base):
             raise UsageError("`max_items` and `max_chars` must be 1 or more.")
         return consult(self._shelf(embeddings), lambda library: context(library, _text(text), max_items, max_chars))
 
-    def read(self, page: str, offset: int = 0, limit: int | None = 8000) -> "Excerpt":
+    def read(self, page: str, *, offset: int = 0, limit: int | None = 8000) -> "Excerpt":
         """A page or raw file by path, file name, title or alias, or with `#Section` one section of it.
 
         It gives at most `limit` characters from `offset` on, and `next_offset` says where the rest begins.

@@ -5,10 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from wikic import clock
+from wikic import clock, disk
 from wikic.api.base import Base
 from wikic.errors import UsageError
 
@@ -112,7 +111,7 @@ class Remembering(Signing):
         from wikic.pipeline.setup import ensure_wiki
         from wikic.sources.decoding import decode
 
-        file, piped = Path(transcript).expanduser(), transcript == "-"
+        file, piped = disk.user_path(transcript), transcript == "-"
         try:
             text = decode(sys.stdin.buffer.read() if piped else file.read_bytes()).text
         except OSError as error:
@@ -125,6 +124,6 @@ class Remembering(Signing):
         from wikic.memory import importing
         from wikic.pipeline.setup import ensure_wiki
 
-        notes = importing.read_folder(Path(folder).expanduser().resolve(), self.path)
+        notes = importing.read_folder(disk.user_path(folder).resolve(), self.path)
         ensure_wiki(self.path)
         return importing.bring_in(self.path, notes, self._owner, self._options, review)

@@ -1,9 +1,9 @@
 """Exporting a wiki."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wikic import disk
 from wikic.api.base import Base
 from wikic.api.checking import Checking
 
@@ -28,6 +28,6 @@ class Sharing(Base):
         """
         from wikic.export.formats import Request, export
 
-        place = None if destination is None else Path(destination).expanduser().resolve()
+        place = None if destination is None else disk.user_path(destination).resolve()
         request = Request(format, place, include_raw, include_memory, base_url)
         return export(self.path, request, Checking(self.path, base=self.base).lint)

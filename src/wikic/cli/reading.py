@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wikic.cli import completion
 from wikic.cli.common import command, open_wiki, say, show, warn
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def _print_excerpt(excerpt: "Excerpt") -> None:
 
 
 @command("base")
-@click.argument("page", metavar="PAGE[#SECTION]")
+@click.argument("page", metavar="PAGE[#SECTION]", shell_complete=completion.pages)
 @click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Start at this character.")
 @click.option(
     "--limit", type=click.IntRange(0), default=8000, metavar="N", help="The most characters; 0 for all. Default: 8000."
@@ -95,7 +96,7 @@ def read(page: str, offset: int, limit: int) -> None:
     \b
       wikic read "Tarn Bridge#History"
     """
-    show(open_wiki().read(page, offset, limit or None), _print_excerpt)
+    show(open_wiki().read(page, offset=offset, limit=limit or None), _print_excerpt)
 
 
 def _citation(number: int, cited: "Support") -> str:

@@ -71,7 +71,7 @@ class ReadingTools:
     ) -> str:
         """Get the few sentences from memory and the wiki that bear on a task, each labelled with its file. Call it
         before you act or answer. It says so when nothing is relevant."""
-        context = self._wiki.context(text, max_items, max_chars)
+        context = self._wiki.context(text, max_items=max_items, max_chars=max_chars)
         origins = [url for item in context.items for url in self._origins(item.path, item.layer, item.origin)]
         if not context.items:
             return "Nothing in the wiki bears on this."

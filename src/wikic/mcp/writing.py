@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from wikic import layout
+from wikic import disk, layout
 from wikic.errors import SourceError, UsageError
 from wikic.mcp.replies import CAP, changes, lines, outcome, web_label
 from wikic.mcp.settings import Settings
@@ -166,7 +166,7 @@ class WritingTools:
 def _refuse_private_file(source: str, folders: tuple[Path, ...], root: Path) -> None:
     """Even in an allowed folder, dot-files hold keys, and the wiki's own files hold what awaits approval."""
     try:
-        real = Path(source).expanduser().resolve(strict=True)
+        real = disk.user_path(source).resolve(strict=True)
     except (OSError, ValueError, RuntimeError):
         return
     inside = [real.relative_to(folder) for folder in folders if real.is_relative_to(folder)]

@@ -69,7 +69,7 @@ def writable(root: Path, given: str) -> str:
 def reaches_web(source: str) -> bool:
     """Whether ingesting this would fetch anything: it is a URL, or a file that lists some."""
     try:
-        file = Path(source).expanduser()
+        file = disk.user_path(source)
         listed = loading.listed_urls(file.read_bytes()) if file.is_file() and file.stat().st_size < 10**8 else []
     except (OSError, ValueError, RuntimeError):
         listed = []

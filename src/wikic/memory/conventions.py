@@ -89,7 +89,7 @@ def _spliced(text: str, block: str, file: Path) -> str:
 
 
 def _target(name: str | None) -> Path:
-    given = Path(name or ".").expanduser()
+    given = disk.user_path(name or ".")
     if not given.is_dir():
         return given
     agents, claude = given / "AGENTS.md", given / "CLAUDE.md"

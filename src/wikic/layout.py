@@ -59,6 +59,11 @@ def is_page(path: str) -> bool:
     return path.endswith(".md") and "/" in path and not path.startswith((RAW, "_", "."))
 
 
+def whole_page(path: str) -> str:
+    """The page that a sub-page is part of. Any other page is its own whole."""
+    return re.sub(r"--\d+\.md$", ".md", path) if "--" in path else path
+
+
 def is_raw(path: str) -> bool:
     """Whether a path is a source document, as opposed to an asset kept beside one."""
     return path.startswith(RAW) and not path.startswith(ASSETS)

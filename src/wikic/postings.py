@@ -26,15 +26,13 @@ from wikic.markdown.inline import escape, plain, shorten
 from wikic.markdown.links import Link, find_links, link_key, wikilink
 from wikic.markdown.markers import has_conflict
 from wikic.markdown.names import fold, name_tokens, split_qualifier
-from wikic.markdown.sentences import read_sentences
+from wikic.markdown.sentences import lead_sentence
 from wikic.records import Decision, Record, Source
 
 Posting = tuple[str, str, str]
 Parsed = Source | Extraction | Record | Decision
 
-_BACKLINKS = re.compile(
-    rf"^## (?:{'|'.join(sorted(labels.spellings(labels.BACKLINKS)))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M
-)
+_BACKLINKS = re.compile(rf"\n## (?:{'|'.join(labels.spellings(labels.BACKLINKS))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M)
 
 
 def parse_meta(path: str, text: str) -> Parsed | None:
@@ -50,10 +48,15 @@ def parse_meta(path: str, text: str) -> Parsed | None:
     return None
 
 
+def backlinks_span(text: str) -> tuple[int, int]:
+    """Where a page's Backlinks section is, or (0, 0)."""
+    section = _BACKLINKS.search(text)
+    return section.span() if section else (0, 0)
+
+
 def split_backlinks(text: str) -> tuple[list[Link], list[Link]]:
     """A page's outbound links, and those under its Backlinks heading."""
-    section = _BACKLINKS.search(text)
-    start, end = section.span() if section else (0, 0)
+    start, end = backlinks_span(text)
     links = [link for link in find_links(text) if link.target]
     return [x for x in links if not start <= x.start < end], [x for x in links if start <= x.start < end]
 
@@ -65,9 +68,7 @@ def page_title(path: str, document: frontmatter.Document) -> str:
 
 def index_entry(path: str, document: frontmatter.Document) -> str:
     """A page's line in index.md: link, summary, keywords."""
-    summary = document.text("summary") or document.text("description")
-    if not summary:
-        summary = next((s.text for s in read_sentences(document.body[:3000]) if not s.is_block), "")
+    summary = document.text("summary") or document.text("description") or lead_sentence(document.body)
     keywords = ", ".join(dict.fromkeys(document.items("aliases") + document.items("tags")))
     line = f"- {wikilink(layout.stem(path), page_title(path, document))}"
     return (

@@ -11,7 +11,7 @@ from wikic.claims import Extraction
 from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.files import Files
-from wikic.lint.naming import is_note, whole_page
+from wikic.lint.naming import is_note
 from wikic.markdown.links import Link, Resolver
 from wikic.records import Record, Source
 from wikic.workspace import Workspace
@@ -148,7 +148,7 @@ class Contents:
 
     def record(self, path: str) -> Record | None:
         """The record that renders a page or sub-page. None for one that wikic did not compile."""
-        owner = path if path in self._recorded else whole_page(path)
+        owner = path if path in self._recorded else layout.whole_page(path)
         record = None
         with self._noting_damage():
             record = self.workspace.record(owner) if owner in self._recorded else None

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wikic import labels, layout
+from wikic import layout
 from wikic.claims import Extraction
 from wikic.lint.hashes import hash_verdict, stated_hash
 from wikic.lint.likeness import title_words
 from wikic.lint.text import Text, iso_date
 from wikic.markdown.links import Link, find_links
-from wikic.postings import page_title
+from wikic.postings import backlinks_span, page_title
 
 # What kind of link one is, and where it stands.
 EMBED, MARKDOWN, BACKLINK, HEAD, CITATION, OURS = (1 << bit for bit in range(6))
@@ -18,7 +18,6 @@ EMBED, MARKDOWN, BACKLINK, HEAD, CITATION, OURS = (1 << bit for bit in range(6))
 Ref = tuple[str, str, int, int]
 """A link's target, anchor, line and flags."""
 
-_BACKLINKS = re.compile(rf"\n## (?:{'|'.join(labels.spellings(labels.BACKLINKS))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M)
 _MENTIONED = re.compile(r"raw/(?<!\[\[raw/)[^\s`*|()\[\]]{1,300}\.\w{2,8}", re.ASCII)
 _NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
 _LINES = re.compile(r"[,，:：]? *(?:lines? |第 ?(?=[\d\s–-]+行)|L)(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
@@ -65,12 +64,6 @@ class Raw(NamedTuple):
     ingested: str
     moved: Sequence[Sequence[int]]
     problems: Sequence[Any]
-
-
-def backlinks_span(text: str) -> tuple[int, int]:
-    """Where a page's Backlinks section is, or (0, 0)."""
-    section = _BACKLINKS.search(text)
-    return section.span() if section else (0, 0)
 
 
 def cited_lines(text: str, position: int) -> tuple[int, int] | None:

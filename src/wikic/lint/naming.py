@@ -2,16 +2,10 @@
 
 import re
 
-_PART = re.compile(r"--\d+\.md$")
 # Case counts: "Claude.md" and "agents.md" may well be notes.
 _ABOUT_THE_FOLDER = frozenset(
     "AGENTS CHANGELOG CLAUDE CONTRIBUTING GEMINI LICENSE README Readme readme SCHEMA SKILL index log".split()
 )
-
-
-def whole_page(path: str) -> str:
-    """The page that a sub-page is part of. Any other page is its own whole."""
-    return _PART.sub(".md", path) if "--" in path else path
 
 
 def is_note(root_file: str) -> bool:

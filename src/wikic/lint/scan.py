@@ -12,7 +12,6 @@ from wikic import disk, layout, storage
 from wikic.claims import Extraction
 from wikic.errors import WikicError
 from wikic.lint.facts import Page, Raw, Ref, page_facts, page_refs, raw_facts
-from wikic.lint.naming import whole_page
 from wikic.lint.rule import Check, Rule
 from wikic.lint.settings import Settings
 from wikic.lint.text import Text
@@ -144,7 +143,7 @@ class Scanner:
         """Where a page's record would be, and a stamp of the two."""
         meta = layout.record_path(path)
         if "--" in path and meta not in files.stamps:
-            meta = layout.record_path(whole_page(path))
+            meta = layout.record_path(layout.whole_page(path))
         return meta, self._both(files.stamps[path], files.stamps.get(meta))
 
     def _open(self, files: Files, path: str, meta: str) -> Text:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from wikic import disk, layout
 from wikic.lint.facts import BACKLINK, MARKDOWN, Page, Raw, Ref
 from wikic.lint.likeness import Suggester, loose
-from wikic.lint.naming import is_note, whole_page
+from wikic.lint.naming import is_note
 from wikic.lint.scan import Files, Scanner
 from wikic.lint.settings import Settings
 from wikic.lint.text import key_line
@@ -136,7 +136,7 @@ class Survey:
     @cached_property
     def parts(self) -> dict[str, str]:
         """Each sub-page, with the page that it is part of."""
-        named = ((path, whole_page(path)) for path in self.pages if "--" in path)
+        named = ((path, layout.whole_page(path)) for path in self.pages if "--" in path)
         return {path: whole for path, whole in named if whole != path and whole in self.pages}
 
     @cached_property

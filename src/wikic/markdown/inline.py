@@ -133,3 +133,8 @@ def sentence_gap(before: str, after: str) -> str:
 
 def join_sentences(sentences: list[str]) -> str:
     return "".join(sentence_gap(sentences[at - 1], text) + text if at else text for at, text in enumerate(sentences))
+
+
+def inert(text: str) -> str:
+    """Text for frontmatter, where a backslash escapes nothing, Obsidian follows links and some sites show HTML."""
+    return re.sub(r"\[(?=[\[^])|\](?=\()|<(?=[A-Za-z/!?])", r"\g<0> ", text)

@@ -11,7 +11,7 @@ from wikic import layout
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import escape, escape_block, one_line, plain, shorten
+from wikic.markdown.inline import escape, escape_block, inert, one_line, plain, shorten
 from wikic.markdown.names import has_cjk
 from wikic.markdown.sentences import read_sentences
 from wikic.postings import page_title
@@ -30,11 +30,6 @@ def fact_key(text: str) -> str:
     text = one_line(unicodedata.normalize("NFKC", text)).rstrip(" .!。")
     folded = re.sub(r"(`[^`]*`|(?<!\S)-\w+)|\w+", lambda match: match[1] or match[0].casefold(), text)
     return re.sub(r" ?([,;:]) ?| (?=[^\x00-\x7f])|(?<=[^\x00-\x7f]) ", r"\1", folded)
-
-
-def inert(text: str) -> str:
-    """Text for frontmatter, where a backslash escapes nothing, and Obsidian follows links all the same."""
-    return re.sub(r"\[(?=[\[^])|\](?=\()|<(?=[A-Za-z/!?])", r"\g<0> ", text)
 
 
 def as_summary(text: str) -> str:

@@ -11,14 +11,14 @@ from wikic import disk, layout
 from wikic.errors import SourceError, UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import cells, plain
+from wikic.markdown.inline import cells, inert, plain
 from wikic.markdown.links import Resolver, find_links
 from wikic.markdown.names import slug
 from wikic.markdown.scripts import find_scripts
 from wikic.markdown.secrets import find_secrets
 from wikic.memory import remembering
 from wikic.memory.distilling import Withheld
-from wikic.memory.entries import Entry, as_summary, inert
+from wikic.memory.entries import Entry, as_summary
 from wikic.options import Options
 from wikic.pipeline.plan import Start
 from wikic.sources.decoding import decode

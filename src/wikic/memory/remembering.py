@@ -10,12 +10,12 @@ from wikic import layout
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import escape, one_line, plain, shorten
+from wikic.markdown.inline import escape, inert, one_line, plain, shorten
 from wikic.markdown.links import link_key
 from wikic.markdown.names import fold, slug, slugs
 from wikic.markdown.secrets import find_secrets
 from wikic.memory import phrasing
-from wikic.memory.entries import Entry, Fact, entry_paths, fact_key, inert, load, new_facts
+from wikic.memory.entries import Entry, Fact, entry_paths, fact_key, load, new_facts
 from wikic.options import Options
 from wikic.pipeline.driver import Mode, run
 from wikic.pipeline.plan import Operation, Start

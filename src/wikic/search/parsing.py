@@ -171,7 +171,7 @@ def _overruled_rows(workspace: Workspace, path: str, record: Record, text: str) 
 
 def _record(workspace: Workspace, path: str) -> Record | None:
     with suppress(WikicError):  # Lint reports a damaged record. Its page is still worth finding.
-        for page in dict.fromkeys([path, re.sub(r"--\d+\.md$", ".md", path)]):
+        for page in dict.fromkeys([path, layout.whole_page(path)]):
             if (record := workspace.record(page)) and any(r.path == path for r in record.renderings):
                 return record
     return None

@@ -8,7 +8,7 @@ from wikic import labels, layout
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import escape, one_line, plain, shorten
+from wikic.markdown.inline import escape, inert, one_line, plain, shorten
 from wikic.markdown.links import wikilink
 from wikic.markdown.names import slug
 from wikic.markdown.units import split_units, unit_key
@@ -17,7 +17,6 @@ from wikic.search.tokens import name_key
 from wikic.search.wording import DERIVED, ROLES, Said, word
 from wikic.stages.answers import own_start, read_notes, seal
 from wikic.stages.pages import link_target
-from wikic.stages.render import inert
 from wikic.templating import template
 from wikic.workspace import Workspace
 

@@ -11,7 +11,7 @@ from wikic import labels, layout
 from wikic.claims import BUILTIN, LEAD
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import escape, escape_block, escape_cell, join_sentences, shorten
+from wikic.markdown.inline import escape, escape_block, escape_cell, inert, join_sentences, shorten
 from wikic.markdown.links import wikilink
 from wikic.records import Evidence, Line, Record
 from wikic.stages.arrange import TABLE, Paragraph, paginate, paragraphs
@@ -29,11 +29,6 @@ def note_id(evidence: Evidence, length: int = 4) -> str:
     """The footnote for some lines. It is the same on every page and in every rendering."""
     place = hashlib.sha256(f"{evidence.raw}:{evidence.lines}".encode()).digest()
     return "".join(_ALPHABET[byte % 32] for byte in place[:length])
-
-
-def inert(text: str) -> str:
-    """Text for frontmatter, where Obsidian follows links and some sites show HTML."""
-    return re.sub(r"<(?=[A-Za-z/!])|\[(?=\[)|\](?=\()", r"\g<0> ", text)
 
 
 @dataclass

@@ -194,3 +194,23 @@ def test_tables_and_code_are_carried_verbatim(written, note):
 def test_a_pronoun_may_stand_for_the_subject():
     assert fault("它占全镇面积的一半以上。", "青岚水库占全镇面积的一半以上。", ["青岚水库"]) is None
     assert fault("It has five arches.", "Tarn Bridge has five arches.", ["Tarn Bridge"]) is None
+
+
+MARSH = "# Reed Marsh\n\nReed Marsh is a wetland. This region floods in spring. Orvik owns most of the land."
+
+
+@pytest.mark.parametrize("text", ["This region floods in spring.", "Orvik floods in spring."])
+def test_a_pronoun_does_not_stand_for_a_name_that_comes_later(written, model, note, text):
+    claims = [claim("Reed Marsh", "Reed Marsh is a wetland.", 1), claim("Orvik", text, 2)]
+    model.extract = lambda asked: {"subjects": [subject("Reed Marsh"), subject("Orvik")], "claims": claims}
+    written.ingest(note("marsh", MARSH), note("town", "# Orvik\n\nOrvik is a town."))
+    assert "floods" not in pages(written.path)["entities/orvik.md"]
+    assert ("floods" in pages(written.path)["entities/reed-marsh.md"]) == text.startswith("This")
+
+
+def test_a_claim_that_breaks_off_at_a_quotation_gives_way_to_its_sentence(written, model, note):
+    claims = [claim("Gull Tower", "Sailors know Gull Tower as", 1)]
+    model.extract = lambda asked: {"subjects": [subject("Gull Tower")], "claims": claims}
+    report = written.ingest(note("tower", '# Gull Tower\n\nSailors know Gull Tower as "the Candle".'))
+    assert report.rejected == 1
+    assert '"the Candle"' in pages(written.path)["entities/gull-tower.md"]

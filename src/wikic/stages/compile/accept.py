@@ -104,6 +104,12 @@ def accept_quoted(reply: Quoted, document: Document, schema: Schema) -> Accepted
     return accepted
 
 
+def _is_cut_short(text: str, cited: Sequence[Sentence]) -> bool:
+    """Whether a claim stops where its evidence opens a quotation. A weak model ends its JSON string there."""
+    ending = re.escape(" ".join(text.split()[-2:]))
+    return text[-1].isalnum() and any(re.search(f'{ending} ["“]\\w', sentence.text) for sentence in cited)
+
+
 class ChunkChecker:
     """Checks a model's reply on one chunk, and adds what passes to `accepted`."""
 
@@ -191,8 +197,26 @@ class ChunkChecker:
         elsewhere = not self._is_about("\n".join([evidence, *titles]), subject) and any(
             mentions(evidence[: len(other.name) + 6], other.name) for other in self.subjects.values()
         )
-        names = [*titles, *([] if elsewhere else self._names(subject))]
-        return fault(text, evidence, names, self.context, self._is_translation(text))
+        before = self._read_so_far(cited)
+        names = [*titles, *(self._names(subject) if self._may_be_meant(subject, before) and not elsewhere else [])]
+        return fault(text, evidence, names, before, self._is_translation(text))
+
+    def _read_so_far(self, cited: Sequence[Sentence]) -> str:
+        """The chunk up to the end of some evidence. A pronoun there cannot stand for a name that comes later."""
+        read = (sentence.text for sentence in self.chunk if sentence.start < cited[-1].end)
+        return "\n".join([self.document.title, *cited[0].headings, *read])
+
+    def _may_be_meant(self, subject: Subject, before: str) -> bool:
+        return subject.central or self._is_about(before, subject)
+
+    def _home(self, subject: Subject, text: str, cited: Sequence[Sentence]) -> Subject:
+        """A weak model files a claim under whichever subject comes next. Then it goes to the source's own."""
+        if self._is_about(text, subject) or self._may_be_meant(subject, self._read_so_far(cited)):
+            return subject
+        return self._central() or subject
+
+    def _central(self) -> Subject | None:
+        return next((subject for subject in self.subjects.values() if subject.central), None)
 
     def _is_translation(self, text: str) -> bool:
         return (
@@ -206,7 +230,7 @@ class ChunkChecker:
         filed = self.subjects.get(fold(split_qualifier(stated.subject)[0]))
         named = next((subject for subject in self.subjects.values() if self._is_about(text, subject)), None)
         subject = filed if filed and (not named or self._is_about(text, filed)) else named
-        subject = subject or next((other for other in self.subjects.values() if other.central), None)
+        subject = subject or self._central()
         if subject is None:
             self._reject(text, "it is about no subject of the source", stated.subject)
             return None
@@ -220,8 +244,11 @@ class ChunkChecker:
                 if not self._fault(text, attempt, subject):
                     cited, problem = attempt, None
                     break
+        if not problem and _is_cut_short(text, cited):
+            problem = "it breaks off"
         if not problem:
-            claim = claim_of(self.document, subject, section, cited, text)
+            home = self._home(subject, text, cited)
+            claim = claim_of(self.document, home, section if home is subject else self._section(home, ""), cited, text)
             return replace(claim, checked="translation") if self._is_translation(text) else claim
         self._reject(text, problem, subject.name)
         for number in numbers:
@@ -233,11 +260,11 @@ class ChunkChecker:
     def _best_matches(self, text: str, subject: Subject) -> list[list[Sentence]]:
         """Where a claim that cites the wrong place may belong: the nearest sentence, alone or with a neighbour."""
         wanted = (content(text) - content(subject.name)) | values(text)
-        at = max(
-            range(len(self.chunk)),
-            key=lambda n: len(wanted & (content(self.chunk[n].text) | values(self.chunk[n].text))),
-        )
-        pairs = (self.chunk[max(0, at - 1) : at + 1], self.chunk[at : at + 2])
+        shared = [wanted & (content(sentence.text) | values(sentence.text)) for sentence in self.chunk]
+        at = max(range(len(shared)), key=lambda n: len(shared[n]))
+        # The sentence before may lend a name to a pronoun. The one after must have more of the claim than that.
+        goes_on = any(following - shared[at] for following in shared[at + 1 : at + 2])
+        pairs = (self.chunk[max(0, at - 1) : at + 1], self.chunk[at : at + 2] if goes_on else [])
         together = [pair for pair in pairs if len(pair) == 2 and pair[0].passage == pair[1].passage]
         return [[self._narrowed(self.chunk[at], text)], *together]
 

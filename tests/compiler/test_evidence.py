@@ -214,3 +214,32 @@ def test_a_claim_that_breaks_off_at_a_quotation_gives_way_to_its_sentence(writte
     report = written.ingest(note("tower", '# Gull Tower\n\nSailors know Gull Tower as "the Candle".'))
     assert report.rejected == 1
     assert '"the Candle"' in pages(written.path)["entities/gull-tower.md"]
+
+
+@pytest.mark.parametrize("stage", ["extract", "write"])
+def test_a_copy_with_a_slip_gives_way_to_the_original(written, model, note, stage):
+    right, slip = (
+        f"Gull Tower has the {word} lamp of all towers on the coast." for word in ("faintest", "faitest")
+    )
+    claims = [claim("Gull Tower", slip if stage == "extract" else right, 1), claim("Gull Tower", "It is tall.", 2)]
+    model.extract = lambda asked: {"subjects": [subject("Gull Tower")], "claims": claims}
+    model.write = lambda page: {"sentences": [sentence(slip, 1)]}
+    written.ingest(note("tower", f"# Gull Tower\n\n{right} It is tall."))
+    text = pages(written.path)["entities/gull-tower.md"]
+    assert (right in text, slip in text) == (True, False)
+
+
+def test_a_name_in_passing_neither_takes_a_claim_nor_earns_a_page(written, model, note):
+    facts = [f"In {year}, the gales cost Orvik a boat." for year in (1902, 1911, 1925)]
+    claims = [claim("Winter Storms", fact, number) for number, fact in enumerate(facts, 1)]
+    model.extract = lambda asked: {"subjects": [subject("Winter Storms"), subject("Orvik")], "claims": claims}
+    written.ingest(note("storms", f"# Winter Storms\n\n{' '.join(facts)}"))
+    assert list(pages(written.path)) == ["entities/winter-storms.md"]
+
+
+def test_a_summary_is_not_pieced_together_from_many_claims(written, model, note):
+    facts = ["Gull Tower is a lighthouse.", "Its lamp was lit in 1902.", "Its door was rebuilt in 1970."]
+    summary = "A lighthouse, lit in 1902 and rebuilt in 1970."
+    model.write = lambda page: {"sentences": [sentence(facts[0], 1, section="Lead")], "summary": summary}
+    written.ingest(note("tower", f"# Gull Tower\n\n{' '.join(facts)}"))
+    assert frontmatter.parse(pages(written.path)["entities/gull-tower.md"]).text("summary") == facts[0]

@@ -16,7 +16,7 @@ from wikic.models.builtin.lexicon import is_generic
 from wikic.models.builtin.subjects import defined_title, title_names
 from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
 from wikic.schema import COMPARISON, Schema
-from wikic.stages.compile.check import fault
+from wikic.stages.compile.check import fault, is_near_copy
 from wikic.stages.compile.document import Document
 from wikic.stages.compile.figures import values, without_figures
 
@@ -104,10 +104,15 @@ def accept_quoted(reply: Quoted, document: Document, schema: Schema) -> Accepted
     return accepted
 
 
+def _opens_with(text: str, subject: Subject) -> bool:
+    return mentions(text[: len(subject.name) + 6], subject.name)
+
+
 def _is_cut_short(text: str, cited: Sequence[Sentence]) -> bool:
-    """Whether a claim stops where its evidence opens a quotation. A weak model ends its JSON string there."""
+    """Whether a claim is only a "when" clause, or stops at a quotation mark, where a weak model ends its string."""
     ending = re.escape(" ".join(text.split()[-2:]))
-    return text[-1].isalnum() and any(re.search(f'{ending} ["“]\\w', sentence.text) for sentence in cited)
+    quoting = text[-1].isalnum() and any(re.search(f'{ending} ["“]\\w', sentence.text) for sentence in cited)
+    return quoting or re.fullmatch("[在当][^，]*[时后前]。?", text) is not None
 
 
 class ChunkChecker:
@@ -195,7 +200,7 @@ class ChunkChecker:
         titles = [self.document.title, *cited[0].headings]
         # A subject's name may stand for a pronoun, unless the evidence is plainly about another subject.
         elsewhere = not self._is_about("\n".join([evidence, *titles]), subject) and any(
-            mentions(evidence[: len(other.name) + 6], other.name) for other in self.subjects.values()
+            _opens_with(evidence, other) for other in self.subjects.values()
         )
         before = self._read_so_far(cited)
         names = [*titles, *(self._names(subject) if self._may_be_meant(subject, before) and not elsewhere else [])]
@@ -229,7 +234,9 @@ class ChunkChecker:
         text = plain(stated.text)
         filed = self.subjects.get(fold(split_qualifier(stated.subject)[0]))
         named = next((subject for subject in self.subjects.values() if self._is_about(text, subject)), None)
-        subject = filed if filed and (not named or self._is_about(text, filed)) else named
+        # The source's own subject keeps a claim that only mentions another in passing.
+        other = named and not (filed and filed.central and not _opens_with(text, named))
+        subject = filed if filed and (not other or self._is_about(text, filed)) else named
         subject = subject or self._central()
         if subject is None:
             self._reject(text, "it is about no subject of the source", stated.subject)
@@ -247,6 +254,8 @@ class ChunkChecker:
         if not problem and _is_cut_short(text, cited):
             problem = "it breaks off"
         if not problem:
+            if len(cited) == 1 and not cited[0].is_block and is_near_copy(text, cited[0].text, self._names(subject)):
+                text = cited[0].text
             home = self._home(subject, text, cited)
             claim = claim_of(self.document, home, section if home is subject else self._section(home, ""), cited, text)
             return replace(claim, checked="translation") if self._is_translation(text) else claim
@@ -299,7 +308,9 @@ class ChunkChecker:
         served = {claim.subject for claim in claims}
         for subject in {s.key: s for s in self.subjects.values() if s.name not in served}.values():
             naming = [s for s in self.chunk if not s.is_block and self._is_about(s.text, subject)]
-            attached += [claim_of(self.document, subject, self._section(subject, ""), [s]) for s in naming[:_ATTACHED]]
+            # A name that a working reply had nothing to say of does not earn a page by these alone.
+            most = _ATTACHED if subject.central or not claims else max(1, self.schema.min_claims - 1)
+            attached += [claim_of(self.document, subject, self._section(subject, ""), [s]) for s in naming[:most]]
         return attached
 
     def _blocks(self, claims: list[Claim]) -> list[Claim]:

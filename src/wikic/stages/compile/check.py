@@ -5,6 +5,7 @@ Passing means "says what its source says, as far as code can tell". It never mea
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from wikic.markdown.inline import CJK
@@ -22,11 +23,13 @@ from wikic.stages.compile.synonyms import reworded
 
 OVERLAP = 0.5
 COVERAGE = 0.66
+NEAR_COPY = 0.8
 LONGEST = 3000
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"')\]，。]+|[\w.+-]{1,64}@[\w-]+\.[\w.]+")
 _PIECE = re.compile(rf"`[^`]*`|[{CJK}]|[^\W{CJK}]+|(?<![A-Za-z])-|[^\w\s,\"“”-]")
 _FRONTED = re.compile(r"((?:In|On) (?:\w+ ){0,2}\d{4}),? ((?:[\w'’-]+ ?){2,8}+)")
+_PAUSE = re.compile(r"[，；;]|, | and ")
 _SECOND_VERB = re.compile(r"\b(?:that|to|and|but|who|which|when|would|will|had|said)\b")
 
 
@@ -130,6 +133,16 @@ def _translated_name_fault(statement: str, source: str) -> str | None:
         if not is_cjk(name) and name != first_word(statement) and name[:3] not in starts:
             return f'the source does not have the name "{name}"'
     return None
+
+
+def is_near_copy(statement: str, original: str, subject: Iterable[str]) -> bool:
+    """Whether a statement copies each clause of a text but for a few words. Those are likelier slips than style."""
+    ours, theirs = name_tokens(statement), name_tokens(original)
+    frames = [(words[:2], words[-2:], len(_PAUSE.findall(x))) for words, x in ((ours, statement), (theirs, original))]
+    changed = content(statement) ^ content(original)
+    if frames[0] != frames[1] or not changed or changed & content(" ".join(subject)):
+        return False
+    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= NEAR_COPY
 
 
 def covers(text: str, claim: str, subject: Iterable[str], others: str = "", page: str = "") -> bool:

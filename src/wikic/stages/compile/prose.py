@@ -13,7 +13,7 @@ from wikic.models.kinds import VERIFY, WRITE, Written, WrittenSentence
 from wikic.models.requests import Payload, Request
 from wikic.records import Group, Line
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.check import covers, fault
+from wikic.stages.compile.check import covers, fault, is_near_copy
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, is_plausible
 from wikic.stages.compile.draft import Draft
 from wikic.stages.compile.figures import values
@@ -162,6 +162,8 @@ class Prose:
         best = [max(offered, key=lambda claim: likeness(text, self.draft.text(claim)))]
         if problem and not self._fault(text, best):
             claims, problem = best, None
+        if not problem and len(claims) == 1 and is_near_copy(text, self.draft.text(claims[0]), self.draft.names):
+            text = self.draft.text(claims[0])
         if not problem and self.inputs.verify and text not in map(self.draft.text, claims):
             payload = {
                 "subject": self.title,
@@ -181,8 +183,9 @@ class Prose:
         return Line(text, tuple(claims), LEAD if leads else section or self.draft.page_type.first_section, by)
 
     def _take_summary(self, text: str, by: str, leading: list[str], offered: list[str]) -> None:
-        fitting = (list(dict.fromkeys(option)) for option in (leading, offered) if option)
-        claims = next((option for option in fitting if not self._fault(text, option)), offered)
+        """A summary rests on the lead's claims and one more at most. Against many, any mix of their words passes."""
+        options = [list(dict.fromkeys([*leading, *more])) for more in ([], *([claim] for claim in offered))]
+        claims = next((option for option in options if not self._fault(text, option)), leading)
         problem = "it is too long" if width(text) > 240 else self._fault(text, claims)
         if problem:
             self.rejected.append(Rejection(text[:500], problem, self.title))

@@ -2,7 +2,7 @@
 
     PYTHONPATH=src:tests python benchmarks/reading.py DATA_FOLDER
 
-DATA_FOLDER holds html/ and pdf/, each with a manifest.jsonl. docs/sources.md says where the files come from.
+DATA_FOLDER holds html/ and pdf/, each with a manifest.jsonl. docs/benchmarks.md says where the files come from.
 """
 
 import gc

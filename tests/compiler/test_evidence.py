@@ -218,9 +218,7 @@ def test_a_claim_that_breaks_off_at_a_quotation_gives_way_to_its_sentence(writte
 
 @pytest.mark.parametrize("stage", ["extract", "write"])
 def test_a_copy_with_a_slip_gives_way_to_the_original(written, model, note, stage):
-    right, slip = (
-        f"Gull Tower has the {word} lamp of all towers on the coast." for word in ("faintest", "faitest")
-    )
+    right, slip = (f"Gull Tower has the {word} lamp of all towers on the coast." for word in ("faintest", "faitest"))
     claims = [claim("Gull Tower", slip if stage == "extract" else right, 1), claim("Gull Tower", "It is tall.", 2)]
     model.extract = lambda asked: {"subjects": [subject("Gull Tower")], "claims": claims}
     model.write = lambda page: {"sentences": [sentence(slip, 1)]}

@@ -27,6 +27,11 @@ def _adapter(shape: type) -> Any:
     return TypeAdapter(shape)
 
 
+@cache
+def _loose_schema(shape: type) -> Any:
+    return _adapter(shape).json_schema()
+
+
 def validate(kind: Kind[T], data: Any) -> T:
     """JSON data as the kind's dataclass. Nulls count as missing, and unknown keys are dropped."""
     from pydantic import ValidationError
@@ -108,7 +113,7 @@ class Call:
     @cached_property
     def schema(self) -> Payload:
         shape: type = self.kind.shape
-        loose = _adapter(shape).json_schema()
+        loose = _loose_schema(shape)
         one = _strict(loose, loose.get("$defs", {}), self.kind.refine([r.payload for r in self.requests]))
         if self.kind.per_call == 1:
             return one

@@ -52,11 +52,14 @@ def connect() -> Any:
     """An `openai` client for the server that the environment names."""
     if not os.environ.get("OPENAI_API_KEY") and not os.environ.get("OPENAI_BASE_URL"):
         raise Unreachable("A model is named, but no server. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local one.")
+    import ssl
+
     import openai
 
     try:
-        # A proxy from the environment would be used even for this machine.
-        direct = openai.DefaultHttpxClient(trust_env=False) if is_local() else None
+        # A proxy from the environment would be used even for this machine. Plain HTTP needs no certificates loaded.
+        trusted = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if base_url().startswith("http:") else True
+        direct = openai.DefaultHttpxClient(trust_env=False, verify=trusted) if is_local() else None
         key = os.environ.get("OPENAI_API_KEY", "").strip() or "none"
         return openai.OpenAI(base_url=base_url(), api_key=key, http_client=direct)
     except Exception as error:  # The HTTP library raises several kinds for bad addresses and proxies.

@@ -202,21 +202,20 @@ class ChunkChecker:
         elsewhere = not self._is_about("\n".join([evidence, *titles]), subject) and any(
             _opens_with(evidence, other) for other in self.subjects.values()
         )
-        before = self._read_so_far(cited)
-        names = [*titles, *(self._names(subject) if self._may_be_meant(subject, before) and not elsewhere else [])]
-        return fault(text, evidence, names, before, self._is_translation(text))
+        names = [*titles, *(self._names(subject) if self._may_be_meant(subject, cited) and not elsewhere else [])]
+        return fault(text, evidence, names, "\n".join(self._read_so_far(cited)), self._is_translation(text))
 
-    def _read_so_far(self, cited: Sequence[Sentence]) -> str:
+    def _read_so_far(self, cited: Sequence[Sentence]) -> list[str]:
         """The chunk up to the end of some evidence. A pronoun there cannot stand for a name that comes later."""
         read = (sentence.text for sentence in self.chunk if sentence.start < cited[-1].end)
-        return "\n".join([self.document.title, *cited[0].headings, *read])
+        return [self.document.title, *cited[0].headings, *read]
 
-    def _may_be_meant(self, subject: Subject, before: str) -> bool:
-        return subject.central or self._is_about(before, subject)
+    def _may_be_meant(self, subject: Subject, cited: Sequence[Sentence]) -> bool:
+        return subject.central or any(self._is_about(text, subject) for text in self._read_so_far(cited))
 
     def _home(self, subject: Subject, text: str, cited: Sequence[Sentence]) -> Subject:
         """A weak model files a claim under whichever subject comes next. Then it goes to the source's own."""
-        if self._is_about(text, subject) or self._may_be_meant(subject, self._read_so_far(cited)):
+        if self._is_about(text, subject) or self._may_be_meant(subject, cited):
             return subject
         return self._central() or subject
 

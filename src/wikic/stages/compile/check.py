@@ -137,12 +137,12 @@ def _translated_name_fault(statement: str, source: str) -> str | None:
 
 def is_near_copy(statement: str, original: str, subject: Iterable[str]) -> bool:
     """Whether a statement copies each clause of a text but for a few words. Those are likelier slips than style."""
+    changed = content(statement) ^ content(original)
+    if not changed or changed & content(" ".join(subject)):
+        return False
     ours, theirs = name_tokens(statement), name_tokens(original)
     frames = [(words[:2], words[-2:], len(_PAUSE.findall(x))) for words, x in ((ours, statement), (theirs, original))]
-    changed = content(statement) ^ content(original)
-    if frames[0] != frames[1] or not changed or changed & content(" ".join(subject)):
-        return False
-    return SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= NEAR_COPY
+    return frames[0] == frames[1] and SequenceMatcher(None, ours, theirs, autojunk=False).ratio() >= NEAR_COPY
 
 
 def covers(text: str, claim: str, subject: Iterable[str], others: str = "", page: str = "") -> bool:

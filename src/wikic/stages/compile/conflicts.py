@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, pairwise
 from math import inf
 
@@ -98,7 +99,8 @@ def _is_about_its_source(text: str, names: Sequence[str]) -> bool:
     return opening is not None and named and (not noun or bool(class_of(noun)))
 
 
-def _read(fact: Fact, names: Sequence[str]) -> _Reading:
+@lru_cache(maxsize=4096)
+def _read(fact: Fact, names: tuple[str, ...]) -> _Reading:
     subject = content(" ".join(names))
     text = _CONVERSION.sub("", normalise(fact.claim.text))
     labels = {figure for figure in figures(text) if _is_label(figure, text)}
@@ -174,7 +176,7 @@ def _relation_in_time(first: _Reading, second: _Reading, amounts_differ: bool) -
     return None if measured or _AGAIN.search(first.text) or _CHANGE.search(first.text) else CONFLICT
 
 
-def _candidates(facts: Sequence[Fact], names: Sequence[str]) -> Iterable[tuple[_Reading, _Reading]]:
+def _candidates(facts: Sequence[Fact], names: tuple[str, ...]) -> Iterable[tuple[_Reading, _Reading]]:
     frames: dict[frozenset[str], list[_Reading]] = {}
     for reading in (_read(fact, names) for fact in facts):
         if reading.frame or _CHANGE.search(reading.text) or content(reading.text) & content(" ".join(names)):
@@ -198,7 +200,7 @@ def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
     if len({fact.origin.family for fact in facts}) < 2:
         return []
     groups: list[tuple[set[str], set[str]]] = []
-    for first, second in _candidates(prose, list(names)):
+    for first, second in _candidates(prose, tuple(names)):
         if kind := _relation(first, second):
             ids, kinds = {first.fact.claim.id, second.fact.claim.id}, {kind}
             for joined in [group for group in groups if group[0] & ids]:

@@ -84,13 +84,14 @@ def timed_export(root, format):
         return pages, time.process_time() - cpu, time.perf_counter() - wall
 
 
-def exports(folder, sizes, formats):
+def exports(folder, sizes, formats, repeats):
     roots = [compiled(folder, size).path for size in sizes]
     print("| Format |", " | ".join(f"{size:,} pages, CPU (wall)" for size in sizes), "| CPU ratio |")
     print("|---" * (len(sizes) + 2) + "|")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         for format in formats:
-            runs = [fresh.submit(timed_export, root, format).result() for root in roots]
+            turns = [[fresh.submit(timed_export, root, format).result() for root in roots] for _ in range(repeats)]
+            runs = [statistics.median_low(of_one_size) for of_one_size in zip(*turns, strict=True)]
             assert all(pages >= size for (pages, _, _), size in zip(runs, sizes, strict=True))
             times = " | ".join(f"{cpu:.1f} s ({wall:.1f} s)" for _, cpu, wall in runs)
             print(f"| {format} | {times} | {runs[-1][1] / runs[0][1]:.1f} |", flush=True)
@@ -129,6 +130,7 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--pages", nargs="+", type=int)
     parser.add_argument("--formats", nargs="+", choices=FORMATS, default=FORMATS)
+    parser.add_argument("--runs", type=int, default=1, help="give the median of so many, the sizes taking turns")
     parser.add_argument("--browser", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -136,7 +138,7 @@ def main():
         if arguments.browser:
             browse(compiled(folder, (arguments.pages or [5000])[0]))
         else:
-            exports(folder, arguments.pages or [1000, 10_000], arguments.formats)
+            exports(folder, arguments.pages or [1000, 10_000], arguments.formats, arguments.runs)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
     PYTHONPATH=src:tests python benchmarks/lint_speed.py [--proofwright PROGRAM] [--pages 10000 100000]
 
 Pages are 2.4 KB with five links each. There are a tenth as many sources, and ten planted broken links.
-Figures are medians of `--runs` at the first size, and of one run at the others.
+Figures are medians of `--runs`.
 Each tool gets the same text in its own conventions, and must find the ten.
 """
 
@@ -76,7 +76,7 @@ def measure(command, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--proofwright", default=shutil.which("proofwright"))
+    parser.add_argument("--proofwright", type=os.path.abspath, default=shutil.which("proofwright"))
     parser.add_argument("--pages", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
@@ -87,7 +87,7 @@ def main():
             page, runs = generate(ours, count), {}
             if beside := arguments.proofwright and count == first:
                 generate(theirs, count, peer=True)
-            for _ in range(arguments.runs if count == first else 1):
+            for _ in range(arguments.runs):
                 if beside:
                     peer = [arguments.proofwright, "check", "--config", "wiki.toml"]
                     runs.setdefault("proofwright", []).append(measure(peer, theirs))

@@ -71,7 +71,7 @@ def is_cjk(word: str) -> bool:
     return word >= "\u3040" and _CJK_RUN.match(word) is not None
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8192)
 def content(text: str) -> frozenset[str]:
     """Stems and Chinese characters, without function words or bare numbers."""
     found: set[str] = set()

@@ -196,19 +196,19 @@ def _read(match: re.Match[str], text: str) -> list[Figure]:
     return [Figure(value, start, end, (first, last), unit, bound, weak=weak and not unit)]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8192)
 def figures(text: str) -> tuple[Figure, ...]:
     text = normalise(text)
     return tuple(figure for match in _matches(text) for figure in _read(match, text))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8192)
 def values(text: str) -> frozenset[str]:
     """The figures that a text surely states."""
     return frozenset(figure.value for figure in figures(text) if not figure.weak)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8192)
 def without_figures(text: str) -> str:
     whole = normalise(text)
     edges = [0, *(edge for f in figures(text) if not f.weak for edge in (f.start, f.end)), len(whole)]

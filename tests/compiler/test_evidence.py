@@ -8,6 +8,7 @@ from support.tools import edit, files, lint_errors, pages, run_cli
 
 from wikic.markdown import frontmatter
 from wikic.markdown.links import find_links
+from wikic.records import Record
 from wikic.stages.compile.check import covers, fault
 
 TOWER = (
@@ -241,3 +242,34 @@ def test_a_summary_is_not_pieced_together_from_many_claims(written, model, note)
     model.write = lambda page: {"sentences": [sentence(facts[0], 1, section="Lead")], "summary": summary}
     written.ingest(note("tower", f"# Gull Tower\n\n{' '.join(facts)}"))
     assert frontmatter.parse(pages(written.path)["entities/gull-tower.md"]).text("summary") == facts[0]
+
+
+def test_a_lone_filler_is_no_statement():
+    assert fault("The", "The lamp of Gull Tower is seen in Orvik.", ["Gull Tower"]) == "it says nothing"
+
+
+def test_a_copied_sentence_is_cited_where_it_stands(written, model, note):
+    first, second = "Gull Tower has a brass lamp.", "The brass lamp of Gull Tower came from Orvik."
+    model.extract = lambda asked: {"subjects": [subject("Gull Tower")], "claims": [claim("Gull Tower", first, 2)]}
+    written.ingest(note("tower", f"# Gull Tower\n\n{first} {second}"))
+    [said] = written.why("entities/gull-tower.md").sentences
+    assert said.citations[0].quote == first
+
+
+def test_a_sentence_written_twice_stands_once_and_without_its_number(written, model, note):
+    fact = "Gull Tower has a brass lamp."
+    claims = [claim("Gull Tower", text, 1) for text in (f"Moreover, {fact}", fact)]
+    model.extract = lambda asked: {"subjects": [subject("Gull Tower")], "claims": claims}
+    model.write = lambda page: {"sentences": [sentence(f"{n}. {fact}", n) for n in (1, 2)], "summary": "1."}
+    written.ingest(note("tower", f"# Gull Tower\n\nMoreover, {fact}"))
+    assert [said.text for said in written.why("entities/gull-tower.md").sentences] == [fact]
+    assert frontmatter.parse(pages(written.path)["entities/gull-tower.md"]).text("summary") == fact
+
+
+def test_a_summary_cites_the_claim_that_it_draws_on(written, model, note):
+    facts = ["Gull Tower is a tall stone lighthouse.", "Its door is red.", "Its lamp burns oil."]
+    summary = "A tall stone lighthouse that burns oil."
+    model.write = lambda page: {"sentences": [sentence(facts[0], 1, section="Lead")], "summary": summary}
+    written.ingest(note("tower", f"# Gull Tower\n\n{' '.join(facts)}"))
+    record = Record.load((written.path / "_meta/pages/entities/gull-tower.jsonl").read_text("utf-8"))
+    assert [len(line.claims) for line in record.lines if line.form == "summary"] == [2]

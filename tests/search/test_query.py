@@ -181,6 +181,14 @@ def test_a_model_may_ask_for_more_once_within_the_budget(kept, model):
     assert 2000 < sum(estimate_tokens(m["content"]) for asked in model.calls for m in asked.body["messages"]) < 6000
 
 
+def test_an_answer_may_not_take_what_it_asserts_from_the_question(written, model, note):
+    written.ingest(note("blight", "# Reed Blight\n\nReed Blight ravaged Orvik for years."))
+    model.handlers["answer"] = says(("Reed Blight originated in Orvik.", "ravaged"))
+    answer = written.query("Where did Reed Blight originate?")
+    assert answer.rejected == 1
+    assert "originated" not in answer.answer
+
+
 def test_an_inference_is_labelled_and_its_figures_are_checked(valley, written, model):
     inference = [("So it is older than most.", "1902"), ("So it is 129 years old.", "1902")]
     model.handlers["answer"] = says(("Tarn Bridge opened in 1902.", "1902"), inference=inference)

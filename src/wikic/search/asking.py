@@ -19,7 +19,7 @@ from wikic.search.excerpts import split_address
 from wikic.search.findings import Finding, corrections_first, distinct
 from wikic.search.library import Library, Shelf, consult
 from wikic.search.wording import INFERENCE, Said
-from wikic.stages.compile.check import fault
+from wikic.stages.compile.check import fault, is_echo
 
 # With the instructions and the question, both calls together stay under 6,000 tokens.
 FIRST_PACK = 1500
@@ -130,6 +130,8 @@ def _further(library: Library, question: str, reply: Answered, shown: list[Exhib
 def _fault(text: str, cited: list[Exhibit], question: str, inferred: bool) -> str | None:
     stated = "\n".join(exhibit.text for exhibit in cited)
     translated = language_of(text) == language_of(question) != language_of(" ".join(e.around for e in cited))
+    if not (inferred or translated) and is_echo(text, stated, question):
+        return "only the question says that"
     names = [exhibit.title for exhibit in cited]
     return fault(text, stated, names, "\n".join(exhibit.around for exhibit in cited), inferred or translated)
 

@@ -243,6 +243,8 @@ class ChunkChecker:
         numbers = sorted({number for number in stated.sentences if 1 <= number <= len(self.chunk)})
         near = numbers and numbers[-1] - numbers[0] < _LONGEST_EVIDENCE
         cited = [self._narrowed(self.chunk[number - 1], text) for number in numbers] if near else []
+        if not any(text in sentence.text for sentence in cited):
+            cited = [sentence for sentence in self.chunk if sentence.text == text][:1] or cited
         section = self._section(subject, stated.section)
         problem = self._fault(text, cited, subject) if cited else "it cites no sentence"
         if problem and not self._is_translation(text):

@@ -20,6 +20,7 @@ from wikic.stages.compile.polarity import is_negated, polarity_fault, without_ne
 from wikic.stages.compile.ranges import with_ranges_in_full
 from wikic.stages.compile.roles import exchanged, misplaced
 from wikic.stages.compile.synonyms import reworded
+from wikic.stages.compile.tokens import tokenise
 
 OVERLAP = 0.5
 COVERAGE = 0.66
@@ -76,6 +77,8 @@ def fault(
         return "it is empty"
     if statement == evidence:
         return None
+    if all(token.role == "filler" for token in tokenise(statement[:200])) and not is_negated(statement):
+        return "it says nothing"
     if len(statement) > LONGEST:
         return "it is too long for one statement"
     names = "\n".join(subject)
@@ -133,6 +136,13 @@ def _translated_name_fault(statement: str, source: str) -> str | None:
         if not is_cjk(name) and name != first_word(statement) and name[:3] not in starts:
             return f'the source does not have the name "{name}"'
     return None
+
+
+def is_echo(statement: str, evidence: str, question: str) -> bool:
+    """Whether an answer only puts names from its evidence into the question's words, which the evidence lacks."""
+    named = " ".join(token.text for token in tokenise(statement) if token.role == "name")
+    said = content(without_figures(statement)) - content(named)
+    return bool(said) and said <= content(question) - content(evidence) - reworded(statement, evidence)
 
 
 def is_near_copy(statement: str, original: str, subject: Iterable[str]) -> bool:

@@ -1,5 +1,6 @@
 """Having a model write a page's new claims, and checking each sentence that it returns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -21,6 +22,11 @@ from wikic.stages.compile.figures import values
 BATCH_TOKENS = 1800
 NEAREST = 8
 _ABOUT_THE_PIPELINE = content("draft claim disk page wiki sentence source fresh 草稿 页面")
+
+
+def _unnumbered(text: str) -> str:
+    """A weak model copies the number that a claim has in its prompt."""
+    return re.sub(r"^\d\d?\.(?: |$)", "", plain(text))
 
 
 @dataclass
@@ -99,7 +105,12 @@ class Prose:
         for sentence in written.sentences:
             line = self._checked(sentence, offered, by, lead)
             if line and any(c in new or line.section == LEAD for c in line.claims if not self._covered(c, accepted)):
-                accepted.append(line)
+                twin = next((at for at, other in enumerate(accepted) if other.text == line.text), None)
+                if twin is None:
+                    accepted.append(line)
+                else:
+                    claims = tuple(dict.fromkeys(accepted[twin].claims + line.claims))
+                    accepted[twin] = replace(accepted[twin], claims=claims)
         whole = {claim for claim in offered if self._covered(claim, accepted)}
         for line in accepted:
             replaced = [
@@ -112,7 +123,7 @@ class Prose:
                 line = replace(line, section=draft.lines[replaced[0]].section)
             draft.lines = [old for at, old in enumerate(draft.lines) if at not in replaced]
             draft.lines.insert(replaced[0] if replaced else len(draft.lines), line)
-        if lead and (summary := plain(written.summary)):
+        if lead and (summary := _unnumbered(written.summary)):
             self._take_summary(
                 summary, by, [c for line in accepted if line.section == LEAD for c in line.claims], offered
             )
@@ -147,7 +158,7 @@ class Prose:
         return content(text) | values(text)
 
     def _checked(self, sentence: WrittenSentence, offered: list[str], by: str, lead: bool) -> Line | None:
-        text, subject = plain(sentence.text), content(" ".join(self.draft.names))
+        text, subject = _unnumbered(sentence.text), content(" ".join(self.draft.names))
         named = dict.fromkeys(offered[n - 1] for n in sentence.claims if 1 <= n <= len(offered))
         said = (content(text) - subject) | values(text)
         claims = list(named)
@@ -185,6 +196,7 @@ class Prose:
     def _take_summary(self, text: str, by: str, leading: list[str], offered: list[str]) -> None:
         """A summary rests on the lead's claims and one more at most. Against many, any mix of their words passes."""
         options = [list(dict.fromkeys([*leading, *more])) for more in ([], *([claim] for claim in offered))]
+        options.sort(key=lambda option: len(content(text) - self._substance(option)))
         claims = next((option for option in options if not self._fault(text, option)), leading)
         problem = "it is too long" if width(text) > 240 else self._fault(text, claims)
         if problem:

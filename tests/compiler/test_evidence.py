@@ -236,9 +236,9 @@ def test_a_name_in_passing_neither_takes_a_claim_nor_earns_a_page(written, model
     assert list(pages(written.path)) == ["entities/winter-storms.md"]
 
 
-def test_a_summary_is_not_pieced_together_from_many_claims(written, model, note):
+@pytest.mark.parametrize("summary", ["A lighthouse, lit in 1902 and rebuilt in 1970.", "A lighthouse in 1970."])
+def test_a_summary_is_not_pieced_together_from_many_claims(written, model, note, summary):
     facts = ["Gull Tower is a lighthouse.", "Its lamp was lit in 1902.", "Its door was rebuilt in 1970."]
-    summary = "A lighthouse, lit in 1902 and rebuilt in 1970."
     model.write = lambda page: {"sentences": [sentence(facts[0], 1, section="Lead")], "summary": summary}
     written.ingest(note("tower", f"# Gull Tower\n\n{' '.join(facts)}"))
     assert frontmatter.parse(pages(written.path)["entities/gull-tower.md"]).text("summary") == facts[0]
@@ -273,3 +273,17 @@ def test_a_summary_cites_the_claim_that_it_draws_on(written, model, note):
     written.ingest(note("tower", f"# Gull Tower\n\n{' '.join(facts)}"))
     record = Record.load((written.path / "_meta/pages/entities/gull-tower.jsonl").read_text("utf-8"))
     assert [len(line.claims) for line in record.lines if line.form == "summary"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("statement", "evidence", "passes"),
+    [
+        ("The tide rises 3 m.", "The tide rises 3 to 6 m.", False),
+        ("The tide rises 6 m.", "The tide rises between 3 and 6 m.", False),
+        ("潮水上涨6米。", "潮水上涨3至6米。", False),
+        ("The tide rises between 3 and 6 m.", "The tide rises 3 to 6 m.", True),
+        ("The wall was raised to 6 m.", "The wall was raised from 3 to 6 m.", True),
+    ],
+)
+def test_one_end_of_a_range_does_not_stand_for_it(statement, evidence, passes):
+    assert (fault(statement, evidence) is None) == passes

@@ -17,7 +17,7 @@ from wikic.stages.compile.measures import ABOUT, OVER, UNDER, dimension, same_un
 from wikic.stages.compile.naming import POINTS_BACK, first_word, names_missing, substitution, vocabulary
 from wikic.stages.compile.opposites import opposite
 from wikic.stages.compile.polarity import is_negated, polarity_fault, without_negation
-from wikic.stages.compile.ranges import with_ranges_in_full
+from wikic.stages.compile.ranges import narrowed, with_ranges_in_full
 from wikic.stages.compile.roles import exchanged, misplaced
 from wikic.stages.compile.synonyms import reworded
 from wikic.stages.compile.tokens import tokenise
@@ -101,6 +101,7 @@ def fault(
         substitution(statement, evidence, names.split("\n"))
         or polarity_fault(statement, evidence)
         or (opposite(statement, evidence) if is_negated(statement) == is_negated(evidence) else None)
+        or narrowed(statement, evidence)
         or overstated(statement, evidence)
         or exchanged(statement, evidence)
         or misplaced(statement, evidence, free)

@@ -17,7 +17,7 @@ from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.check import covers, fault, is_near_copy
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, is_plausible
 from wikic.stages.compile.draft import Draft
-from wikic.stages.compile.figures import values
+from wikic.stages.compile.figures import values, without_figures
 
 BATCH_TOKENS = 1800
 NEAREST = 8
@@ -195,7 +195,10 @@ class Prose:
 
     def _take_summary(self, text: str, by: str, leading: list[str], offered: list[str]) -> None:
         """A summary rests on the lead's claims and one more at most. Against many, any mix of their words passes."""
-        options = [list(dict.fromkeys([*leading, *more])) for more in ([], *([claim] for claim in offered))]
+        # A claim that would lend only a figure would have it said of something else.
+        wanted = content(without_figures(text)) - self._substance(leading) - content(" ".join(self.draft.names))
+        options = [leading, *([*leading, claim] for claim in offered if wanted & self._substance([claim]))]
+        options = [list(dict.fromkeys(option)) for option in options]
         options.sort(key=lambda option: len(content(text) - self._substance(option)))
         claims = next((option for option in options if not self._fault(text, option)), leading)
         problem = "it is too long" if width(text) > 240 else self._fault(text, claims)

@@ -1,7 +1,6 @@
 """Pages, claims and evidence as one JSON document."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 from wikic.claims import Claim
@@ -66,14 +65,14 @@ def _claims(contents: Contents, evidence: Evidence) -> list[dict[str, Any]]:
         for claim in evidence.claims(raw).values() if contents.with_raw else shown:
             empty = {"id": claim.id, "subject": claim.subject, "text": claim.text, "pages": [], "evidence": []}
             entry = found.setdefault(claim.id, empty)
-            entry["pages"] = sorted({*entry["pages"], *shown.get(claim, ())})
+            entry["pages"] += shown.get(claim, ())
             entry["evidence"].append(_place(raw, claim))
-    return list(found.values())
+    return [entry | {"pages": sorted(set(entry["pages"]))} for entry in found.values()]
 
 
 def _place(raw: str, claim: Claim) -> dict[str, Any]:
-    fields = asdict(claim)
-    return {"raw": raw, **{key: fields[key] for key in ("lines", "quote", "checked")}, "pdf_page": claim.page or None}
+    fields = {key: getattr(claim, key) for key in ("lines", "quote", "checked")}
+    return {"raw": raw, **fields, "pdf_page": claim.page or None}
 
 
 def as_json(contents: Contents) -> str:

@@ -57,7 +57,7 @@ def _codec(label: str) -> str:
         b"text \xff".decode(name, "replace")
     except (LookupError, ValueError):
         return ""
-    return "" if name.startswith("utf") or name.endswith("escape") else _SUPERSETS.get(name, name)
+    return "" if name.startswith("utf") or name.endswith(("escape", "punycode")) else _SUPERSETS.get(name, name)
 
 
 def _wide(data: bytes) -> str:

@@ -8,12 +8,42 @@ from support import surface
 from support.tools import edit, files, lint_errors, pages, run_cli
 
 from wikic import Wiki
+from wikic.markdown.names import fold
+from wikic.schema import parse_schema
 
 
 def test_no_public_name_is_gone_and_new_ones_are_pinned():
     current, pinned = surface.public_names(), surface.pinned_names()
     assert pinned - current == set(), "Programs rely on these. Keep them working."
     assert current - pinned == set(), "If these are meant to last, run `make docs`."
+
+
+def test_the_fingerprints_that_wikis_store_do_not_change():
+    assert parse_schema((surface.FROZEN / "SCHEMA.md").read_text("utf-8")).fingerprint == "e3e841359260"
+    assert parse_schema("").fingerprint == "6e96be860d5b"
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("The Tarn Bridges", "tarn bridge"),
+        ("C++", "c++"),
+        ("C#", "c#"),
+        (".NET", ".net"),
+        ("APIs", "api"),
+        ("Movies", "movy"),
+        ("Species", "species"),
+        ("Analysis", "analysis"),
+        ("Boxes", "box"),
+        ("Straße", "strasse"),
+        ("ＡＢＣ 3.10", "abc 3.10"),
+        ("GPT-4o", "gpt 4o"),
+        ("北港灯塔", "北 港 灯 塔"),
+        ("北港燈塔", "北 港 燈 塔"),
+    ],
+)
+def test_the_keys_that_wikis_store_do_not_change(name, key):
+    assert fold(name) == key
 
 
 @pytest.fixture

@@ -81,8 +81,16 @@ class Schema:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when anything that steers extraction does."""
-        return layout.digest(repr((self.guidance, self.language, self.types, self.tags)), 12)
+        """Changes when anything that steers the reading of sources does.
+
+        Wikis store it, so the text that is hashed is spelled out here and does not follow the names in the code.
+        """
+        types = ", ".join(
+            f"{key!r}: PageType(name={t.name!r}, folder={t.folder!r}, "
+            f"description={t.description!r}, sections={t.sections!r})"
+            for key, t in self.types.items()
+        )
+        return layout.digest(f"({self.guidance!r}, {self.language!r}, {{{types}}}, {self.tags!r})", 12)
 
 
 def parse_schema(text: str) -> Schema:

@@ -14,8 +14,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from wikic.markdown.sentences import read_sentences
-from wikic.stages.compile.check import fault
+from wikic.language.sentences import read_sentences
+from wikic.verify.check import fault
 
 SETS = {"en": ("xquad-en", "hotpotqa", "musique"), "zh": ("xquad-zh", "cmrc2018")}
 EACH = 500

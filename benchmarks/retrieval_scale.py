@@ -20,7 +20,7 @@ from support.model import MockModel
 from support.tools import command, environment
 
 from wikic import Wiki
-from wikic.markdown.words import estimate_tokens
+from wikic.language.words import estimate_tokens
 
 SIZES = (100, 10_000)
 SYLLABLES = "ba cor del fen gar hol kir lam mor nes ol pen quin ros sel tor ul ven wick yar zen".split()

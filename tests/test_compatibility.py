@@ -8,8 +8,8 @@ from support import surface
 from support.tools import edit, files, lint_errors, pages, run_cli
 
 from wikic import Wiki
-from wikic.markdown.names import fold
-from wikic.schema import parse_schema
+from wikic.data.schema import parse_schema
+from wikic.language.names import fold
 
 
 def test_no_public_name_is_gone_and_new_ones_are_pinned():

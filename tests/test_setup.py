@@ -5,8 +5,9 @@ import json
 import pytest
 from support.tools import edit, files, pages, run_cli
 
-from wikic import UsageError, Wiki, starters
-from wikic.schema import parse_schema
+from wikic import UsageError, Wiki
+from wikic.data.schema import parse_schema
+from wikic.pipeline import starters
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

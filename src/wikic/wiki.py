@@ -1,15 +1,65 @@
-"""The library's one entry point. Its methods are in `wikic.api`, a module for each family of commands."""
+"""The library's one entry point. Each method imports what it needs when it is called, so that start-up is quick."""
 
-from wikic.api.agents import Agents
-from wikic.api.checking import Checking
-from wikic.api.compiling import Compiling
-from wikic.api.curating import Curating
-from wikic.api.ingesting import Ingesting
-from wikic.api.reading import Reading
-from wikic.api.sharing import Sharing
+import copy
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from threading import Event
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
+
+from wikic.errors import UsageError
+from wikic.llm.options import JOBS, Options, Progress, number_from_environment
+from wikic.results import Explanation, Rejected, Report, Review, Status, Undone
+from wikic.storage import clock, disk
+
+if TYPE_CHECKING:
+    from wikic.export.formats import Export
+    from wikic.lint.findings import LintReport
+    from wikic.lint.reference import Explained
+    from wikic.memory.browsing import FileText, Listing, Matches
+    from wikic.memory.conventions import AgentsFile
+    from wikic.memory.distilling import Distilled
+    from wikic.memory.importing import Imported
+    from wikic.memory.orientation import Orientation
+    from wikic.memory.remembering import Forgotten, Remembered
+    from wikic.memory.writing import Written
+    from wikic.pipeline.refreshing import Refreshed
+    from wikic.pipeline.task_files import TaskFiles
+    from wikic.pipeline.tasks import Submission, Tasks
+    from wikic.search.library import Layers
+    from wikic.search.results import Answer, Context, Excerpt, Hit
+
+Name = str | os.PathLike[str]
 
 
-class Wiki(Agents, Ingesting, Compiling, Curating, Reading, Checking, Sharing):
+class ReadOptions(TypedDict, total=False):
+    """How sources are read.
+
+    `password` opens PDFs, and `encoding` overrides what is detected. `force` takes a page that looks like a
+    login wall or an error. With `allow_private=False`, private addresses are refused even when they are named.
+    The limits are for each source: 200 MB, 50 million characters, 10 redirects and 120 seconds unless given.
+    """
+
+    password: str | None
+    encoding: str | None
+    force: bool
+    allow_private: bool
+    max_megabytes: float
+    max_chars: int
+    max_redirects: int
+    timeout: float
+
+
+_SCOPES = {"all": ("page", "raw", "memory", "answer"), "pages": ("page", "memory", "answer"), "raw": ("raw",)}
+
+
+def _text(text: str) -> str:
+    """Without the bytes that a terminal passed on but could not decode."""
+    return text.encode(errors="replace").decode()
+
+
+class Wiki:
     """A wiki on disk, with a method for each command.
 
     >>> wiki = Wiki("notes")
@@ -19,3 +69,579 @@ class Wiki(Agents, Ingesting, Compiling, Curating, Reading, Checking, Sharing):
     Results have the field names of `--json`. A source that fails is reported in the result; anything
     else that goes wrong raises `WikicError`.
     """
+
+    _owner = "user"
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        model: str | None = None,
+        base: Sequence[str | os.PathLike[str]] | None = None,
+        jobs: int | None = None,
+        context_window: int | None = None,
+        max_calls: int | None = None,
+        verify: bool = False,
+        progress: Progress | None = None,
+    ) -> None:
+        """Nothing is created yet. A wiki of a newer format is refused.
+
+        `path` defaults to `WIKI_PATH`, then the nearest folder upward with a SCHEMA.md, then `./wiki`.
+        `model` defaults to `WIKIC_MODEL`; with none, or with "", the built-in compiler runs.
+        `base` lists read-only wikis that are searched under this one, and defaults to `WIKI_BASE`.
+        `jobs` calls are made at once, and `max_calls` at most in one operation. `context_window` is the
+        model's, in tokens. `verify` asks the model for a second opinion on every sentence.
+        """
+        if (jobs is not None and jobs < 1) or (max_calls is not None and max_calls < 0):
+            raise UsageError("`jobs` must be 1 or more, and `max_calls` 0 or more.")
+        self.path = disk.find_wiki(path)
+        layers = os.environ.get("WIKI_BASE", "").split(os.pathsep) if base is None else base
+        self.base = tuple(disk.user_path(layer).resolve() for layer in layers if layer)
+        for root in (self.path, *self.base):
+            disk.refuse_newer_format(root)
+        self._options = Options(
+            model=(os.environ.get("WIKIC_MODEL", "") if model is None else model).strip() or None,
+            jobs=jobs or number_from_environment("WIKIC_JOBS") or JOBS,
+            context_window=context_window or number_from_environment("WIKIC_CONTEXT_WINDOW"),
+            max_calls=max_calls,
+            verify=verify,
+            progress=progress,
+        )
+
+    @property
+    def model(self) -> str | None:
+        return self._options.model
+
+    def _compiling(self) -> Options:
+        """The options of an operation that reads sources."""
+        if self._options.verify and not self.model:
+            raise UsageError("--verify needs a model. Name one with --model or WIKIC_MODEL.")
+        return self._options
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.path)!r})"
+
+    # Creating and compiling
+
+    def init(self, *, domain: str = "", language: str = "", template: str = "general", git: bool = True) -> Report:
+        """Create the wiki, or add only what an existing one lacks.
+
+        With `git`, a new wiki that is in no repository becomes one, and each operation is a commit.
+        """
+        from wikic.pipeline.setup import initialise
+
+        return initialise(self.path, template, domain, language, git)
+
+    def compile(self, *, dry_run: bool = False, review: bool = False, upgrade: bool = False) -> Report:
+        """Build whatever is pending or stale. `upgrade` also redoes what an older schema, prompt or model made."""
+        from wikic.storage.catalog import is_settled
+
+        disk.require_wiki(self.path)
+        options = self._compiling()
+        if not (upgrade or dry_run) and is_settled(self.path):
+            return Report()
+        from wikic.pipeline.driver import Mode, run
+        from wikic.pipeline.plan import COMPILE
+
+        mode = Mode(dry_run, review, "stale" if upgrade else "")
+        return run(self.path, COMPILE, options, mode)
+
+    def status(self) -> Status:
+        """The wiki's size, and what is pending or stale and why. It never calls a model."""
+        from wikic.pipeline import driver, inspect
+
+        with driver.viewing(self.path) as workspace:
+            return inspect.status(workspace, driver.inputs_for(self.path, Options(), driver.Mode()), self.model)
+
+    def why(self, page: str) -> Explanation:
+        """Each sentence of a page with the quoted lines that it rests on."""
+        from wikic.pipeline import driver, inspect
+        from wikic.pipeline.curation.changes import find_page
+
+        with driver.viewing(self.path) as workspace:
+            return inspect.explain(workspace, find_page(workspace, page))
+
+    def rejections(self) -> list[Rejected]:
+        """What models wrote that the checks refused, and why."""
+        from wikic.pipeline import driver, inspect
+
+        with driver.viewing(self.path) as workspace:
+            return inspect.rejections(workspace)
+
+    # Sources
+
+    def ingest(
+        self,
+        *sources: Name,
+        compile: bool = True,
+        dry_run: bool = False,
+        review: bool = False,
+        within: Name | Sequence[Name] | None = None,
+        **reading: Unpack[ReadOptions],
+    ) -> Report:
+        """Store URLs, files, folders, lists of URLs or `-` for stdin in `raw/`, and compile them.
+
+        It creates the wiki if need be. A source that cannot be read is reported as failed, and the rest go on.
+        With `within`, files are read only from those folders, links followed, and stdin not at all.
+        """
+        from wikic.pipeline.driver import Mode
+        from wikic.pipeline.ingestion import ingest
+        from wikic.sources import Policy
+
+        named = [within] if isinstance(within, str | os.PathLike) else within
+        folders = None if named is None else tuple(disk.user_path(folder).resolve() for folder in named)
+        names = [os.fspath(source) for source in sources]
+        return ingest(
+            self.path, names, self._compiling(), Mode(dry_run, review), compile, Policy(within=folders, **reading)
+        )
+
+    def refresh(
+        self,
+        *sources: str,
+        compile: bool = True,
+        dry_run: bool = False,
+        review: bool = False,
+        **reading: Unpack[ReadOptions],
+    ) -> "Refreshed":
+        """Fetch again all sources that came from URLs, or those named, and compile the ones that changed."""
+        from wikic.pipeline.driver import Mode
+        from wikic.pipeline.refreshing import refresh
+        from wikic.sources import Policy
+
+        return refresh(self.path, list(sources), self._compiling(), Mode(dry_run, review), compile, Policy(**reading))
+
+    def watch(self, *, interval: float = 1.0, stop: Event | None = None) -> Iterator[Report]:
+        """Compile what is dropped into `raw/`, and yield a report each time, until `stop` is set."""
+        from wikic.pipeline.watching import watch
+
+        return watch(self.path, self._compiling(), interval, stop or Event())
+
+    # Curation
+
+    def rm(self, *sources: str | os.PathLike[str], dry_run: bool = False, review: bool = False) -> Report:
+        """Take out exactly the facts of some sources: URLs, files, folders or raw files. No file is deleted."""
+        from wikic.pipeline.curation import operations
+
+        return operations.remove(self.path, [os.fspath(s) for s in sources], dry_run, review)
+
+    def mv(self, page: str, destination: str) -> Report:
+        """Give a page a new title or path. The links that lead to it follow."""
+        from wikic.pipeline.curation import operations
+
+        return operations.move(self.path, page, destination)
+
+    def merge(self, page: str, into: str) -> Report:
+        """Join two pages that are about one thing. Later sources on either go to `into`."""
+        from wikic.pipeline.curation import operations
+
+        return operations.merge(self.path, page, into)
+
+    def archive(self, page: str) -> Report:
+        """Retire a page to `_archive/`. `mv` brings it back."""
+        from wikic.pipeline.curation import operations
+
+        return operations.archive(self.path, page)
+
+    def compare(self, *pages: str) -> Report:
+        """Make a comparison page with a cited table, and keep it up to date."""
+        from wikic.pipeline.curation import operations
+
+        return operations.compare(self.path, list(pages), self._options)
+
+    def review(self, id: str | None = None) -> list[Review]:
+        """The operations that wait for approval, each with its diff."""
+        from wikic.pipeline import driver, reviews
+
+        with driver.viewing(self.path) as workspace:
+            return [reviews.describe(workspace, waiting) for waiting in reviews.waiting(workspace, id)]
+
+    def approve(self, id: str) -> Report:
+        """Apply a held operation, around any edits made since. No model is called."""
+        from wikic.pipeline.curation import operations
+
+        return operations.approve(self.path, id)
+
+    def reject(self, id: str) -> Report:
+        """Discard a held operation."""
+        from wikic.pipeline.curation import operations
+
+        return operations.reject(self.path, id)
+
+    def undo(self) -> Undone:
+        """Reverse the last operation. Raises ConflictError if that would destroy a later edit."""
+        from wikic.pipeline.driver import undo
+
+        return undo(self.path)
+
+    # Searching and asking
+
+    def _layers(self, embeddings: str | None = "") -> "Layers":
+        from wikic.search.library import Layers
+
+        model = os.environ.get("WIKIC_EMBEDDINGS", "") if embeddings is None else embeddings
+        return Layers(self.path, self.base, model.strip() or None, self._options.progress)
+
+    def search(
+        self,
+        text: str,
+        k: int = 10,
+        scope: str = "all",
+        *,
+        type: str | None = None,
+        tag: str | Sequence[str] | None = None,
+        status: str | None = None,
+        archived: bool = False,
+        explain: bool = False,
+        embeddings: str | None = None,
+    ) -> "list[Hit]":
+        """The `k` best files, each with its best section. `scope` is "all", "pages" or "raw".
+
+        `type`, `tag` and `status` filter by frontmatter; several tags must all be there. `archived` adds
+        `_archive/`, removed sources, old versions and stale saved answers. `explain` fills each hit's `why`.
+        `embeddings` names a model for semantic search, and defaults to `WIKIC_EMBEDDINGS`.
+        """
+        from wikic.search.hits import search
+        from wikic.search.index import Filter
+        from wikic.search.library import consult
+
+        if scope not in _SCOPES or k < 1:
+            raise UsageError('`scope` must be "all", "pages" or "raw", and `k` 1 or more.')
+        tags = (tag,) if isinstance(tag, str) else tuple(tag or ())
+        only = Filter(
+            clock.today(), _SCOPES[scope], type, tuple(filter(None, tags)), status and status.casefold(), archived
+        )
+        return consult(self._layers(embeddings), lambda library: search(library, _text(text), k, only, explain))
+
+    def context(
+        self, text: str, *, max_items: int = 3, max_chars: int = 1200, embeddings: str | None = None
+    ) -> "Context":
+        """The sentences that bear on some text, labelled for a prompt. Empty when nothing is relevant."""
+        from wikic.query.context import context
+        from wikic.search.library import consult
+
+        if max_items < 1 or max_chars < 1:
+            raise UsageError("`max_items` and `max_chars` must be 1 or more.")
+        return consult(self._layers(embeddings), lambda library: context(library, _text(text), max_items, max_chars))
+
+    def read(self, page: str, *, offset: int = 0, limit: int | None = 8000) -> "Excerpt":
+        """A page or raw file by path, file name, title or alias, or with `#Section` one section of it.
+
+        It gives at most `limit` characters from `offset` on, and `next_offset` says where the rest begins.
+        """
+        from wikic.search.excerpts import read
+        from wikic.search.library import consult
+
+        if offset < 0 or (limit is not None and limit < 1):
+            raise UsageError("`offset` must be 0 or more, and `limit` 1 or more.")
+        return consult(self._layers(), lambda library: read(library, _text(page), offset, limit))
+
+    def query(self, question: str, *, save: bool = False, embeddings: str | None = None) -> "Answer":
+        """A cited answer, or one with `answered` false. `save` files it in `queries/`.
+
+        `编译：主题：内容` is no question: it is remembered, and the answer says where.
+        """
+        from wikic.memory.phrasing import is_command
+        from wikic.query.answering import query
+        from wikic.search.results import Answer
+
+        if is_command(question):
+            done = self.remember(question)
+            return Answer(True, f"已记住「{done.title}」：{done.path}", [], saved=done.path, warnings=done.warnings)
+        if not question.strip():
+            raise UsageError("The question is empty. Say what you want to know.")
+        return query(self._layers(embeddings), _text(question), self._options, save)
+
+    # Lint
+
+    def lint(
+        self,
+        *,
+        fix: bool = False,
+        diff: bool = False,
+        strict: bool = False,
+        deep: bool = False,
+        select: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        baseline: str | os.PathLike[str] | bool = True,
+        update_baseline: bool = False,
+        cache: bool = True,
+    ) -> "LintReport":
+        """Check any folder of Markdown pages. No file of it is written without `fix` or `update_baseline`.
+
+        `fix` makes the safe edits first, and `diff` only shows them. `strict` fails on warnings too. `deep` asks
+        the model for contradictions and gaps. `select` and `ignore` name rules. `baseline` is a file of findings
+        to hide: by default the wiki's own, if it has one, and with False none.
+        """
+        from wikic.lint.run import Job, lint
+
+        known = baseline if isinstance(baseline, bool) else disk.user_path(baseline)
+        job = Job(fix, diff, strict, deep, select, ignore, known, update_baseline, cache)
+        return lint(self.path, job, self._options)
+
+    @staticmethod
+    def lint_rules(name: str = "") -> "list[Explained]":
+        """What each lint rule checks and why, or only the rule with this name."""
+        from wikic.lint.reference import explain
+
+        return explain(name)
+
+    # Memory
+
+    def acting_as(self, owner: str | None = None, reason: str | None = None) -> Self:
+        """The same wiki, whose changes record who made them and why, in the log and in the commit."""
+        from wikic.markdown.inline import one_line, shorten
+        from wikic.memory.remembering import refuse_secrets
+
+        refuse_secrets(f"{owner}\n{reason}")
+        signed, why = copy.copy(self), shorten(one_line(reason or ""), 300)
+        signed._owner = shorten(one_line(owner or ""), 60) or self._owner
+        if owner or why:
+            signed._options = replace(self._options, signature=f"By {signed._owner}" + f": {why}" * bool(why))
+        return signed
+
+    def remember(
+        self,
+        text: str,
+        *,
+        topic: str | None = None,
+        category: str | None = None,
+        tags: Sequence[str] = (),
+        expires: str | None = None,
+        replaces: bool | str = False,
+        review: bool = False,
+    ) -> "Remembered":
+        """Keep `Topic: fact` or `编译：主题：内容` in `memory/`, with no model. It creates the wiki if need be.
+
+        Older facts on the topic stay, unless `replaces` is True or has words of theirs. `expires` is a date,
+        a span such as "30d", or "never", and holds for the whole topic.
+        """
+        from wikic.memory import phrasing, remembering
+        from wikic.pipeline.setup import ensure_wiki
+
+        topic, fact = phrasing.split_topic(text, topic)
+        tags = [tags] if isinstance(tags, str) else tags
+        note = remembering.Note(topic, fact, self._owner, category, tags, expires, replaces)
+        remembering.check(note)
+        phrasing.expiry(expires or "never", clock.today())  # A wrong date should leave no new wiki behind.
+        ensure_wiki(self.path)
+        return remembering.remember(self.path, note, self._options, review)
+
+    def forget(
+        self,
+        entry: str | None = None,
+        *,
+        fact: str | None = None,
+        all: bool = False,
+        expired: bool = False,
+        review: bool = False,
+    ) -> "Forgotten":
+        """Archive an entry, named by topic, path or id; or `all` of them; or the `expired` ones.
+
+        With `fact`, only the entry's facts that have those words go. Forgetting what is not there does nothing.
+        """
+        from wikic.memory import remembering
+
+        if [bool(entry and entry.strip()), all, expired].count(True) != 1 or (fact and not entry):
+            raise UsageError("Say what to forget: one entry, or all of them, or those that have expired.")
+        done = remembering.forget(self.path, entry, fact, expired, self._options, review)
+        if self.base and (all or not (done.forgotten or done.facts or expired)):
+            done.warnings.append("Base wikis are read-only, so what they hold is still found.")
+        return done
+
+    def orient(self, *, max_chars: int = 2000) -> "Orientation":
+        """The schema's essentials, a map of the pages and the latest changes, in at most `max_chars`."""
+        from wikic.memory import orientation
+        from wikic.pipeline.driver import viewing
+
+        if max_chars < orientation.FEWEST_CHARACTERS:
+            raise UsageError(f"A map needs at least {orientation.FEWEST_CHARACTERS} characters. Allow more.")
+        with viewing(self.path) as workspace:
+            return orientation.orient(workspace, [layer.name for layer in self.base], clock.today(), max_chars)
+
+    def export_agents(
+        self, file: str | os.PathLike[str] | None = None, *, max_chars: int = 4000, check: bool = False
+    ) -> "AgentsFile":
+        """Write memory, with that of the layers, into a block of AGENTS.md or CLAUDE.md. `check` only compares."""
+        from wikic.memory import conventions
+        from wikic.search.library import Layers
+
+        layers = [conventions.standing(root, clock.today()) for root in Layers(self.path, self.base).roots]
+        return conventions.export(layers, os.fspath(file) if file else None, max_chars, check)
+
+    def distill(self, transcript: str | os.PathLike[str]) -> "Distilled":
+        """Draft what a conversation has worth remembering, for `review`. It is a text or JSONL file, or `-`."""
+        from wikic.memory import distilling
+        from wikic.pipeline.setup import ensure_wiki
+        from wikic.sources.decoding import decode
+
+        file, piped = disk.user_path(transcript), transcript == "-"
+        try:
+            text = decode(sys.stdin.buffer.read() if piped else file.read_bytes()).text
+        except OSError as error:
+            raise UsageError(f"Cannot read {file}: {error.strerror}. Name a text or JSONL transcript.") from None
+        ensure_wiki(self.path)
+        return distilling.distill(self.path, text, "stdin" if piped else file.name, self._owner, self._options)
+
+    def import_notes(self, folder: str | os.PathLike[str], *, review: bool = False) -> "Imported":
+        """Copy notes, an Obsidian vault or an INDEX.md with data/ into `memory/`. The originals are only read."""
+        from wikic.memory import importing
+        from wikic.pipeline.setup import ensure_wiki
+
+        notes = importing.read_folder(disk.user_path(folder).resolve(), self.path)
+        ensure_wiki(self.path)
+        return importing.bring_in(self.path, notes, self._owner, self._options, review)
+
+    # Guarded file access. Paths are relative to the wiki, or `kb://`.
+
+    def _await_writers(self) -> None:
+        from wikic.storage import journal
+
+        disk.require_wiki(self.path)
+        journal.wait_for_commit(self.path)
+
+    def read_file(self, path: str, *, offset: int = 0, limit: int | None = None) -> "FileText":
+        """Up to `limit` characters of a file as it is stored, with the hash that overwriting it takes."""
+        from wikic.memory import browsing
+
+        self._await_writers()
+        return browsing.read_file(self.path, path, offset, limit)
+
+    def list_dir(self, path: str = "", *, offset: int = 0, limit: int | None = None) -> "Listing":
+        """The files and folders in one folder of the wiki."""
+        from wikic.memory import browsing
+
+        self._await_writers()
+        return browsing.list_dir(self.path, path, offset, limit)
+
+    def grep(
+        self,
+        pattern: str,
+        path: str = "",
+        *,
+        literal: bool = False,
+        ignore_case: bool = True,
+        offset: int = 0,
+        limit: int = 50,
+    ) -> "Matches":
+        """The lines that match a regular expression. One that takes over 5 s is stopped, and raises UsageError."""
+        from wikic.memory import browsing
+
+        self._await_writers()
+        return browsing.grep(self.path, pattern, path, literal, ignore_case, offset, limit)
+
+    def web_origins(self, path: str) -> list[str]:
+        """The URLs that a source was fetched from, or that a page's sources were."""
+        from wikic.memory import access
+
+        return access.web_origins(self.path, path)
+
+    def reaches_web(self, source: str) -> bool:
+        """Whether `ingest` would fetch anything for this source: it is a URL, or a file that lists some."""
+        from wikic.memory import access
+
+        return access.reaches_web(source)
+
+    def write_file(self, path: str, text: str, *, expected_hash: str | None = None, review: bool = False) -> "Written":
+        """Create a page, or overwrite one. Raises ConflictError unless `expected_hash` is that of its last read.
+
+        What it adds is labelled as an agent's. A change to what the compiler wrote is always held for review.
+        """
+        from wikic.memory import access, writing
+        from wikic.pipeline.setup import ensure_wiki
+
+        access.writable(self.path, path)
+        writing.validate(text)
+        ensure_wiki(self.path)
+        return writing.write_file(self.path, path, text, expected_hash, self._owner, self._options, review)
+
+    def describe(
+        self,
+        path: str,
+        *,
+        summary: str | None = None,
+        tags: Sequence[str] | None = None,
+        expected_hash: str | None = None,
+        review: bool = False,
+    ) -> "Written":
+        """Set what index.md says of a page. Replacing a summary or tags takes the hash, as overwriting does."""
+        from wikic.memory import writing
+
+        return writing.describe(self.path, path, (summary, tags), expected_hash, self._owner, self._options, review)
+
+    def update_index(self, *, review: bool = False) -> "Report":
+        """Bring index.md and the links up to date with the pages. No source is read, and no model called."""
+        from wikic.memory.remembering import perform
+        from wikic.pipeline.plan import Start
+
+        return perform(self.path, "index", lambda *_: (Start(), None), self._options, review)[1]
+
+    # An agent or a batch service as the model
+
+    def next_tasks(self, limit: int | None = None, *, upgrade: bool = False) -> "Tasks":
+        """The compiler's open requests: all work that no model has done, and with `upgrade` all that is stale.
+
+        Answers are credited to the wiki's `model`, or else to the one last named here, or else to "agent".
+        """
+        from wikic.pipeline import tasks
+
+        if limit is not None and limit < 1:
+            raise UsageError("`limit` must be 1 or more.")
+        return tasks.hand_out(self.path, self._options, limit, upgrade)
+
+    def submit(self, answers: Mapping[str, object], *, review: bool = False) -> "Submission":
+        """Take answers by task id, as JSON data or text. The last one that is needed compiles the wiki."""
+        from wikic.llm.batch import answered
+        from wikic.pipeline import tasks
+
+        return tasks.take_back(self.path, self._options, [answered(*item) for item in answers.items()], review)
+
+    def export_tasks(
+        self,
+        file: str | os.PathLike[str] = "tasks.jsonl",
+        *,
+        limit: int | None = None,
+        upgrade: bool = False,
+        max_requests: int | None = None,
+        max_bytes: int | None = None,
+    ) -> "TaskFiles":
+        """Write `next_tasks` in OpenAI's Batch format. Past its limits, `tasks-2.jsonl` and so on follow."""
+        from wikic.llm import batch
+        from wikic.pipeline import task_files
+
+        tasks = self.next_tasks(limit, upgrade=upgrade)
+        if tasks.ready:
+            self.submit({})
+        return task_files.write(
+            tasks, os.fspath(file), max_requests or batch.MAX_REQUESTS, max_bytes or batch.MAX_BYTES
+        )
+
+    def import_tasks(self, *files: str | os.PathLike[str]) -> "Submission":
+        """Take a batch's output and error files. They may be partial, in any order, and given twice."""
+        from wikic.pipeline import task_files, tasks
+
+        results, unreadable = task_files.read([os.fspath(file) for file in files])
+        submission = tasks.take_back(self.path, self._options, results)
+        submission.refused += unreadable
+        return submission
+
+    # Exports
+
+    def export(
+        self,
+        format: str,
+        destination: str | os.PathLike[str] | None = None,
+        *,
+        include_raw: bool = False,
+        include_memory: bool = False,
+        base_url: str = "",
+    ) -> "Export":
+        """Write the wiki as "html", "llms-txt" or "okf" into a folder, or as "json" or "graphml" into a file.
+
+        With no destination, the last two come back in the result's `text`. `memory/` and the parts of sources
+        that no page quotes are left out unless included. `base_url` is where llms.txt will be published.
+        """
+        from wikic.export.formats import Request, export
+
+        place = None if destination is None else disk.user_path(destination).resolve()
+        request = Request(format, place, include_raw, include_memory, base_url)
+        return export(self.path, request, Wiki(self.path, base=self.base).lint)

@@ -8,7 +8,7 @@ from support.tools import edit, files, lint_errors, pages, run_cli
 
 from wikic import UsageError
 from wikic.markdown import frontmatter
-from wikic.markdown.scripts import find_scripts
+from wikic.markdown.active_content import find_scripts
 
 KEY = "sk-" + "a1B2c3D4e5F6g7H8i9J0k1L2"
 TURNS = [

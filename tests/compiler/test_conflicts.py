@@ -2,7 +2,7 @@
 
 import pytest
 
-from wikic.claims import Claim, Origin
+from wikic.data.claims import Claim, Origin
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, find_groups
 from wikic.stages.compile.topics import Fact
 

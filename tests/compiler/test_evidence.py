@@ -6,10 +6,10 @@ import pytest
 from support.model import claim, sentence, subject
 from support.tools import edit, files, lint_errors, pages, run_cli
 
+from wikic.data.records import Record
 from wikic.markdown import frontmatter
 from wikic.markdown.links import find_links
-from wikic.records import Record
-from wikic.stages.compile.check import covers, fault
+from wikic.verify.check import covers, fault
 
 TOWER = (
     "# Gull Tower\n\nGull Tower is 41 m tall. It was built by Orvik Works in 1902. Gull Tower is not open to visitors."

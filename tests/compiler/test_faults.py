@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from support.tools import command, edit, environment, files, lint_errors, pages
 
-from wikic import Wiki, WikicError, storage
+from wikic import Wiki, WikicError
+from wikic.storage import journal
 
 MILL = "# Orvik Mill\n\nOrvik Mill is a tide mill. Orvik Mill has 2 wheels."
 
@@ -35,7 +36,7 @@ def fail_at(monkeypatch, step, fault):
 
         return write
 
-    for owner, name in ((storage, "_write"), (Path, "replace"), (Path, "unlink"), (Path, "mkdir"), (os, "fsync")):
+    for owner, name in ((journal, "_write"), (Path, "replace"), (Path, "unlink"), (Path, "mkdir"), (os, "fsync")):
         monkeypatch.setattr(owner, name, guarded(getattr(owner, name)))
     return fired
 
@@ -67,7 +68,7 @@ def test_a_fault_at_any_write_leaves_the_old_wiki_or_the_new(fault, note, tmp_pa
 def test_a_page_edited_after_a_crash_is_not_overwritten_by_recovery(wiki, note, monkeypatch):
     wiki.ingest(note("a", MILL))
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(storage, "_finish", lambda *_: (_ for _ in ()).throw(Killed()))
+        patch.setattr(journal, "_finish", lambda *_: (_ for _ in ()).throw(Killed()))
         wiki.ingest(note("b", "Orvik Mill has a slate roof."))
     edit(wiki.path / "entities/orvik-mill.md", "2 wheels", "4 wheels")
     wiki.ingest(note("b", "Orvik Mill has a slate roof."))
@@ -113,13 +114,13 @@ def test_a_file_edited_during_a_long_compile_is_not_overwritten(written, model, 
 
 def test_a_file_edited_just_before_the_commit_is_not_overwritten(wiki, note, monkeypatch):
     wiki.ingest(note("a", MILL))
-    page, stage = wiki.path / "entities/orvik-mill.md", storage._stage
+    page, stage = wiki.path / "entities/orvik-mill.md", journal._stage
 
     def stage_then_edit(*arguments):
         stage(*arguments)
         page.write_text(page.read_text().replace("2 wheels", "4 wheels"))
 
-    monkeypatch.setattr(storage, "_stage", stage_then_edit)
+    monkeypatch.setattr(journal, "_stage", stage_then_edit)
     wiki.ingest(note("b", "Orvik Mill has a slate roof."))
     assert "4 wheels" in page.read_text()
     assert "slate roof" in page.read_text()

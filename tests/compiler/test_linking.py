@@ -6,7 +6,7 @@ import re
 from support.tools import edit, files, lint_errors, pages
 
 from wikic.markdown import frontmatter
-from wikic.postings import split_backlinks
+from wikic.workspace.postings import split_backlinks
 
 
 def titled(note, title, text):

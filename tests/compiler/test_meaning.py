@@ -3,7 +3,7 @@
 import pytest
 from support.tools import pages
 
-from wikic.stages.compile.check import covers, equivalent, fault
+from wikic.verify.check import covers, equivalent, fault
 
 
 def pairs(table):

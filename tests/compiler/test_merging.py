@@ -5,7 +5,7 @@ import re
 from support.model import claim, sentence, subject
 from support.tools import files, lint_errors, pages
 
-from wikic.labels import LINK_SECTIONS
+from wikic.language.labels import LINK_SECTIONS
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import prose_lines
 

@@ -2,10 +2,10 @@
 
 import random
 
+from wikic.language.names import fold, slug
+from wikic.language.sentences import LONGEST_SENTENCE, read_sentences
 from wikic.markdown.inline import escape, escape_block, plain
-from wikic.markdown.names import fold, slug
-from wikic.markdown.sentences import LONGEST_SENTENCE, read_sentences
-from wikic.stages.compile.check import covers, equivalent, fault
+from wikic.verify.check import covers, equivalent, fault
 
 PIECES = [
     *"()[]<>*_`$|#\\“”《》。，.!-:&%\n \0ßİſ²½٣①😀\ud800一十万点不被月第号",

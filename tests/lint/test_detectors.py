@@ -1,7 +1,7 @@
 import pytest
 
-from wikic.markdown.scripts import find_scripts
-from wikic.markdown.secrets import find_secrets
+from wikic.lint.secrets import find_secrets
+from wikic.markdown.active_content import find_scripts
 
 RANDOM = "q7Lm2Zx9" + "Rt4Vb8Kc1Nw6Hd3Fy5Js0Pg2Ue7A"  # Invented, and joined here so that no scanner stops a push.
 

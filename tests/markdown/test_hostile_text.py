@@ -2,10 +2,10 @@
 
 import random
 
+from wikic.data.taxonomy import read_taxonomy
 from wikic.markdown import frontmatter
 from wikic.markdown.links import find_links, replace_links
 from wikic.markdown.spans import mask
-from wikic.markdown.taxonomy import read_taxonomy
 
 LONG = 500_000
 PIECES = [*"[]()|#`$<\\ \t\n:,*中a", "[[", "]]", "](", "```\n", "%%", "<!--", "^[raw/", "kb://", "\r\n", "- ", "> "]

@@ -1,6 +1,6 @@
 import pytest
 
-from wikic.markdown.taxonomy import read_taxonomy
+from wikic.data.taxonomy import read_taxonomy
 
 
 @pytest.mark.parametrize(

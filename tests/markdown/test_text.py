@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from wikic.language.names import fold, slug
+from wikic.language.sentences import lead_sentence, read_sentences
 from wikic.markdown.inline import escape, plain
 from wikic.markdown.merge import merge_page
-from wikic.markdown.names import fold, slug
-from wikic.markdown.sentences import lead_sentence, read_sentences
 
 
 @pytest.mark.parametrize(

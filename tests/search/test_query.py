@@ -5,7 +5,7 @@ from support.model import claim, error, numbered, sentence, subject
 from support.tools import edit, git
 
 from wikic import Wiki
-from wikic.markdown.words import estimate_tokens
+from wikic.language.words import estimate_tokens
 
 OPENED = "When did Tarn Bridge open?"
 

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.tools import edit, files, run_cli, serve
 
-from wikic import UsageError, Wiki, disk
+from wikic import UsageError, Wiki
+from wikic.storage import disk
 
 
 def paths(hits):

@@ -1,7 +1,8 @@
 import pytest
 from support.model import Raw, error
 
-from wikic import ModelError, disk
+from wikic import ModelError
+from wikic.storage import disk
 
 TOPICS = (("car", "automobile"), ("boat", "vessel"))
 

@@ -5,7 +5,7 @@ import pytest
 from support.tools import FIXTURES, files, lint_errors, pages, run_cli
 
 from wikic import UsageError
-from wikic.stages.drift import substance
+from wikic.stages.ingest.drift import substance
 
 FACT = "Fenwick Lock is a canal lock that opened in 1902."
 

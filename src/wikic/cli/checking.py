@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wikic import layout
 from wikic.cli.common import MODEL, command, open_wiki, plural, say, setting, show, warn
+from wikic.data import layout
 from wikic.errors import UsageError
 
 if TYPE_CHECKING:

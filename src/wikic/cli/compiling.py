@@ -41,7 +41,7 @@ def init(directory: str | None, domain: str, language: str, template: str, no_gi
     \b
       wikic init notes --template research --domain "Papers on battery chemistry"
     """
-    from wikic import disk
+    from wikic.storage import disk
 
     wiki = open_wiki(directory)
 

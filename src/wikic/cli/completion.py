@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import CompletionItem
 
-from wikic import layout
+from wikic.data import layout
 
 
 def files(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -16,7 +16,7 @@ def folders(context: click.Context, parameter: click.Parameter, typed: str) -> l
 
 def pages(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     """Pages by their file names, which need no quotes."""
-    from wikic import disk
+    from wikic.storage import disk
 
     paths = (path for path, _ in disk.walk(disk.find_wiki(context.meta.get("wikic.wiki"))))
     names = {layout.stem(path) for path in paths if layout.is_page(path)}
@@ -24,6 +24,6 @@ def pages(context: click.Context, parameter: click.Parameter, typed: str) -> lis
 
 
 def templates(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from wikic.starters import template_names
+    from wikic.pipeline.starters import template_names
 
     return [name for name in template_names() if name.startswith(typed)]

@@ -8,7 +8,7 @@ import click
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
-    from wikic.options import Progress
+    from wikic.llm.options import Progress
 
 _bars: "list[Bar]" = []
 

@@ -35,9 +35,9 @@ def mcp(allow: tuple[Path, ...], **allowed: Any) -> None:
             "The MCP server needs the `mcp` extra. In wikic's folder run `pip install '.[mcp]'`, "
             "or from its git URL `pip install 'wikic[mcp] @ git+URL'`."
         )
-    from wikic import disk
     from wikic.mcp.server import make_server
     from wikic.mcp.settings import Settings, default_folders
+    from wikic.storage import disk
 
     wiki, settings = open_wiki(), Settings(folders=allow or default_folders(), **allowed)
     if settings.read_only:

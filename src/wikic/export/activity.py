@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from wikic import layout
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.markdown.inline import plain
 

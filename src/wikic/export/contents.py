@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TypeVar
 
-from wikic import layout
-from wikic.claims import Extraction
+from wikic.data import layout
+from wikic.data.claims import Extraction
+from wikic.data.records import Record, Source
 from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.files import Files
 from wikic.lint.naming import is_note
 from wikic.markdown.links import Link, Resolver
-from wikic.records import Record, Source
-from wikic.workspace import Workspace
+from wikic.workspace.overlay import Workspace
 
 T = TypeVar("T")
 

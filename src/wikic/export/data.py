@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
-from wikic.claims import Claim
+from wikic.data.claims import Claim
 from wikic.export.contents import Contents
 from wikic.export.documents import printable
 from wikic.export.evidence import Evidence, Provenance
 from wikic.markdown.inline import plain
-from wikic.stages.authorship import author
+from wikic.workspace.authorship import author
 
 FORMAT = 1
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from wikic import disk, layout, storage
+from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.storage import disk, journal
 
 MANIFEST = ".wikic-export"
 _RESERVED = (layout.RAW, layout.META, layout.ARCHIVE, layout.MEMORY, f"{layout.CACHE}/", ".git/")
@@ -29,11 +30,11 @@ def write_file(root: Path, file: Path, text: str) -> None:
     _refuse_inside(root, file, file.suffix.lower() == ".md")
     if file.is_dir():
         raise UsageError(f"{file} is a folder, and this format is one file. Name a file.")
-    with storage.write_errors(file):
+    with journal.write_errors(file):
         if file.exists() and not file.is_file():  # A pipe or a device must not be replaced.
             file.write_bytes(text.encode())
         else:
-            storage.write_atomically(file, text.encode())
+            journal.write_atomically(file, text.encode())
 
 
 def _earlier_files(folder: Path) -> set[str]:
@@ -48,7 +49,7 @@ def _earlier_files(folder: Path) -> set[str]:
 
 
 def _note(folder: Path, paths: Iterable[str]) -> None:
-    storage.write_atomically(folder / MANIFEST, json.dumps({"files": sorted(paths)}, indent=0).encode())
+    journal.write_atomically(folder / MANIFEST, json.dumps({"files": sorted(paths)}, indent=0).encode())
 
 
 def _remove(folder: Path, path: str) -> None:
@@ -62,7 +63,7 @@ def _remove(folder: Path, path: str) -> None:
 def write_folder(root: Path, folder: Path, files: Iterable[tuple[str, bytes]], is_markdown: bool) -> int:
     """Write files, and remove those that only the last export had. Returns how many there are."""
     _refuse_inside(root, folder, is_markdown)
-    with storage.write_errors(folder):
+    with journal.write_errors(folder):
         earlier, written, made = _earlier_files(folder), set[str](), set[Path]()
         spellings = {path.lower(): path for path in earlier}
         _note(folder, earlier)

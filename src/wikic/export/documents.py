@@ -4,15 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikic import labels, layout
+from wikic.data import layout
+from wikic.language import labels
+from wikic.language.sentences import lead_sentence
+from wikic.language.words import language_of
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import Link, find_links
-from wikic.markdown.sentences import lead_sentence
 from wikic.markdown.spans import verbatim
-from wikic.markdown.words import language_of
-from wikic.postings import page_title
+from wikic.workspace.postings import page_title
 
 INLINE_NOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[\[[^\[\]\n]{1,300}\]\]){1,500})\](?!\()")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikic.claims import Claim
+from wikic.data.claims import Claim
+from wikic.data.records import Line, Record
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
 from wikic.lint.facts import cited_lines
@@ -14,8 +15,7 @@ from wikic.markdown.edits import align
 from wikic.markdown.inline import escape_cell, plain
 from wikic.markdown.links import FOOTNOTE, find_links
 from wikic.markdown.units import Unit, split_units, unit_key
-from wikic.records import Line, Record
-from wikic.stages.pages import line_keys
+from wikic.workspace.pages import line_keys
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from wikic import disk, layout, storage
-from wikic.postings import postings
-from wikic.workspace import Hit, decode
+from wikic.data import layout
+from wikic.storage import disk, journal
+from wikic.workspace.overlay import Hit, decode
+from wikic.workspace.postings import postings
 
 
 def stamps(root: Path) -> dict[str, str]:
@@ -31,13 +32,13 @@ def _is_mutable_text(path: str) -> bool:
 
 
 class Files:
-    """Implements `wikic.workspace.Snapshot`. Pages and `_meta/` are read at once, and `raw/` when asked for."""
+    """Implements `wikic.workspace.overlay.Snapshot`. Pages and `_meta/` are read at once, and `raw/` when asked for."""
 
     dirty: frozenset[str] = frozenset()
 
     def __init__(self, root: Path, earlier: "Files | None" = None) -> None:
         self.root = root
-        with storage.reading(root):
+        with journal.reading(root):
             self.stamps = stamps(root)
             if not any(path.endswith(".md") for path in self.stamps):
                 disk.require_wiki(root)

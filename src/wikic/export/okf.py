@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from itertools import groupby
 from typing import Any
 
-from wikic import layout
+from wikic.data import layout
 from wikic.export.activity import activity
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable

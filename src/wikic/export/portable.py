@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from wikic import layout
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import INLINE_NOTE, Page, printable
 from wikic.markdown.inline import escape, plain

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from wikic import labels
+from wikic.language import labels
+from wikic.language.sentences import read_sentences
+from wikic.language.words import estimate_tokens, terms
 from wikic.lint.findings import LintReport
 from wikic.lint.rule import Problem, Rule
 from wikic.lint.rules.deep import Audit, Statement
 from wikic.lint.survey import Survey
-from wikic.markdown.sentences import read_sentences
-from wikic.markdown.words import estimate_tokens, terms
-from wikic.models.endpoint import Endpoint
-from wikic.models.requests import Kind, Request
-from wikic.options import Options
+from wikic.llm.endpoint import Endpoint
+from wikic.llm.options import Options
+from wikic.llm.requests import Kind, Request
 from wikic.pipeline.driver import reply_cache
 
 AUDIT = Kind("audit", 1, Audit, lambda _: 400, lambda _: {"contradictions": {"maxItems": 8}, "gaps": {"maxItems": 3}})

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from wikic import storage
 from wikic.errors import UsageError
+from wikic.storage import journal
 
 NAME = ".wikic-baseline.jsonl"
 Key = tuple[str, str, str]
@@ -27,5 +27,5 @@ def read_baseline(file: Path) -> Counter[Key]:
 def write_baseline(file: Path, keys: Iterable[Key]) -> None:
     """One finding a line, in order, so that a diff shows what was mended."""
     rows = (dict(zip(("path", "rule", "about"), key, strict=True)) for key in sorted(keys))
-    with storage.write_errors(file):
-        storage.write_atomically(file, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode())
+    with journal.write_errors(file):
+        journal.write_atomically(file, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode())

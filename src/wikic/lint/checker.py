@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 
-from wikic import clock, disk, layout
+from wikic.data import layout
 from wikic.lint.rule import Edit, Problem
 from wikic.lint.rules import RULES
 from wikic.lint.scan import Files, Scanner
 from wikic.lint.settings import chosen_rules, read_settings
 from wikic.lint.survey import Survey
+from wikic.storage import clock, disk
 
 Found = tuple[str, Problem]
 """A problem, with the name of its rule."""

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from wikic import layout
-from wikic.claims import Extraction
+from wikic.data import layout
+from wikic.data.claims import Extraction
 from wikic.lint.hashes import hash_verdict, stated_hash
 from wikic.lint.likeness import title_words
 from wikic.lint.text import Text, iso_date
 from wikic.markdown.links import Link, find_links
-from wikic.postings import backlinks_span, page_title
+from wikic.workspace.postings import backlinks_span, page_title
 
 # What kind of link one is, and where it stands.
 EMBED, MARKDOWN, BACKLINK, HEAD, CITATION, OURS = (1 << bit for bit in range(6))

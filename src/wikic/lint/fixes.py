@@ -5,21 +5,23 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from wikic import layout
+from wikic.data import layout
 from wikic.errors import UsageError
 from wikic.lint.checker import Checker, Found
 from wikic.lint.rule import Edit
-from wikic.options import Options
+from wikic.llm.options import Options
 from wikic.pipeline import driver
-from wikic.pipeline.plan import Operation, Start
-from wikic.stages.base import Inputs
+from wikic.pipeline.plan import Operation, Plan, Start
+from wikic.pipeline.stages import STAGES
+from wikic.stages.base import Inputs, LogEntry, Stage
 from wikic.stages.index import index
-from wikic.stages.link import link
+from wikic.stages.link.stage import link
 from wikic.stages.log import log
 from wikic.stages.reconcile import follow_people
-from wikic.workspace import Changes, Workspace, decode
+from wikic.workspace.overlay import Changes, Workspace, decode
 
 _PASSES = 30
+_STAGES: dict[str, tuple[Stage, ...]] = {"render": (follow_people, link, index), "index": (index,), "rotate": (log,)}
 
 
 @dataclass
@@ -52,15 +54,12 @@ def _spliced(workspace: Workspace, found: list[Found], notes: list[str]) -> Chan
 
 def _staged(workspace: Workspace, found: list[Found], today: str) -> Workspace:
     """What wikic writes is mended by the stage that writes it, which also keeps its record of the page true."""
-    stages = {problem.fix for _, problem in found}
-    if "render" in stages:
-        workspace = workspace.apply(follow_people(workspace))
-        workspace = workspace.apply(link(workspace).changes)
-    if stages & {"render", "index"} and (workspace.exists(layout.INDEX) or "index" in stages):
-        workspace = workspace.apply(index(workspace))
-    if "rotate" in stages:
-        workspace = workspace.apply(log(workspace.read, today, "rotate", "log"))
-    return workspace
+    wanted = {stage for _, problem in found if isinstance(problem.fix, str) for stage in _STAGES[problem.fix]}
+    if not workspace.exists(layout.INDEX) and all(problem.fix != "index" for _, problem in found):
+        wanted.discard(index)
+    plan = Plan(workspace)
+    plan.run([stage for stage in STAGES if stage in wanted], Inputs(today, entry=LogEntry("rotate", "log")))
+    return plan.workspace
 
 
 def mend(checker: Checker, stored: Workspace) -> Mending:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from wikic import layout
+from wikic.data import layout
 from wikic.markdown.frontmatter import Document
 
 _STATED = re.compile(r"^sha256[ \t]*:(.*)", re.M | re.I)

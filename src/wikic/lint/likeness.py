@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import chain
 
+from wikic.language.names import has_cjk, is_abbreviation, name_tokens, split_qualifier
+from wikic.language.words import stem
 from wikic.markdown.inline import CJK
-from wikic.markdown.names import has_cjk, is_abbreviation, name_tokens, split_qualifier
-from wikic.markdown.words import stem
 
 _FILLERS = frozenset("a an the of and for vs versus 的 之 与 和".split())
 _PIECE = re.compile(rf"(?=([{CJK}]{{2}}))|([^\W_{CJK}]+)")

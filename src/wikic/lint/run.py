@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikic import disk, layout, storage
+from wikic.data import layout
 from wikic.errors import UsageError
 from wikic.lint import baseline
 from wikic.lint.checker import Checker, Found
@@ -15,8 +15,9 @@ from wikic.lint.findings import ERROR, SEVERITIES, WARNING, Finding, LintReport
 from wikic.lint.rules import RULES
 from wikic.lint.settings import rule_names
 from wikic.lint.survey import Survey
+from wikic.llm.options import Options
 from wikic.markdown.inline import one_line
-from wikic.options import Options
+from wikic.storage import disk, journal
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def _finding(found: Found) -> Finding:
 
 def _look(checker: Checker) -> tuple[Survey, list[Found]]:
     # A folder that holds only lint's own cache has never had a writer to wait for.
-    with storage.reading(checker.root) if (checker.root / layout.CACHE / "lock").exists() else nullcontext():
+    with journal.reading(checker.root) if (checker.root / layout.CACHE / "lock").exists() else nullcontext():
         survey = checker.survey()
         found = checker.problems(survey)
     checker.save(survey)

@@ -8,17 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wikic import disk, layout, storage
-from wikic.claims import Extraction
+from wikic.data import layout
+from wikic.data.claims import Extraction
+from wikic.data.records import Record, Source, Version
 from wikic.errors import WikicError
 from wikic.lint.facts import Page, Raw, Ref, page_facts, page_refs, raw_facts
 from wikic.lint.rule import Check, Rule
 from wikic.lint.settings import Settings
 from wikic.lint.text import Text
-from wikic.postings import Parsed, parse_meta
-from wikic.records import Record, Source, Version
+from wikic.storage import disk, journal
 from wikic.version import __version__
-from wikic.workspace import decode
+from wikic.workspace.overlay import decode
+from wikic.workspace.postings import Parsed, parse_meta
 
 _CACHE = "lint.json"
 _CACHE_FORMAT = 4
@@ -105,8 +106,8 @@ class Scanner:
             known = {k: v for k, v in self._known.items() if k.removesuffix(_REFS) in files.stamps or k == _ANSWERS}
             data = json.dumps([self._version, known], separators=(",", ":"), check_circular=False).encode()
             with suppress(OSError):  # A read-only wiki is linted all the same.
-                storage.write_atomically(
-                    storage.cache_folder(self._root) / _CACHE, f"{layout.digest(data)}\n".encode() + data
+                journal.write_atomically(
+                    journal.cache_folder(self._root) / _CACHE, f"{layout.digest(data)}\n".encode() + data
                 )
             self._read = 0
 

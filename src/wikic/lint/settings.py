@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from wikic.data.schema import Schema, parse_schema
+from wikic.data.taxonomy import read_taxonomy
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
-from wikic.markdown.taxonomy import read_taxonomy
-from wikic.schema import Schema, parse_schema
 
 REQUIRED = ("title", "type", "created", "updated")
 STALE_DAYS = 365

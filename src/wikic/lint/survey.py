@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 from urllib.parse import unquote
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.lint.facts import BACKLINK, MARKDOWN, Page, Raw, Ref
 from wikic.lint.likeness import Suggester, loose
 from wikic.lint.naming import is_note
@@ -14,6 +14,7 @@ from wikic.lint.settings import Settings
 from wikic.lint.text import key_line
 from wikic.markdown import frontmatter
 from wikic.markdown.links import Link, Resolver, link_key
+from wikic.storage import disk
 
 T = TypeVar("T")
 

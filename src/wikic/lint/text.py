@@ -4,10 +4,10 @@ import re
 from datetime import date
 from functools import lru_cache
 
-from wikic import layout
+from wikic.data import layout
+from wikic.data.records import Record
 from wikic.lint.settings import Settings
 from wikic.markdown import frontmatter
-from wikic.records import Record
 
 _DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
 

@@ -1,1 +1,1 @@
-"""Text: frontmatter, blocks, sentences, names, links and merging. Nothing here knows about a wiki on disk."""
+"""Markdown syntax and the three-way merge. Nothing here knows about wikis."""

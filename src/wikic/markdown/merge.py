@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import Alignment, align, match, same_text
-from wikic.markdown.heads import merge_head
 from wikic.markdown.inline import cells, sentence_gap
 from wikic.markdown.links import FOOTNOTE, Link, find_links, replace_links
+from wikic.markdown.merge_frontmatter import merge_head
 from wikic.markdown.units import Unit, split_units
 
 _SCAFFOLD = ("heading", "header")

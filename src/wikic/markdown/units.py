@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
+from wikic.language.sentences import sentence_spans
 from wikic.markdown.blocks import Block, blocks
 from wikic.markdown.inline import WITHDRAWN, plain
 from wikic.markdown.links import FOOTNOTE
-from wikic.markdown.sentences import sentence_spans
 
 _CITED = re.compile(rf"(?:{FOOTNOTE.pattern})+")
 _LONGEST_RUN = 8

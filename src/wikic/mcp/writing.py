@@ -9,10 +9,11 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.errors import SourceError, UsageError
 from wikic.mcp.replies import CAP, changes, lines, outcome, web_label
 from wikic.mcp.settings import Settings
+from wikic.storage import disk
 from wikic.wiki import Wiki
 
 Reason = Annotated[str, Field(pattern=r"\S", description="Why, in a few words. It goes into the log and the commit.")]

@@ -4,12 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line
 from wikic.sources import addresses, loading
-from wikic.workspace import decode
+from wikic.storage import disk
+from wikic.workspace.overlay import decode
 
 _UNPORTABLE = re.compile(r'[<>:"|?*#^\[\]]|[ .](?:/|$)|/ |~\d|(?:^|/)(?:node_modules|__pycache__|site-packages)/')
 

@@ -8,14 +8,15 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.language.names import slug
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, shorten
 from wikic.markdown.links import Link, Resolver, find_links
-from wikic.markdown.names import slug
 from wikic.memory import access
-from wikic.workspace import decode
+from wikic.storage import disk
+from wikic.workspace.overlay import decode
 
 GREP_SECONDS = 5.0
 

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikic import disk, layout, storage
+from wikic.data import layout
 from wikic.errors import UsageError, WikicError
+from wikic.language.names import fold
+from wikic.lint.secrets import find_secrets
 from wikic.markdown.inline import escape
-from wikic.markdown.names import fold
-from wikic.markdown.secrets import find_secrets
 from wikic.markdown.spans import blank, fences
 from wikic.memory.entries import RULES, Entry
-from wikic.workspace import decode
+from wikic.storage import disk, journal
+from wikic.workspace.overlay import decode
 
 FEWEST_CHARACTERS = 300
 
@@ -102,7 +103,7 @@ def export(layers: Sequence[Sequence[Entry]], name: str | None, budget: int, che
     file, lines = _target(name), _lines(layers)
     kept = _within(lines, budget)
     block = _block(kept, len(lines) - len(kept))
-    with storage.write_errors(file):
+    with journal.write_errors(file):
         real = Path(os.path.realpath(file))  # CLAUDE.md is often a link to AGENTS.md, and must stay one.
         if real.exists() and not real.is_file():
             raise UsageError(f"{file} is not a regular file. Name AGENTS.md, CLAUDE.md or another Markdown file.")
@@ -110,7 +111,7 @@ def export(layers: Sequence[Sequence[Entry]], name: str | None, budget: int, che
         new = _spliced(old, block, file)
         if new != old and not check:
             mode = stat.S_IMODE(real.stat().st_mode) if real.exists() else None
-            storage.write_atomically(real, new.encode("utf-8", "surrogateescape"))
+            journal.write_atomically(real, new.encode("utf-8", "surrogateescape"))
             if mode is not None:
                 real.chmod(mode)
     status = "current" if new == old else "stale" if check else "written"

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wikic import layout
+from wikic.data import layout
+from wikic.language.names import fold
+from wikic.language.words import estimate_tokens
+from wikic.lint.secrets import find_secrets
+from wikic.llm.endpoint import Endpoint
+from wikic.llm.options import Options
+from wikic.llm.requests import Kind, Request
 from wikic.markdown.inline import one_line, shorten, width
-from wikic.markdown.names import fold
-from wikic.markdown.secrets import find_secrets
-from wikic.markdown.words import estimate_tokens
 from wikic.memory import phrasing, remembering
 from wikic.memory.entries import RULES, Entry, entry_paths, fact_key, load, new_facts
 from wikic.memory.remembering import Note
 from wikic.memory.transcripts import USER, Utterance, read_transcript
-from wikic.models.endpoint import Endpoint
-from wikic.models.requests import Kind, Request
-from wikic.options import Options
-from wikic.pipeline import driver, held
+from wikic.pipeline import driver, reviews
 from wikic.pipeline.plan import Start
 from wikic.results import Usage
-from wikic.stages.compile.check import fault
-from wikic.workspace import Workspace, decode
+from wikic.verify.check import fault
+from wikic.workspace.overlay import Workspace, decode
 
 CATEGORIES = (*RULES, "fact")
 
@@ -156,7 +156,7 @@ def _by_model(root: Path, said: list[Utterance], options: Options, result: Disti
 def _known_facts(workspace: Workspace) -> set[str]:
     """What memory holds or is about to."""
     entries = [load(workspace, path) for path in entry_paths(workspace)]
-    for review in held.waiting(workspace):
+    for review in reviews.waiting(workspace):
         entries += [Entry(p, decode(data)) for p, data in review.files.items() if data and p.startswith(layout.MEMORY)]
     return {fact.key for entry in entries for fact in entry.facts}
 

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikic import layout
+from wikic.data import layout
+from wikic.language.names import has_cjk
+from wikic.language.sentences import read_sentences
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, escape_block, inert, one_line, plain, shorten
-from wikic.markdown.names import has_cjk
-from wikic.markdown.sentences import read_sentences
-from wikic.postings import page_title
-from wikic.workspace import Workspace
+from wikic.workspace.overlay import Workspace
+from wikic.workspace.postings import page_title
 
 REPLACED = "Replaced"
 RULES = ("convention", "preference", "lesson", "decision")

@@ -7,22 +7,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.errors import SourceError, UsageError
+from wikic.language.names import slug
+from wikic.lint.secrets import find_secrets
+from wikic.llm.options import Options
 from wikic.markdown import frontmatter
+from wikic.markdown.active_content import find_scripts
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import cells, inert, plain
 from wikic.markdown.links import Resolver, find_links
-from wikic.markdown.names import slug
-from wikic.markdown.scripts import find_scripts
-from wikic.markdown.secrets import find_secrets
 from wikic.memory import remembering
 from wikic.memory.distilling import Withheld
 from wikic.memory.entries import Entry, as_summary
-from wikic.options import Options
 from wikic.pipeline.plan import Start
 from wikic.sources.decoding import decode
-from wikic.workspace import Workspace
+from wikic.storage import disk
+from wikic.workspace.overlay import Workspace
 
 _INDEXES = ("INDEX.md", "MEMORY.md")
 _ATTACHMENTS = tuple(".png .jpg .jpeg .gif .webp .avif .bmp .pdf .mp3 .m4a .ogg .wav .flac .mp4 .mov .webm".split())

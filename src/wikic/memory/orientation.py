@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wikic import layout
+from wikic.data import layout
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import link_key
 from wikic.memory.entries import load
-from wikic.workspace import Workspace
+from wikic.workspace.overlay import Workspace
 
 FEWEST_CHARACTERS = 100
 

@@ -4,9 +4,9 @@ import re
 from datetime import date, timedelta
 
 from wikic.errors import UsageError
+from wikic.language.sentences import sentence_spans
+from wikic.language.words import likeness, terms
 from wikic.markdown.inline import CJK, one_line, shorten, width
-from wikic.markdown.sentences import sentence_spans
-from wikic.markdown.words import likeness, terms
 from wikic.memory.entries import Fact
 
 TOPIC_COLUMNS = 60

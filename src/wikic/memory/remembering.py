@@ -6,22 +6,22 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
-from wikic import layout
+from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.language.names import fold, slug, slugs
+from wikic.lint.secrets import find_secrets
+from wikic.llm.options import Options
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, inert, one_line, plain, shorten
 from wikic.markdown.links import link_key
-from wikic.markdown.names import fold, slug, slugs
-from wikic.markdown.secrets import find_secrets
 from wikic.memory import phrasing
 from wikic.memory.entries import Entry, Fact, entry_paths, fact_key, load, new_facts
-from wikic.options import Options
 from wikic.pipeline.driver import Mode, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.results import Report
 from wikic.stages.base import Inputs
-from wikic.workspace import Changes, Workspace
+from wikic.workspace.overlay import Changes, Workspace
 
 T = TypeVar("T")
 
@@ -138,7 +138,7 @@ def _containing(entry: Entry, words: str) -> list[Fact]:
 
 
 def _outgoing(entry: Entry, note: Note, facts: list[Fact], today: str) -> list[Fact]:
-    """The facts that a note pushes out. Said a second time, it finds them gone and pushes out no more."""
+    """The facts that a note pushes out. CitedSentence a second time, it finds them gone and pushes out no more."""
     keys = {fact.key for fact in facts}
     older = [fact for fact in entry.facts if fact.key not in keys]
     if note.replaces is True or entry.has_expired(today):

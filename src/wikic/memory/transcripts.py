@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from wikic.language.sentences import sentence_spans
 from wikic.markdown.blocks import blocks
 from wikic.markdown.inline import one_line
-from wikic.markdown.sentences import sentence_spans
 
 USER, ASSISTANT = "user", "assistant"
 

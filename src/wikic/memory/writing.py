@@ -4,22 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from wikic import layout
+from wikic.data import layout
 from wikic.errors import ConflictError, UsageError
+from wikic.llm.options import Options
 from wikic.markdown import frontmatter
+from wikic.markdown.active_content import find_scripts
+from wikic.markdown.conflict_markers import has_conflict
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
 from wikic.markdown.links import find_links, link_key
-from wikic.markdown.markers import has_conflict
-from wikic.markdown.scripts import find_scripts
 from wikic.memory import access, remembering
 from wikic.memory.browsing import file_hash
 from wikic.memory.entries import Entry, as_summary
-from wikic.options import Options
 from wikic.pipeline.driver import viewing
 from wikic.pipeline.plan import Start
-from wikic.stages import authorship
-from wikic.workspace import Workspace, decode
+from wikic.workspace import authorship
+from wikic.workspace.overlay import Workspace, decode
 
 LONGEST = 200_000
 

@@ -8,23 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from wikic import clock, disk, git, layout, storage
-from wikic.catalog import Catalog, open_catalog
+from wikic.data import layout
+from wikic.data.schema import parse_schema
 from wikic.errors import ConflictError
+from wikic.llm.cache import ReplyCache
+from wikic.llm.calls import Call, pack
+from wikic.llm.endpoint import Endpoint
+from wikic.llm.options import Options
 from wikic.markdown.inline import escape
-from wikic.models.cache import ReplyCache
-from wikic.models.calls import Call, pack
-from wikic.models.endpoint import Endpoint
-from wikic.options import Options
-from wikic.pipeline import held
+from wikic.pipeline import reviews, stages
 from wikic.pipeline.plan import Operation, Plan, make_plan
 from wikic.pipeline.report import commit_subject, log_lines, log_subject, make_report, pending
 from wikic.results import Report, Undone, Usage
-from wikic.schema import parse_schema
 from wikic.stages import reconcile
-from wikic.stages.base import Inputs
-from wikic.stages.log import log
-from wikic.workspace import Workspace, encode
+from wikic.stages.base import Inputs, LogEntry
+from wikic.stages.ingest.intake import Incoming
+from wikic.stages.log import with_entry
+from wikic.storage import clock, disk, git, journal
+from wikic.storage.catalog import Catalog, open_catalog
+from wikic.workspace.overlay import Workspace, decode, encode
 
 _RETRIES = 5
 
@@ -41,8 +43,8 @@ class Mode:
 
 def reply_cache(root: Path, model: str) -> ReplyCache:
     def write(file: Path, data: bytes) -> None:
-        storage.cache_folder(root)
-        storage.write_atomically(file, data)
+        journal.cache_folder(root)
+        journal.write_atomically(file, data)
 
     return ReplyCache(root / layout.CACHE / "replies", model, write if disk.is_writable(root) else None)
 
@@ -51,12 +53,23 @@ def reply_cache(root: Path, model: str) -> ReplyCache:
 def viewing(root: Path) -> Iterator[Workspace]:
     """The wiki as it is, for reading. It works on a read-only one too."""
     disk.require_wiki(root)
-    with storage.locked(root) if disk.is_writable(root) else nullcontext(), open_catalog(root) as catalog:
+    with journal.locked(root) if disk.is_writable(root) else nullcontext(), open_catalog(root) as catalog:
         yield Workspace(catalog)
 
 
+def _convert(path: str, data: bytes) -> Incoming:
+    from wikic.sources import read_dropped
+
+    return read_dropped(path, data)
+
+
 def inputs_for(root: Path, options: Options, mode: Mode) -> Inputs:
-    inputs = Inputs(clock.today(), upgrade=mode.upgrade, verify=options.verify)
+    def git_versions(page: str) -> list[str]:
+        return [decode(data) for data in git.merge_stages(root, page)]
+
+    inputs = Inputs(
+        clock.today(), upgrade=mode.upgrade, verify=options.verify, git_versions=git_versions, convert=_convert
+    )
     return replace(inputs, model=options.model, replies=reply_cache(root, options.model)) if options.model else inputs
 
 
@@ -71,10 +84,10 @@ def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode())
     given_up: set[str] = set()
     retries = 0
     while True:
-        with storage.locked(root), open_catalog(root) as catalog:
+        with journal.locked(root), open_catalog(root) as catalog:
             if options.progress:
                 options.progress("Compiling", 0, 0)
-            plan = make_plan(root, Workspace(catalog), operation, inputs, given_up)
+            plan = make_plan(Workspace(catalog), operation, inputs, given_up)
             requests = [request for request in plan.outcome.requests if request.key not in given_up]
             try:
                 if not requests:
@@ -84,7 +97,7 @@ def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode())
                 if (retries := retries + 1) > _RETRIES:
                     raise
         if endpoint and requests:
-            with storage.write_errors(root):
+            with journal.write_errors(root):
                 endpoint.answer(requests)
         given_up |= reasons.keys() if endpoint else {request.key for request in requests}
 
@@ -108,18 +121,19 @@ def _land(
     subject, lines = log_subject(plan, report), log_lines(plan, report)
     action, workspace = operation.action, plan.workspace
     if written and mode.review:
-        report.review, changes = held.hold(workspace.stored, written, action, subject, inputs)
+        report.review, changes = reviews.hold(workspace.stored, written, action, subject, inputs)
         # Agents read the log, so it does not repeat a title that nobody has approved.
         action, subject, lines = "hold", action, [f"Waiting as review {report.review}"]
         workspace = workspace.stored.apply(changes)
     if written:
         lines = [escape(signature), *lines] if signature else lines
-        logged = log(workspace.read, inputs.today, action, subject, lines)
-        workspace = workspace.apply(logged)
+        last = Plan(workspace)
+        last.run(stages.RECORD, replace(inputs, entry=LogEntry(action, subject, lines)))
+        workspace, logged = last.workspace, last.outcome.changes
         written = (
             workspace.effective() if mode.review else written | {path: encode(text) for path, text in logged.items()}
         )
-        storage.commit(root, written, {path: catalog.read(path) for path in written}, f"{action} | {subject}")
+        journal.commit(root, written, {path: catalog.read(path) for path in written}, f"{action} | {subject}")
     settled = [path for path in reconcile.conflicted(workspace.stored) if path in workspace.changes]
     if written and workspace.schema.autocommit:
         sources = [r.raw for r in report.sources if r.raw and r.status != "unchanged" and not mode.review]
@@ -138,7 +152,7 @@ def _land(
 def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs) -> Report:
     """With requests open, the pages are the built-in compiler's forecast, and writing is costed from extraction."""
     with viewing(root) as workspace:
-        plan = make_plan(root, workspace, operation, inputs, set())
+        plan = make_plan(workspace, operation, inputs, set())
         calls = [
             part for call in pack(plan.outcome.requests, options.context_window) for part in _fitted(call, options)
         ]
@@ -149,7 +163,7 @@ def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs)
             estimate.input_tokens += extracted // 3 + 600 * writes
             estimate.output_tokens += extracted // 2
         if not plan.whole:
-            plan = make_plan(root, workspace, operation, Inputs(inputs.today), set())
+            plan = make_plan(workspace, operation, inputs_for(root, Options(), Mode()), set())
         return replace(make_report(plan, plan.workspace.effective(), {}), estimate=estimate)
 
 
@@ -162,7 +176,7 @@ def _fitted(call: Call, options: Options) -> list[Call]:
 def append_log(root: Path, action: str, subject: str, lines: list[str]) -> None:
     """Log something that changed nothing else, such as a query. A read-only wiki is left alone."""
     if disk.is_writable(root):
-        with storage.locked(root):
+        with journal.locked(root):
             paths = _commit_logged(root, {}, action, subject, lines)
             # A log that is left uncommitted would stop the next `git pull`.
             if parse_schema(disk.read_text(root, layout.SCHEMA) or "").autocommit:
@@ -178,19 +192,21 @@ def _commit_logged(
     reverses: str = "",
 ) -> list[str]:
     read = partial(disk.read_text, root)
-    written = dict(changes) | {p: encode(text) for p, text in log(read, clock.today(), action, subject, lines).items()}
+    written = dict(changes) | {
+        p: encode(text) for p, text in with_entry(read, clock.today(), LogEntry(action, subject, lines)).items()
+    }
     old = {path: disk.read_file(root, path) for path in written}
-    storage.commit(root, written, old, f"{action} | {subject}", undoable=False, reverses=reverses)
+    journal.commit(root, written, old, f"{action} | {subject}", undoable=False, reverses=reverses)
     return list(written)
 
 
 def undo(root: Path) -> Undone:
     """Put back the files of the last operation. The log keeps both entries."""
     with viewing(root) as workspace:
-        operation = storage.last_operation(root)
+        operation = journal.last_operation(root)
         if operation is None:
             raise ConflictError("There is nothing to undo. The history in .wikic/ holds the last 20 operations.")
-        if edited := [path for path in storage.changed_since(root, operation) if not layout.is_log(path)]:
+        if edited := [path for path in journal.changed_since(root, operation) if not layout.is_log(path)]:
             raise ConflictError(
                 f"{edited[0]} has changed since `{operation.label}`, and undo would destroy that. "
                 "Revert the edit first, or take a source out with `wikic rm`."

@@ -3,16 +3,16 @@
 import tempfile
 from pathlib import Path
 
-from wikic import layout
-from wikic.options import Options
+from wikic.data import layout
+from wikic.llm.options import Options
 from wikic.pipeline.driver import Mode, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.pipeline.setup import ensure_wiki
 from wikic.results import Report, SourceResult
 from wikic.sources import InPlace, Loader, Policy
 from wikic.stages.base import Inputs
-from wikic.stages.ingest import Incoming, Intake
-from wikic.workspace import Workspace
+from wikic.stages.ingest.intake import Incoming, Intake
+from wikic.workspace.overlay import Workspace
 
 
 def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: bool, policy: Policy) -> Report:

@@ -1,27 +1,27 @@
 """Questions about a wiki's state: what is left to do, and what a page rests on."""
 
 import shlex
-from pathlib import Path
+from dataclasses import replace
 
-from wikic import layout
-from wikic.claims import BUILTIN, Extraction
+from wikic.data import layout
+from wikic.data.claims import BUILTIN, Extraction
+from wikic.data.records import Evidence, Line, Record
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.units import split_units
-from wikic.models.requests import NoReplies
-from wikic.pipeline import held
+from wikic.pipeline import reviews
 from wikic.pipeline.plan import Operation, make_plan
-from wikic.records import Evidence, Line, Record
 from wikic.results import Citation, Explanation, Reason, Rejected, Stale, Status
-from wikic.stages.arrange import paragraphs
-from wikic.stages.authorship import author
 from wikic.stages.base import Inputs
 from wikic.stages.compile.document import body_hash
 from wikic.stages.compile.extract import staleness
-from wikic.stages.ingest import adoption, dropped, dropped_identity, source_id
-from wikic.stages.pages import Typed, read_edits
-from wikic.workspace import Workspace
+from wikic.stages.ingest.dropped import adopt, dropped
+from wikic.stages.ingest.intake import dropped_identity, source_id
+from wikic.stages.link.arrange import paragraphs
+from wikic.workspace.authorship import author
+from wikic.workspace.overlay import Workspace
+from wikic.workspace.pages import Typed, read_edits
 
 
 def _extractions(workspace: Workspace) -> list[Extraction]:
@@ -33,10 +33,10 @@ def _records(workspace: Workspace) -> dict[str, Record]:
     return {page: record for page in pages if (record := workspace.record(page))}
 
 
-def pending_sources(workspace: Workspace) -> list[str]:
+def pending_sources(workspace: Workspace, inputs: Inputs) -> list[str]:
     """The raw files whose claims are not extracted yet."""
     found = {s.current for s in workspace.sources() if not workspace.exists(layout.claims_path(s.current))}
-    for path in dropped(workspace.apply(adoption(workspace))):
+    for path in dropped(workspace.apply(adopt(workspace, inputs).changes)):
         own, text = (
             workspace.source(layout.source_path(source_id(dropped_identity(path)))),
             workspace.read(path) or "",
@@ -54,7 +54,7 @@ def _remedy(compiler: str) -> str:
     return "wikic compile" if compiler == BUILTIN else f"wikic compile --upgrade --model {shlex.quote(compiler)}"
 
 
-def status(root: Path, workspace: Workspace, model: str | None, today: str) -> Status:
+def status(workspace: Workspace, inputs: Inputs, model: str | None) -> Status:
     extractions, records = _extractions(workspace), _records(workspace)
     placed = {claim for record in records.values() for claim in record.places}
     claims = {claim.id for extraction in extractions for claim in extraction.claims}
@@ -65,10 +65,11 @@ def status(root: Path, workspace: Workspace, model: str | None, today: str) -> S
     ]
     missing = sorted({source.current for source in workspace.sources() if not workspace.exists(source.current)})
     stale += [Stale(raw, "the file is missing", f"wikic rm {shlex.quote(raw)}") for raw in missing]
-    pending = set(pending_sources(workspace))
+    inputs = replace(inputs, model=model or "any")
+    pending = set(pending_sources(workspace, inputs))
     try:
         # Planning with a model that never answers shows which pages are waiting for one.
-        plan = make_plan(root, workspace, Operation("status"), Inputs(today, model or "any", NoReplies()), None)
+        plan = make_plan(workspace, Operation("status"), inputs, None)
         pending.update(raw for raws in plan.outcome.waiting.values() for raw in raws)
         behind = {
             *plan.outcome.waiting,
@@ -85,7 +86,7 @@ def status(root: Path, workspace: Workspace, model: str | None, today: str) -> S
         rejected=len(rejections(workspace)),
         pending=sorted(pending),
         stale=stale,
-        reviews=[review.id for review in held.waiting(workspace)],
+        reviews=[review.id for review in reviews.waiting(workspace)],
     )
 
 

@@ -1,22 +1,12 @@
 """Running the stages over a workspace, in order, to see what an operation would change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from wikic import git, layout
-from wikic.errors import SourceError
+from wikic.pipeline import stages
 from wikic.results import SourceResult
-from wikic.stages import reconcile
-from wikic.stages.answers import recheck
-from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.extract import extract, retire
-from wikic.stages.compile.resolve import resolve
-from wikic.stages.compile.write import write
-from wikic.stages.index import index
-from wikic.stages.ingest import Intake, adoption, dropped, dropped_identity, is_plain_text
-from wikic.stages.link import link
-from wikic.workspace import Changes, Diagnostic, Workspace, decode
+from wikic.stages.base import Inputs, Outcome, Stage
+from wikic.workspace.overlay import Changes, Diagnostic, Workspace
 
 
 @dataclass
@@ -48,79 +38,34 @@ COMPILE = Operation("compile", reads=True)
 
 @dataclass
 class Plan:
-    """`workspace` has every change laid over it. `outcome` has the open requests and the diagnostics.
-
-    `unreadable` are files in raw/ that this operation was not asked about. They wait for a compile to report them.
-    """
+    """`workspace` has every change laid over it. `outcome` has the open requests and the diagnostics."""
 
     workspace: Workspace
     start: Start = field(default_factory=Start)
     outcome: Outcome = field(default_factory=Outcome)
     whole: bool = False
-    unreadable: set[str] = field(default_factory=set)
 
-    def take(self, result: Outcome | Changes) -> None:
-        outcome = result if isinstance(result, Outcome) else Outcome(result)
+    def take(self, outcome: Outcome) -> None:
         self.workspace = self.workspace.apply(outcome.changes)
         self.outcome.add(outcome)
 
+    def run(self, steps: Iterable[Stage], inputs: Inputs, given_up: set[str] | None = None) -> bool:
+        """Run stages in turn. Returns False at the first with an open request whose key is not in `given_up`."""
+        for stage in steps:
+            self.take(stage(self.workspace, inputs))
+            if given_up is not None and any(request.key not in given_up for request in self.outcome.requests):
+                return False
+        return True
 
-def make_plan(
-    root: Path, workspace: Workspace, operation: Operation, inputs: Inputs, given_up: set[str] | None
-) -> Plan:
+
+def make_plan(workspace: Workspace, operation: Operation, inputs: Inputs, given_up: set[str] | None) -> Plan:
     """Stops at the first stage with an open request, unless its key is in `given_up`. None gives up on all."""
     plan = Plan(workspace)
-
-    def is_blocked() -> bool:
-        return given_up is not None and any(request.key not in given_up for request in plan.outcome.requests)
-
-    pages = filter(layout.is_page, reconcile.conflicted(workspace))
-    stages = {page: [decode(data) for data in git.merge_stages(root, page)] for page in pages}
-    plan.take(reconcile.settle_conflicts(workspace, stages))
-    plan.take(reconcile.follow_people(plan.workspace))
-    plan.take(adoption(plan.workspace))
+    plan.run(stages.RECONCILE, inputs)
     plan.start = operation.begin(plan.workspace, inputs)
-    plan.take(plan.start.changes)
-    if not operation.build:
-        return plan
-    if operation.reads:
-        plan.take(_take_dropped(plan, inputs, asked=operation is COMPILE))
-        plan.take(extract(plan.workspace, inputs))
-        if is_blocked():
-            return plan
-    plan.take(retire(plan.workspace, inputs))
-    topics, resolved = resolve(plan.workspace, inputs)
-    plan.take(resolved)
-    plan.take(write(plan.workspace, inputs, topics))
-    if is_blocked():
-        return plan
-    plan.take(recheck(plan.workspace))
-    plan.take(link(plan.workspace))
-    plan.take(index(plan.workspace))
-    plan.whole = True
+    plan.take(Outcome(plan.start.changes, sources=plan.start.sources))
+    if operation.build:
+        plan.whole = plan.run(stages.READ + stages.BUILD if operation.reads else stages.BUILD, inputs, given_up)
+    if operation is COMPILE:  # Other operations pass over a dropped file that cannot be read.
+        plan.outcome.diagnostics += [Diagnostic(*item, failure=True) for item in plan.outcome.unreadable.items()]
     return plan
-
-
-def _take_dropped(plan: Plan, inputs: Inputs, asked: bool) -> Outcome:
-    """Files that people put into raw/. Markdown and text are compiled in place, and the rest converted."""
-    outcome, intake = Outcome(), Intake(plan.workspace, inputs.today)
-    for path in dropped(plan.workspace):
-        data, known = plan.workspace.read_bytes(path) or b"", intake.source(dropped_identity(path))
-        result = None
-        if is_plain_text(path, data):
-            result = intake.register(path)
-        elif not known or not (known.removed or known.fetched == layout.digest(data)):
-            from wikic.sources import read_dropped
-
-            try:
-                incoming = read_dropped(path, data)
-                result = intake.add(incoming)
-                outcome.diagnostics += [Diagnostic(path, warning) for warning in incoming.warnings]
-            except SourceError as error:
-                if asked:
-                    outcome.diagnostics.append(Diagnostic(path, f"{error} Or delete it from raw/.", failure=True))
-                else:
-                    plan.unreadable.add(path)
-        plan.start.sources += [result] if result else []
-    outcome.changes = intake.changes
-    return outcome

@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from wikic.data.records import Source
 from wikic.errors import SourceError, UsageError
+from wikic.llm.options import Options
 from wikic.markdown import frontmatter
-from wikic.options import Options
 from wikic.pipeline.driver import Mode, run, viewing
 from wikic.pipeline.plan import Operation, Start
-from wikic.records import Source
 from wikic.results import Report, SourceResult
 from wikic.sources import Policy, addresses, identify
 from wikic.sources.fetching import Fetcher, Gone
 from wikic.sources.loading import in_parallel, read_url
 from wikic.stages.base import Inputs
-from wikic.stages.drift import substance
-from wikic.stages.ingest import Incoming, Intake, source_id
-from wikic.workspace import Workspace
+from wikic.stages.ingest.drift import substance
+from wikic.stages.ingest.intake import Incoming, Intake, source_id
+from wikic.workspace.overlay import Workspace
 
 
 @dataclass(frozen=True)

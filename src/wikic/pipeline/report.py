@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from wikic import layout
+from wikic.data import layout
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import escape, one_line
 from wikic.pipeline.plan import Plan
@@ -26,7 +26,7 @@ def pending(plan: Plan) -> set[str]:
     waiting = {d.path for d in plan.outcome.diagnostics if d.failure} | {r.about for r in plan.outcome.requests}
     claims = plan.workspace.dirty_in(layout.CLAIMS) if plan.outcome.requests else []
     return waiting.union(
-        plan.unreadable, claims, plan.workspace.dirty_in(layout.DECISIONS) if plan.outcome.requests else []
+        plan.outcome.unreadable, claims, plan.workspace.dirty_in(layout.DECISIONS) if plan.outcome.requests else []
     )
 
 
@@ -34,7 +34,7 @@ def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Rep
     workspace, stored = plan.workspace, plan.workspace.stored
     pages = [path for path in written if layout.is_page(path) or path.startswith(layout.ARCHIVE)]
     report = Report(
-        sources=list(plan.start.sources),
+        sources=list(plan.outcome.sources),
         created=[page for page in pages if written[page] is not None and not stored.exists(page)],
         updated=[page for page in pages if written[page] is not None and stored.exists(page)],
         removed=[page for page in pages if written[page] is None],

@@ -3,13 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from wikic import clock, disk, git, layout, starters, storage
+from wikic.data import layout
+from wikic.data.schema import parse_schema
 from wikic.errors import UsageError
+from wikic.pipeline import starters
 from wikic.results import Report
-from wikic.schema import parse_schema
+from wikic.stages.base import LogEntry
 from wikic.stages.index import empty_index
-from wikic.stages.log import code, log
-from wikic.workspace import Changes, encode
+from wikic.stages.log import code, with_entry
+from wikic.storage import clock, disk, git, journal
+from wikic.workspace.overlay import Changes, encode
 
 
 def initialise(
@@ -19,7 +22,7 @@ def initialise(
     if root.exists() and not root.is_dir():
         raise UsageError(f"{root} is a file. Name a folder for the wiki.")
     starters.schema_text(template, domain, language, False)  # A wrong name should leave no folder behind.
-    with storage.locked(root):
+    with journal.locked(root):
         report, existing = Report(), read(layout.SCHEMA)
         made = repository and existing is None and git.make_repository(root)
         text = starters.schema_text(template, domain, language, made) if existing is None else existing
@@ -34,10 +37,10 @@ def initialise(
             changes[".gitattributes"] = attributes
         if changes or read(layout.LOG) is None:
             lines = [f"Added: {', '.join(map(code, changes))}"] if changes else []
-            changes |= log(read, clock.today(), "init", domain or "wiki", lines)
+            changes |= with_entry(read, clock.today(), LogEntry("init", domain or "wiki", lines))
         old = {path: disk.read_file(root, path) for path in changes}
-        storage.commit(root, {path: encode(content) for path, content in changes.items()}, old, "init", undoable=False)
-        storage.make_folders(root, starters.FOLDERS if existing is None else ())
+        journal.commit(root, {path: encode(content) for path, content in changes.items()}, old, "init", undoable=False)
+        journal.make_folders(root, starters.FOLDERS if existing is None else ())
         if changes and schema.autocommit:
             report.warnings += filter(None, [git.commit(root, changes, "init: create the wiki")])
     report.created = sorted(path for path in changes if old[path] is None)

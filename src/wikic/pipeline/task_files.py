@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from wikic import disk, storage
 from wikic.errors import UsageError
-from wikic.models import batch
+from wikic.llm import batch
 from wikic.pipeline.tasks import Refusal, Tasks
+from wikic.storage import disk, journal
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ def write(tasks: Tasks, out: str, max_requests: int, max_bytes: int) -> TaskFile
     first = disk.user_path(out)
     names = _names(first / "tasks.jsonl" if first.is_dir() or not (first.suffix or first.exists()) else first)
     written = []
-    with storage.write_errors(first):
+    with journal.write_errors(first):
         for part, file in zip(batch.split(lines, max_requests, max_bytes), names, strict=False):
             if file.exists() and not (file.is_file() and _is_ours(file)):
                 raise UsageError(f"{file} exists, and is not a file of tasks. Name another file.")
-            storage.write_atomically(file, b"".join(part))
+            journal.write_atomically(file, b"".join(part))
             written.append(str(file))
         while (stale := next(names)).is_file() and _is_ours(stale):
             stale.unlink()

@@ -11,17 +11,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from wikic import disk, layout, storage
-from wikic.catalog import open_catalog
-from wikic.claims import BUILTIN
-from wikic.models.batch import Result, Task, call_id, make_task
-from wikic.models.calls import BadReply, Call, pack
-from wikic.models.requests import Request
-from wikic.options import Options
+from wikic.data import layout
+from wikic.data.claims import BUILTIN
+from wikic.llm.batch import Result, Task, call_id, make_task
+from wikic.llm.calls import BadReply, Call, pack
+from wikic.llm.options import Options
+from wikic.llm.requests import Request
 from wikic.pipeline import driver
 from wikic.pipeline.plan import COMPILE, make_plan
 from wikic.results import Report, Usage
-from wikic.workspace import Workspace
+from wikic.storage import disk, journal
+from wikic.storage.catalog import open_catalog
+from wikic.workspace.overlay import Workspace
 
 AGENT = "agent"
 """Who answers are credited to when no model is named."""
@@ -100,7 +101,7 @@ def _has_builtin_work(workspace: Workspace) -> bool:
     return any(extraction and extraction.origin.by == BUILTIN for extraction in extractions)
 
 
-class _Desk:
+class _OpenTasks:
     """The open tasks of one model, with the wiki's lock held."""
 
     def __init__(self, root: Path, workspace: Workspace, ledger: _Ledger, options: Options) -> None:
@@ -120,7 +121,7 @@ class _Desk:
 
     def plan(self) -> None:
         while True:
-            plan = make_plan(self.root, self.workspace, COMPILE, self.inputs, self._hopeless())
+            plan = make_plan(self.workspace, COMPILE, self.inputs, self._hopeless())
             requests = plan.outcome.requests
             calls = [part for call in pack(requests, self.ledger.window) for part in self._parts(call)]
             too_large = [call.requests[0] for call in calls if not call.fits(self.ledger.window)]
@@ -183,14 +184,14 @@ class _Desk:
 
 
 @contextmanager
-def _opened(root: Path, options: Options, choose: Callable[[list[_Ledger]], _Ledger]) -> Iterator[_Desk]:
+def _opened(root: Path, options: Options, choose: Callable[[list[_Ledger]], _Ledger]) -> Iterator[_OpenTasks]:
     disk.require_wiki(root)
-    with storage.locked(root), open_catalog(root) as catalog:
+    with journal.locked(root), open_catalog(root) as catalog:
         ledgers = _load(root)
         ledger = choose(ledgers)
-        yield _Desk(root, Workspace(catalog), ledger, options)
+        yield _OpenTasks(root, Workspace(catalog), ledger, options)
         kept = [ledger, *(other for other in ledgers if other.model != ledger.model)]
-        storage.write_atomically(root / _LEDGERS, json.dumps([vars(each) for each in kept]).encode())
+        journal.write_atomically(root / _LEDGERS, json.dumps([vars(each) for each in kept]).encode())
 
 
 def _of_model(ledgers: list[_Ledger], options: Options) -> _Ledger:
@@ -203,25 +204,25 @@ def hand_out(root: Path, options: Options, limit: int | None = None, upgrade: bo
         ledger = _of_model(ledgers, options)
         return replace(ledger, window=options.context_window, upgrade=upgrade, verify=options.verify)
 
-    with _opened(root, options, choose) as desk:
-        return Tasks(desk.ledger.model, len(desk.calls), desk.hand_out(limit), desk.is_ready)
+    with _opened(root, options, choose) as tasks:
+        return Tasks(tasks.ledger.model, len(tasks.calls), tasks.hand_out(limit), tasks.is_ready)
 
 
-def _take_round(desk: _Desk, results: list[Result], submission: Submission) -> list[Result]:
+def _take_round(tasks: _OpenTasks, results: list[Result], submission: Submission) -> list[Result]:
     """Take the results for the tasks that are open. Returns the rest, which a later round may need."""
     later, refused = [], {}
     for result in results:
-        if (call := desk.find(result.id)) is None:
+        if (call := tasks.find(result.id)) is None:
             later.append(result)
-        elif not desk.is_open(call):
+        elif not tasks.is_open(call):
             submission.ignored += 1
-        elif problem := desk.take(call, result):
+        elif problem := tasks.take(call, result):
             refused[result.id] = (call, problem, result.too_large)
         else:
             submission.accepted += 1
             refused.pop(result.id, None)
     submission.refused += [
-        Refusal(name, why) for name, (call, why, cut) in refused.items() if cut or desk.is_open(call)
+        Refusal(name, why) for name, (call, why, cut) in refused.items() if cut or tasks.is_open(call)
     ]
     return later
 
@@ -236,15 +237,15 @@ def take_back(root: Path, options: Options, results: Iterable[Result], review: b
         named = _of_model(ledgers, options)
         return next((each for each in (named, *ledgers) if any(result.id in each.calls for result in left)), named)
 
-    with _opened(root, options, choose) as desk:
-        while len(later := _take_round(desk, left, submission)) < len(left):
+    with _opened(root, options, choose) as tasks:
+        while len(later := _take_round(tasks, left, submission)) < len(left):
             left = later
-            desk.plan()
-        unknown = [result.id for result in left if result.id not in desk.ledger.calls]
+            tasks.plan()
+        unknown = [result.id for result in left if result.id not in tasks.ledger.calls]
         submission.ignored += len(left) - len(unknown)
         reason = "no open task has this id. It is for another wiki, or its source has changed"
         submission.refused += [Refusal(name, reason) for name in dict.fromkeys(unknown)]
-        submission.pending = len(desk.calls)
-    if not desk.is_waiting:
-        submission.report = driver.run(root, COMPILE, desk.options, replace(desk.mode, review=review))
+        submission.pending = len(tasks.calls)
+    if not tasks.is_waiting:
+        submission.report = driver.run(root, COMPILE, tasks.options, replace(tasks.mode, review=review))
     return submission

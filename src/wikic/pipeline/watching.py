@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.errors import UsageError, WikicError
-from wikic.options import Options
+from wikic.llm.options import Options
 from wikic.pipeline.driver import run
 from wikic.pipeline.plan import COMPILE
 from wikic.results import Report
+from wikic.storage import disk
 
 Listing = dict[str, tuple[int, int]]
 

@@ -1,1 +1,1 @@
-"""Finding things in a wiki and answering questions from it."""
+"""The search index and its ranking."""

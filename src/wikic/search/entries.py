@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wikic.language.words import is_cjk
 from wikic.markdown.inline import sentence_gap
-from wikic.markdown.words import is_cjk
 
 _PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their)\b|[它他她其该]")
 

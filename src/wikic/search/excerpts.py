@@ -1,19 +1,20 @@
 """`read`: a file or one of its sections, a part at a time."""
 
-from wikic import clock, disk, layout
+from wikic.data import layout
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import one_line
 from wikic.markdown.links import FOOTNOTE, link_key
-from wikic.postings import page_title
-from wikic.search.index import Filter, Index
+from wikic.search.index import Filter, SearchIndex
 from wikic.search.library import Library
 from wikic.search.results import Excerpt
 from wikic.search.tokens import name_key
+from wikic.storage import clock, disk
+from wikic.workspace.postings import page_title
 
 
-def _paths(index: Index, name: str) -> list[str]:
+def _paths(index: SearchIndex, name: str) -> list[str]:
     """The files that a path, file name, title or alias may mean. Only the best kind of match counts."""
     for path in (name, f"{name}.md"):
         hidden = any(part.startswith(".") for part in path.split("/"))
@@ -36,7 +37,7 @@ def _paths(index: Index, name: str) -> list[str]:
     return [path for path, rank in ranks.items() if rank == min(ranks.values())]
 
 
-def locate(library: Library, name: str) -> tuple[Index, str] | None:
+def locate(library: Library, name: str) -> tuple[SearchIndex, str] | None:
     """The user's own wiki comes first."""
     for index in library.indexes:
         paths = _paths(index, name) if name else []
@@ -47,7 +48,7 @@ def locate(library: Library, name: str) -> tuple[Index, str] | None:
     return None
 
 
-def split_address(library: Library, address: str) -> tuple[Index, str, str]:
+def split_address(library: Library, address: str) -> tuple[SearchIndex, str, str]:
     """The file and section of `PAGE#Section`. A name may have a `#` of its own, as `C#` does."""
     name = one_line(address).removeprefix("kb://").removeprefix("./")
     name = name[2:-2].partition("|")[0] if name.startswith("[[") and name.endswith("]]") else name

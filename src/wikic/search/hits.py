@@ -3,13 +3,13 @@
 from itertools import islice
 
 from wikic.markdown.inline import one_line, shorten, width
+from wikic.search.bm25 import Ranked, best_of_each, standing
 from wikic.search.entries import Statement, gap
 from wikic.search.index import ARCHIVED, File, Filter
 from wikic.search.library import Library
 from wikic.search.question import Question, parse
 from wikic.search.ranking import rank
 from wikic.search.results import Hit
-from wikic.search.scoring import Ranked, best_of_each, standing
 from wikic.search.tokens import tokens
 
 SNIPPET = 240
@@ -70,7 +70,7 @@ def _status(library: Library, file: File) -> str:
     if file.retired:
         return ARCHIVED
     if file.kind == "answer" and file.index.layer is None:
-        from wikic.search.saved import status_of
+        from wikic.query.saved import status_of
 
         return status_of(library, file)
     return file.status

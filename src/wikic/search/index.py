@@ -9,13 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikic.options import Progress
+from wikic.llm.options import Progress
 from wikic.search.entries import Overruled, Place, Statement, meaning
 from wikic.search.scan import changed_folders
 from wikic.search.tokens import tokens
 
 if TYPE_CHECKING:
-    from wikic.workspace import Workspace
+    from wikic.workspace.overlay import Workspace
 
 ARCHIVED = "archived"
 
@@ -52,7 +52,7 @@ class Filter:
 
 @dataclass(frozen=True)
 class File:
-    index: "Index"
+    index: "SearchIndex"
     id: int
     path: str
     key: str
@@ -125,7 +125,7 @@ def any_of(phrases: Iterable[str]) -> str:
     return "(" + " OR ".join(f'"{phrase}"' for phrase in phrases) + ")"
 
 
-class Index:
+class SearchIndex:
     """`layer` is None for the user's own wiki."""
 
     def __init__(self, root: Path, db: sqlite3.Connection, layer: str | None) -> None:
@@ -136,7 +136,7 @@ class Index:
     def workspace(self) -> "Workspace":
         """The files themselves, for exact quotes."""
         from wikic.search.parsing import Files
-        from wikic.workspace import Workspace
+        from wikic.workspace.overlay import Workspace
 
         return Workspace(Files(self.root))
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from wikic import layout
+from wikic.data import layout
+from wikic.data.records import Source
+from wikic.language.names import split_qualifier
+from wikic.llm.options import Progress
 from wikic.markdown.links import link_key
-from wikic.markdown.names import split_qualifier
-from wikic.options import Progress
-from wikic.records import Source
 from wikic.search.entries import Entry, Section, meaning
 from wikic.search.parsing import Files, read_entry
 from wikic.search.scan import Folder
 from wikic.search.tokens import name_key, tokens
-from wikic.workspace import decode
+from wikic.workspace.overlay import decode
 
 _TABLES = """
     CREATE TABLE IF NOT EXISTS stamps (folder TEXT, path TEXT, stamp TEXT, PRIMARY KEY (folder, path)) WITHOUT ROWID;

@@ -9,11 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from wikic import disk, layout
+from wikic.data import layout
 from wikic.errors import UsageError, WikicError
-from wikic.markdown.words import language_of
-from wikic.options import Progress
-from wikic.search.index import Index
+from wikic.language.words import language_of
+from wikic.llm.options import Progress
+from wikic.search.index import SearchIndex
+from wikic.storage import disk
 from wikic.version import __version__
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ _PATIENCE = 600
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Layers:
     """Where to search. `embeddings` names the model for semantic search, which is off without one."""
 
     root: Path
@@ -54,10 +55,10 @@ class Shelf:
         if not (self.has_own and disk.is_writable(self.root)):
             return None
         if not (self.root / layout.CACHE / ".gitignore").exists():
-            from wikic import storage
+            from wikic.storage import journal
 
-            with storage.write_errors(self.root):
-                storage.cache_folder(self.root)
+            with journal.write_errors(self.root):
+                journal.cache_folder(self.root)
         return self.root / layout.CACHE / name
 
     def index_file(self, root: Path) -> Path | None:
@@ -68,8 +69,8 @@ class Shelf:
 class Library:
     """Rarity is counted over all layers together, which makes their scores comparable."""
 
-    def __init__(self, shelf: Shelf, indexes: list[Index]) -> None:
-        self.shelf, self.indexes = shelf, indexes
+    def __init__(self, layers: Layers, indexes: list[SearchIndex]) -> None:
+        self.layers, self.indexes = layers, indexes
         self.size = sum(index.totals[0] for index in indexes)
         self.mean_length = max(1.0, sum(index.totals[1] for index in indexes) / max(1, self.size))
         self._counts: dict[str, int] = {}
@@ -95,11 +96,11 @@ def _connect(stack: ExitStack, name: str) -> sqlite3.Connection:
     return stack.enter_context(closing(sqlite3.connect(name, timeout=_PATIENCE, isolation_level=None, uri=True)))
 
 
-def _in_memory(stack: ExitStack, root: Path, layer: str | None, progress: Progress | None) -> Index:
+def _in_memory(stack: ExitStack, root: Path, layer: str | None, progress: Progress | None) -> SearchIndex:
     """Where nothing can be written, the wiki's own index serves as it is, or as the start of one in memory."""
-    index = Index(root, _connect(stack, ":memory:"), layer)
+    index = SearchIndex(root, _connect(stack, ":memory:"), layer)
     with suppress(sqlite3.Error):
-        stored = Index(
+        stored = SearchIndex(
             root, _connect(stack, f"{(root / layout.CACHE).as_uri()}/search-{_FORMAT}.sqlite?mode=ro"), layer
         )
         if stored.db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
@@ -110,30 +111,30 @@ def _in_memory(stack: ExitStack, root: Path, layer: str | None, progress: Progre
     return index
 
 
-def _open(stack: ExitStack, shelf: Shelf, root: Path, stored: bool) -> Index:
-    layer = None if root == shelf.root else str(root)
-    file = shelf.index_file(root) if stored else None
+def _open(stack: ExitStack, layers: Layers, root: Path, stored: bool) -> SearchIndex:
+    layer = None if root == layers.root else str(root)
+    file = layers.index_file(root) if stored else None
     if file is None:
-        return _in_memory(stack, root, layer, shelf.progress)
-    index = Index(root, _connect(stack, file.as_uri()), layer)
+        return _in_memory(stack, root, layer, layers.progress)
+    index = SearchIndex(root, _connect(stack, file.as_uri()), layer)
     if not index.is_current():
-        index.sync(shelf.progress)
+        index.sync(layers.progress)
     return index
 
 
-def consult(shelf: Shelf, work: Callable[[Library], T]) -> T:
+def consult(layers: Layers, work: Callable[[Library], T]) -> T:
     """Do some reading, on indexes that are up to date and stay as they are. A damaged one is made again."""
     problem: Exception | None = None
     for stored in (True, True, False):
         try:
             with ExitStack() as stack:
-                indexes = [_open(stack, shelf, root, stored) for root in shelf.roots]
+                indexes = [_open(stack, layers, root, stored) for root in layers.roots]
                 for index in indexes:
                     index.db.execute("BEGIN")
-                return work(Library(shelf, indexes))
+                return work(Library(layers, indexes))
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
             problem = error
-            for file in filter(None, map(shelf.index_file, shelf.roots)):
+            for file in filter(None, map(layers.index_file, layers.roots)):
                 with suppress(OSError):
                     file.unlink()
     raise WikicError(f"The search index cannot be built ({problem}). It needs a Python whose SQLite has FTS5.")

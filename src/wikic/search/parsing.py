@@ -7,22 +7,24 @@ from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from wikic import disk, labels, layout
-from wikic.claims import Claim
+from wikic.data import layout
+from wikic.data.claims import Claim
+from wikic.data.records import Line, Record
 from wikic.errors import WikicError
+from wikic.language import labels
+from wikic.language.sentences import Sentence, read_sentences
+from wikic.language.words import content
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, plain, width
 from wikic.markdown.links import link_key
-from wikic.markdown.sentences import Sentence, read_sentences
 from wikic.markdown.units import Unit, split_units
-from wikic.markdown.words import content
-from wikic.postings import page_title, split_backlinks
-from wikic.records import Line, Record
 from wikic.search.entries import Entry, Overruled, Place, Section, Statement
-from wikic.stages.answers import current_memory, quotes_of
-from wikic.stages.authorship import author
-from wikic.stages.pages import line_keys, read_edits
-from wikic.workspace import Hit, Workspace
+from wikic.stages.recheck import current_memory, quotes_of
+from wikic.storage import disk
+from wikic.workspace.authorship import author
+from wikic.workspace.overlay import Hit, Workspace
+from wikic.workspace.pages import line_keys, read_edits
+from wikic.workspace.postings import page_title, split_backlinks
 
 SHORTEST_PASSAGE = 400
 LONGEST_PASSAGE = 2000

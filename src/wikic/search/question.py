@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from wikic.markdown.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, words
+from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, words
 from wikic.search.library import Library
 from wikic.search.tokens import joined, pairs, parts, sequence, term
 

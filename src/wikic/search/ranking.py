@@ -1,10 +1,10 @@
 """Ranking passages: by their words, by their meaning if that is on, then by how they connect to the best ones."""
 
+from wikic.search.bm25 import Ranked, Scorer, standing
 from wikic.search.graph import spread
 from wikic.search.index import Filter, any_of
 from wikic.search.library import Library
 from wikic.search.question import Question
-from wikic.search.scoring import Ranked, Scorer, standing
 
 POOL = 60
 MEANING = 0.6
@@ -39,8 +39,8 @@ def rank(library: Library, question: Question, only: Filter, wanted: int = 10) -
     scorer = Scorer(library, question, only)
     if question.known:
         _gather(scorer, wanted)
-    if library.shelf.embeddings and question.weights:
-        _add_meaning(scorer, library.shelf.embeddings)
+    if library.layers.embeddings and question.weights:
+        _add_meaning(scorer, library.layers.embeddings)
     if question.known and scorer.best():
         spread(scorer)
     return scorer.best()

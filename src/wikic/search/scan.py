@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikic import disk, layout
+from wikic.data import layout
+from wikic.storage import disk
 
 _SETTLING_NS = 20_000_000
 _SKIPPED = frozenset(["node_modules", "__pycache__", "site-packages"])

@@ -16,7 +16,7 @@ from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
-from wikic import layout
+from wikic.data import layout
 from wikic.errors import ModelError
 from wikic.search.index import Filter, Passage
 from wikic.search.library import Library
@@ -35,7 +35,7 @@ _REMEDY = "Check WIKIC_EMBEDDINGS_URL or OPENAI_BASE_URL and the model's name, o
 
 def _client() -> Any:
     """A server of its own gets a key of its own, never the one for OPENAI_BASE_URL."""
-    from wikic.models.chat import connect
+    from wikic.llm.chat import connect
 
     url = os.environ.get("WIKIC_EMBEDDINGS_URL", "").strip()
     if not url:
@@ -81,10 +81,10 @@ def _signs(vector: Sequence[float]) -> bytes:
 
 def _open(library: Library, name: str) -> sqlite3.Connection:
     """A read-only wiki's vectors are copied to memory, where new ones can join them."""
-    file = library.shelf.cache(name)
+    file = library.layers.cache(name)
     db = sqlite3.connect(file or ":memory:", timeout=60)
     if file is None:
-        address = f"{(library.shelf.root / layout.CACHE / name).as_uri()}?mode=ro"
+        address = f"{(library.layers.root / layout.CACHE / name).as_uri()}?mode=ro"
         with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as stored:
             stored.backup(db)
     return db
@@ -119,8 +119,8 @@ def _nearest(
     # Vectors of another size are from another model that went by this name.
     missing = list({p[2]: p for p in passages if len(signs.get(p[2], b"")) != len(signs[asked])}.values())
     for done in range(0, len(missing), BATCH):
-        if library.shelf.progress:
-            library.shelf.progress("Embedding", done, len(missing))
+        if library.layers.progress:
+            library.layers.progress("Embedding", done, len(missing))
         batch = missing[done : done + BATCH]
         signs |= _keep(db, embedder, {digest: index.passages([one])[0].meaning for index, one, digest in batch})
     own, vector = int.from_bytes(signs[asked]), _vector(db, asked)
@@ -138,7 +138,7 @@ def nearest(library: Library, model: str, text: str, only: Filter, wanted: int) 
         with closing(_open(library, name)) as db:
             return _nearest(db, embedder, library, text, only, wanted)
     except sqlite3.DatabaseError:
-        if file := library.shelf.cache(name):
+        if file := library.layers.cache(name):
             file.unlink(missing_ok=True)
         with closing(sqlite3.connect(file or ":memory:", timeout=60)) as db:
             return _nearest(db, embedder, library, text, only, wanted)

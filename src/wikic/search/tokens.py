@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from wikic.language.words import STOPWORDS, is_cjk, stem, words
 from wikic.markdown.inline import CJK
-from wikic.markdown.words import STOPWORDS, is_cjk, stem, words
 
 CHINESE_NAMES = ("nr", "ns", "nt", "nz")  # The parts of speech of people, places, bodies and other names.
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wikic import git, layout
-from wikic.stages.ingest import is_temporary
+from wikic.data import layout
+from wikic.stages.ingest.intake import is_temporary
+from wikic.storage import git
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

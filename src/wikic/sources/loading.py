@@ -13,15 +13,16 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from wikic import disk, git, layout
+from wikic.data import layout
 from wikic.errors import SourceError
-from wikic.options import Progress
+from wikic.llm.options import Progress
 from wikic.results import SourceResult
 from wikic.sources import addresses, folders, streams
 from wikic.sources.policy import Policy
 from wikic.sources.readers import read
 from wikic.sources.text import Origin
-from wikic.stages.ingest import Incoming, dropped_identity, is_plain_text
+from wikic.stages.ingest.intake import Incoming, dropped_identity, is_plain_text
+from wikic.storage import disk, git
 
 if TYPE_CHECKING:
     from wikic.sources.fetching import Fetcher

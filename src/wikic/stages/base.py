@@ -1,12 +1,24 @@
 """What every stage is given, and what it gives back."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from wikic.models.requests import NoReplies, Replies, Reply, Request
-from wikic.workspace import Changes, Diagnostic
+from wikic.llm.requests import NoReplies, Replies, Reply, Request
+from wikic.results import SourceResult
+from wikic.stages.ingest.intake import Incoming
+from wikic.workspace.overlay import Changes, Diagnostic, Workspace
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """What the log says of an operation. `subject` is plain text and `lines` are Markdown."""
+
+    action: str
+    subject: str
+    lines: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -16,6 +28,9 @@ class Inputs:
     With no `model`, the built-in compiler runs. `upgrade` says which finished work the model does again:
     what the built-in compiler made, or all that is stale. `verify` asks the model for a second opinion.
     `memo` keeps finished extractions from one round of requests to the next.
+
+    `git_versions` gives a conflicted page's ancestor, our version and theirs, where git still knows them.
+    `convert` reads a file in raw/ that is not text. `entry` is what the log is to say.
     """
 
     today: str
@@ -24,6 +39,9 @@ class Inputs:
     upgrade: Literal["", "built-in", "stale"] = ""
     verify: bool = False
     memo: dict[object, "Outcome"] = field(default_factory=dict)
+    git_versions: Callable[[str], list[str]] = lambda page: []
+    convert: Callable[[str, bytes], Incoming] | None = None
+    entry: LogEntry | None = None
 
 
 @dataclass
@@ -31,6 +49,7 @@ class Outcome:
     """`requests` are those still unanswered. Whatever waits for them is missing from `changes`.
 
     `waiting` lists, for each page that could not be written, the raw files whose claims it lacks.
+    `sources` are those that the stage took in, and `unreadable` the files in raw/ that it could not, with why.
     """
 
     changes: Changes = field(default_factory=dict)
@@ -38,6 +57,8 @@ class Outcome:
     requests: list[Request[Any]] = field(default_factory=list)
     rejected: int = 0
     waiting: dict[str, list[str]] = field(default_factory=dict)
+    sources: list[SourceResult] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
 
     def ask(self, inputs: Inputs, request: Request[T]) -> Reply[T] | None:
         """The reply if it has arrived. If not, the request is noted."""
@@ -52,3 +73,8 @@ class Outcome:
         self.requests += other.requests
         self.rejected += other.rejected
         self.waiting |= other.waiting
+        self.sources += other.sources
+        self.unreadable |= other.unreadable
+
+
+Stage = Callable[[Workspace, Inputs], Outcome]

@@ -2,20 +2,22 @@
 
 import re
 
-from wikic import labels, layout
+from wikic.data import layout
+from wikic.language import labels
 from wikic.markdown import frontmatter
-from wikic.markdown.entries import ENTRY, TOTAL, is_entry
+from wikic.markdown.index_lines import ENTRY, TOTAL, is_entry
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import mask
-from wikic.stages.pages import link_target
-from wikic.templating import template
-from wikic.workspace import Changes, Workspace
+from wikic.markdown.templating import template
+from wikic.stages.base import Inputs, Outcome
+from wikic.workspace.overlay import Workspace
+from wikic.workspace.pages import link_target
 
 _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory"]
 
 
 def empty_index(language: str) -> str:
-    return template("layouts/index.md.j2").render(word=lambda words: labels.label(words, language))
+    return template("markdown/templates/index.md.j2").render(word=lambda words: labels.label(words, language))
 
 
 def _entries(workspace: Workspace) -> dict[str, str]:
@@ -147,7 +149,7 @@ def _sections(lines: list[str]) -> list[list[str]]:
     return sections
 
 
-def index(workspace: Workspace) -> Changes:
+def index(workspace: Workspace, inputs: Inputs) -> Outcome:
     old, language = workspace.read(layout.INDEX), workspace.schema.language
     text = old if old and old.strip() else empty_index(language)
     blank = "\r" if "\r\n" in text else ""
@@ -165,4 +167,4 @@ def index(workspace: Workspace) -> Changes:
             _add(section, added, ours, blank, section is sections[-1])
         text = "".join(f"{line}\n" for section in _without_emptied(sections, _sections(before)) for line in section)
     text = TOTAL.sub(rf"\g<1>{len(entries)}", text, count=1)
-    return {} if text == old else {layout.INDEX: text}
+    return Outcome({} if text == old else {layout.INDEX: text})

@@ -1,12 +1,13 @@
 """Log: one entry an operation, appended to log.md, which is rotated each year."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from wikic import layout
+from wikic.data import layout
 from wikic.markdown.inline import escape, one_line, shorten
-from wikic.templating import template
-from wikic.workspace import Changes
+from wikic.markdown.templating import template
+from wikic.stages.base import Inputs, LogEntry, Outcome
+from wikic.workspace.overlay import Changes, Workspace
 
 _ENTRY = re.compile(r"^## \[(\d{4})-\d\d-\d\d\]", re.M)
 _TITLE = "# Log\n"
@@ -17,8 +18,12 @@ def code(text: str) -> str:
     return f"`{one_line(text).replace('`', chr(39))}`"
 
 
-def log(read: Callable[[str], str | None], today: str, action: str, subject: str, lines: Sequence[str] = ()) -> Changes:
-    """`subject` is plain text and `lines` are Markdown. `read` gives a file of the wiki."""
+def log(workspace: Workspace, inputs: Inputs) -> Outcome:
+    return Outcome(with_entry(workspace.read, inputs.today, inputs.entry) if inputs.entry else {})
+
+
+def with_entry(read: Callable[[str], str | None], today: str, added: LogEntry) -> Changes:
+    """The log files with one more entry. `read` gives a file of the wiki."""
     text, changes = read(layout.LOG) or _TITLE, Changes()
     entries = list(_ENTRY.finditer(text))
     if entries and entries[0][1] < today[:4]:
@@ -29,8 +34,10 @@ def log(read: Callable[[str], str | None], today: str, action: str, subject: str
         text = kept + "".join(years.pop(today[:4], []))
         for year, moved in years.items():
             changes[f"log-{year}.md"] = _appended(read(f"log-{year}.md") or f"# Log {year}\n", "".join(moved))
-    subject = escape(shorten(one_line(subject), 160)) or "wiki"
-    entry_text = template("layouts/log-entry.md.j2").render(date=today, action=action, subject=subject, lines=lines)
+    subject = escape(shorten(one_line(added.subject), 160)) or "wiki"
+    entry_text = template("markdown/templates/log-entry.md.j2").render(
+        date=today, action=added.action, subject=subject, lines=added.lines
+    )
     return changes | {layout.LOG: _appended(text, entry_text)}
 
 

@@ -1,32 +1,29 @@
 """Taking in what happened to the files since the last compile: git merges, moves and new names."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-from wikic import layout
-from wikic.claims import Extraction
-from wikic.codec import MARKERS
+from wikic.data import layout
+from wikic.data.claims import Extraction
+from wikic.data.codec import MARKERS
+from wikic.data.records import Record, Rendering
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
+from wikic.markdown.conflict_markers import sides
 from wikic.markdown.edits import Alignment, align
-from wikic.markdown.heads import with_typed_keys
 from wikic.markdown.inline import plain
-from wikic.markdown.markers import sides
 from wikic.markdown.merge import common_part, merge_page, with_units
-from wikic.postings import parse_meta
-from wikic.records import Record, Rendering
-from wikic.workspace import Changes, Workspace
+from wikic.markdown.merge_frontmatter import with_typed_keys
+from wikic.stages.base import Inputs, Outcome
+from wikic.workspace.overlay import Changes, Workspace
+from wikic.workspace.postings import parse_meta
 
 
 def conflicted(workspace: Workspace) -> list[str]:
     return [path for path, _ in workspace.lookup("conflict")]
 
 
-def settle_conflicts(workspace: Workspace, stages: Mapping[str, list[str]]) -> Changes:
-    """Resolve git's conflicts in our files, keeping both sides' claims and edits.
-
-    `stages` has each conflicted page's ancestor, our version and theirs, where git still knows them.
-    """
+def settle_conflicts(workspace: Workspace, inputs: Inputs) -> Outcome:
+    """Resolve git's conflicts in our files, keeping both sides' claims and edits."""
     changes: Changes = {}
     for path in conflicted(workspace):
         text, owner = workspace.read(path) or "", workspace.owner(path)
@@ -43,8 +40,8 @@ def settle_conflicts(workspace: Workspace, stages: Mapping[str, list[str]]) -> C
             changes[path] = parsed
         elif owner and (record := workspace.record(owner)):
             bases = [rendering.text for rendering in record.renderings if rendering.path == path]
-            changes[path] = _both_sides(path, text, bases, stages.get(path, []))
-    return changes
+            changes[path] = _both_sides(path, text, bases, inputs.git_versions(path) if layout.is_page(path) else [])
+    return Outcome(changes)
 
 
 def _one_rendering_each(record: Record) -> Record:
@@ -115,7 +112,7 @@ def _refuse_double_edits(path: str, ours: Alignment, theirs: Alignment, rendered
             )
 
 
-def follow_people(workspace: Workspace) -> Changes:
+def follow_people(workspace: Workspace, inputs: Inputs) -> Outcome:
     """Keep up with pages that a person renamed, moved or gave new names."""
     changes: Changes = {}
     touched = sorted(path for path in workspace.dirty if layout.is_page(path) and path not in workspace.changes)
@@ -134,7 +131,7 @@ def follow_people(workspace: Workspace) -> Changes:
                     layout.record_path(old): None,
                     layout.record_path(page): replace(record, renderings=moved),
                 }
-    return changes
+    return Outcome(changes)
 
 
 def _with_typed_names(record: Record, base: str, text: str) -> Record:

@@ -2,7 +2,7 @@
 
 import threading
 
-from wikic import layout
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.files import Files, stamps
 from wikic.export.site.routes import Site

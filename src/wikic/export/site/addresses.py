@@ -3,8 +3,8 @@
 import posixpath
 from urllib.parse import quote
 
-from wikic import layout
-from wikic.markdown.names import slug
+from wikic.data import layout
+from wikic.language.names import slug
 
 
 def of_file(path: str) -> str:

@@ -8,16 +8,16 @@ from html import escape
 
 from markupsafe import Markup
 
-from wikic.claims import Claim
+from wikic.data.claims import Claim
 from wikic.export.evidence import Evidence, Note, Statement
 from wikic.export.site import addresses, excerpts, prose
 from wikic.export.site.excerpts import Row
 from wikic.export.site.linking import Linking
 from wikic.export.site.prose import Swap
 from wikic.export.site.wording import Words
+from wikic.language.names import fold
 from wikic.markdown.inline import plain
-from wikic.markdown.names import fold
-from wikic.stages.authorship import author
+from wikic.workspace.authorship import author
 
 _TITLE = re.compile(r"\s*# +(.*)")
 _UNCHECKED = {"person": "Written by a person, and not checked.", "agent": "Written by an agent, and not checked."}

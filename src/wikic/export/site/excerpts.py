@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from wikic.claims import Claim
+from wikic.data.claims import Claim
 from wikic.export.documents import Raw
-from wikic.markdown.sentences import read_sentences
+from wikic.language.sentences import read_sentences
 
 CONTEXT = 140
 MOST_LINES = 12

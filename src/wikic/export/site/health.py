@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from wikic import layout
+from wikic.data import layout
 from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
 from wikic.export.documents import INLINE_NOTE, Page
@@ -13,7 +13,7 @@ from wikic.lint.findings import SEVERITIES, Finding, LintReport
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import plain, shorten
 from wikic.markdown.links import find_links
-from wikic.pipeline import held
+from wikic.pipeline import reviews
 from wikic.results import Review
 from wikic.stages.compile.conflicts import CONFLICT
 
@@ -87,12 +87,12 @@ class Health:
     def _reviews(self) -> list[Review]:
         workspace = self._contents.workspace
         try:
-            waiting = held.waiting(workspace)
+            waiting = reviews.waiting(workspace)
         except WikicError as error:
             self.review_error = str(error)
             return []
         if self._contents.local:
-            return [held.describe(workspace, review) for review in waiting]
+            return [reviews.describe(workspace, review) for review in waiting]
         public = (r for r in waiting if not is_private(self._contents, r.action, " ".join(r.files)))
         return [Review(review.id, review.action, review.subject, review.date, "") for review in public]
 

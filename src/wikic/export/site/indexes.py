@@ -5,13 +5,13 @@ import re
 from functools import cached_property
 from urllib.parse import quote
 
-from wikic import labels
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, printable, without_comments
 from wikic.export.site import addresses
 from wikic.export.site.wording import Words
+from wikic.language import labels
+from wikic.language.words import STOPWORDS
 from wikic.markdown.links import FOOTNOTE, labels_only
-from wikic.markdown.words import STOPWORDS
 
 PART_SIZE = 1_000_000
 _NOT_PROSE = re.compile(r"^ {0,3}\[\^[^\]\n]*\]:.*|\A\s*# .*|^[ \t|:-]+$|^ {0,3}(?:```|~~~).*|\^\[[^\]\n]*\]", re.M)

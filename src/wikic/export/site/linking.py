@@ -5,7 +5,7 @@ import re
 from html import escape
 from urllib.parse import unquote, urlsplit
 
-from wikic import layout
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.site import addresses
 from wikic.export.site.wording import Words

@@ -18,9 +18,9 @@ from markdown_it.token import Token
 from wikic.export.documents import INLINE_NOTE, printable
 from wikic.export.site import addresses, technical
 from wikic.export.site.sanitise import Tag, clean
+from wikic.language.sentences import LABELLED
 from wikic.markdown.inline import CJK
 from wikic.markdown.links import FOOTNOTE, Link, find_links
-from wikic.markdown.sentences import LABELLED
 from wikic.markdown.spans import blank, verbatim
 
 # Punctuation at both ends, so that emphasis opens and closes beside it as it would beside a bracket.

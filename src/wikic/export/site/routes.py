@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from wikic import layout
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.evidence import Evidence
@@ -19,8 +19,8 @@ from wikic.export.site.indexes import Indexes
 from wikic.export.site.linking import Linking, is_media
 from wikic.export.site.neighbours import neighbourhood
 from wikic.export.site.wording import Words
+from wikic.language.sentences import sentence_spans
 from wikic.markdown.inline import shorten
-from wikic.markdown.sentences import sentence_spans
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "

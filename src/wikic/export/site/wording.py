@@ -1,7 +1,7 @@
 """The site's own words, in English and Chinese. In English, `one|many` gives both numbers."""
 # ruff: noqa: E501 - a phrase and its translation read best on one line
 
-from wikic import labels
+from wikic.language import labels
 
 _CHINESE = {
     "Skip to the content": "跳到正文",

@@ -4,14 +4,14 @@ import re
 import sys
 from collections.abc import Iterator
 
-from wikic import layout
+from wikic.data import layout
 from wikic.lint.findings import ERROR, WARNING
 from wikic.lint.rule import Problem, rule
+from wikic.lint.secrets import find_secrets
 from wikic.lint.survey import Survey
 from wikic.lint.text import Text
-from wikic.markdown.markers import conflicts
-from wikic.markdown.scripts import find_scripts
-from wikic.markdown.secrets import find_secrets
+from wikic.markdown.active_content import find_scripts
+from wikic.markdown.conflict_markers import conflicts
 from wikic.markdown.spans import mask
 
 _HOMES = re.compile(r"/(?:home|Users|root|mnt|media|run/media|Volumes)/")

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from wikic.language.names import mentions
 from wikic.lint.findings import INFO, WARNING
 from wikic.lint.likeness import loose
 from wikic.lint.rule import Problem, rule
 from wikic.markdown.inline import one_line, shorten
-from wikic.markdown.names import mentions
 
 if TYPE_CHECKING:
     from wikic.lint.survey import Survey

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from wikic.language.names import fold
 from wikic.lint.findings import ERROR, INFO, WARNING
 from wikic.lint.rule import Edit, Problem, rule
 from wikic.lint.text import Text, iso_date
 from wikic.markdown import frontmatter
-from wikic.markdown.names import fold
 
 _OPENING = re.compile(r"\ufeff?(\s*)---[ \t]*\r?\n\s*[\w-]+[ \t]*:")
 _DATES = ("created", "updated", "expires", "stale_after")

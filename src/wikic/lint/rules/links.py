@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
-from wikic import labels, layout
+from wikic.data import layout
+from wikic.language import labels
+from wikic.language.words import language_of
 from wikic.lint.facts import BACKLINK, CITATION, EMBED, HEAD, OURS, Ref
 from wikic.lint.findings import ERROR, INFO, WARNING
 from wikic.lint.likeness import loose
@@ -15,8 +17,7 @@ from wikic.lint.survey import Survey
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.links import Link, find_links, link_key, wikilink
-from wikic.markdown.words import language_of
-from wikic.postings import backlinks_span
+from wikic.workspace.postings import backlinks_span
 
 _BLOCK_ID = re.compile(r"\^([A-Za-z0-9-]+)[ \t\r]*$", re.M)
 _HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"'\n]+)|\{#([\w-]+)""")

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from wikic import layout
+from wikic.data import layout
+from wikic.data.records import Source
 from wikic.lint.facts import CITATION
 from wikic.lint.findings import ERROR, WARNING
 from wikic.lint.footnotes import footnote_problems
 from wikic.lint.rule import Problem, rule
 from wikic.lint.rules.links import did_you_mean, repointed
 from wikic.lint.survey import Survey
-from wikic.records import Source
 
 _NOT_TEXT = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|svg|avif|bmp|zip|t?gz|tar|7z|mp[34]|m4a|wav|mov|webm|lock)$")
 _FILE = re.compile(r"(?:\.{0,2}/)*raw[/\\]|[^/:\\]+/[^:]*\.md$")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import chain
 
-from wikic import labels, layout
+from wikic.data import layout
+from wikic.language import labels
 from wikic.lint.findings import INFO, WARNING
 from wikic.lint.likeness import Pair, alike, title_words
 from wikic.lint.rule import Problem, rule

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-from wikic import layout
+from wikic.data import layout
+from wikic.language.names import slug
 from wikic.markdown.links import Link, replace_links
-from wikic.markdown.names import slug
 from wikic.markdown.spans import mask
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin

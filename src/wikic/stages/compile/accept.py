@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from wikic.claims import LEAD, Claim, Rejection, Subject
-from wikic.labels import spellings
+from wikic.data.claims import LEAD, Claim, Rejection, Subject
+from wikic.data.schema import COMPARISON, Schema
+from wikic.language.figures import values, without_figures
+from wikic.language.labels import spellings
+from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
+from wikic.language.sentences import Sentence
+from wikic.language.words import content, language_of
+from wikic.llm.kinds import Extracted, NamedSubject, StatedClaim
 from wikic.markdown.inline import one_line, plain, width
-from wikic.markdown.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
-from wikic.markdown.sentences import Sentence
-from wikic.markdown.words import content, language_of
-from wikic.models.builtin.chinese import is_clause
-from wikic.models.builtin.extraction import Quoted
-from wikic.models.builtin.lexicon import is_generic
-from wikic.models.builtin.subjects import defined_title, title_names
-from wikic.models.kinds import Extracted, NamedSubject, StatedClaim
-from wikic.schema import COMPARISON, Schema
-from wikic.stages.compile.check import fault, is_near_copy
+from wikic.stages.compile.builtin.chinese import is_clause
+from wikic.stages.compile.builtin.extraction import Quoted
+from wikic.stages.compile.builtin.lexicon import is_generic
+from wikic.stages.compile.builtin.subjects import defined_title, title_names
 from wikic.stages.compile.document import Document
-from wikic.stages.compile.figures import values, without_figures
+from wikic.verify.check import fault, is_near_copy
 
 _LONGEST_EVIDENCE = 4
 _ATTACHED = 5

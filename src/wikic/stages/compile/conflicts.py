@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 from math import inf
 
+from wikic.data.records import Group
+from wikic.language.figures import Figure, figures, normalise, values, with_figures_as
+from wikic.language.measures import ABOUT, OVER, UNDER, size
+from wikic.language.names import mentions
+from wikic.language.negation import is_negated, without_negation
+from wikic.language.words import STOPWORDS, content, likeness, stem, turning_words, words
 from wikic.markdown.inline import CJK
-from wikic.markdown.names import mentions
-from wikic.markdown.words import STOPWORDS, content, likeness, stem, turning_words, words
-from wikic.models.builtin.lexicon import class_of
-from wikic.records import Group
-from wikic.stages.compile.figures import Figure, figures, normalise, values, with_figures_as
-from wikic.stages.compile.measures import ABOUT, OVER, UNDER, size
-from wikic.stages.compile.polarity import is_negated, without_negation
+from wikic.stages.compile.builtin.lexicon import class_of
 from wikic.stages.compile.topics import Fact
 
 CONFLICT, HISTORY = "conflict", "history"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wikic import layout
+from wikic.data import layout
+from wikic.language.sentences import Sentence, read_sentences
+from wikic.language.words import estimate_tokens, language_of
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, plain, shorten
-from wikic.markdown.sentences import Sentence, read_sentences
-from wikic.markdown.words import estimate_tokens, language_of
 
 CHUNK_TOKENS = 2400
 

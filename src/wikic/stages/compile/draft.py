@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from wikic.claims import LEAD
-from wikic.labels import DETAILS
-from wikic.markdown.names import mentions
-from wikic.markdown.words import content
-from wikic.models.builtin.lexicon import POINTING
-from wikic.records import Line
-from wikic.schema import PageType
-from wikic.stages.compile.check import equivalent, gist
-from wikic.stages.compile.figures import values, without_figures
+from wikic.data.claims import LEAD
+from wikic.data.records import Line
+from wikic.data.schema import PageType
+from wikic.language.figures import values, without_figures
+from wikic.language.labels import DETAILS
+from wikic.language.names import mentions
+from wikic.language.words import content
+from wikic.stages.compile.builtin.lexicon import POINTING
 from wikic.stages.compile.topics import Fact
+from wikic.verify.check import equivalent, gist
 
 QUOTED_LEAD = 3
 _AFTER_THE_NAME = re.compile(

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from wikic import layout
-from wikic.claims import BUILTIN, Claim, Extraction, Origin, Rejection
+from wikic.data import layout
+from wikic.data.claims import BUILTIN, Claim, Extraction, Origin, Rejection
+from wikic.data.records import Source
+from wikic.data.schema import Schema
+from wikic.language.sentences import Sentence
+from wikic.language.words import language_name
+from wikic.llm.kinds import EXTRACT, VERIFY, Extracted
+from wikic.llm.requests import Request
 from wikic.markdown.inline import plain
-from wikic.markdown.sentences import Sentence
-from wikic.markdown.words import language_name
-from wikic.models.builtin import extraction as builtin
-from wikic.models.kinds import EXTRACT, VERIFY, Extracted
-from wikic.models.requests import Request
-from wikic.records import Source
-from wikic.schema import Schema
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.accept import Accepted, ChunkChecker, accept_quoted
+from wikic.stages.compile.builtin import extraction as builtin
 from wikic.stages.compile.document import Document, body_hash, chunks, halves, read_document
-from wikic.workspace import Diagnostic, Workspace
+from wikic.workspace.overlay import Diagnostic, Workspace
 
 GUIDANCE_CHARACTERS = 4000
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from wikic.markdown.names import fold
-from wikic.models.builtin.lexicon import calling_of
+from wikic.language.names import fold
+from wikic.stages.compile.builtin.lexicon import calling_of
 from wikic.stages.compile.topics import Mention
 
 # Sources that are further apart than this on a birth mean two people. Nearer, they disagree about one.

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from wikic.claims import LEAD, Rejection
-from wikic.labels import DETAILS
+from wikic.data.claims import LEAD, Rejection
+from wikic.data.records import Group, Line
+from wikic.language.figures import values, without_figures
+from wikic.language.labels import DETAILS
+from wikic.language.names import fold, split_qualifier
+from wikic.language.words import content, estimate_tokens, likeness
+from wikic.llm.kinds import VERIFY, WRITE, Written, WrittenSentence
+from wikic.llm.requests import Payload, Request
 from wikic.markdown.inline import plain, width
-from wikic.markdown.names import fold, split_qualifier
-from wikic.markdown.words import content, estimate_tokens, likeness
-from wikic.models.kinds import VERIFY, WRITE, Written, WrittenSentence
-from wikic.models.requests import Payload, Request
-from wikic.records import Group, Line
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.check import covers, fault, is_near_copy
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, is_plausible
 from wikic.stages.compile.draft import Draft
-from wikic.stages.compile.figures import values, without_figures
+from wikic.verify.check import covers, fault, is_near_copy
 
 BATCH_TOKENS = 1800
 NEAREST = 8

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from wikic import layout
-from wikic.claims import BUILTIN
-from wikic.markdown.names import fold, split_qualifier
-from wikic.markdown.words import content, likeness
-from wikic.models.builtin.lexicon import class_of
-from wikic.models.kinds import SAME
-from wikic.models.requests import Request
-from wikic.records import Decision
+from wikic.data import layout
+from wikic.data.claims import BUILTIN
+from wikic.data.records import Decision
+from wikic.language.names import fold, split_qualifier
+from wikic.language.words import content, likeness
+from wikic.llm.kinds import SAME
+from wikic.llm.requests import Request
 from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.builtin.lexicon import class_of
 from wikic.stages.compile.namesakes import birth, born_apart, by_spelling, callings_differ
 from wikic.stages.compile.topics import Mention, Topic
-from wikic.workspace import Workspace
+from wikic.workspace.overlay import Workspace
 
 
 def _affected_keys(workspace: Workspace, inputs: Inputs) -> set[str]:

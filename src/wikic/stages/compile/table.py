@@ -2,17 +2,17 @@
 
 from itertools import product
 
-from wikic.claims import LEAD, Rejection
+from wikic.data.claims import LEAD, Rejection
+from wikic.data.records import Line
+from wikic.language.figures import values, without_figures
+from wikic.language.names import fold, has_cjk, mentions
+from wikic.language.words import STOPWORDS, content, is_cjk, stem, tagged, words
+from wikic.llm.kinds import TABLE, Tabled
+from wikic.llm.requests import Payload, Request
 from wikic.markdown.inline import plain, width
-from wikic.markdown.names import fold, has_cjk, mentions
-from wikic.markdown.words import STOPWORDS, content, is_cjk, stem, tagged, words
-from wikic.models.kinds import TABLE, Tabled
-from wikic.models.requests import Payload, Request
-from wikic.records import Line
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.check import fault
-from wikic.stages.compile.figures import values, without_figures
 from wikic.stages.compile.topics import Fact, Topic
+from wikic.verify.check import fault
 
 CLAIMS_A_COLUMN = 12
 ROWS = 8

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from wikic.claims import Claim, Extraction, Origin, Subject
-from wikic.markdown.names import fold, mentions
-from wikic.schema import COMPARISON, Schema
+from wikic.data.claims import Claim, Extraction, Origin, Subject
+from wikic.data.schema import COMPARISON, Schema
+from wikic.language.names import fold, mentions
 
 
 @dataclass(frozen=True)

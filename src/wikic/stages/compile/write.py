@@ -3,32 +3,34 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from wikic import layout
-from wikic.claims import BUILTIN, Rejection
-from wikic.labels import DETAILS
+from wikic.data import layout
+from wikic.data.claims import BUILTIN, Rejection
+from wikic.data.records import Cited, Evidence, Group, Head, Line, Record
+from wikic.language.labels import DETAILS
+from wikic.language.names import slugs, split_qualifier
+from wikic.language.words import language_name
 from wikic.markdown import frontmatter
 from wikic.markdown.links import link_key
-from wikic.markdown.names import slugs, split_qualifier
-from wikic.markdown.words import language_name
-from wikic.records import Cited, Evidence, Group, Head, Line, Record
-from wikic.stages import pages
-from wikic.stages.absorb import absorb
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.accept import comparison_name
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, find_groups
 from wikic.stages.compile.draft import Draft
 from wikic.stages.compile.extract import GUIDANCE_CHARACTERS
 from wikic.stages.compile.prose import Prose
+from wikic.stages.compile.resolve import resolve
 from wikic.stages.compile.table import column_facts, quoted_table, written_table
 from wikic.stages.compile.topics import Fact, Topic
-from wikic.workspace import Diagnostic, Workspace
+from wikic.workspace import pages
+from wikic.workspace.absorb import absorb
+from wikic.workspace.overlay import Diagnostic, Workspace
 
 ALIASES = 10
 TAGS = 6
 
 
-def write(workspace: Workspace, inputs: Inputs, topics: list[Topic]) -> Outcome:
-    outcome = Outcome()
+def write(workspace: Workspace, inputs: Inputs) -> Outcome:
+    topics, outcome = resolve(workspace, inputs)
+    workspace = workspace.apply(outcome.changes)
     for topic in topics:
         for other in topic.pages[1:]:
             absorbed = absorb(workspace, topic.pages[0], other)

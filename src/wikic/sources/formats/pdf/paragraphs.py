@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from wikic.language.sentences import sentence_spans
 from wikic.markdown.inline import one_line, width
-from wikic.markdown.sentences import sentence_spans
 from wikic.sources import markup
 from wikic.sources.formats.pdf.lines import GAP, Line, Page
 

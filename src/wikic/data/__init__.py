@@ -1,0 +1,1 @@
+"""The data of a wiki: where its files are, its schema, and what `_meta/` records."""

@@ -1,0 +1,207 @@
+"""What `_meta/` records about sources, pages and decisions."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wikic.data import layout
+from wikic.data.claims import Rejection
+from wikic.data.codec import dump_lines, load_lines
+
+
+@dataclass(frozen=True)
+class Version:
+    raw: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """A URL or file, with every version of it that was ingested.
+
+    `id` is a hash of the canonical URL or resolved path, and `label` is the URL or the file's name.
+    `removed` is the tombstone. `fetched` is the hash of the bytes that the current version was read
+    from, and `validators` are the HTTP headers, as "Name: value", that can tell whether they changed.
+    """
+
+    id: str
+    label: str
+    current: str
+    removed: bool = False
+    fetched: str = ""
+    validators: tuple[str, ...] = ()
+    versions: tuple[Version, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return layout.source_path(self.id)
+
+    def dump(self) -> str:
+        return dump_lines(source=[replace(self, versions=())], version=self.versions)
+
+    @classmethod
+    def load(cls, text: str) -> "Source":
+        parts = load_lines(text, source=Source, version=Version)
+        source: Source = parts["source"][0]
+        return replace(source, versions=parts["version"])
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A choice about subjects that later compiles keep to.
+
+    `merge`: the first key is the second. `same`: whether a key's two kinds are one thing, "yes" or "no".
+    `archive`: the key gets no new page. `compare`: the key is a comparison of the keys in `value`.
+    `adopt`: these raw files were there before wikic, and are compiled only when asked.
+    """
+
+    kind: str
+    keys: tuple[str, ...]
+    value: str = ""
+
+    @property
+    def path(self) -> str:
+        name = "" if self.kind == "adopt" else "\n".join(self.keys[:1] if self.kind == "merge" else self.keys)
+        return f"{layout.DECISIONS}{self.kind}-{layout.digest(name, 12)}.json"
+
+    def dump(self) -> str:
+        return dump_lines(decision=[self])
+
+    @classmethod
+    def load(cls, text: str) -> "Decision":
+        decision: Decision = load_lines(text, decision=Decision)["decision"][0]
+        return decision
+
+
+@dataclass(frozen=True)
+class Head:
+    """What a page is about. `keys` are the folded names filed under it, its own first.
+
+    `typed_names` are the title and aliases that a person gave it. `named` means that they chose the title.
+    An `adopted` page was there before its record, and we only add a section to it.
+    `compares` holds the keys of a comparison's subjects, `columns` their titles, and `basis` a hash of
+    the claims that its table was made from. `struck` are the ids of claims that a person overruled and
+    that no rendering holds at present, so that they stay overruled if their source comes back.
+    """
+
+    title: str
+    type: str
+    keys: tuple[str, ...]
+    language: str
+    created: str
+    updated: str
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    typed_names: tuple[str, ...] = ()
+    named: bool = False
+    adopted: bool = False
+    compares: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    basis: str = ""
+    compilers: tuple[str, ...] = ()
+    struck: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A raw file that a page rests on."""
+
+    raw: str
+    title: str
+    family: str
+    published: str = ""
+    ingested: str = ""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One place that makes a claim."""
+
+    claim: str
+    raw: str
+    lines: tuple[int, int]
+    passage: int
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence of a page, or its summary, a table cell or a block, with the ids of its claims.
+
+    `by` names the model that wrote it, and is empty when it is a claim in its own words.
+    `form` is a claim's form, or "summary", or "cell". A cell's row is `section` and its column `heading`.
+    Neighbours with the same `paragraph` stand together.
+    """
+
+    text: str
+    claims: tuple[str, ...]
+    section: str
+    by: str = ""
+    form: str = "prose"
+    heading: str = ""
+    paragraph: str = ""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Claims that give different figures for one thing: a "conflict", or its "history"."""
+
+    kind: str
+    claims: tuple[str, ...]
+    by: str = ""
+
+
+@dataclass(frozen=True)
+class Rendering:
+    """A page or sub-page as we last wrote it, without anything that a person typed."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Record:
+    """The contents of a file in `_meta/pages/`."""
+
+    head: Head
+    lines: tuple[Line, ...] = ()
+    groups: tuple[Group, ...] = ()
+    sources: tuple[Cited, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    rejected: tuple[Rejection, ...] = ()
+    renderings: tuple[Rendering, ...] = ()
+
+    @cached_property
+    def places(self) -> dict[str, list[Evidence]]:
+        """Evidence by claim id."""
+        grouped: dict[str, list[Evidence]] = {}
+        for evidence in self.evidence:
+            grouped.setdefault(evidence.claim, []).append(evidence)
+        return grouped
+
+    def evidence_of(self, line: Line) -> list[Evidence]:
+        return [evidence for claim in line.claims for evidence in self.places.get(claim, ())]
+
+    def dump(self) -> str:
+        return dump_lines(
+            page=[self.head],
+            sentence=self.lines,
+            group=self.groups,
+            source=self.sources,
+            evidence=self.evidence,
+            rejected=self.rejected,
+            rendering=self.renderings,
+        )
+
+    @classmethod
+    def load(cls, text: str) -> "Record":
+        heads, *rest = load_lines(
+            text,
+            page=Head,
+            sentence=Line,
+            group=Group,
+            source=Cited,
+            evidence=Evidence,
+            rejected=Rejection,
+            rendering=Rendering,
+        ).values()
+        return cls(heads[0], *rest)

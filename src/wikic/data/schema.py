@@ -1,0 +1,168 @@
+"""SCHEMA.md, the wiki's only configuration."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from wikic.data import layout
+from wikic.data.taxonomy import read_taxonomy
+from wikic.errors import UsageError
+from wikic.language.labels import spellings
+from wikic.language.names import fold, slug
+from wikic.language.words import language_code
+from wikic.markdown import frontmatter
+from wikic.markdown.blocks import blocks, heading_text
+from wikic.markdown.inline import plain
+
+COMPARISON = "comparison"
+
+_TYPES_HEADING = re.compile(r"page types|页面类型", re.I)
+_DOMAIN_HEADING = re.compile(r"^domain|领域", re.I)
+_CHINESE_TYPES = {"实体": "entity", "概念": "concept", "对比": COMPARISON, "比较": COMPARISON}
+_THRESHOLDS = {"min_sources": 1, "min_claims": 1, "min_links": 0, "max_lines": 20}
+
+
+@dataclass(frozen=True)
+class PageType:
+    """A kind of page. `sections` maps each heading to a note on what belongs under it."""
+
+    name: str
+    folder: str
+    description: str
+    sections: dict[str, str]
+
+    def section(self, wanted: str) -> str | None:
+        """The section of that name, in either language."""
+        return next((name for name in self.sections if fold(wanted) in map(fold, spellings(name))), None)
+
+    @property
+    def first_section(self) -> str:
+        return next(iter(self.sections))
+
+
+DEFAULT_TYPES = {
+    "entity": PageType(
+        "entity",
+        "entities",
+        "A person, organisation, place, product or work.",
+        {"Overview": "", "History": ""},
+    ),
+    "concept": PageType("concept", "concepts", "An idea, method or phenomenon.", {"Overview": "", "History": ""}),
+    COMPARISON: PageType(COMPARISON, "comparisons", "Two or more subjects side by side.", {"Overview": ""}),
+}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`language` is "" when pages follow their sources. `settings` is the whole frontmatter."""
+
+    domain: str = ""
+    guidance: str = ""
+    language: str = ""
+    types: dict[str, PageType] = field(default_factory=lambda: dict(DEFAULT_TYPES))
+    tags: dict[str, str] = field(default_factory=dict)
+    min_sources: int = 2
+    min_claims: int = 3
+    min_links: int = 2
+    max_lines: int = 200
+    autocommit: bool = False
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def page_type(self, name: str) -> PageType:
+        """The type of that name. One that the schema does not have is a concept."""
+        return self.types.get(_CHINESE_TYPES.get(name, name.strip().lower()), self.types["concept"])
+
+    def allowed_tags(self, tags: Iterable[str]) -> tuple[str, ...]:
+        """Those of the tags that the taxonomy has, as it spells them and in its order."""
+        wanted = {fold(tag) for tag in tags}
+        return tuple(tag for tag in self.tags if fold(tag) in wanted)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when anything that steers the reading of sources does.
+
+        Wikis store it, so the text that is hashed is spelled out here and does not follow the names in the code.
+        """
+        types = ", ".join(
+            f"{key!r}: PageType(name={t.name!r}, folder={t.folder!r}, "
+            f"description={t.description!r}, sections={t.sections!r})"
+            for key, t in self.types.items()
+        )
+        return layout.digest(f"({self.guidance!r}, {self.language!r}, {{{types}}}, {self.tags!r})", 12)
+
+
+def parse_schema(text: str) -> Schema:
+    document = frontmatter.parse(text)
+    if document.error:
+        raise UsageError(f"The frontmatter of SCHEMA.md is not valid YAML: {document.error}. Mend it and retry.")
+    layout.require_known_format(_number(document, "format", 1))
+    thresholds: dict[str, Any] = {
+        key: _number(document, key, least) for key, least in _THRESHOLDS.items() if document.text(key)
+    }
+    language = language_code(document.text("language"))
+    body = document.body.replace("\r\n", "\n")
+    parts = _parts(body)
+    prose = [
+        f"{title}: {words}" if title else words
+        for title, part in parts
+        if not _TYPES_HEADING.search(title) and not read_taxonomy(f"## {title}\n{part}")
+        if (words := plain(re.sub(r"(?s)<!--.*?-->|```.*?```", "", part)))
+    ]
+    return Schema(
+        domain=next((plain(part) for title, part in parts if _DOMAIN_HEADING.search(title)), ""),
+        guidance="\n".join(prose),
+        language="" if language == "auto" else language,
+        types=_page_types("\n".join(part for title, part in parts if _TYPES_HEADING.search(title))),
+        tags=read_taxonomy(body),
+        autocommit=document.flag("autocommit"),
+        settings=document.meta,
+        **thresholds,
+    )
+
+
+def _number(document: frontmatter.Document, key: str, least: int) -> int:
+    value = document.text(key) or str(least)
+    if not re.fullmatch(r"\d{1,9}", value) or int(value) < least:
+        raise UsageError(f"SCHEMA.md has `{key}: {value}`. Make it a whole number, {least} or more.")
+    return int(value)
+
+
+def _parts(body: str, level: int = 2) -> list[tuple[str, str]]:
+    """The text under each heading of a level. The first part, before any, has no title."""
+    headings = [block for block in blocks(body) if block.kind == "heading" and block.level <= level]
+    ends = [*(block.start for block in headings), len(body)]
+    return [("", body[: ends[0]])] + [
+        (heading_text(body, block) if block.level == level else "", body[block.end : end])
+        for block, end in zip(headings, ends[1:], strict=True)
+    ]
+
+
+def _page_types(text: str) -> dict[str, PageType]:
+    """The three standard types, as changed or added to by `### name (folder/)` and its bullets."""
+    types = dict(DEFAULT_TYPES)
+    for title, part in _parts(text, 3):
+        named = re.match(r"`?([\w -]*\w)`?\s*(?:[(（]`?([^()（）`/]+)/`?[)）])?", title)
+        if not named:
+            continue
+        name = _CHINESE_TYPES.get(named[1], slug(re.sub(r"(?i) pages?$", "", named[1])))
+        standard = DEFAULT_TYPES.get(name)
+        sections: dict[str, str] = {}
+        description = []
+        for block in blocks(part):
+            words = plain(part[block.content : block.end])
+            if block.kind == "item":
+                heading, *note = re.split("[:：]", words, maxsplit=1)
+                sections[heading.strip()] = "".join(note).strip()
+            elif block.kind == "paragraph":
+                description.append(words)
+        plural = re.sub(r"(?<=[^aeiou])y$", "ie", name) + "s" if name.isascii() else name
+        folder = slug(named[2]) if named[2] else standard.folder if standard else plural
+        if f"{folder}/" in (layout.RAW, layout.QUERIES, layout.MEMORY):
+            if name in ("query", "memory"):
+                continue
+            raise UsageError(f"SCHEMA.md puts {name} pages in {folder}/, which is reserved. Name another folder.")
+        default = (standard or DEFAULT_TYPES[COMPARISON]).sections
+        types[name] = PageType(name, folder, " ".join(description), sections or default)
+    return types

@@ -1,0 +1,120 @@
+"""Calls and their results as lines of OpenAI's Batch JSONL format, which vLLM's batch runner reads too."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from wikic.data.layout import digest
+from wikic.llm.calls import Call
+from wikic.llm.chat import OVERFLOW
+
+MAX_REQUESTS = 50_000
+MAX_BYTES = 200_000_000
+URL = "/v1/chat/completions"
+
+_THROTTLED = re.compile(r"rate.limit|enqueued|token_limit_exceeded|per min", re.I)
+
+
+@dataclass(frozen=True)
+class Task:
+    """One call for a model. `about` lists the files that wait for it, and `problem` is why its last answer failed."""
+
+    id: str
+    kind: str
+    about: list[str]
+    messages: list[dict[str, str]]
+    schema: dict[str, Any]
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """What came back for a task: a reply's `text`, or an `error`. `mark` tells a repeat from a new attempt."""
+
+    id: str
+    text: str = ""
+    error: str | None = None
+    too_large: bool = False
+    mark: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+def call_id(call: Call) -> str:
+    return f"{call.kind.name}-{digest(' '.join(request.key for request in call.requests), 16)}"
+
+
+def make_task(call: Call, problem: str | None) -> Task:
+    *earlier, last = call.messages
+    again = f"\n\nYour last try failed: {problem}. Reply with the JSON object only." if problem else ""
+    messages = [*earlier, {**last, "content": last["content"] + again}]
+    about = sorted({request.about for request in call.requests})
+    return Task(call_id(call), call.kind.name, about, messages, call.schema, problem)
+
+
+def request_line(task: Task, model: str) -> bytes:
+    """No temperature is set: reasoning models refuse one, and a batch cannot learn that from a first call."""
+    form = {"type": "json_schema", "json_schema": {"name": task.kind, "strict": True, "schema": task.schema}}
+    body = {"model": model, "messages": task.messages, "response_format": form}
+    line = json.dumps({"custom_id": task.id, "method": "POST", "url": URL, "body": body}, ensure_ascii=False)
+    # Readers that split at Unicode's line ends would cut a line at these.
+    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line).encode() + b"\n"
+
+
+def split(lines: Iterable[bytes], max_requests: int, max_bytes: int) -> Iterator[list[bytes]]:
+    """The lines of each file. There is always one file, if only an empty one."""
+    part: list[bytes] = []
+    size = 0
+    for line in lines:
+        if part and (len(part) >= max_requests or size + len(line) > max_bytes):
+            yield part
+            part, size = [], 0
+        part.append(line)
+        size += len(line)
+    yield part
+
+
+def answered(task: str, answer: object, mark: str = "") -> Result:
+    """An answer that is the reply itself, as JSON data or as text."""
+    text = answer if isinstance(answer, str) else json.dumps(answer)
+    return Result(task, text, mark=mark or digest(ascii(text), 12))
+
+
+def _dig(data: Any, *steps: str | int) -> Any:
+    for step in steps:
+        try:
+            data = data[step]
+        except (LookupError, TypeError):
+            return None
+    return data
+
+
+def read_line(line: bytes) -> Result:
+    """A line of a batch's output or error file, or `{"custom_id", "answer"}`. Raises ValueError for anything else."""
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError):
+        raise ValueError("it is not JSON") from None
+    task, mark = _dig(data, "custom_id") or _dig(data, "id"), digest(line.strip(), 12)
+    if not isinstance(task, str):
+        raise ValueError('it has no "custom_id"')
+    if "answer" in data:
+        return answered(task, data["answer"], mark)
+    if "response" not in data and "error" not in data:
+        raise ValueError("it is a request, not a result" if "body" in data else 'it has no "response" or "answer"')
+    body = _dig(data, "response", "body") or data.get("response")
+    choice = _dig(body, "choices", 0)
+    if choice is None:
+        error = data.get("error") or _dig(body, "error") or f"HTTP {_dig(data, 'response', 'status_code')}"
+        said = _dig(error, "message") or _dig(error, "error", "message") or error
+        too_large = OVERFLOW.search(str(error)) is not None and not _THROTTLED.search(str(error))
+        return Result(task, error=" ".join(str(said).split())[:200].rstrip("."), too_large=too_large, mark=mark)
+    text = _dig(choice, "message", "content")
+    text = text if isinstance(text, str) else ""
+    thought = "<think" in text or any(_dig(choice, "message", key) for key in ("reasoning", "reasoning_content"))
+    only_thought = thought and "{" not in text.rpartition("</think>")[2]
+    cut = _dig(choice, "finish_reason") == "length" and not only_thought
+    counts = [_dig(body, "usage", key) for key in ("prompt_tokens", "completion_tokens")]
+    return Result(task, text, None, cut, mark, *(count if isinstance(count, int) else 0 for count in counts))

@@ -1,0 +1,62 @@
+"""A question for a model, as data. Caching, resuming, estimates and batch files all follow from that."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar
+
+from wikic.data.layout import digest
+
+T = TypeVar("T")
+Payload = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    """A kind of request. Its prompt is `prompts/<name>.j2`, and a reply is an instance of the dataclass `shape`.
+
+    Raise `version` when the prompt changes enough for old replies to be stale. Up to `per_call` requests
+    share one call. `reply_tokens` is the size to expect of a reply, and `refine` gives JSON Schema
+    keywords by field name, such as `maxItems`, without which a weak model loops.
+    """
+
+    name: str
+    version: int
+    shape: type[T]
+    reply_tokens: Callable[[Payload], int]
+    refine: Callable[[list[Payload]], dict[str, Payload]] = lambda payloads: {}
+    per_call: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Request(Generic[T]):
+    """`about` is the path that waits for the reply. Requests share a call only if their `setting` is equal."""
+
+    kind: Kind[T]
+    payload: Payload
+    about: str
+    setting: Payload = field(default_factory=dict)
+
+    @cached_property
+    def key(self) -> str:
+        return digest(json.dumps([self.kind.name, self.kind.version, self.setting, self.payload], sort_keys=True), 32)
+
+
+@dataclass(frozen=True)
+class Reply(Generic[T]):
+    """`content` is None when the request was too large for the model, and must be asked in parts."""
+
+    content: T | None
+    by: str
+
+
+class Replies(Protocol):
+    """The replies that have arrived."""
+
+    def get(self, request: Request[T]) -> Reply[T] | None: ...
+
+
+class NoReplies:
+    def get(self, request: Request[T]) -> Reply[T] | None:
+        return None

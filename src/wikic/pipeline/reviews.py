@@ -1,0 +1,108 @@
+"""Operations that wait for a person's approval, each as one file in `_meta/reviews/`."""
+
+import base64
+import difflib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from wikic.data import layout
+from wikic.errors import ConflictError, UsageError, WikicError
+from wikic.results import Review
+from wikic.stages.base import Inputs
+from wikic.workspace.overlay import Changes, Workspace, decode
+
+# These follow from the rest, so they can be made again if the wiki has moved on.
+_DERIVED = (layout.INDEX, layout.RECORDS)
+
+
+@dataclass(frozen=True)
+class Held:
+    """`files` has each path's new contents, and `before` the hash of what they replace."""
+
+    id: str
+    action: str
+    subject: str
+    date: str
+    model: str | None
+    files: dict[str, bytes | None]
+    before: dict[str, str | None]
+
+    @property
+    def path(self) -> str:
+        return f"{layout.REVIEWS}{self.id}.json"
+
+
+def _stored(data: bytes | None) -> dict[str, str | list[str]]:
+    try:
+        return {} if data is None else {"lines": data.decode().split("\n")}
+    except UnicodeDecodeError:
+        return {"base64": base64.b64encode(data or b"").decode()}
+
+
+def hold(
+    workspace: Workspace, written: Mapping[str, bytes | None], action: str, subject: str, inputs: Inputs
+) -> tuple[str, Changes]:
+    files = {
+        path: {"before": layout.fingerprint(workspace.read_bytes(path)), **_stored(data)}
+        for path, data in written.items()
+    }
+    held = {"action": action, "subject": subject, "date": inputs.today, "model": inputs.model, "files": files}
+    text = json.dumps(held, ensure_ascii=False, indent=1) + "\n"
+    review = layout.digest(text, 6)
+    return review, {f"{layout.REVIEWS}{review}.json": text}
+
+
+def _load(workspace: Workspace, path: str) -> Held:
+    try:
+        held = json.loads(workspace.read(path) or "")
+        files = {
+            name: "\n".join(f["lines"]).encode()
+            if "lines" in f
+            else base64.b64decode(f["base64"])
+            if "base64" in f
+            else None
+            for name, f in held["files"].items()
+        }
+        before = {name: f["before"] for name, f in held["files"].items()}
+        review = path.removeprefix(layout.REVIEWS).removesuffix(".json")
+        loaded = Held(review, held["action"], held["subject"], held["date"], held["model"], files, before)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise WikicError(f"{path} is damaged. Delete it, and run the operation again.") from None
+    if any(part.startswith(".") or not part for name in files for part in name.replace("\\", "/").split("/")):
+        raise WikicError(f"{path} would write outside the wiki's own files. Delete it.")
+    return loaded
+
+
+def waiting(workspace: Workspace, wanted: str | None = None) -> list[Held]:
+    """Every review, or the one with an id."""
+    found = [
+        _load(workspace, path) for path in workspace.paths(layout.REVIEWS + (wanted or "")) if path.endswith(".json")
+    ]
+    if wanted and len(found) != 1:
+        raise UsageError(f"There is no review {wanted!r}. `wikic review` lists them.")
+    return sorted(found, key=lambda held: (held.date, held.id))
+
+
+def describe(workspace: Workspace, held: Held) -> Review:
+    """With a diff of what people read. The records behind the pages, and new raw files, are only named."""
+    diff = []
+    for path, data in held.files.items():
+        if path.startswith(layout.RAW):
+            diff.append(f"New file {path}\n")
+        elif not path.startswith(layout.META):
+            old, new = (text.splitlines(keepends=True) for text in (workspace.read(path) or "", decode(data or b"")))
+            diff += difflib.unified_diff(old, new, f"a/{path}", f"b/{path}")
+    return Review(held.id, held.action, held.subject, held.date, "".join(diff))
+
+
+def release(workspace: Workspace, held: Held) -> Changes:
+    """The held changes. If compiled pages have changed meanwhile, only what they are made from."""
+    moved = {path for path in held.files if layout.fingerprint(workspace.read_bytes(path)) != held.before[path]}
+    moved -= {path for path in moved if workspace.read_bytes(path) == held.files[path]} | {layout.INDEX}
+    after = workspace.apply(held.files)
+    derived = {p for p in held.files if p.startswith(_DERIVED) or workspace.owner(p) or after.owner(p)}
+    if stuck := sorted(moved - derived):
+        raise ConflictError(f"{stuck[0]} has changed since review {held.id} was held. Reject it and run it again.")
+    skipped = derived if moved else {layout.INDEX}
+    return {**{path: data for path, data in held.files.items() if path not in skipped}, held.path: None}

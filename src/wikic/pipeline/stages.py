@@ -1,0 +1,21 @@
+"""The pipeline: every stage, in the order in which it runs."""
+
+from wikic.stages.base import Stage
+from wikic.stages.compile.extract import extract, retire
+from wikic.stages.compile.write import write
+from wikic.stages.index import index
+from wikic.stages.ingest.dropped import adopt, take_dropped
+from wikic.stages.link.stage import link
+from wikic.stages.log import log
+from wikic.stages.recheck import recheck
+from wikic.stages.reconcile import follow_people, settle_conflicts
+
+# Before an operation's own changes: catch up with what git and people did to the files.
+RECONCILE: tuple[Stage, ...] = (settle_conflicts, follow_people, adopt)
+# Only in operations that compile pending sources.
+READ: tuple[Stage, ...] = (take_dropped, extract)
+BUILD: tuple[Stage, ...] = (retire, write, recheck, link, index)
+# Last, once the driver knows what the others changed.
+RECORD: tuple[Stage, ...] = (log,)
+
+STAGES = (*RECONCILE, *READ, *BUILD, *RECORD)

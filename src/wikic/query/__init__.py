@@ -1,0 +1,1 @@
+"""Answers, context packs and saved answers, from what search finds."""

@@ -1,0 +1,121 @@
+"""`context`: the sentences that bear on some text, within hard limits, for another program's prompt."""
+
+from dataclasses import replace
+
+from wikic.data import layout
+from wikic.markdown import frontmatter
+from wikic.markdown.inline import shorten
+from wikic.query.disputes import is_history, rivals
+from wikic.query.evidence import Evidence
+from wikic.query.findings import Finding, corrections_first
+from wikic.query.reminders import reminders
+from wikic.search.entries import gap
+from wikic.search.hits import focus
+from wikic.search.index import File
+from wikic.search.library import Library
+from wikic.search.results import AUTHORS, Context, Item
+from wikic.storage import disk
+from wikic.workspace.overlay import decode
+
+RELEVANT = 0.36  # The confidence that is needed where one place has more than SEVERAL of the words.
+SEVERAL = 1.25
+RELEVANT_ALONE = 0.6  # Where none has.
+NAMED = 0.6  # A file that is named with this certainty is relevant in any case.
+FLOOR = 0.33  # The share of the best score that a statement needs.
+IMPORTANT = 1.3
+
+Chosen = dict[Finding, str]
+"""Statements, each with the warning for its label if it is one side of several."""
+
+
+def _important(library: Library) -> set[str]:
+    """The types, categories and tags that `important:` lists in a schema."""
+    schemas = (decode(disk.read_file(index.root, layout.SCHEMA) or b"") for index in library.indexes)
+    return {name.casefold() for text in schemas for name in frontmatter.parse(text).items("important")}
+
+
+def _item(findings: list[Finding]) -> Item:
+    """One file's sentences in their order, with a mark where some are left out."""
+    ordered = sorted(findings, key=lambda f: f.position)
+    text = ""
+    previous: Finding | None = None
+    for finding in corrections_first(ordered):
+        statement = finding.statement
+        if statement.header and statement.header not in text:
+            text += "\n" * bool(text) + statement.header
+        if statement.header or "\n" in statement.text:
+            text += "\n" * bool(text)
+        elif previous:
+            text += gap(previous.statement, statement) if finding.follows(previous) else " … "
+        text, previous = text + statement.text, finding
+        text += f' (overrules "{shorten(statement.overrules, 160)}")' if statement.overrules else ""
+    first = findings[0]
+    overrules = next((f.statement.overrules for f in findings if f.statement.overrules), None)
+    origin = next(filter(None, (finding.origin for finding in findings)), None)
+    return Item(first.file.path, text, first.file.title, first.by, overrules, first.file.index.layer, origin)
+
+
+def _label(item: Item, disputed: set[str]) -> str:
+    author = "correction by a person" if item.overrules else AUTHORS.get(item.by)
+    web = item.origin and f"web: {shorten(item.origin, 80)}"
+    return f"[{'; '.join(filter(None, [item.path, author, *sorted(disputed), item.layer and 'base wiki', web]))}]"
+
+
+def _packed(chosen: Chosen) -> Context:
+    """What a person wrote is an item of its own, so that no label claims more than is so."""
+    groups: dict[tuple[File, str], list[Finding]] = {}
+    for finding in corrections_first(list(chosen)):
+        groups.setdefault((finding.file, finding.by), []).append(finding)
+    items = [_item(group) for group in groups.values()]
+    labels = (_label(item, {chosen[f] for f in group}) for item, group in zip(items, groups.values(), strict=True))
+    return Context("\n\n".join(f"{label} {item.text}" for label, item in zip(labels, items, strict=True)), items)
+
+
+def _candidates(evidence: Evidence) -> list[Finding]:
+    findings = evidence.findings
+    named = any(finding.ranked and finding.ranked.named >= NAMED for finding in findings)
+    several = any(evidence.relevance.count(finding.around) > SEVERAL for finding in findings[:20])
+    if not named and evidence.confidence() < (RELEVANT if several else RELEVANT_ALONE):
+        return []
+    important = _important(evidence.library)
+
+    def score(finding: Finding) -> float:
+        file = finding.file
+        favoured = finding.statement.overrules or important.intersection(
+            [file.type, file.category, *file.tags.split("\n")]
+        )
+        return finding.score * (IMPORTANT if favoured and finding.found else 1)
+
+    return sorted((f for f in findings if f.score >= FLOOR * findings[0].score), key=lambda f: -score(f))[:60]
+
+
+def _cut(chosen: Chosen, evidence: Evidence, max_chars: int) -> Context:
+    """The part that fits of a sentence that is too long alone."""
+    whole = _packed(chosen)
+    label = whole.text.removesuffix(whole.items[0].text)
+    if max_chars - len(label) < 20:
+        return Context("", [])
+    text = focus(whole.items[0].text, evidence.question, max_chars - len(label))
+    return Context(label + text, [replace(whole.items[0], text=text)])
+
+
+def context(library: Library, text: str, max_items: int, max_chars: int) -> Context:
+    """A disputed statement brings its other sides if they fit, and is labelled even if they do not."""
+    evidence = Evidence(library, text)
+    chosen: Chosen = {}
+    packed = Context("", [])
+    candidates = _candidates(evidence)
+    for finding in candidates[:1] + reminders(evidence) + candidates[1:]:
+        if chosen and (len(finding.text) + len(packed.text) > max_chars or any(map(finding.repeats, chosen))):
+            continue
+        sides = rivals(evidence, finding)
+        warning = "" if not sides else "changed over time" if is_history(sides[0]) else "sources disagree"
+        for added in filter(None, ([side for side in sides if not any(map(side.repeats, chosen))], [finding])):
+            tried = chosen | dict.fromkeys(added, warning)
+            larger = _packed(tried)
+            if len(larger.items) <= max_items and len(larger.text) <= max_chars:
+                chosen, packed = tried, larger
+                break
+        if not chosen:
+            return _cut({finding: warning}, evidence, max_chars)
+    return packed

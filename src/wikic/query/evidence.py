@@ -1,0 +1,87 @@
+"""The statements that bear on a question, best first, and how sure it is that they answer it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from wikic.query.corrections import Corrections
+from wikic.query.findings import Finding
+from wikic.query.namesakes import is_about_namesake, speaks_of_namesake
+from wikic.query.relevance import Relevance
+from wikic.query.weighing import Weigher
+from wikic.search.bm25 import best_of_each
+from wikic.search.index import File, Filter
+from wikic.search.library import Library
+from wikic.search.question import parse
+from wikic.search.ranking import rank
+from wikic.storage import clock
+
+PASSAGES = 12
+PASSAGES_OF_FILE = 40
+JOINED = 0.7  # What two connected places count for, against one that has the same words.
+MEANING = 0.1  # Added to nearness in meaning, to put it on the scale of coverage.
+
+
+class Evidence:
+    """All that a library has on one question. Saved answers are derived, and no part of it."""
+
+    def __init__(self, library: Library, text: str, kinds: tuple[str, ...] = ("page", "raw", "memory")) -> None:
+        self.library, self.question = library, parse(library, text)
+        self.only = Filter(clock.today(), kinds)
+        self.corrections = Corrections(library)
+        self._weigher = Weigher(self.question, self.corrections)
+
+    def _best_first(self, findings: Iterable[Finding]) -> list[Finding]:
+        return sorted(self.corrections.in_force(list(findings)), key=lambda finding: -finding.score)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        ranked = rank(self.library, self.question, self.only)[:PASSAGES]
+        ranked = [one for one in ranked if one.named or not self.question.is_slight]
+        files = {one.file: one.score for one in best_of_each(ranked)}
+        fits = ((one, (one.score + files[one.file]) / 2 / ranked[0].score) for one in ranked)
+        return self._best_first(found for one, fit in fits for found in self._weigher.weigh(one.passage, fit, one))
+
+    def in_file(self, file: File) -> list[Finding]:
+        passages = file.index.passages_of(file, PASSAGES_OF_FILE)
+        return self._best_first(found for passage in passages for found in self._weigher.weigh(passage))
+
+    @cached_property
+    def relevance(self) -> Relevance:
+        return Relevance(self.library, self.question)
+
+    @cached_property
+    def on_subject(self) -> list[Finding]:
+        """The findings, without those about something that only has a similar name."""
+        others = {p for p in {finding.passage for finding in self.findings} if is_about_namesake(self.question, p)}
+        kept = (finding for finding in self.findings if finding.passage not in others)
+        return [f for f in kept if not speaks_of_namesake(self.question, f.statement, f.found | f.passage.headed)]
+
+    def confidence(self, strict: bool = False) -> float:
+        """How much of the question one place has, or with less weight two that the graph connects.
+
+        If `strict`, a place that only names the subject counts for nothing, and nor does one about a namesake,
+        and a question about one thing must be met by one statement.
+        """
+        top = (self.on_subject if strict else self.findings)[:20]
+        named = {term for one in top if one.ranked and one.ranked.named for term in one.passage.counts[0]}
+        steps = self.relevance.has_steps(named)
+        in_file: dict[File, set[str]] = {}
+        for one in self.findings:
+            in_file.setdefault(one.file, set()).update(one.in_passage)
+
+        def judge(terms: set[str], one: Finding, two: Finding) -> float:
+            if strict and self.relevance.only_names(terms, named | one.passage.headed):
+                return 0.0
+            return self.relevance.confidence(terms, terms | one.in_passage, in_file[one.file] | in_file[two.file])
+
+        scores = [judge(one.said if strict and not steps else one.around, one, one) for one in top]
+        scores += [
+            JOINED * judge(one.around | two.around, one, two)
+            for one in (top[:3] if steps else ())
+            for two in top
+            if one.file != two.file and one.is_connected(two)
+        ]
+        # A passage that merely names the subject is near in meaning to every question about it.
+        meant = (one for one in top[:3] if not (strict and one.in_passage and not judge(one.in_passage, one, one)))
+        scores += [MEANING + one.ranked.nearness for one in meant if one.ranked and one.ranked.nearness]
+        return max(scores, default=0.0)

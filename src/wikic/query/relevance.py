@@ -1,0 +1,103 @@
+"""Judging how much of a question some terms cover, which tells an answer from the best of a bad lot."""
+
+from dataclasses import dataclass
+
+from wikic.language.words import CHINESE_STOP_CHARACTERS, is_cjk, tagged, words
+from wikic.search.library import Library
+from wikic.search.question import CHARACTER, MEASURES, Question, rarity, without_asking
+from wikic.search.tokens import CHINESE_NAMES, pairs, proper_names, term
+
+SYNONYM = 0.7  # What a word counts for if only a synonym is there.
+SCATTERED = 0.4  # The same if only its Chinese characters are.
+VERB = 0.6  # The weight of a Chinese verb, which an answer often puts otherwise.
+MASS = 0.1  # Added for each rare word found, up to MOST_MASS of them.
+MOST_MASS = 3
+STRANGER = 0.15  # Taken off for a missing name that is at least RARE.
+RARE = 0.5
+
+_SMALL_WORDS = "ucprdfy"
+
+
+@dataclass(frozen=True)
+class _Word:
+    """A word of the question. It is there if its `terms` are, and partly if its characters or a synonym is."""
+
+    terms: frozenset[str]
+    weight: float
+    characters: frozenset[str] = frozenset()
+    synonyms: frozenset[str] = frozenset()
+    is_name: bool = False
+    is_topic: bool = True
+
+    def share(self, found: set[str]) -> float:
+        scattered = SCATTERED * len(self.characters & found) / max(1, len(self.characters))
+        return max(len(self.terms & found) / len(self.terms), scattered, SYNONYM * bool(self.synonyms & found))
+
+
+def _chinese(library: Library, text: str) -> list[_Word]:
+    """Pairs of characters find things, but a pair across two words is missing from any answer. So words are judged."""
+    found = []
+    for run in filter(is_cjk, words(without_asking(text))):
+        for word, tag in tagged(run):
+            if tag[:1] not in _SMALL_WORDS and not CHINESE_STOP_CHARACTERS.issuperset(word):
+                weight = rarity(min(map(library.count, pairs(word))), library.size)
+                weight *= (CHARACTER if len(word) == 1 else 1) * (VERB if tag.startswith("v") else 1)
+                is_name = len(word) > 1 and tag.startswith(CHINESE_NAMES)
+                is_topic = len(word) > 1 and not is_name
+                found.append(_Word(frozenset(pairs(word)), weight, frozenset(word), is_name=is_name, is_topic=is_topic))
+    return found
+
+
+class Relevance:
+    def __init__(self, library: Library, question: Question) -> None:
+        self._names = [set(name.split()) for name in proper_names(question.text)]
+        named = set[str]().union(*self._names)
+        self._measures = question.framing.intersection(map(term, MEASURES.split("|")))
+        self._rarest = rarity(1, library.size)
+        self._words = _chinese(library, question.text) + [
+            _Word(
+                frozenset([one]),
+                weight,
+                synonyms=question.synonyms_of(one),
+                is_name=one in named,
+                is_topic=one not in named and one not in question.framing,
+            )
+            for one, weight in question.weights.items()
+            if not is_cjk(one) and one not in question.synonyms
+        ]
+
+    def coverage(self, found: set[str]) -> float:
+        """The share of the question, by rarity, that some terms make up."""
+        return sum(w.weight * w.share(found) for w in self._words) / (sum(w.weight for w in self._words) or 1)
+
+    def confidence(self, near: set[str], in_passage: set[str], in_file: set[str]) -> float:
+        """Coverage, and a little for each rare word: three of six say more than one of two.
+
+        It is less if the whole file lacks a rare name that the question has.
+        """
+        mass = sum(word.weight for word in self._words if word.terms <= in_passage) / self._rarest
+        names = (word for word in self._words if word.is_name and word.weight > RARE * self._rarest)
+        stranger = any(name.share(in_file) < SCATTERED for name in names)
+        return self.coverage(near) + MASS * min(mass, MOST_MASS) - STRANGER * stranger
+
+    def _topics(self, title: set[str]) -> list[_Word]:
+        """What is asked about the subject. In "How deep is Fenwick Lock?" the frame is all there is."""
+        beyond = [word for word in self._words if not word.terms <= title]
+        return [word for word in beyond if word.is_topic] or [word for word in beyond if word.terms <= self._measures]
+
+    def only_names(self, found: set[str], title: set[str]) -> bool:
+        """Whether some terms are just the thing asked about, and nothing of what is asked of it.
+
+        Two of its names in one place are more than that.
+        """
+        topics = self._topics(title)
+        together = sum(name <= found for name in self._names) > 1
+        return bool(topics) and not together and not any(word.share(found) for word in topics)
+
+    def has_steps(self, title: set[str]) -> bool:
+        """Whether the question could need two places: it has two names, or asks two things beyond the `title`."""
+        return len(self._names) > 1 or len(self._topics(title)) > 1
+
+    def count(self, found: set[str]) -> float:
+        """How many of the question's words some terms make up, with fractions for those partly there."""
+        return sum(word.share(found) for word in self._words)

@@ -1,0 +1,100 @@
+"""Giving a saved answer again while its evidence is unchanged."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wikic.data import layout
+from wikic.markdown import frontmatter
+from wikic.markdown.inline import plain
+from wikic.markdown.links import Link, link_key
+from wikic.markdown.units import split_units, unit_key
+from wikic.query.citing import supports
+from wikic.query.evidence import Evidence
+from wikic.query.findings import Finding, overlap
+from wikic.query.saving import is_untouched, paths_for
+from wikic.query.wording import ROLES, CitedSentence, word
+from wikic.search.entries import Place
+from wikic.search.index import File, any_of
+from wikic.search.library import Library
+from wikic.search.parsing import Files
+from wikic.search.results import Support
+from wikic.search.tokens import sequence
+from wikic.stages.recheck import STALE, Note, read_notes, same_words
+from wikic.workspace.overlay import decode
+
+
+@dataclass(frozen=True)
+class Saved:
+    """`sentences` is empty unless the answer can be given again. It is `outdated` if it should be marked stale."""
+
+    path: str
+    by: str
+    sentences: list[CitedSentence]
+    outdated: bool
+
+
+def fingerprints(findings: list[Finding]) -> list[str]:
+    return list(dict.fromkeys("e" + layout.digest(finding.key, 6) for finding in findings))
+
+
+def _confirmed(evidence: Evidence, path: str, note: Note, page: str | None) -> Support | None:
+    """The citation of a footnote's words, if they are still in a file and in force."""
+    terms = any_of(sequence(note.quote)[:30] or ["0"])
+    for file in (f for index in evidence.library.indexes for f in index.files("f.path = ?", [path], evidence.only)):
+        near = (Finding(p, s) for p in file.index.matching_in(file, terms, 50) for s in p.statements)
+        there = (f for f in near if not f.places or overlap(Place(path, *note.lines), f.places[0]))
+        same = [f for f in there if same_words(plain(f.text), note.quote)]
+        if same and not any(map(evidence.corrections.overruling, same)):
+            cited = supports(same[0])[0]
+            whole = cited if len(same) == 1 else replace(cited, lines=note.lines, quote=note.quote)
+            return replace(whole, page=page or cited.page)
+    return None
+
+
+def _support(evidence: Evidence, note: Note) -> Support | None:
+    """A footnote as a citation, if its evidence still stands."""
+    own = evidence.library.indexes[0]
+
+    def paths(link: Link) -> list[str]:
+        found = [file.path for file in own.files("f.key = ?", [link_key(link.target)], evidence.only)]
+        return sorted(found, key=lambda path: not path.startswith(link.target))
+
+    page = next(iter(paths(note.page)), None) if note.page else None
+    targets = [note.target] if isinstance(note.target, str) else paths(note.target)
+    return next(filter(None, (_confirmed(evidence, path, note, page) for path in targets)), None)
+
+
+def _sentences(evidence: Evidence, body: str) -> list[CitedSentence] | None:
+    """None if any evidence is gone."""
+    units = split_units(body)
+    standing = {name: _support(evidence, note) for name, note in read_notes(units).items()}
+    roles = {unit_key(word(role, asked)): role for role in ROLES for asked in ("", "问")}
+    found = []
+    for unit in (unit for unit in units if unit.notes):
+        cited = tuple(filter(None, map(standing.get, unit.notes)))
+        if len(cited) < len(unit.notes):
+            return None
+        found.append(CitedSentence(plain(unit.text), cited, roles.get(unit.section.lstrip("#"), "")))
+    return found
+
+
+def find_saved(root: Path, evidence: Evidence, question: str, best: list[Finding]) -> Saved | None:
+    """The saved answer to a question. It is out of date if it lost evidence, or the `best` now has something new."""
+    files = Files(root)
+    texts = {path: decode(data) for path in paths_for(question) if (data := files.read(path)) is not None}
+    if not texts:
+        return None
+    path = next((path for path, text in texts.items() if is_untouched(text, question)), next(iter(texts)))
+    document = frontmatter.parse(texts[path])
+    sentences = _sentences(evidence, document.body)
+    changed = not sentences or not set(fingerprints(best)) <= set(document.items("basis"))
+    stale = document.text("status") == STALE
+    usable = sentences if sentences and not (changed or stale) and is_untouched(texts[path], question) else []
+    return Saved(path, document.text("compiler"), usable, changed and not stale)
+
+
+def status_of(library: Library, file: File) -> str:
+    """The status of a file in `queries/`, which is stale as soon as something that it cites no longer stands."""
+    document = frontmatter.parse(file.index.workspace.read(file.path) or "")
+    lost = document.flag("derived") and _sentences(Evidence(library, ""), document.body) is None
+    return STALE if lost else file.status

@@ -1,0 +1,80 @@
+"""Scoring each statement of a passage against a question."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from wikic.query.corrections import Corrections
+from wikic.query.findings import Finding
+from wikic.query.namesakes import speaks_of_namesake
+from wikic.search.bm25 import Ranked
+from wikic.search.entries import Statement
+from wikic.search.index import Passage
+from wikic.search.question import MEASURES, Question
+from wikic.search.tokens import sequence, tokens
+
+# What a word counts for outside the statement itself: in a heading, the statement before, or the one after.
+HEADING = 0.9
+BEFORE = 0.45
+AFTER = 0.25
+ANTECEDENT = 0.7  # In the statement before one that opens with a pronoun.
+LOCAL = 0.5  # How much less a missing word costs, the more of the passage's statements have it.
+FRAMING = 2.5  # Gives back some weight to words like "long" in "how long", which do tell statements apart.
+PHRASE = 0.1  # For two words that stand together as in the question.
+EXPECTED = 0.15  # For a date or a figure, where one is asked for.
+PASSAGE = 0.35  # For standing in the best passage.
+BASE_LAYER = 0.95
+
+_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
+_EXPECTS = (
+    (
+        r"(?i)^\W*when\b|\b(what|which) (year|date|century|decade)|哪一?年|何时|什么时候",
+        rf"\d{{3}}|{_MONTHS}|centur|世纪|\d ?[年月]",
+    ),
+    (
+        rf"(?i)\bhow (many|much|{MEASURES})|percent|多少|多[长高大久远宽深]|几",
+        r"(?i)(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b|[两二三四五六七八九十百千万]",
+    ),
+)
+
+
+class Weigher:
+    def __init__(self, question: Question, corrections: Corrections) -> None:
+        self._question, self._corrections = question, corrections
+        self._weights = {t: w * (FRAMING if t in question.framing else 1) for t, w in question.weights.items()}
+        self._total = sum(self._weights[term] for term in question.known) or 1
+        self._expected = next((re.compile(kind) for asks, kind in _EXPECTS if re.search(asks, question.text)), None)
+
+    def _terms(self, *texts: str) -> set[str]:
+        return self._weights.keys() & tokens("\n".join(texts))
+
+    def _bonus(self, statement: Statement, headed: set[str]) -> float:
+        order = f" {' '.join(sequence(statement.text))} "
+        together = [(a, b) for a, b in self._question.neighbours if {a, b} <= headed or f" {a} {b} " in order]
+        phrases = sum(self._weights[a] + self._weights[b] for a, b in together) / self._total
+        return PHRASE * phrases + EXPECTED * bool(self._expected and self._expected.search(statement.text))
+
+    def _lent(self, passage: Passage, statement: Statement, found: set[str]) -> set[str]:
+        """A statement's neighbours share in its words, unless it is overruled or speaks of a namesake."""
+        foreign = found and speaks_of_namesake(self._question, statement, found | passage.headed)
+        return set() if foreign or self._corrections.overruling(Finding(passage, statement)) else found
+
+    def weigh(self, passage: Passage, fit: float = 1.0, ranked: Ranked | None = None) -> Iterator[Finding]:
+        """`fit` is the passage's own, from 0 to 1."""
+        statements, file = passage.statements, passage.file
+        terms = [self._terms(s.text, s.header, s.wording, s.overrules) for s in statements]
+        lent = [self._lent(passage, statement, found) for statement, found in zip(statements, terms, strict=True)]
+        headed = self._weights.keys() & passage.headed
+        in_passage = headed.union(*lent, self._terms(file.category, file.tags))
+        sway = {term: count**-LOCAL for term, count in Counter(term for found in terms for term in found).items()}
+        for at, statement in enumerate(statements):
+            alone = statement.header or statement.by == "memory"
+            before, after = (lent[n] if 0 <= n < len(lent) and not alone else set() for n in (at - 1, at + 1))
+            shares = dict.fromkeys(after, AFTER) | dict.fromkeys(
+                before, ANTECEDENT if statement.points_back else BEFORE
+            )
+            shares |= dict.fromkeys(headed, HEADING) | dict.fromkeys(terms[at], 1.0)
+            words = sum(weight * (1 - sway.get(t, 1) * (1 - shares.get(t, 0))) for t, weight in self._weights.items())
+            score = words / self._total + self._bonus(statement, headed) + PASSAGE * fit
+            score *= BASE_LAYER if file.index.layer else 1
+            yield Finding(passage, statement, score, terms[at], set(shares), in_passage, ranked)

@@ -1,0 +1,1 @@
+"""Ingest: text that has been read becomes an immutable file in raw/."""

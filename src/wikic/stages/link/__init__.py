@@ -1,0 +1,1 @@
+"""Link: records become pages, with links in both directions."""

@@ -1,0 +1,1 @@
+"""The disk: reading files, the catalog of postings, the journalled commit, git and the clock."""

@@ -1,0 +1,181 @@
+"""A snapshot of the wiki on disk, with its postings cached in SQLite.
+
+The cache is disposable. Without it every file counts as changed, and a compile checks everything.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikic.data import layout
+from wikic.storage import disk
+from wikic.version import __version__
+
+if TYPE_CHECKING:
+    from wikic.workspace.overlay import Hit, Workspace
+    from wikic.workspace.postings import Posting
+
+_NAME = f"catalog-{__version__}.sqlite"
+_TABLES = """
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, digest TEXT, dirty INT);
+    CREATE TABLE IF NOT EXISTS postings (kind TEXT, key TEXT, file INT, value TEXT,
+                                         PRIMARY KEY (kind, key, file, value)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS postings_by_file ON postings (file);
+    CREATE VIRTUAL TABLE IF NOT EXISTS mentions USING fts5(tokens, detail=none, tokenize="ascii tokenchars '+#.'");
+"""
+_GONE = "gone"
+
+
+def _matters(path: str) -> bool:
+    """Whether a compile depends on what is in a file, and not only on its being there."""
+    return layout.is_raw(path) or (path.endswith((".md", ".json", ".jsonl")) and not path.startswith(layout.RAW))
+
+
+def _digest(path: str, data: bytes | None) -> str:
+    return (layout.fingerprint(data) or "") if _matters(path) else ""
+
+
+def _clean(text: str) -> str:
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def is_settled(root: Path) -> bool:
+    """Whether nothing changed since the last finished compile. It writes nothing and needs no lock."""
+    skipped: list[str] = []
+    try:
+        with closing(sqlite3.connect(f"{(root / layout.CACHE / _NAME).as_uri()}?mode=ro", uri=True)) as db:
+            known = {row[0]: row[1:] for row in db.execute("SELECT path, stamp, digest, dirty FROM files")}
+        for path, entry in disk.walk(root, skipped):
+            stamp, digest, dirty = known.pop(path, ("", "", True))
+            same = stamp and stamp == disk.stamp(entry.stat())
+            if dirty or not (same or digest == _digest(path, disk.read_file(root, path))):
+                return False
+    except (sqlite3.Error, OSError):
+        return False
+    return not known and not skipped
+
+
+@contextmanager
+def open_catalog(root: Path) -> Iterator["Catalog"]:
+    """The wiki as it is now. Hold its lock, unless it is read-only."""
+    file = root / layout.CACHE / _NAME
+    for attempt in (str(file), str(file), ":memory:"):
+        catalog = None
+        try:
+            catalog = Catalog(root, sqlite3.connect(attempt if disk.is_writable(root) else ":memory:"))
+            catalog.sync()
+            break
+        except sqlite3.Error:
+            if catalog:
+                catalog.close()
+            if attempt == ":memory:":
+                raise
+            if file.exists():
+                file.unlink()
+    assert catalog is not None
+    with closing(catalog):
+        yield catalog
+
+
+class Catalog:
+    """Implements `wikic.workspace.overlay.Snapshot`."""
+
+    def __init__(self, root: Path, db: sqlite3.Connection) -> None:
+        self.root = root
+        self.skipped: list[str] = []
+        self._db = db
+        self._paths: set[str] = set()
+        self._contents: dict[str, bytes | None] = {}
+        self._hits: dict[tuple[str, str], list[Hit]] = {}
+
+    def close(self) -> None:
+        self._db.close()
+
+    def sync(self) -> None:
+        """Read again the files whose size or times changed."""
+        from wikic.workspace.overlay import decode
+        from wikic.workspace.postings import postings
+
+        self._db.executescript(_TABLES)
+        known = {row[0]: row[1:] for row in self._db.execute("SELECT path, stamp, digest FROM files")}
+        with self._db:
+            for path, entry in disk.walk(self.root, self.skipped):
+                try:
+                    stamp = disk.stamp(entry.stat())
+                except FileNotFoundError:
+                    continue
+                self._paths.add(path)
+                old_stamp, old_digest = known.pop(path, (_GONE, ""))
+                if stamp and stamp == old_stamp:
+                    continue
+                data = disk.read_file(self.root, path) if _matters(path) else None
+                digest = _digest(path, data)
+                if old_stamp != _GONE and digest == old_digest:
+                    self._db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
+                else:
+                    text = None if data is None or path.startswith(layout.RAW) else decode(data)
+                    self._put(path, stamp, digest, postings(path, text))
+            for path, (old_stamp, _) in known.items():
+                if old_stamp != _GONE:
+                    self._put(path, _GONE, "", [])
+
+    def _put(self, path: str, stamp: str, digest: str, found: "list[Posting]") -> None:
+        known = self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+        if known:
+            self._db.execute("DELETE FROM postings WHERE file = ?", known)
+            self._db.execute("DELETE FROM mentions WHERE rowid = ?", known)
+        row = (known[0] if known else None, path, stamp, digest)
+        file = self._db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, 1)", row).lastrowid
+        rows = [(kind, _clean(key), file, _clean(value)) for kind, key, value in found]
+        self._db.executemany("REPLACE INTO postings VALUES (?, ?, ?, ?)", [r for r in rows if r[0] != "text"])
+        texts = [r[2:] for r in rows if r[0] == "text"]
+        self._db.executemany("INSERT INTO mentions (rowid, tokens) VALUES (?, ?)", texts)
+
+    def settle(self, workspace: "Workspace", written: Mapping[str, bytes | None], pending: Iterable[str]) -> None:
+        """Take in a finished compile. Only `pending` stays dirty."""
+        try:
+            with self._db:
+                for path, data in written.items():
+                    stamp = _GONE if data is None else self._stamp_if_intact(path, data)
+                    self._put(path, stamp, _digest(path, data), workspace.postings_of(path))
+                self._db.execute("UPDATE files SET dirty = 0 WHERE dirty")
+                self._db.executemany(
+                    f"INSERT INTO files VALUES (NULL, ?, '{_GONE}', '', 1) ON CONFLICT DO UPDATE SET dirty = 1",
+                    [(path,) for path in pending],
+                )
+                self._db.execute(f"DELETE FROM files WHERE stamp = '{_GONE}' AND NOT dirty")
+        except (sqlite3.Error, OSError):
+            pass  # The next compile sees the files as changed, and finds nothing to do.
+
+    def _stamp_if_intact(self, path: str, data: bytes) -> str:
+        stamp = disk.stamp((self.root / path).stat())
+        return stamp if stamp and disk.read_file(self.root, path) == data else ""
+
+    @cached_property
+    def dirty(self) -> frozenset[str]:
+        return frozenset(path for (path,) in self._db.execute("SELECT path FROM files WHERE dirty"))
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._contents:
+            self._contents[path] = disk.read_file(self.root, path) if path in self._paths else None
+        return self._contents[path]
+
+    def paths(self, prefix: str) -> list[str]:
+        return [path for path in self._paths if path.startswith(prefix)]
+
+    def lookup(self, kind: str, key: str) -> "list[Hit]":
+        if (kind, key) not in self._hits:
+            query = "SELECT path, value FROM postings JOIN files ON id = file WHERE kind = ? AND key = ?"
+            self._hits[kind, key] = sorted(self._db.execute(query, (kind, _clean(key))))
+        return self._hits[kind, key]
+
+    def mentioning(self, tokens: list[str]) -> list[str]:
+        query = "SELECT path FROM mentions JOIN files ON id = mentions.rowid WHERE mentions MATCH ?"
+        wanted = " ".join(
+            f'"{word}"' for token in tokens for word in token.split() if word.replace(".", "").strip("+#").isalnum()
+        )
+        return [path for (path,) in self._db.execute(query, (wanted,))] if wanted else []

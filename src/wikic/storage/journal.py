@@ -1,0 +1,249 @@
+"""The one module that writes a wiki's files: under a lock, through a journal, whole or not at all.
+
+A commit first writes a journal that holds the old contents of every file it will touch, then stages the
+new contents beside their targets. Renaming the journal is the point of no return: before it, recovery
+removes what was staged; after it, recovery finishes the renames. The journal then becomes undo history.
+"""
+
+import json
+import os
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wikic.data import layout
+from wikic.errors import ConflictError, WikicError
+from wikic.storage import disk
+
+Contents = Mapping[str, bytes | None]
+
+UNDO_DEPTH = 20
+_SYNC_EACH_UP_TO = 200
+
+
+@dataclass(frozen=True)
+class Journal:
+    """An operation. `files` has each path's hash before and after, None where there is no file."""
+
+    label: str
+    files: dict[str, list[str | None]]
+    undoable: bool
+    reverses: str
+    file: Path
+
+    def before(self) -> dict[str, bytes | None]:
+        import zipfile
+
+        with zipfile.ZipFile(self.file) as archive:
+            return {
+                path: None if old is None else archive.read(str(number))
+                for number, (path, (old, _)) in enumerate(self.files.items())
+            }
+
+
+def _write(file: Path, data: bytes, sync: bool = True) -> None:
+    with file.open("wb") as stream:
+        stream.write(data)
+        if sync:
+            stream.flush()
+            os.fsync(stream.fileno())
+
+
+def write_atomically(file: Path, data: bytes) -> None:
+    """Write a single file that is no part of an operation, such as a cached reply or an export."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    staged = file.with_name(f".{os.getpid()}-{threading.get_ident()}.tmp")
+    try:
+        _write(staged, data)
+        staged.replace(file)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def make_folders(root: Path, folders: tuple[str, ...]) -> None:
+    for folder in folders:
+        (root / folder).mkdir(parents=True, exist_ok=True)
+
+
+def cache_folder(root: Path) -> Path:
+    """`.wikic/`, made on first use, with the file by which it ignores itself in git."""
+    folder = root / layout.CACHE
+    if not (folder / ".gitignore").exists():
+        write_atomically(folder / ".gitignore", b"*\n")
+    return folder
+
+
+@contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """Wait for other writers, and finish or undo whatever one of them left half done."""
+    from filelock import FileLock
+
+    with write_errors(root), FileLock(cache_folder(root) / "lock"):
+        _recover(root)
+        yield
+
+
+@contextmanager
+def write_errors(root: Path) -> Iterator[None]:
+    """Turn a full disk or a missing permission into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise WikicError(
+            f"Cannot write to {error.filename or root}: {error.strerror or error}. "
+            "Nothing is lost: free some space or mend the permissions, then run the command again."
+        ) from None
+
+
+@contextmanager
+def reading(root: Path) -> Iterator[None]:
+    """Keep writers out while the whole wiki is read. One that wikic never wrote to is left untouched."""
+    if (root / layout.CACHE / ".gitignore").exists() and disk.is_writable(root):
+        with locked(root):
+            yield
+    else:
+        yield
+
+
+def wait_for_commit(root: Path) -> None:
+    """Before a quick read: let a commit that is under way end, or finish one that was cut off."""
+    if (root / layout.CACHE / "committing.zip").exists():
+        with reading(root):
+            pass
+
+
+def _target(root: Path, path: str) -> Path:
+    file = root / path
+    return file.resolve() if file.is_symlink() else file
+
+
+def _staged(target: Path) -> Path:
+    return target.with_name(f".{layout.digest(target.name, 16)}.wikic-new")
+
+
+def commit(root: Path, new: Contents, old: Contents, label: str, undoable: bool = True, reverses: str = "") -> None:
+    """Apply changes, with the lock held. `old` is what the caller read; if that changed, nothing is written."""
+    import zipfile
+
+    for folder in {path if (root / path).is_symlink() else path.rpartition("/")[0] or path for path in new}:
+        if not disk.is_inside(root, folder):
+            raise WikicError(f"{folder} leads out of the wiki, so wikic will not write there. Remove the link.")
+    if not new:
+        return
+    journal = root / layout.CACHE / "staging.zip"
+    files = {path: [layout.fingerprint(old[path]), layout.fingerprint(data)] for path, data in new.items()}
+    try:
+        with zipfile.ZipFile(journal, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("operation", json.dumps([label, files, undoable, reverses]))
+            for number, path in enumerate(files):
+                if (data := old[path]) is not None:
+                    archive.writestr(str(number), data)
+        _stage(root, new, journal)
+        if edited := _edited(root, files):
+            raise ConflictError(f"{edited[0]} changed while wikic was working. Run the command again.")
+        journal.replace(journal.with_name("committing.zip"))
+    except BaseException:
+        with suppress(OSError):
+            _recover(root)
+        raise
+    try:
+        _finish(root, Journal(label, files, undoable, reverses, journal.with_name("committing.zip")))
+    except BaseException:
+        _recover(root)
+        raise
+
+
+def _stage(root: Path, new: Contents, journal: Path) -> None:
+    one_by_one = len(new) <= _SYNC_EACH_UP_TO or not hasattr(os, "sync")
+    for folder in {path.rpartition("/")[0] for path, data in new.items() if data is not None}:
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    for path, data in new.items():
+        if data is not None:
+            target = _target(root, path)
+            _write(_staged(target), data, sync=one_by_one)
+            with suppress(FileNotFoundError):
+                _staged(target).chmod(target.stat().st_mode)
+    with journal.open("ab") as stream:
+        os.fsync(stream.fileno())
+    if not one_by_one:
+        os.sync()
+
+
+def _edited(root: Path, files: Mapping[str, list[str | None]]) -> list[str]:
+    """The files that are neither as an operation found them nor as it leaves them."""
+    return [path for path, hashes in files.items() if layout.fingerprint(disk.read_file(root, path)) not in hashes]
+
+
+def _finish(root: Path, operation: Journal) -> None:
+    for path, (_, after) in operation.files.items():
+        if after is None:
+            (root / path).unlink(missing_ok=True)
+        else:
+            target = _target(root, path)
+            with suppress(FileNotFoundError):
+                _staged(target).replace(target)
+    history = root / layout.CACHE / "undo"
+    history.mkdir(exist_ok=True)
+    if operation.reverses:
+        (history / operation.reverses).unlink(missing_ok=True)
+    if not operation.undoable:
+        operation.file.unlink()
+        return
+    earlier = sorted(history.glob("*.zip"))
+    operation.file.replace(history / f"{int(earlier[-1].stem) + 1 if earlier else 1:09}.zip")
+    for forgotten in earlier[: 1 - UNDO_DEPTH]:
+        forgotten.unlink()
+
+
+def _read_journal(root: Path, journal: Path) -> Journal | None:
+    if not journal.exists():
+        return None
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(journal) as archive:
+            label, files, undoable, reverses = json.loads(archive.read("operation"))
+    except (zipfile.BadZipFile, KeyError, ValueError):
+        return None
+    safe = all(disk.is_inside(root, path) for path in files)
+    return Journal(label, files, undoable, Path(reverses).name, journal) if safe else None
+
+
+def _discard(root: Path, journal: Path) -> None:
+    if operation := _read_journal(root, journal):
+        for path in operation.files:
+            _staged(_target(root, path)).unlink(missing_ok=True)
+    journal.unlink(missing_ok=True)
+
+
+def _recover(root: Path) -> None:
+    _discard(root, root / layout.CACHE / "staging.zip")
+    operation = _read_journal(root, root / layout.CACHE / "committing.zip")
+    if operation is None:
+        return
+    edited = _edited(root, operation.files)
+    if not any(operation.files[path][1] is None or _staged(_target(root, path)).exists() for path in edited):
+        _finish(root, operation)
+        return
+    # Somebody has since edited a file that we had yet to replace, so go back instead.
+    for path, data in operation.before().items():
+        if path not in edited and data is None:
+            (root / path).unlink(missing_ok=True)
+        elif path not in edited and data is not None:
+            write_atomically(_target(root, path), data)
+    _discard(root, operation.file)
+
+
+def last_operation(root: Path) -> Journal | None:
+    """The newest operation that can be undone."""
+    newest = max((root / layout.CACHE / "undo").glob("*.zip"), default=None)
+    return _read_journal(root, newest) if newest else None
+
+
+def changed_since(root: Path, operation: Journal) -> list[str]:
+    """The files that are no longer as an operation left them."""
+    return [
+        path for path, (_, after) in operation.files.items() if layout.fingerprint(disk.read_file(root, path)) != after
+    ]

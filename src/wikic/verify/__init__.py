@@ -1,0 +1,1 @@
+"""Checking a statement against the passages that it cites."""

@@ -1,0 +1,1 @@
+"""An immutable view of a wiki, and the questions that can be asked of it."""

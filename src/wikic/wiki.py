@@ -77,6 +77,7 @@ class Wiki:
         path: str | os.PathLike[str] | None = None,
         *,
         model: str | None = None,
+        judge: str | None = None,
         base: Sequence[str | os.PathLike[str]] | None = None,
         jobs: int | None = None,
         context_window: int | None = None,
@@ -88,6 +89,7 @@ class Wiki:
 
         `path` defaults to `WIKI_PATH`, then the nearest folder upward with a SCHEMA.md, then `./wiki`.
         `model` defaults to `WIKIC_MODEL`; with none, or with "", the built-in compiler runs.
+        `judge` is another model that verifies what the first writes, and defaults to `WIKIC_JUDGE`.
         `base` lists read-only wikis that are searched under this one, and defaults to `WIKI_BASE`.
         `jobs` calls are made at once, and `max_calls` at most in one operation. `context_window` is the
         model's, in tokens. `verify` asks the model for a second opinion on every sentence.
@@ -101,6 +103,7 @@ class Wiki:
             disk.refuse_newer_format(root)
         self._options = Options(
             model=(os.environ.get("WIKIC_MODEL", "") if model is None else model).strip() or None,
+            judge=(os.environ.get("WIKIC_JUDGE", "") if judge is None else judge).strip() or None,
             jobs=jobs or number_from_environment("WIKIC_JOBS") or JOBS,
             context_window=context_window or number_from_environment("WIKIC_CONTEXT_WINDOW"),
             max_calls=max_calls,

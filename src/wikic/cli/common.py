@@ -31,6 +31,7 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "NAME",
         "help": "A model at OPENAI_BASE_URL. Default: WIKIC_MODEL, or the built-in compiler.",
     },
+    "judge": {"metavar": "NAME", "help": "Another model as the verifier. Default: WIKIC_JUDGE, or the model."},
     "jobs": {
         "type": click.IntRange(1),
         "metavar": "N",
@@ -48,7 +49,7 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     },
     "verify": {"is_flag": True, "help": "Ask the model for a second opinion on every sentence."},
 }
-MODEL = ("model", "jobs", "context-window", "max-calls")
+MODEL = ("model", "judge", "jobs", "context-window", "max-calls")
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change and cost, and write nothing.")
 review_option = click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
@@ -89,6 +90,7 @@ def open_wiki(path: str | None = None, **more: Any) -> "Wiki":
     return Wiki(
         path or setting("wiki"),
         model=setting("model"),
+        judge=setting("judge"),
         base=setting("base"),
         jobs=setting("jobs"),
         context_window=setting("context_window"),

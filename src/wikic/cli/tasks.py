@@ -29,7 +29,7 @@ def tasks() -> None:
     """
 
 
-@command("model", "context-window", "verify", name="export")
+@command("model", "judge", "context-window", "verify", name="export")
 @click.argument("out", metavar="[FILE]", default="tasks.jsonl", shell_complete=completion.files)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Export the first N tasks only.")
 @upgrade_option
@@ -60,7 +60,7 @@ def _describe(done: "Submission") -> None:
         say(f"{plural(done.pending, 'task')} open: run `wikic tasks export` again.")
 
 
-@command("model", "context-window", "verify", name="import")
+@command("model", "judge", "context-window", "verify", name="import")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, shell_complete=completion.files)
 def import_tasks(files: tuple[str, ...]) -> None:
     """Take the answers, and compile once the last is in.

@@ -13,10 +13,9 @@ from wikic.lint.findings import LintReport
 from wikic.lint.rule import Problem, Rule
 from wikic.lint.rules.deep import Audit, Statement
 from wikic.lint.survey import Survey
-from wikic.llm.endpoint import Endpoint
 from wikic.llm.options import Options
-from wikic.llm.requests import Kind, Request
-from wikic.pipeline.driver import reply_cache
+from wikic.llm.requests import Kind, Replies, Request
+from wikic.storage.replies import open_session
 
 AUDIT = Kind("audit", 1, Audit, lambda _: 400, lambda _: {"contradictions": {"maxItems": 8}, "gaps": {"maxItems": 3}})
 SIDE_TOKENS = 1200
@@ -108,29 +107,31 @@ def _questions(survey: Survey) -> Iterator[Question]:
             yield Question(survey, own, _closest(survey.pages[path].title, own, others))
 
 
+def _answers(questions: list[Question], replies: Replies) -> Iterator[tuple[Question, Audit | None]]:
+    """Each question with the model's answer, if it has one. One that is too large gives way to its parts."""
+    for question in questions:
+        reply = replies.get(question.request)
+        if reply and reply.content is None and (parts := question.halves()):
+            yield from _answers(parts, replies)
+        else:
+            yield question, reply.content if reply else None
+
+
 def audit(
     root: Path, survey: Survey, rules: list[Rule], options: Options, report: LintReport
 ) -> list[tuple[str, Problem]]:
     """What the model finds. Its usage, and the pages that it could not be asked about, go into the report."""
-    replies = reply_cache(root, options.model or "")
-    endpoint, questions = Endpoint(replies, options), list(_questions(survey))
+    session, questions = open_session(root, options), list(_questions(survey))
     found: dict[tuple[str, str, int, str], tuple[str, Problem]] = {}
     failed: dict[str, set[str]] = {}
-    while questions:
-        if unanswered := [question.request for question in questions if replies.get(question.request) is None]:
-            endpoint.answer(unanswered)
-        asked, questions = questions, []
-        for question in asked:
-            reply, parts = replies.get(question.request), question.halves()
-            if reply and reply.content:
-                for rule in rules:
-                    for problem in rule.check(survey, question.own + question.others, reply.content):
-                        found.setdefault((rule.name, problem.path, problem.line, problem.about), (rule.name, problem))
-            elif reply and parts:
-                questions += parts
-            else:
-                reason = endpoint.failures.get(question.request.key, "Even one sentence is too much for the model.")
-                failed.setdefault(reason, set()).add(question.request.about)
-    report.usage = endpoint.usage
+    for question, answer in session.run(lambda replies: list(_answers(questions, replies))):
+        if answer is None:
+            reason = session.failures.get(question.request.key, "Even one sentence is too much for the model.")
+            failed.setdefault(reason, set()).add(question.request.about)
+            continue
+        for rule in rules:
+            for problem in rule.check(survey, question.own + question.others, answer):
+                found.setdefault((rule.name, problem.path, problem.line, problem.about), (rule.name, problem))
+    report.usage = session.usage
     report.errors += [f"--deep did not check {len(paths):,} of the pages: {why}" for why, paths in failed.items()]
     return list(found.values())

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from wikic.data.layout import digest
-from wikic.llm.calls import Call
-from wikic.llm.chat import OVERFLOW
+from wikic.llm.calls import Call, with_problem
+from wikic.llm.endpoint import OVERFLOW
 
 MAX_REQUESTS = 50_000
 MAX_BYTES = 200_000_000
@@ -19,7 +19,10 @@ _THROTTLED = re.compile(r"rate.limit|enqueued|token_limit_exceeded|per min", re.
 
 @dataclass(frozen=True)
 class Task:
-    """One call for a model. `about` lists the files that wait for it, and `problem` is why its last answer failed."""
+    """One call for a model. `about` lists the files that wait for it, and `problem` is why its last answer failed.
+
+    `model` is who should answer it: the judge for a task that verifies, if a judge is named.
+    """
 
     id: str
     kind: str
@@ -27,6 +30,7 @@ class Task:
     messages: list[dict[str, str]]
     schema: dict[str, Any]
     problem: str | None = None
+    model: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,25 +50,22 @@ def call_id(call: Call) -> str:
     return f"{call.kind.name}-{digest(' '.join(request.key for request in call.requests), 16)}"
 
 
-def make_task(call: Call, problem: str | None) -> Task:
-    *earlier, last = call.messages
-    again = f"\n\nYour last try failed: {problem}. Reply with the JSON object only." if problem else ""
-    messages = [*earlier, {**last, "content": last["content"] + again}]
+def make_task(call: Call, problem: str | None, model: str) -> Task:
     about = sorted({request.about for request in call.requests})
-    return Task(call_id(call), call.kind.name, about, messages, call.schema, problem)
+    return Task(call_id(call), call.kind.name, about, with_problem(call.messages, problem), call.schema, problem, model)
 
 
-def request_line(task: Task, model: str) -> bytes:
+def request_line(task: Task) -> bytes:
     """No temperature is set: reasoning models refuse one, and a batch cannot learn that from a first call."""
     form = {"type": "json_schema", "json_schema": {"name": task.kind, "strict": True, "schema": task.schema}}
-    body = {"model": model, "messages": task.messages, "response_format": form}
+    body = {"model": task.model, "messages": task.messages, "response_format": form}
     line = json.dumps({"custom_id": task.id, "method": "POST", "url": URL, "body": body}, ensure_ascii=False)
     # Readers that split at Unicode's line ends would cut a line at these.
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line).encode() + b"\n"
 
 
 def split(lines: Iterable[bytes], max_requests: int, max_bytes: int) -> Iterator[list[bytes]]:
-    """The lines of each file. There is always one file, if only an empty one."""
+    """The lines of each file."""
     part: list[bytes] = []
     size = 0
     for line in lines:

@@ -8,28 +8,35 @@ from typing import Any, TypeVar
 
 from wikic.data.layout import digest
 from wikic.llm.calls import validate
-from wikic.llm.requests import Reply, Request
+from wikic.llm.requests import Kind, Reply, Request
 
 T = TypeVar("T")
 
 
 class ReplyCache:
-    """One model's replies. `write` stores a file; without it, new replies are kept in memory only."""
+    """The replies of a model and of its judge. `write` stores a file; without it, new replies stay in memory."""
 
-    def __init__(self, folder: Path, model: str, write: Callable[[Path, bytes], None] | None) -> None:
+    def __init__(
+        self, folder: Path, model: str, judge: str | None, write: Callable[[Path, bytes], None] | None
+    ) -> None:
         self.model = model
-        self._folder = folder / digest(model, 12)
+        self._judge = judge or model
+        self._folder = folder
         self._write = write
         self._known: dict[str, Reply[Any]] = {}
 
+    def model_for(self, kind: Kind[Any]) -> str:
+        return self._judge if kind.judged else self.model
+
     def _file(self, request: Request[Any]) -> Path:
-        return self._folder / request.key[:2] / f"{request.key}.json"
+        return self._folder / digest(self.model_for(request.kind), 12) / request.key[:2] / f"{request.key}.json"
 
     def get(self, request: Request[T]) -> Reply[T] | None:
         if request.key not in self._known:
             try:
                 data = json.loads(self._file(request).read_bytes())
-                self._known[request.key] = Reply(None if data is None else validate(request.kind, data), self.model)
+                content = None if data is None else validate(request.kind, data)
+                self._known[request.key] = Reply(content, self.model_for(request.kind))
             except (OSError, ValueError):
                 return None
         return self._known[request.key]
@@ -39,9 +46,4 @@ class ReplyCache:
         if self._write and lasting:
             data = None if content is None else dataclasses.asdict(content)
             self._write(self._file(request), json.dumps(data, ensure_ascii=False).encode())
-        self._known[request.key] = Reply(content, self.model)
-
-    def forget(self, request: Request[Any]) -> None:
-        self._known.pop(request.key, None)
-        if self._write:
-            self._file(request).unlink(missing_ok=True)
+        self._known[request.key] = Reply(content, self.model_for(request.kind))

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from wikic.language.words import estimate_tokens
-from wikic.llm.requests import Kind, Payload, Request
+from wikic.llm.requests import Kind, Message, Payload, Request
 from wikic.markdown.templating import template
 
 T = TypeVar("T")
@@ -84,6 +84,15 @@ def parse_json(text: str) -> Any:
         raise BadReply("the reply was not valid JSON") from None
 
 
+def with_problem(messages: list[Message], problem: str | None) -> list[Message]:
+    """A prompt that also says why the last reply to it failed, if one did."""
+    if not problem:
+        return messages
+    *earlier, last = messages
+    again = f"\n\nYour last try failed: {problem}. Reply with the JSON object only."
+    return [*earlier, {**last, "content": last["content"] + again}]
+
+
 @dataclass(frozen=True)
 class Call:
     """Requests of one kind and setting that are asked together."""
@@ -95,7 +104,7 @@ class Call:
         return self.requests[0].kind
 
     @cached_property
-    def messages(self) -> list[dict[str, str]]:
+    def messages(self) -> list[Message]:
         """The prompt's blocks as chat turns: instructions, a worked example if it has one, then the data."""
         prompt = template(f"llm/prompts/{self.kind.name}.j2")
         payloads = [request.payload for request in self.requests]
@@ -109,6 +118,10 @@ class Call:
             for block, role in turns
             if block in prompt.blocks
         ]
+
+    @property
+    def images(self) -> list[bytes]:
+        return [image for request in self.requests for image in request.images]
 
     @cached_property
     def schema(self) -> Payload:
@@ -142,6 +155,12 @@ class Call:
     def halves(self) -> list["Call"]:
         middle = len(self.requests) // 2
         return [Call(self.requests[:middle]), Call(self.requests[middle:])]
+
+    def split(self, is_small_enough: Callable[["Call"], bool]) -> list["Call"]:
+        """This call, halved until each part is small enough or is a single request."""
+        if len(self.requests) == 1 or is_small_enough(self):
+            return [self]
+        return [part for half in self.halves() for part in half.split(is_small_enough)]
 
     def read(self, text: str) -> dict[Request[Any], Any]:
         """The content for each request that the reply answers. Raises BadReply if it answers none."""
@@ -177,4 +196,5 @@ def pack(requests: Iterable[Request[Any]], window: int | None = None) -> list[Ca
             sizes[name] = 0
         packs[-1].append(request)
         sizes[name] += size
-    return [Call(tuple(members)) for packs in groups.values() for members in packs]
+    calls = (Call(tuple(members)) for packs in groups.values() for members in packs)
+    return [part for call in calls for part in call.split(lambda part: part.fits(window))]

@@ -1,120 +1,179 @@
-"""The answerer that sends requests to a server, several at a time, and caches each reply as it arrives."""
+"""One chat completion from an OpenAI-compatible server, whatever its habits."""
 
-import queue
+import base64
+import os
+import re
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 from wikic.errors import ModelError
-from wikic.llm.cache import ReplyCache
-from wikic.llm.calls import BadReply, Call, pack
-from wikic.llm.chat import Chat, Completion, TooLarge, Unreachable
-from wikic.llm.options import Options
-from wikic.llm.requests import Request
-from wikic.results import Usage
 
-TRIES = 2
+OVERFLOW = re.compile(
+    r"context.(size|length|window|limit)|maximum context|too (long|large)|too many tokens|max_model_len|token limit",
+    re.I,
+)
+_WINDOW = re.compile(r"(?:n_ctx\W+|(?:maximum context|context) (?:length|size|window)(?: is| of)?\W+)(\d{3,8})", re.I)
+_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|structured|grammar", re.I)
+
+
+class Unreachable(ModelError):
+    """No call can succeed until the user changes something."""
+
+
+class TooLarge(ModelError):
+    """The prompt or its reply does not fit the model's window."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    """`thought` says that the model reasoned. The reasoning itself is never kept."""
+
+    text: str
+    cut: bool
+    thought: bool
+    input_tokens: int
+    output_tokens: int
+
+
+def base_url() -> str:
+    return os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+
+
+def _host() -> str:
+    return re.sub(r"^.*@", "", re.sub(r"^\w+://|[?#].*", "", base_url()))
+
+
+def is_local() -> bool:
+    return urlsplit(base_url()).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+def connect() -> Any:
+    """An `openai` client for the server that the environment names."""
+    if not os.environ.get("OPENAI_API_KEY") and not os.environ.get("OPENAI_BASE_URL"):
+        raise Unreachable("A model is named, but no server. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local one.")
+    import ssl
+
+    import openai
+
+    try:
+        # A proxy from the environment would be used even for this machine. Plain HTTP needs no certificates loaded.
+        trusted = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if base_url().startswith("http:") else True
+        direct = openai.DefaultHttpxClient(trust_env=False, verify=trusted) if is_local() else None
+        key = os.environ.get("OPENAI_API_KEY", "").strip() or "none"
+        return openai.OpenAI(base_url=base_url(), api_key=key, http_client=direct)
+    except Exception as error:  # The HTTP library raises several kinds for bad addresses and proxies.
+        raise Unreachable(f"Cannot use {_host()}: {error}. Check OPENAI_BASE_URL and the proxy variables.") from None
+
+
+def _brief(message: object) -> str:
+    text = " ".join(str(message).split())
+    if key := os.environ.get("OPENAI_API_KEY", "").strip():
+        text = text.replace(key, "…") if len(key) > 7 else text
+    return text[:200].rstrip(".")
+
+
+def _with_images(messages: list[dict[str, str]], images: Sequence[bytes]) -> list[dict[str, Any]]:
+    if not images:
+        return messages
+    *earlier, last = messages
+    parts: list[dict[str, Any]] = [{"type": "text", "text": last["content"]}]
+    for image in images:
+        kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
+        url = f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
+        parts.append({"type": "image_url", "image_url": {"url": url}})
+    return [*earlier, {**last, "content": parts}]
 
 
 class Endpoint:
-    """After `answer`, each request has a reply in the cache or a reason in `failures`, by its key."""
+    """Learns from refusals what the server accepts. `window` is its context size, once that is known."""
 
-    def __init__(self, cache: ReplyCache, options: Options) -> None:
-        self.cache = cache
-        self.usage = Usage()
-        self.failures: dict[str, str] = {}
-        self._options = options
-        self._chat: Chat | None = None
+    def __init__(self, model: str, window: int | None = None) -> None:
+        self.model = model
+        self.window = window
+        self._client = connect()
         self._lock = threading.Lock()
-        self._stopped: str | None = None
+        self._format = "json_schema"
+        self._options: dict[str, Any] = {"temperature": 0}
+        if window is None and is_local():
+            self.window = self._advertised_window()
 
-    def answer(self, requests: Sequence[Request[Any]]) -> None:
+    def _advertised_window(self) -> int | None:
         try:
-            chat = self._chat = self._chat or Chat(self.cache.model, self._options.context_window)
-        except Unreachable as error:
-            self.failures |= {request.key: str(error) for request in requests}
-            return
-        calls = pack(requests, chat.window)
-        waiting: queue.SimpleQueue[Call | None] = queue.SimpleQueue()
-        finished: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
-        workers = min(self._options.jobs, len(calls))
-        for call in [*calls, *[None] * workers]:
-            waiting.put(call)
-
-        def work() -> None:
-            while call := waiting.get():
-                try:
-                    self._settle(chat, call)
-                    finished.put(None)
-                except BaseException as error:
-                    finished.put(error)
-
-        # Daemon threads, since Ctrl-C must not wait for a slow server as an executor would.
-        for _ in range(workers):
-            threading.Thread(target=work, daemon=True).start()
-        try:
-            for done in range(len(calls) + 1):
-                if self._options.progress:
-                    self._options.progress(f"Asking {self.cache.model} to {calls[0].kind.name}", done, len(calls))
-                if done < len(calls) and (raised := finished.get()):
-                    raise raised
-        except BaseException:
-            self._stopped = "Interrupted."
-            raise
-
-    def _settle(self, chat: Chat, call: Call) -> None:
-        """Get a call answered, in parts if it must be."""
-        try:
-            if not call.fits(chat.window):
-                return self._split(chat, call, lasting=False)
-            answers = self._ask(chat, call)
-        except TooLarge:
-            return self._split(chat, call, lasting=True)
-        except ModelError as error:
-            self._stopped = str(error) if isinstance(error, Unreachable) else self._stopped
-            self.failures |= {request.key: str(error) for request in call.requests}
+            listed = [m.model_dump() for m in self._client.with_options(max_retries=0, timeout=5).models.list().data]
+            entry = next((m for m in listed if m.get("id") == self.model), listed[0])
+            return int(entry.get("max_model_len") or entry["meta"]["n_ctx"])
+        except Exception:  # Most servers do not say, and each in its own way.
             return None
-        for request, content in answers.items():
-            self.cache.put(request, content)
-        skipped = tuple(request for request in call.requests if request not in answers)
-        return self._settle(chat, Call(skipped)) if skipped else None
 
-    def _split(self, chat: Chat, call: Call, lasting: bool) -> None:
-        if len(call.requests) == 1:
-            self.cache.put(call.requests[0], None, lasting)
-        else:
-            for half in call.halves():
-                self._settle(chat, half)
+    def complete(
+        self, messages: list[dict[str, str]], response_format: dict[str, Any], images: Sequence[bytes] = ()
+    ) -> Completion:
+        import openai
 
-    def _ask(self, chat: Chat, call: Call) -> dict[Request[Any], Any]:
-        messages, problem = call.messages, ""
-        for _ in range(TRIES):
-            completion = self._complete(chat, call, messages)
-            only_thought = completion.thought and "{" not in completion.text.rpartition("</think>")[2]
-            # Ollama drops what does not fit without a word. Only its count of tokens gives that away.
-            truncated = 0 < completion.input_tokens < call.input_tokens * 0.45 and completion.input_tokens >= 256
-            if truncated or (completion.cut and not only_thought):
-                raise TooLarge("the prompt or the reply was cut")
+        turns = _with_images(messages, images)
+        while True:
+            form, options = self._format, dict(self._options)
+            if form != "text":
+                options["response_format"] = response_format if form == "json_schema" else {"type": form}
             try:
-                return call.read(completion.text)
-            except BadReply as error:
-                problem = str(error)
-            if only_thought:
-                problem = "it spent its reply on reasoning. Raise the server's output limit or turn thinking off"
-            *earlier, last = call.messages
-            again = f"\n\nYour last try failed: {problem.partition('. ')[0]}. Reply with the JSON object only."
-            messages = [*earlier, {**last, "content": last["content"] + again}]
-        raise ModelError(f"{self.cache.model} gave no usable reply in {TRIES} tries: {problem}, or name another model.")
+                return self._read(self._client.chat.completions.create(model=self.model, messages=turns, **options))
+            except openai.APITimeoutError:
+                raise Unreachable(f"The model at {_host()} did not answer in time. Try a lower --jobs.") from None
+            except openai.APIConnectionError:
+                raise Unreachable(f"Cannot reach the model at {_host()}. Start it, or check OPENAI_BASE_URL.") from None
+            except openai.APIStatusError as error:
+                if not self._adapt(error.status_code, str(error.body or error.message), form, options):
+                    raise self._refusal(error.status_code, error.body or error.message) from None
+            except ValueError:
+                raise ModelError(f"{_host()} sent something that is not JSON. Check OPENAI_BASE_URL.") from None
 
-    def _complete(self, chat: Chat, call: Call, messages: list[dict[str, str]]) -> Completion:
+    def _adapt(self, status: int, message: str, form: str, options: dict[str, Any]) -> bool:
+        """Stop sending what the server refused. Says whether another try is worthwhile."""
+        if status not in (400, 422, 501) or OVERFLOW.search(message):
+            return False
         with self._lock:
-            if self._stopped:
-                raise Unreachable(self._stopped)
-            if self._options.max_calls is not None and self.usage.calls >= self._options.max_calls:
-                raise Unreachable(f"Stopped at --max-calls {self._options.max_calls}.")
-            self.usage.calls += 1
-        completion = chat.complete(messages, call.response_format)
-        with self._lock:
-            self.usage.input_tokens += completion.input_tokens
-            self.usage.output_tokens += completion.output_tokens
-        return completion
+            if "temperature" in message and "temperature" in options:
+                self._options.pop("temperature", None)
+            elif "enable_thinking" in message and "extra_body" not in options:
+                self._options["extra_body"] = {"enable_thinking": False}
+            elif _FORMAT.search(message) and form != "text":
+                if self._format == form:
+                    self._format = "json_object" if form == "json_schema" else "text"
+            else:
+                return False
+        return True
+
+    def _refusal(self, status: int, body: object) -> ModelError:
+        detail = body[0] if isinstance(body, list) and body else body
+        detail = detail.get("error", detail) if isinstance(detail, dict) else detail
+        said = _brief(detail.get("message", detail) if isinstance(detail, dict) else detail)
+        if status == 413 or (status != 429 and OVERFLOW.search(str(body))):
+            if window := _WINDOW.search(str(body)):
+                self.window = int(window[1])
+            return TooLarge(said)
+        if status in (401, 403):
+            return Unreachable(f"{_host()} refused the key (HTTP {status}). Check OPENAI_API_KEY.")
+        if status == 404:
+            return Unreachable(f"{_host()} has no model {self.model!r} ({said}). Check --model and OPENAI_BASE_URL.")
+        if status == 402 or "insufficient_quota" in str(body):
+            return Unreachable(f"The account at {_host()} is out of credit. Top it up.")
+        if status == 429:
+            return ModelError(f"{_host()} is rate-limiting (HTTP 429). Wait, or lower --jobs.")
+        return ModelError(f"{_host()} failed with HTTP {status}: {said}.")
+
+    def _read(self, response: Any) -> Completion:
+        if not getattr(response, "choices", None):
+            if error := getattr(response, "error", None):
+                code = error.get("code") if isinstance(error, dict) else None
+                raise self._refusal(code if isinstance(code, int) else 200, error)
+            raise ModelError(f"{_host()} sent no completion. Check that OPENAI_BASE_URL ends in /v1.")
+        choice, usage = response.choices[0], getattr(response, "usage", None)
+        message = getattr(choice, "message", None)
+        text = getattr(message, "content", None)
+        text = text if isinstance(text, str) else ""
+        thought = any(getattr(message, name, None) for name in ("reasoning", "reasoning_content")) or "<think" in text
+        tokens = (int(getattr(usage, name, 0) or 0) for name in ("prompt_tokens", "completion_tokens"))
+        return Completion(text, getattr(choice, "finish_reason", None) == "length", thought, *tokens)

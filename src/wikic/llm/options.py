@@ -15,6 +15,7 @@ JOBS = 16
 @dataclass(frozen=True)
 class Options:
     model: str | None = None
+    judge: str | None = None
     jobs: int = JOBS
     context_window: int | None = None
     max_calls: int | None = None

@@ -1,7 +1,7 @@
 """A question for a model, as data. Caching, resuming, estimates and batch files all follow from that."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
@@ -10,6 +10,7 @@ from wikic.data.layout import digest
 
 T = TypeVar("T")
 Payload = dict[str, Any]
+Message = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,8 @@ class Kind(Generic[T]):
 
     Raise `version` when the prompt changes enough for old replies to be stale. Up to `per_call` requests
     share one call. `reply_tokens` is the size to expect of a reply, and `refine` gives JSON Schema
-    keywords by field name, such as `maxItems`, without which a weak model loops.
+    keywords by field name, such as `maxItems`, without which a weak model loops. A `judged` kind
+    goes to the judge, when one is named.
     """
 
     name: str
@@ -27,20 +29,26 @@ class Kind(Generic[T]):
     reply_tokens: Callable[[Payload], int]
     refine: Callable[[list[Payload]], dict[str, Payload]] = lambda payloads: {}
     per_call: int = 1
+    judged: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Request(Generic[T]):
-    """`about` is the path that waits for the reply. Requests share a call only if their `setting` is equal."""
+    """`about` is the path that waits for the reply. Requests share a call only if their `setting` is equal.
+
+    `images` are PNG or JPEG files, shown after the prompt's data. Only an endpoint takes them.
+    """
 
     kind: Kind[T]
     payload: Payload
     about: str
     setting: Payload = field(default_factory=dict)
+    images: Sequence[bytes] = ()
 
     @cached_property
     def key(self) -> str:
-        return digest(json.dumps([self.kind.name, self.kind.version, self.setting, self.payload], sort_keys=True), 32)
+        parts = [self.kind.name, self.kind.version, self.setting, self.payload]
+        return digest(json.dumps(parts + [digest(image, 32) for image in self.images], sort_keys=True), 32)
 
 
 @dataclass(frozen=True)

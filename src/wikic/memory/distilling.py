@@ -9,9 +9,8 @@ from wikic.data import layout
 from wikic.language.names import fold
 from wikic.language.words import estimate_tokens
 from wikic.lint.secrets import find_secrets
-from wikic.llm.endpoint import Endpoint
 from wikic.llm.options import Options
-from wikic.llm.requests import Kind, Request
+from wikic.llm.requests import Kind, Replies, Request
 from wikic.markdown.inline import one_line, shorten, width
 from wikic.memory import phrasing, remembering
 from wikic.memory.entries import RULES, Entry, entry_paths, fact_key, load, new_facts
@@ -20,6 +19,7 @@ from wikic.memory.transcripts import USER, Utterance, read_transcript
 from wikic.pipeline import driver, reviews
 from wikic.pipeline.plan import Start
 from wikic.results import Usage
+from wikic.storage.replies import open_session
 from wikic.verify.check import fault
 from wikic.workspace.overlay import Workspace, decode
 
@@ -129,27 +129,31 @@ def _checked(drafted: _Drafted, chunk: list[Utterance]) -> Draft | None:
     return Draft(topic, text, category, cited[0].role, cited[0].line, quote)
 
 
+def _request(chunk: list[Utterance]) -> Request[_Drafts]:
+    return Request(_DISTILL, {"sentences": [{"role": u.role, "text": u.text} for u in chunk]}, "")
+
+
+def _answers(chunks: list[list[Utterance]], replies: Replies) -> Iterator[tuple[list[Utterance], _Drafts | None]]:
+    """Each chunk with the model's drafts, if it has any. One that is too large gives way to its halves."""
+    for chunk in chunks:
+        reply = replies.get(_request(chunk))
+        if reply and reply.content is None and len(chunk) > 1:
+            yield from _answers([chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]], replies)
+        else:
+            yield chunk, reply.content if reply else None
+
+
 def _by_model(root: Path, said: list[Utterance], options: Options, result: Distilled) -> list[Draft]:
-    endpoint = Endpoint(driver.reply_cache(root, options.model or ""), options)
-    drafts, chunks = list[Draft](), _chunks(said)
-    while chunks:
-        payloads = ({"sentences": [{"role": u.role, "text": u.text} for u in chunk]} for chunk in chunks)
-        requests = [Request(_DISTILL, payload, "") for payload in payloads]
-        if unanswered := [request for request in requests if endpoint.cache.get(request) is None]:
-            endpoint.answer(unanswered)
-        asked, chunks = chunks, []
-        for chunk, request in zip(asked, requests, strict=True):
-            reply = endpoint.cache.get(request)
-            if reply and reply.content:
-                checked = [_checked(drafted, chunk) for drafted in reply.content.memories]
-                drafts += filter(None, checked)
-                result.rejected += checked.count(None)
-            elif reply and len(chunk) > 1:
-                chunks += [chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]]
-            else:
-                reason = endpoint.failures.get(request.key, "It does not fit the model's window.")
-                result.errors.append(f"Lines {chunk[0].line}-{chunk[-1].line} were not read. {reason}")
-    result.usage = endpoint.usage
+    session, drafts = open_session(root, options), list[Draft]()
+    for chunk, answer in session.run(lambda replies: list(_answers(_chunks(said), replies))):
+        if answer is None:
+            reason = session.failures.get(_request(chunk).key, "It does not fit the model's window.")
+            result.errors.append(f"Lines {chunk[0].line}-{chunk[-1].line} were not read. {reason}")
+            continue
+        checked = [_checked(drafted, chunk) for drafted in answer.memories]
+        drafts += filter(None, checked)
+        result.rejected += checked.count(None)
+    result.usage = session.usage
     return sorted(drafts, key=lambda draft: draft.line)
 
 

@@ -11,10 +11,9 @@ from typing import Literal
 from wikic.data import layout
 from wikic.data.schema import parse_schema
 from wikic.errors import ConflictError
-from wikic.llm.cache import ReplyCache
-from wikic.llm.calls import Call, pack
-from wikic.llm.endpoint import Endpoint
+from wikic.llm.calls import pack
 from wikic.llm.options import Options
+from wikic.llm.session import Round
 from wikic.markdown.inline import escape
 from wikic.pipeline import reviews, stages
 from wikic.pipeline.plan import Operation, Plan, make_plan
@@ -26,9 +25,10 @@ from wikic.stages.ingest.intake import Incoming
 from wikic.stages.log import with_entry
 from wikic.storage import clock, disk, git, journal
 from wikic.storage.catalog import Catalog, open_catalog
+from wikic.storage.replies import open_session, reply_cache
 from wikic.workspace.overlay import Workspace, decode, encode
 
-_RETRIES = 5
+_CONFLICTS = 5
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,6 @@ class Mode:
     review: bool = False
     upgrade: Literal["", "built-in", "stale"] = ""
     ask: bool = True
-
-
-def reply_cache(root: Path, model: str) -> ReplyCache:
-    def write(file: Path, data: bytes) -> None:
-        journal.cache_folder(root)
-        journal.write_atomically(file, data)
-
-    return ReplyCache(root / layout.CACHE / "replies", model, write if disk.is_writable(root) else None)
 
 
 @contextmanager
@@ -70,7 +62,7 @@ def inputs_for(root: Path, options: Options, mode: Mode) -> Inputs:
     inputs = Inputs(
         clock.today(), upgrade=mode.upgrade, verify=options.verify, git_versions=git_versions, convert=_convert
     )
-    return replace(inputs, model=options.model, replies=reply_cache(root, options.model)) if options.model else inputs
+    return replace(inputs, model=options.model, replies=reply_cache(root, options)) if options.model else inputs
 
 
 def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode()) -> Report:
@@ -79,27 +71,28 @@ def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode())
     inputs = inputs_for(root, options, mode)
     if mode.dry_run:
         return _dry_run(root, operation, options, inputs)
-    endpoint = Endpoint(inputs.replies, options) if mode.ask and isinstance(inputs.replies, ReplyCache) else None
-    reasons = endpoint.failures if endpoint else {}
-    given_up: set[str] = set()
-    retries = 0
-    while True:
-        with journal.locked(root), open_catalog(root) as catalog:
-            if options.progress:
-                options.progress("Compiling", 0, 0)
-            plan = make_plan(Workspace(catalog), operation, inputs, given_up)
-            requests = [request for request in plan.outcome.requests if request.key not in given_up]
-            try:
-                if not requests:
+    session = open_session(root, options, offline=not mode.ask)
+    inputs = replace(inputs, replies=session.cache) if options.model else inputs
+    reasons = session.failures if mode.ask else {}
+
+    def attempt(replies: Round) -> Report:
+        conflicts = 0
+        while True:
+            with journal.locked(root), open_catalog(root) as catalog:
+                if options.progress:
+                    options.progress("Compiling", 0, 0)
+                plan = make_plan(Workspace(catalog), operation, inputs, set(session.failures))
+                replies.note(plan.outcome.requests)
+                if replies.open:
+                    return Report()
+                try:
                     report = _land(root, catalog, plan, operation, inputs, mode, reasons, options.signature)
-                    return replace(report, usage=endpoint.usage if endpoint else Usage())
-            except ConflictError:
-                if (retries := retries + 1) > _RETRIES:
-                    raise
-        if endpoint and requests:
-            with journal.write_errors(root):
-                endpoint.answer(requests)
-        given_up |= reasons.keys() if endpoint else {request.key for request in requests}
+                    return replace(report, usage=session.usage)
+                except ConflictError:  # Somebody saved a file between the plan and the commit.
+                    if (conflicts := conflicts + 1) > _CONFLICTS:
+                        raise
+
+    return session.run(attempt)
 
 
 def _land(
@@ -153,9 +146,7 @@ def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs)
     """With requests open, the pages are the built-in compiler's forecast, and writing is costed from extraction."""
     with viewing(root) as workspace:
         plan = make_plan(workspace, operation, inputs, set())
-        calls = [
-            part for call in pack(plan.outcome.requests, options.context_window) for part in _fitted(call, options)
-        ]
+        calls = pack(plan.outcome.requests, options.context_window)
         estimate = Usage(len(calls), sum(c.input_tokens for c in calls), sum(c.output_tokens for c in calls))
         if extracted := sum(call.output_tokens for call in calls if call.kind.name == "extract"):
             writes = -(-extracted // 8000)
@@ -165,12 +156,6 @@ def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs)
         if not plan.whole:
             plan = make_plan(workspace, operation, inputs_for(root, Options(), Mode()), set())
         return replace(make_report(plan, plan.workspace.effective(), {}), estimate=estimate)
-
-
-def _fitted(call: Call, options: Options) -> list[Call]:
-    if call.fits(options.context_window) or len(call.requests) == 1:
-        return [call]
-    return [part for half in call.halves() for part in _fitted(half, options)]
 
 
 def append_log(root: Path, action: str, subject: str, lines: list[str]) -> None:

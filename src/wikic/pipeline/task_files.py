@@ -33,17 +33,23 @@ def _is_ours(file: Path) -> bool:
     return not start or (start.startswith(b'{"custom_id": ') and batch.URL.encode() in start)
 
 
+def _parts(tasks: Tasks, max_requests: int, max_bytes: int) -> Iterator[list[bytes]]:
+    """The lines of each file. A batch may name only one model. There is always one file, if only an empty one."""
+    for model in dict.fromkeys(task.model for task in tasks.tasks) or [tasks.model]:
+        lines = (batch.request_line(task) for task in tasks.tasks if task.model == model)
+        yield from batch.split(lines, max_requests, max_bytes)
+
+
 def write(tasks: Tasks, out: str, max_requests: int, max_bytes: int) -> TaskFiles:
     """`out` is a file, a folder to put `tasks.jsonl` in, or `-`. The parts of an earlier export go."""
-    lines = (batch.request_line(task, tasks.model) for task in tasks.tasks)
     if out == "-":
-        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.writelines(map(batch.request_line, tasks.tasks))
         return TaskFiles(tasks.model, tasks.pending, len(tasks.tasks), [])
     first = disk.user_path(out)
     names = _names(first / "tasks.jsonl" if first.is_dir() or not (first.suffix or first.exists()) else first)
     written = []
     with journal.write_errors(first):
-        for part, file in zip(batch.split(lines, max_requests, max_bytes), names, strict=False):
+        for part, file in zip(_parts(tasks, max_requests, max_bytes), names, strict=False):
             if file.exists() and not (file.is_file() and _is_ours(file)):
                 raise UsageError(f"{file} exists, and is not a file of tasks. Name another file.")
             journal.write_atomically(file, b"".join(part))

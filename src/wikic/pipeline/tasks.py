@@ -22,6 +22,7 @@ from wikic.pipeline.plan import COMPILE, make_plan
 from wikic.results import Report, Usage
 from wikic.storage import disk, journal
 from wikic.storage.catalog import open_catalog
+from wikic.storage.replies import reply_cache
 from wikic.workspace.overlay import Workspace
 
 AGENT = "agent"
@@ -80,6 +81,7 @@ class _Ledger:
     """
 
     model: str = AGENT
+    judge: str | None = None
     window: int | None = None
     upgrade: bool = False
     verify: bool = False
@@ -106,11 +108,11 @@ class _OpenTasks:
 
     def __init__(self, root: Path, workspace: Workspace, ledger: _Ledger, options: Options) -> None:
         self.root, self.workspace, self.ledger = root, workspace, ledger
-        self.options = replace(options, model=ledger.model, verify=ledger.verify)
+        self.options = replace(options, model=ledger.model, judge=ledger.judge, verify=ledger.verify)
         self.mode = driver.Mode(
             ask=False, upgrade="stale" if ledger.upgrade else "built-in" if _has_builtin_work(workspace) else ""
         )
-        self.cache = driver.reply_cache(root, ledger.model)
+        self.cache = reply_cache(root, self.options)
         self.inputs = replace(driver.inputs_for(root, self.options, self.mode), replies=self.cache)
         self.requests: dict[str, Request[Any]] = {}
         self.calls: dict[str, Call] = {}
@@ -123,7 +125,7 @@ class _OpenTasks:
         while True:
             plan = make_plan(self.workspace, COMPILE, self.inputs, self._hopeless())
             requests = plan.outcome.requests
-            calls = [part for call in pack(requests, self.ledger.window) for part in self._parts(call)]
+            calls = [part for call in pack(requests, self.ledger.window) for part in call.split(self._is_uncut)]
             too_large = [call.requests[0] for call in calls if not call.fits(self.ledger.window)]
             if not too_large:
                 break
@@ -133,10 +135,8 @@ class _OpenTasks:
         self.requests = {request.key: request for request in requests}
         self.calls = {call_id(call): call for call in sorted(calls, key=lambda call: len(self._failures(call)))}
 
-    def _parts(self, call: Call) -> list[Call]:
-        if len(call.requests) == 1 or (call.fits(self.ledger.window) and call_id(call) not in self.ledger.cut):
-            return [call]
-        return [part for half in call.halves() for part in self._parts(half)]
+    def _is_uncut(self, call: Call) -> bool:
+        return call_id(call) not in self.ledger.cut
 
     def _failures(self, call: Call) -> list[str]:
         return max((list(self.ledger.failures.get(r.key, {}).values()) for r in call.requests), key=len)
@@ -147,10 +147,13 @@ class _OpenTasks:
 
     def hand_out(self, limit: int | None) -> list[Task]:
         self.ledger.calls |= {name: [r.key for r in call.requests] for name, call in self.calls.items()}
-        return [make_task(call, next(reversed(self._failures(call)), None)) for call in self.calls.values()][:limit]
+        return [
+            make_task(call, next(reversed(self._failures(call)), None), self.cache.model_for(call.kind))
+            for call in list(self.calls.values())[:limit]
+        ]
 
     def find(self, task: str) -> Call | None:
-        """The call that a task was, if any of it is still open. Blanks keep the places of what is not."""
+        """The call that a task was, if any of it is still open. Placeholders keep the numbering of the rest."""
         keys = self.ledger.calls.get(task, ())
         first = next((self.requests[key] for key in keys if key in self.requests), None)
         if first is None:
@@ -195,14 +198,16 @@ def _opened(root: Path, options: Options, choose: Callable[[list[_Ledger]], _Led
 
 
 def _of_model(ledgers: list[_Ledger], options: Options) -> _Ledger:
-    fresh = _Ledger(options.model or AGENT, options.context_window, verify=options.verify)
+    fresh = _Ledger(options.model or AGENT, options.judge, options.context_window, verify=options.verify)
     return next((ledger for ledger in ledgers if options.model in (None, ledger.model)), fresh)
 
 
 def hand_out(root: Path, options: Options, limit: int | None = None, upgrade: bool = False) -> Tasks:
     def choose(ledgers: list[_Ledger]) -> _Ledger:
         ledger = _of_model(ledgers, options)
-        return replace(ledger, window=options.context_window, upgrade=upgrade, verify=options.verify)
+        return replace(
+            ledger, judge=options.judge, window=options.context_window, upgrade=upgrade, verify=options.verify
+        )
 
     with _opened(root, options, choose) as tasks:
         return Tasks(tasks.ledger.model, len(tasks.calls), tasks.hand_out(limit), tasks.is_ready)

@@ -60,7 +60,7 @@ def _written(asker: Asker, gathered: _Gathered, warnings: list[str]) -> list[Cit
         warnings.append(f"{error} The wiki's own sentences are given instead.")
         return None
     if asker.rejected and not sentences:
-        warnings.append(f"No sentence by {asker.cache.model} passed its check. The wiki's own are given instead.")
+        warnings.append(f"No sentence by {asker.model} passed its check. The wiki's own are given instead.")
         return None
 
     def corrects(said: CitedSentence) -> bool:
@@ -109,9 +109,9 @@ def _answer(question: str, gathered: _Gathered, asker: Asker | None) -> tuple[An
         answer = replace(answer, by=gathered.earlier.by, saved=gathered.earlier.path, reused=True)
     elif asker and asker.has_leads:
         written = _written(asker, gathered, answer.warnings)
-        answer = replace(answer, usage=asker.endpoint.usage, rejected=asker.rejected)
+        answer = replace(answer, usage=asker.session.usage, rejected=asker.rejected)
         if written is not None:
-            sentences, answer = written, replace(answer, by=asker.cache.model)
+            sentences, answer = written, replace(answer, by=asker.model)
     if sentences:
         text, citations = spoken(sentences, question)
         contested = any(said.role == labels.DISPUTED for said in sentences)

@@ -7,11 +7,9 @@ from dataclasses import dataclass, field, replace
 from wikic.errors import ModelError, UsageError
 from wikic.language import labels
 from wikic.language.words import estimate_tokens, language_name, language_of, likeness
-from wikic.llm.endpoint import Endpoint
 from wikic.llm.options import Options
 from wikic.llm.requests import Kind, Request
 from wikic.markdown.inline import one_line, plain, shorten
-from wikic.pipeline.driver import reply_cache
 from wikic.query.citing import supports
 from wikic.query.disputes import sides
 from wikic.query.evidence import Evidence
@@ -19,7 +17,7 @@ from wikic.query.findings import Finding, corrections_first, distinct
 from wikic.query.wording import INFERENCE, CitedSentence
 from wikic.search.excerpts import split_address
 from wikic.search.library import Layers, Library, consult
-from wikic.storage import journal
+from wikic.storage.replies import open_session
 from wikic.verify.check import fault, is_echo
 
 # With the instructions and the question, both calls together stay under 6,000 tokens.
@@ -161,8 +159,8 @@ def _checked(
 class Asker:
     def __init__(self, layers: Layers, question: str, options: Options, model: str) -> None:
         self.layers, self.question = layers, question
-        self.cache = reply_cache(layers.root, model)
-        self.endpoint = Endpoint(self.cache, options)
+        self.model = model
+        self.session = open_session(layers.root, options)
         window = options.context_window
         self.budget = FIRST_PACK if window is None else max(150, min(FIRST_PACK, (window - _OVERHEAD) * 5 // 8))
         self.rejected = 0
@@ -186,15 +184,11 @@ class Asker:
         request = Request(
             ANSWER, {"question": question, "evidence": items, "more": more, "languages": self._languages}, "query"
         )
-        if self.cache.get(request) is None:
-            with journal.write_errors(self.layers.root):
-                self.endpoint.answer([request])
-        reply = self.cache.get(request)
-        if reply and reply.content:
-            return reply.content, shown
-        if reply and len(shown) > 1:
+        if content := self.session.ask(request).content:
+            return content, shown
+        if len(shown) > 1:
             return self._ask(shown[: len(shown) // 2], False)
-        raise ModelError(self.endpoint.failures.get(request.key, f"The window of {self.cache.model} is too small."))
+        raise ModelError(f"The window of {self.model} is too small.")
 
     def answer(self) -> list[CitedSentence]:
         """The sentences that pass. `rejected` counts the others."""

@@ -343,13 +343,19 @@ class Wiki:
 
         `编译：主题：内容` is no question: it is remembered, and the answer says where.
         """
+        from wikic.language import labels
+        from wikic.language.words import language_of
         from wikic.memory.phrasing import is_command
         from wikic.query.answering import query
         from wikic.search.results import Answer
 
         if is_command(question):
             done = self.remember(question)
-            return Answer(True, f"已记住「{done.title}」：{done.path}", [], saved=done.path, warnings=done.warnings)
+            command = question.strip()[:2]  # The fact itself may be in any language.
+            said = labels.message('Remembered "{title}": {path}', language_of(command))
+            return Answer(
+                True, said.format(title=done.title, path=done.path), [], saved=done.path, warnings=done.warnings
+            )
         if not question.strip():
             raise UsageError("The question is empty. Say what you want to know.")
         return query(self._layers(embeddings), _text(question), self._options, save)

@@ -1,4 +1,6 @@
-"""The fixed words on pages, in English and Chinese."""
+"""Fixed words in a page's or a reader's language. The code names them in English, and the locales translate."""
+
+from wikic.language import vocabulary
 
 RELATED = "Related pages"
 BACKLINKS = "Backlinks"
@@ -7,46 +9,29 @@ DISPUTED = "Where sources disagree"
 CHANGES = "Changes over time"
 PARTS = "More on this subject"
 
-_CHINESE = {
-    RELATED: "相关页面",
-    BACKLINKS: "反向链接",
-    DETAILS: "更多细节",
-    DISPUTED: "来源分歧",
-    CHANGES: "历年变化",
-    PARTS: "更多内容",
-    "From the sources": "来源摘录",
-    "Side by side": "逐项对比",
-    "Source": "来源",
-    "Part of": "本页属于",
-    "published": "发表于",
-    "ingested": "收录于",
-    "Quoted word for word from the sources, with no model.": "本页内容逐字摘自来源，未经模型改写。",
-    "Index": "索引",
-    "Total pages": "页面总数",
-    "Entities": "实体",
-    "Concepts": "概念",
-    "Comparisons": "对比",
-    "Queries": "问答",
-    "Memory": "记忆",
-    "Overview": "概述",
-    "History": "历史",
-    "Features": "特点",
-    "How it works": "原理",
-    "Uses": "用途",
-    "Limits": "局限",
-    "Similarities": "相同点",
-    "Differences": "不同点",
-}
-_ENGLISH = {chinese: english for english, chinese in _CHINESE.items()}
+_LABELS: dict[str, dict[str, str]] = vocabulary.by_language("LABELS")
+_MESSAGES: dict[str, dict[str, str]] = vocabulary.by_language("MESSAGES")
+_ENGLISH = {translated: english for table in _LABELS.values() for english, translated in table.items()}
 
 
 def label(words: str, language: str) -> str:
-    """The words in a page's language, if we have them in it."""
-    return _CHINESE.get(words, words) if language == "zh" else _ENGLISH.get(words, words)
+    """A label of any language in a page's language, or in English if that language lacks it."""
+    english = _ENGLISH.get(words, words)
+    return _LABELS.get(language, {}).get(english, english)
 
 
 def spellings(*labels: str) -> frozenset[str]:
-    return frozenset(label(words, language) for words in labels for language in ("en", "zh"))
+    """The labels in every language, to recognise them on a page."""
+    return frozenset(label(words, language) for words in labels for language in (vocabulary.ENGLISH, *_LABELS))
+
+
+def message(words: str, language: str) -> str:
+    """English words that are shown and never read back, translated if the language has them."""
+    return _MESSAGES.get(language, {}).get(words, words)
+
+
+def has_messages(language: str) -> bool:
+    return language in _MESSAGES
 
 
 LINK_SECTIONS = spellings(RELATED, BACKLINKS, PARTS)

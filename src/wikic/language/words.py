@@ -1,25 +1,15 @@
-"""The words of a text that carry its meaning, in English and Chinese."""
+"""The words of a text that carry its meaning, and which language it is in."""
 
 import re
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from wikic.language import vocabulary
 from wikic.markdown.inline import CJK
 
-STOPWORDS = frozenset(
-    """a about above across after again against all almost along also although am among an and another any
-    are around as at be became because become becomes been before being below between both but by can
-    could did do does doing done down during each either else even ever every few for from further had
-    has have having he hence her here hers herself him himself his how however i if in indeed instead into is
-    it its itself just many may me meanwhile might more moreover most much must my neither nevertheless no nor
-    not now of off often on once one only onto or other others our out over own per rather s same several
-    shall she should since so some still such t than that the their them themselves then there therefore
-    these they this those though through throughout thus to too under until up upon us very via was we well
-    were what when where whereas whether which while who whom whose why will with within would yet you
-    your""".split()
-)
-CHINESE_STOP_CHARACTERS = frozenset("的了是在和与及或也都而并且被把对于为以之其该这那有个等中就又所着过由从到将")
+STOPWORDS = frozenset(vocabulary.words("STOPWORDS", vocabulary.ENGLISH))
+CHINESE_STOP_CHARACTERS = frozenset("".join(vocabulary.words("STOP_CHARACTERS")))
 _TURNING = re.compile(
     r"\b(?:above|after|against|all|before|below|between|can|could|few|from|if|may|might|most|must|only|or|over|should"
     r"|since|some|under|until|will|would)\b|[从被或将]"
@@ -28,26 +18,9 @@ _TURNING = re.compile(
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _CJK_RUN = re.compile(f"[{CJK}]")
-_LANGUAGES = {
-    "en": "english eng",
-    "zh": "chinese 中文 汉语 简体中文 繁體中文 cn",
-    "es": "spanish español",
-    "fr": "french français",
-    "de": "german deutsch",
-    "pt": "portuguese português",
-    "it": "italian italiano",
-    "ja": "japanese 日本語",
-    "ko": "korean 한국어",
-    "ru": "russian русский",
-}
-_COMMON = {
-    "en": "the of and to is was that with for are has have it by from at this an its were which on",
-    "es": "el la los las de del que y en una es por con para fue su al se",
-    "fr": "le la les des de du et est une que dans pour qui sur au pas",
-    "de": "der die das und ist ein eine mit von den zu nicht im auf für dem",
-    "pt": "o os de do da que e em uma um para com não dos foi ao",
-    "it": "il lo di che è una per con del della gli non nel sono",
-}
+_NAMES: dict[str, list[str]] = {code: names.split() for code, names in vocabulary.by_language("NAMES").items()}
+_COMMON = {code: frozenset(common.split()) for code, common in vocabulary.by_language("COMMON_WORDS").items()}
+_SCRIPTS: dict[str, str] = vocabulary.by_language("SCRIPT")
 
 
 @cache
@@ -115,27 +88,35 @@ def tagged(text: str) -> list[tuple[str, str]]:
 def language_code(name: str) -> str:
     """`zh` for "Chinese", "zh-CN" or "中文". A name that is not known stays as it is."""
     name = name.strip().lower()
-    known = (code for code, names in _LANGUAGES.items() if name in names.split())
+    known = (code for code, names in _NAMES.items() if name in names)
     return next(known, re.sub(r"^([a-z]{2})[-_].*", r"\1", name))
 
 
 def language_name(code: str) -> str:
-    return _LANGUAGES.get(code, code).split()[0].capitalize()
+    return _NAMES.get(code, [code])[0].capitalize()
+
+
+def _language_by_script(sample: str, latin_words: int) -> str | None:
+    """The language whose own script outweighs the Latin words of a sample, if one does."""
+    letters = {code: len(re.findall(f"[{script}]", sample)) for code, script in _SCRIPTS.items()}
+    for code, lender in vocabulary.by_language("BORROWS_SCRIPT").items():
+        if letters[code] * 2 > latin_words + len(sample) // 10:
+            return code
+        letters[lender] += letters.pop(code)
+    best = max(letters, key=letters.__getitem__)
+    return best if letters[best] > latin_words else None
 
 
 def language_of(text: str) -> str:
     """The code of a text's language. Latin script is English unless its small words say otherwise."""
     sample = text[:4000]
     latin = re.findall(r"[a-zà-ÿ]+", sample.lower())
-    if not sample.isascii():
-        if len(re.findall("[\u3040-\u30ff]", sample)) * 2 > len(latin) + len(sample) // 10:
-            return "ja"
-        for code, script in (("zh", CJK), ("ko", "\uac00-\ud7af"), ("ru", "\u0400-\u04ff")):
-            if len(re.findall(f"[{script}]", sample)) > len(latin):
-                return code
-    counts = {code: len(set(common.split()).intersection(latin)) for code, common in _COMMON.items()}
+    if not sample.isascii() and (code := _language_by_script(sample, len(latin))):
+        return code
+    distinct = set(latin)
+    counts = {code: len(common & distinct) for code, common in _COMMON.items()}
     best = max(counts, key=counts.__getitem__)
-    return best if counts[best] >= max(3, counts["en"] * 2) else "en"
+    return best if counts[best] >= max(3, counts[vocabulary.ENGLISH] * 2) else vocabulary.ENGLISH
 
 
 def estimate_tokens(text: str) -> int:

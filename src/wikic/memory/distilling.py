@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wikic.data import layout
+from wikic.language import vocabulary
 from wikic.language.names import fold
 from wikic.language.words import estimate_tokens
 from wikic.lint.secrets import find_secrets
@@ -26,13 +27,8 @@ from wikic.workspace.overlay import Workspace, decode
 CATEGORIES = (*RULES, "fact")
 
 _CHUNK_TOKENS = 3000
-_ASKED = re.compile(r"(?i)^(?:(?:oh|ok|and|also|please),? )*(?:remember\b|note that|keep in mind)|^(?:另外，?)?请?记住")
-_PASSING = re.compile(
-    r"(?i)[?？]\W*$|[:：]$|\b(?:for now|this time|right now|just yet|never ?mind)\b"
-    r"|\b(?:don't|do not) (?:worry|know|think)\b|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b"
-    r"|暂时|这次|不要紧|[吗呢]\W*$"
-)
-_POINTING = re.compile(r"(?i)\b(?:do|touch|change|use) (?:that|this|it|so)(?: again)?\W*$|[这那][样么]做[了吧]?\W*$")
+_ASKED = re.compile(vocabulary.pattern("ASKS_TO_REMEMBER"), re.I)
+_PASSING = re.compile(rf"[?？]\W*$|[:：]$|{vocabulary.pattern('PASSING_REMARK')}", re.I)
 
 
 @dataclass
@@ -92,7 +88,7 @@ class Distilled:
 
 def _says_something(text: str) -> bool:
     """Not a question, a passing remark, or an order such as "Don't do that" that needs its conversation."""
-    return width(text) >= 12 and not _PASSING.search(text) and not _POINTING.search(text)
+    return width(text) >= 12 and not _PASSING.search(text)
 
 
 def _by_cues(said: list[Utterance]) -> Iterator[Draft]:
@@ -122,7 +118,7 @@ def _checked(drafted: _Drafted, chunk: list[Utterance]) -> Draft | None:
     cited = [chunk[number - 1] for number in sorted(set(drafted.sentences)) if 0 < number <= len(chunk)]
     quote, text = " ".join(utterance.text for utterance in cited), one_line(drafted.text)
     context = " ".join(utterance.text for utterance in chunk)
-    if not cited or fault(text, quote, ["user", "用户"], context):
+    if not cited or fault(text, quote, list(vocabulary.words("THE_USER")), context):
         return None
     topic = shorten(one_line(drafted.topic), phrasing.TOPIC_COLUMNS) or phrasing.split_topic(text)[0]
     category = drafted.category if drafted.category in CATEGORIES else "fact"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from wikic.data import layout
+from wikic.language import labels
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import link_key
 from wikic.memory.entries import load
@@ -14,18 +15,6 @@ FEWEST_CHARACTERS = 100
 
 _LOG_ENTRY = re.compile(r"^## \[(\d{4}-\d\d-\d\d)\] *(\S+)[ |]*(.*)", re.M)
 _LATEST = 5
-_CHINESE = {
-    "Wiki: {pages} pages, {sources} sources.": "知识库：{pages} 个页面，{sources} 份来源。",
-    "Search before you answer; remember what should last.": "回答前先搜索；值得保留的请记住。",
-    "Domain": "领域",
-    "Latest": "最近",
-    "Types": "类型",
-    "Tags": "标签",
-    "Rules": "规则",
-    "Other folders": "其他目录",
-    "Read-only layers": "只读层",
-    "Waiting for a person's review": "等待人工审核",
-}
 
 
 @dataclass(frozen=True)
@@ -108,7 +97,7 @@ def orient(workspace: Workspace, layers: Sequence[str], today: str, budget: int)
     sources = sources or sum(map(layout.is_raw, workspace.paths(layout.RAW)))
 
     def say(words: str) -> str:
-        return _CHINESE[words] if schema.language == "zh" else words
+        return labels.message(words, schema.language)
 
     def listing(label: str, items: Sequence[str], share: int = 1) -> list[_Line]:
         return [_Line(say(label), [item for item in items if item], share)] if any(items) else []

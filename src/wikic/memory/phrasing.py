@@ -4,6 +4,7 @@ import re
 from datetime import date, timedelta
 
 from wikic.errors import UsageError
+from wikic.language import vocabulary
 from wikic.language.sentences import sentence_spans
 from wikic.language.words import likeness, terms
 from wikic.markdown.inline import CJK, one_line, shorten, width
@@ -11,32 +12,19 @@ from wikic.memory.entries import Fact
 
 TOPIC_COLUMNS = 60
 
-_COMMAND = re.compile(r"\s*(?:编译|編譯)\s*[:：]\s*([^:：\n]*[^:：\s])\s*[:：](?!//)\s*(\S.*)", re.S)
-_PREAMBLE = re.compile(
-    r"(?i)\s*(?:(?:(?:oh|ok|and|also|please),? )*remember(?: that |\s*[:,]\s*)|请?(?:记住|記住)\s*[:：，,]\s*)"
+_COMMAND = re.compile(
+    rf"\s*{vocabulary.pattern('MEMORY_COMMAND')}\s*[:：]\s*([^:：\n]*[^:：\s])\s*[:：](?!//)\s*(\S.*)", re.S
 )
+_PREAMBLE = re.compile(rf"\s*{vocabulary.pattern('MEMORY_PREAMBLE')}", re.I)
 _LABEL = re.compile(rf"([^:：\n`。]+?)\s*(?:：|:(?=\s)|(?<=[{CJK}]):)\s*(\S.*)", re.S)
-_CUES = {
-    "lesson": r"\b(?:root cause|the (?:fix|cause|bug|problem|mistake) (?:was|is)|turn(?:s|ed) out|lessons? learn|gotcha"
-    r"|(?:fails?|failed|breaks?|broke) (?:because|unless|when|if))|根本原因|根因|原因是|教训|踩坑|踩过|解决办法是",
-    "preference": r"\b(?:prefer(?:s|red|ences?)?|(?:I|we|user) (?:really )?(?:likes?|dislikes?|hates?)"
-    r"|(?:I'd|would) rather|call me|favou?rite)\b|喜欢|偏好|习惯|讨厌|叫我",
-    "convention": r"\b(?:always|never|must|from now on|going forward|conventions?|polic(?:y|ies)|(?:the|our) rule"
-    r"|we (?:only )?use)\b|(?:^|please |[,;] )(?:don't|do not|avoid|only use)\b"
-    r"|总是|始终|一律|必须|务必|禁止|不要|不得|不许|以后|今后|规范|约定|统一用|统一使用",
-    "decision": r"\b(?:(?:we|I)(?:'ve| have)? (?:decided|agreed|chose|settled on|switched to)|let's go with)\b"
-    r"|决定|商定",
-}
-_REPLACES = re.compile(r"(?i)(?:\b(?:replaces|replacing|supersedes|instead of)\b|取代|替代|代替|替换)([^;；。)）]*)")
-_THE_OLD_ONE = re.compile(
-    r"(?i)\W*(?:(?:the |my |our )?(?:old|previous|earlier|former)(?: (?:one|rule|fact|entry|note|process|policy))?"
-    r"|了?(?:之前|以前|原来|原先|旧)的?(?:说法|规则|规定|记录|内容|流程|那条)?)\W*"
-)
+_CUES = vocabulary.pattern_table("MEMORY_CATEGORIES")
+_REPLACES = re.compile(rf"{vocabulary.pattern('REPLACES')}([^;；。)）]*)", re.I)
+_THE_OLD_ONE = re.compile(rf"\W*{vocabulary.pattern('THE_OLD_ONE')}\W*", re.I)
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
 def is_command(text: str) -> bool:
-    """Whether a text is `编译：主题：内容`, which asks to remember even where a question is expected."""
+    """Whether a text is `COMMAND: topic: fact`, which asks to remember even where a question is expected."""
     return _COMMAND.fullmatch(text) is not None
 
 
@@ -66,7 +54,7 @@ def said_to_replace(fact: Fact, older: list[Fact]) -> list[Fact]:
     for match in _REPLACES.finditer(fact.text) if older else ():
         if _THE_OLD_ONE.fullmatch(match[1]):
             found.append(max(reversed(older), key=lambda old: likeness(old.text, fact.text)))
-        elif named := set(terms(match[1].removeprefix("了"))):
+        elif named := set(terms(match[1])):
             found += [old for old in older if named <= (has := set(terms(old.text))) and len(has) <= 2 * len(named)]
     return list(dict.fromkeys(found))
 

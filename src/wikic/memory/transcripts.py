@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from wikic.language import vocabulary
 from wikic.language.sentences import sentence_spans
 from wikic.markdown.blocks import blocks
 from wikic.markdown.inline import one_line
@@ -13,9 +14,9 @@ from wikic.markdown.inline import one_line
 USER, ASSISTANT = "user", "assistant"
 
 _ROLES = {
-    **dict.fromkeys(["user", "human", "me", "you", "用户", "我"], USER),
-    **dict.fromkeys(["assistant", "ai", "agent", "model", "gpt", "chatgpt", "claude", "codex", "助手"], ASSISTANT),
-    **dict.fromkeys(["system", "tool", "系统", "工具"], ""),
+    name: role if role in (USER, ASSISTANT) else ""
+    for role, names in vocabulary.word_table("SPEAKERS").items()
+    for name in names
 }
 _NAMES = "|".join(_ROLES)
 _SPEAKER = re.compile(

@@ -8,6 +8,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from wikic.errors import SourceError
+from wikic.language import vocabulary
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
 from wikic.sources import markup, walls
@@ -34,7 +35,7 @@ def _metadata(tree: HtmlElement, url: str, long: bool) -> tuple[str, dict[str, V
         tree.extend([] if head is None else [deepcopy(head)])
     # Without the extensive search, a date is one that the page states as its own and not any year in its footer.
     found = trafilatura.extract_metadata(tree, url or None, extensive=False)
-    author = re.sub(r"^(?:作者|文|记者)[:：/]|^(?:责任)?编辑.*", "", one_line(found.author or ""))
+    author = re.sub(vocabulary.pattern("BYLINE"), "", one_line(found.author or ""))
     return one_line(found.title or ""), {"published": found.date or "", "author": author[:500]}
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 from lxml.html import HtmlElement
 
+from wikic.language import vocabulary
 from wikic.sources import markup
 from wikic.sources.formats.html.blocks import Block
 
@@ -15,7 +16,7 @@ _FURNITURE = re.compile(
     r"|sponsor|advert|\bads?\b|banner|comment|cookie|consent|popup|modal|widget|sidebar|footer|byline|author|gallery"
     r"|video|player|teaser|breadcrumb|\bnav|menu|\btags?\b|\bmeta"
 )
-_NUMBERED_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|Table|Listing|[图圖表]) ?\d")
+_NUMBERED_CAPTION = re.compile(rf"{vocabulary.pattern('CAPTION')} ?\d")
 
 
 def whole(found: list[Block]) -> list[Block]:

@@ -5,9 +5,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
+from wikic.language import vocabulary
 from wikic.sources.formats.pdf.lines import Line, Page
 
-_BARE_NUMBER = re.compile(r"(?i)[\W第]*(?:page |p\. ?|seite )?(\d{1,4}|[ivx]{1,6})(?: ?(?:/|of) ?\d{1,4})?[\W页頁]*")
+_BARE_NUMBER = re.compile(
+    rf"(?i)\W*{vocabulary.pattern('BEFORE_PAGE_NUMBER')}?(\d{{1,4}}|[ivx]{{1,6}})(?: ?/ ?\d{{1,4}})?"
+    rf"{vocabulary.pattern('AFTER_PAGE_NUMBER')}?\W*"
+)
 _MARGIN = 0.16
 
 

@@ -1,0 +1,137 @@
+"""English. The comments here say what each constant means in every language."""
+
+# The language itself
+
+# What people call it, its English name first.
+NAMES = "english eng"
+# Small words that tell it from other languages of its script. One with a script of its own gives SCRIPT instead,
+# as the inside of a character class.
+COMMON_WORDS = "the of and to is was that with for are has have it by from at this an its were which on"
+# Words that carry no subject.
+STOPWORDS = """a about above across after again against all almost along also although am among an and another any
+are around as at be became because become becomes been before being below between both but by can
+could did do does doing done down during each either else even ever every few for from further had
+has have having he hence her here hers herself him himself his how however i if in indeed instead into is
+it its itself just many may me meanwhile might more moreover most much must my neither nevertheless no nor
+not now of off often on once one only onto or other others our out over own per rather s same several
+shall she should since so some still such t than that the their them themselves then there therefore
+these they this those though through throughout thus to too under until up upon us very via was we well
+were what when where whereas whether which while who whom whose why will with within would yet you
+your"""
+
+# The role of a sentence
+
+# What may stand before the words that point back.
+CONNECTIVE = (
+    r"(?:and|but|so|yet|then|also|however|moreover|furthermore|in addition|later|today|thus|because of|after|for|in"
+    r"|by|with|(?:all|both|each|most|many|some|none|one) of)\b"
+)
+# The opening of a sentence that needs the one before. "It is best to" and "This guide" need none.
+POINTS_BACK = (
+    r"(?:it(?!(?: is|['’]s| was| (?:can|may) be) (?:\w+ly |also |not )?(?:(?:im)?possible|important|best|easy|hard"
+    r"|necessary|recommended|useful|common|worth|likely|known|time)\b)"
+    r"|this(?! (?:article|chapter|document|guide|page|paper|post|section|tutorial|morning|week|month|year)\b)"
+    r"|its|these|that|those(?! who)|they|them|their|he|his|she|her|such|the (?:former|latter|same)|doing so"
+    r"|otherwise|instead(?! of)|therefore|as a result|for (?:example|instance))\b(?!-)"
+)
+# The label of a warning, and wording that makes a sentence one.
+WARNING_LABEL = "warning|caution|danger|important|attention|careful"
+WARNING = (
+    r"(?:^\W*|[.!:;,] |\bplease )(?:never(?! (?:mind|before|again|\w+ed)\b)|do not|don't|beware|be careful)\b"
+    r"|\b(?:(?:must|should) (?:never|not)|under no circumstances|irreversibl[ey]|(?:un|not )recoverable"
+    r"|(?:cannot|can't|can not) be (?:undone|reversed|recovered)|data loss|at your own risk|with (?:caution|care)"
+    r"|permanently (?:delet|eras|remov|destroy|los)\w+|will be lost|is (?:dangerous|destructive|unsafe))\b"
+)
+
+# Memory
+
+# A word that turns `WORD: topic: fact` into a memory even where a question is expected is MEMORY_COMMAND.
+# What stands before a fact that is to be kept, and what shows in a conversation that one is.
+MEMORY_PREAMBLE = r"(?:(?:oh|ok|and|also|please),? )*remember(?: that |\s*[:,]\s*)"
+ASKS_TO_REMEMBER = r"(?:(?:oh|ok|and|also|please),? )*(?:remember\b|note that|keep in mind)"
+# Wording that gives a fact its category. The first that matches wins.
+MEMORY_CATEGORIES = {
+    "lesson": r"\b(?:root cause|the (?:fix|cause|bug|problem|mistake) (?:was|is)|turn(?:s|ed) out|lessons? learn|gotcha"
+    r"|(?:fails?|failed|breaks?|broke) (?:because|unless|when|if))",
+    "preference": r"\b(?:prefer(?:s|red|ences?)?|(?:I|we|user) (?:really )?(?:likes?|dislikes?|hates?)"
+    r"|(?:I'd|would) rather|call me|favou?rite)\b",
+    "convention": r"\b(?:always|never|must|from now on|going forward|conventions?|polic(?:y|ies)|(?:the|our) rule"
+    r"|we (?:only )?use)\b|(?:^|please |[,;] )(?:don't|do not|avoid|only use)\b",
+    "decision": r"\b(?:(?:we|I)(?:'ve| have)? (?:decided|agreed|chose|settled on|switched to)|let's go with)\b",
+}
+# What is said for the moment, or means nothing outside its conversation.
+PASSING_REMARK = (
+    r"\b(?:for now|this time|right now|just yet|never ?mind)\b"
+    r"|\b(?:don't|do not) (?:worry|know|think)\b|\bmust (?:have|'ve)\b|\b(?:have|'ve) never\b"
+    r"|\b(?:do|touch|change|use) (?:that|this|it|so)(?: again)?\W*$"
+)
+# How a new fact names the one that it replaces.
+REPLACES = r"\b(?:replaces|replacing|supersedes|instead of)\b"
+THE_OLD_ONE = r"(?:the |my |our )?(?:old|previous|earlier|former)(?: (?:one|rule|fact|entry|note|process|policy))?"
+# The names that a transcript gives each role, and what a memory calls the person.
+SPEAKERS = {
+    "user": "user human me you",
+    "assistant": "assistant ai agent model gpt chatgpt claude codex",
+    "system": "system tool",
+}
+THE_USER = "user"
+
+# Web pages and documents
+
+# What a page says when it stands in for the one that was asked for, and the titles that such pages bear.
+_LOG_IN = r"(?:sign|log)[ -]?(?:in|on|up)|subscribe|register|create an? (?:free )?account"
+PAYWALL = (
+    rf"(?:{_LOG_IN})(?: \w+){{0,5}} to (?:keep|continue|finish) reading|to (?:continue|keep) reading,? (?:please )?"
+    rf"(?:{_LOG_IN})|(?:{_LOG_IN})(?: \w+){{0,3}} to (?:read|unlock) (?:the (?:rest|full)|this)"
+    r"|this (?:article|content|post|story|page) is (?:only )?(?:available |reserved )?(?:only )?(?:for|to) (?:\w+ )?"
+    r"(?:subscribers|members)"
+)
+WALL_PHRASES = {
+    "a login wall": rf"(?:^|please |you (?:must|need to|have to) |and |or )(?:{_LOG_IN})(?: \w+){{0,4}} to "
+    rf"(?:continue|view|see|read|access|your account)|please (?:{_LOG_IN})\W*$|you must be (?:logged|signed) in"
+    r"|forgot(?:ten)? (?:your )?password\?|^(?:login|authentication|subscription) required|your session has expired",
+    "a bot check": r"(?:verify(?:ing)?|confirm|prove|make sure|making sure) (?:that )?you(?: are|['’]re) (?:a |not a )?"
+    r"(?:human|robot|bot)|checking (?:your browser|if the site connection)|are you a (?:robot|human)"
+    r"|unusual (?:traffic|activity) from your|(?:complete|solve) the (?:security check|captcha)|ray id:"
+    r"|review the security of your connection|press (?:&|and) hold to confirm|you have been blocked",
+    "a page that needs a browser": r"^(?:loading|redirecting)\W*$"
+    r"|(?:^|please |you (?:need to|must) )(?:enable|turn on|activate|allow) (?:javascript|js|scripts|cookies)"
+    r"|^javascript (?:is|must be) (?:required|disabled|not available|enabled)|(?:site|page|app) "
+    r"(?:requires|needs) javascript|your browser is (?:not |un|no longer )supported",
+    "an error page": r"^(?:\W*(?:error|http|oops|sorry|[45]\d\d))*\W*(?:(?:page |file )?not found|forbidden"
+    r"|access denied|unauthorized|bad gateway|internal server error|service (?:temporarily )?unavailable"
+    r"|too many requests|gateway time-?out|something went wrong|an (?:unexpected )?error (?:has )?occurred)\W*$"
+    r"|(?:this|that|the requested) (?:page|url|article|content)\b.{0,40}(?:not (?:be )?found|(?:n['’]t|not) exist"
+    r"|no longer (?:available|exists)|(?:n['’]t|not) available|been removed)|page you(?: are|['’]re| were)? "
+    r"(?:looking for|requested)|we (?:can|could)(?:n?['’]t| ?not) find (?:the|that|this) page"
+    r"|you don['’]t have permission to access|(?:we are|we['’]re|site is) (?:currently )?(?:down for|under) "
+    r"maintenance|this domain (?:is|may be) for sale|please try again later",
+}
+WALL_TITLES = {
+    "a login wall": r"(?:sign|log)[ -]?in(?: to .{1,30})?",
+    "a bot check": r"just a moment|attention required|(?:robot|security|bot) check|one more step|captcha",
+    "a page that needs a browser": r"loading|redirecting|before you continue.{0,30}",
+    "an error page": r"(?:error )?[45]\d\d(?: error)?|(?:[45]\d\d\W+)?(?:(?:page )?not found|forbidden|access denied"
+    r"|bad gateway|service unavailable|(?:internal )?server error)|error",
+}
+# A stamp that says when a page was served: its label, the words of its moment, and what shows that moment to be
+# more precise than a year. Then lines that are adverts or counters.
+STAMP_LABEL = (
+    r"(?:(?:this )?page (?:was )?)?(?:last )?(?:updated?|modified|edited|generated|rendered|retrieved|accessed|served"
+    r"|cached|refreshed|loaded|timestamp|(?:current|server|local) time)"
+)
+_MONTH_OR_DAY = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\b"
+MOMENT = (
+    rf"{_MONTH_OR_DAY}|(?<=\d)(?:st|nd|rd|th)|[ap]\.?m\b"
+    r"|\b(?:at|on|in|an?|ago|today|yesterday|just now|ms|s|(?:sec|second|min|minute|hour|day|week|month|year)s?)\b"
+)
+PRECISE_MOMENT = rf"\d {_MONTH_OR_DAY}|{_MONTH_OR_DAY}\.? \d|ago"
+ADVERT_LABEL = "advertisement|advert|ad|sponsored(?: content| link)?|promoted"
+PAGE_NOISE = (
+    r"sponsored by .{1,80}|views[:： ]+[\d,]+"
+    r"|[\d,.]+k? (?:views|comments|likes|shares)|(?:posted )?\d+ \w+ ago"
+)
+# The word before a figure's or table's number, and those around a page's. BYLINE is what is no part of an author.
+CAPTION = r"Fig(?:ure|\.)|Table|Listing"
+BEFORE_PAGE_NUMBER = r"page |p\. ?"
+AFTER_PAGE_NUMBER = r" ?of ?\d{1,4}"

@@ -1,0 +1,215 @@
+"""Chinese, simplified and traditional. `en.py` says what each constant means."""
+# ruff: noqa: E501 - a phrase and its translation read best on one line
+
+# The language itself
+
+NAMES = "chinese 中文 汉语 简体中文 繁體中文 cn"
+SCRIPT = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+# Like STOPWORDS, for a script without spaces.
+STOP_CHARACTERS = "的了是在和与及或也都而并且被把对于为以之其该这那有个等中就又所着过由从到将"
+
+# The role of a sentence
+
+CONNECTIVE = "但是?|而且?|然而|不[过過]|同[时時]|另外|所以|[随隨][后後]|在|[对對][于於]?|由[于於]"
+POINTS_BACK = (
+    "它|她|他(?!人)|其(?![实實他它次])|[该該](?!怎|如何)|[这這](?!篇|[里裡])|那(?![么麼])|此(?!外)|上述|前述|以上|前者|[后後]者|[两兩二]者"
+    "|因此|[为為]此|否[则則]|例如|比如"
+)
+WARNING_LABEL = "警告|警示|注意(?:事[项項])?|小心|危[险險]|重要(?:提示|提醒)?"
+WARNING = (
+    "[请請]注意|^注意(?!力)|不可逆|不可恢[复復]|[无無]法(?:恢[复復]|撤[销銷回])|切勿|[请請]勿|切[记記]|[严嚴]禁|千[万萬](?:不要|[别別])"
+    "|(?:^|[，。；：请請])(?:不要(?![紧緊])|禁止)|[务務]必|[谨謹]慎(?:操作|使用)|慎用|永久[删刪]除|(?:数据|數據|資料)[将將会會]*[丢丟遺]失"
+)
+
+# Memory
+
+MEMORY_COMMAND = "编译|編譯"
+MEMORY_PREAMBLE = r"请?(?:记住|記住)\s*[:：，,]\s*"
+ASKS_TO_REMEMBER = "(?:另外，?)?请?记住"
+MEMORY_CATEGORIES = {
+    "lesson": "根本原因|根因|原因是|教训|踩坑|踩过|解决办法是",
+    "preference": "喜欢|偏好|习惯|讨厌|叫我",
+    "convention": "总是|始终|一律|必须|务必|禁止|不要|不得|不许|以后|今后|规范|约定|统一用|统一使用",
+    "decision": "决定|商定",
+}
+PASSING_REMARK = r"暂时|这次|不要紧|[吗呢]\W*$|[这那][样么]做[了吧]?\W*$"
+REPLACES = "(?:取代|替代|代替|替换)了?"
+THE_OLD_ONE = "(?:之前|以前|原来|原先|旧)的?(?:说法|规则|规定|记录|内容|流程|那条)?"
+SPEAKERS = {"user": "用户 我", "assistant": "助手", "system": "系统 工具"}
+THE_USER = "用户"
+
+# Web pages and documents
+
+PAYWALL = "(?:登[录錄入]|订阅|訂閱|付费|开通会员)后?.{0,6}(?:继续阅读|繼續閱讀|(?:阅读|查看)全文)"
+WALL_PHRASES = {
+    "a login wall": "[请請]先?登[录錄入]|登[录錄入][后後].{0,4}(?:查看|继续|繼續|访问|阅读)|忘[记記]密[码碼]",
+    "a bot check": "[请請]完成.{0,6}[验驗][证證]|[请請][输輸]入[验驗][证證][码碼]|拖动.{0,4}滑块|环境异常|访问过于频繁|您是真人",
+    "a page that needs a browser": r"[请請需].{0,4}(?:启用|开启|啟用|開啟) ?javascript|^(?:正在)?加载中?\W*$",
+    "an error page": "(?:[页頁]面|网页|網頁|文章|内容).{0,6}(?:不存在|未找到|已被.{0,3}[删刪]除)|找不到.{0,4}[页頁]面|请稍后[再重]试"
+    "|^(?:系统|网站)(?:正在)?(?:升级)?维护",
+}
+WALL_TITLES = {
+    "a login wall": "(?:用户)?登[录錄入]",
+    "a bot check": "安全[验驗][证證]|请稍候",
+    "an error page": "[页頁]面不存在|出错了",
+}
+STAMP_LABEL = "(?:本页面?|页面)?(?:最后|最近)?(?:更新|修改|修订|生成|访问|当前)(?:时间|日期|于)?"
+MOMENT = "[年月日时分秒钟小天前]|星期.|刚刚"
+PRECISE_MOMENT = r"\d年\d\d?月\d|前"
+ADVERT_LABEL = "广告|廣告|推广|赞助"
+PAGE_NOISE = r"(?:阅读|浏览|点击)(?:量|数|次数)?[:： ]+[\d,]+|\d+ ?(?:秒|分钟|小时|天)前"
+CAPTION = "[图圖表]"
+BEFORE_PAGE_NUMBER = r"第\W*"
+AFTER_PAGE_NUMBER = r"\W*[页頁]"
+BYLINE = "^(?:作者|文|记者)[:：/]|^(?:责任)?编辑.*"
+
+# Translations
+
+LABELS = {
+    "Related pages": "相关页面",
+    "Backlinks": "反向链接",
+    "Further details": "更多细节",
+    "Where sources disagree": "来源分歧",
+    "Changes over time": "历年变化",
+    "More on this subject": "更多内容",
+    "From the sources": "来源摘录",
+    "Side by side": "逐项对比",
+    "Source": "来源",
+    "Part of": "本页属于",
+    "published": "发表于",
+    "ingested": "收录于",
+    "Quoted word for word from the sources, with no model.": "本页内容逐字摘自来源，未经模型改写。",
+    "Index": "索引",
+    "Total pages": "页面总数",
+    "Entities": "实体",
+    "Concepts": "概念",
+    "Comparisons": "对比",
+    "Queries": "问答",
+    "Memory": "记忆",
+    "Overview": "概述",
+    "History": "历史",
+    "Features": "特点",
+    "How it works": "原理",
+    "Uses": "用途",
+    "Limits": "局限",
+    "Similarities": "相同点",
+    "Differences": "不同点",
+}
+MESSAGES = {
+    # An agent's orientation
+    "Wiki: {pages} pages, {sources} sources.": "知识库：{pages} 个页面，{sources} 份来源。",
+    "Search before you answer; remember what should last.": "回答前先搜索；值得保留的请记住。",
+    "Domain": "领域",
+    "Latest": "最近",
+    "Types": "类型",
+    "Rules": "规则",
+    "Other folders": "其他目录",
+    "Read-only layers": "只读层",
+    "Waiting for a person's review": "等待人工审核",
+    # Memory
+    'Remembered "{title}": {path}': "已记住「{title}」：{path}",
+    # The site
+    "Skip to the content": "跳到正文",
+    "Pages": "页面",
+    "Sources": "来源",
+    "Graph": "图谱",
+    "Health": "体检",
+    "Search": "搜索",
+    "Light or dark": "切换明暗",
+    "Nothing matches.": "没有匹配的内容。",
+    "All results": "全部结果",
+    "Type in the box above to search titles and text.": "在上方输入关键词，搜索标题和正文。",
+    "Tags": "标签",
+    "Tag": "标签",
+    "Other files": "其他文件",
+    "{n} page|{n} pages": "{n} 个页面",
+    "{n} source|{n} sources": "{n} 个来源",
+    "{n} link|{n} links": "{n} 条链接",
+    "{n} claim|{n} claims": "{n} 条论断",
+    "{n} more": "还有 {n} 项",
+    "All {n} pages": "全部 {n} 个页面",
+    "There are no pages yet. Add a source with": "还没有页面。添加来源请运行",
+    "There are no sources yet.": "还没有来源。",
+    "There is no such page.": "没有这个页面。",
+    "It may have been renamed or removed. Try the search box.": "它可能已被改名或删除，请试试搜索。",
+    "Also called": "又称",
+    "Updated {date}": "更新于 {date}",
+    "Holds until {date}": "有效期至 {date}",
+    "Published {date}": "发表于 {date}",
+    "Ingested {date}": "收录于 {date}",
+    "High confidence": "可信度高",
+    "Medium confidence": "可信度中",
+    "Low confidence": "可信度低",
+    "Sources disagree": "来源有分歧",
+    "Archived": "已归档",
+    "On this page": "本页目录",
+    "Nearby": "相邻页面",
+    "Show in the whole graph": "在完整图谱中查看",
+    "Linked from": "反向链接",
+    "References": "引用",
+    "Citation": "引用",
+    "line {first}": "第 {first} 行",
+    "lines {first}–{last}": "第 {first}–{last} 行",
+    "p. {page}, {lines}": "第 {page} 页，{lines}",
+    "Text like this": "这样的文字",
+    "was written by a person, and is not checked against a source.": "由人撰写，未与来源核对。",
+    "wikic did not compile this page, so it has not checked the text against sources.": "本页不是 wikic 编译的，内容未与来源核对。",
+    "A saved answer. It is derived from other pages, and never counts as evidence.": "这是保存的回答，由其他页面得出，不作为证据。",
+    "Something that wikic was asked to remember. No source backs it.": "这是请 wikic 记住的内容，没有来源佐证。",
+    "Written by a person, and not checked.": "由人撰写，未经核对。",
+    "Written by an agent, and not checked.": "由智能体撰写，未经核对。",
+    "was written by an agent or a person, and is not checked against a source.": "由智能体或人撰写，未与来源核对。",
+    "An agent wrote on this page. The text is not checked against sources.": "本页有智能体撰写的内容，未与来源核对。",
+    "It replaces: {text}": "原句：{text}",
+    "Checked against its source.": "已与来源核对。",
+    "A translation. Its numbers and names are checked against its source.": "译文。其中的数字和名称已与来源核对。",
+    "The source has changed since this was checked.": "核对之后，来源已被改动。",
+    "The page cites this source. wikic has no record of checking it.": "页面引用了此来源，但 wikic 没有核对记录。",
+    "This sentence was added or edited, so it is not checked against these lines.": "此句是后来添加或修改的，未与这些行核对。",
+    "Remote image": "远程图片",
+    "Missing image": "图片缺失",
+    "Source": "来源",
+    "Earlier version": "旧版本",
+    "This is not the current version of its source.": "这不是该来源的当前版本。",
+    "Open the current one": "打开当前版本",
+    "Original": "原件",
+    "Published": "发表",
+    "Covered": "覆盖率",
+    "Pages that it fed": "用到它的页面",
+    "It has fed no page.": "还没有页面用到它。",
+    "Coverage": "覆盖情况",
+    "Claims cite {cited} of its {n} sentences.": "全文 {n} 句，论断引用了 {cited} 句。",
+    "On a page": "已写入页面",
+    "Claimed, but on no page": "已有论断，尚未写入页面",
+    "No claim covers it": "没有论断覆盖",
+    "Go to the next gap": "跳到下一处未覆盖",
+    "Every sentence is covered.": "每一句都已覆盖。",
+    "wikic holds no claims from this file.": "wikic 没有保存此文件的论断。",
+    "This file has changed since it was compiled, so cited lines may have moved.": "此文件在编译后被改动过，引用的行可能已移位。",
+    "This site holds only the passages that its pages quote.": "本站只收录页面引用到的片段。",
+    "Find a page": "查找页面",
+    "Zoom in": "放大",
+    "Zoom out": "缩小",
+    "Fit": "全图",
+    "Drag to move and scroll to zoom, or use the arrow keys, + and −.": "拖动平移，滚动缩放，也可以用方向键和 +、−。",
+    "Contradictions": "矛盾",
+    "Open questions": "待解问题",
+    "Stale": "过时",
+    "Lint findings": "检查结果",
+    "Pending reviews": "待审改动",
+    "Recent activity": "最近活动",
+    "These pages are marked as contested, and do not name the other side.": "以下页面标记为有争议，但没有指明另一方。",
+    "No sources disagree.": "来源之间没有分歧。",
+    "No page lists an open question.": "没有页面列出待解问题。",
+    "Nothing is out of date.": "没有过时的内容。",
+    "No page has low confidence.": "没有可信度低的页面。",
+    "Lint found nothing else.": "检查没有发现其他问题。",
+    "Nothing is waiting for review.": "没有等待审核的改动。",
+    "The log has no entries yet.": "日志里还没有记录。",
+    "All is well.": "一切正常。",
+    "The whole log": "完整日志",
+    "Run wikic lint for the rest.": "其余结果请运行 wikic lint 查看。",
+    "error": "错误",
+    "warning": "警告",
+    "info": "提示",
+}

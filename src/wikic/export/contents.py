@@ -14,6 +14,7 @@ from wikic.export.documents import Page, Raw, printable
 from wikic.export.files import Files
 from wikic.lint.naming import is_note
 from wikic.markdown.links import Link, Resolver
+from wikic.workspace.citations import record_of
 from wikic.workspace.overlay import Workspace
 
 T = TypeVar("T")
@@ -142,17 +143,10 @@ class Contents:
         page = self.raw(path) if path in self.raw_paths else self.documents.get(path)
         return page.title if page else printable(path)
 
-    @cached_property
-    def _recorded(self) -> set[str]:
-        return set(map(layout.page_of_record, self.files.paths(layout.RECORDS)))
-
     def record(self, path: str) -> Record | None:
-        """The record that renders a page or sub-page. None for one that wikic did not compile."""
-        owner = path if path in self._recorded else layout.whole_page(path)
-        record = None
         with self._noting_damage():
-            record = self.workspace.record(owner) if owner in self._recorded else None
-        return record if record and any(rendering.path == path for rendering in record.renderings) else None
+            return record_of(self.workspace, path)
+        return None
 
     def extraction(self, raw: str) -> Extraction | None:
         with self._noting_damage():

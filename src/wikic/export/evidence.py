@@ -1,21 +1,16 @@
-"""What each sentence of a page rests on, and which sentences a person wrote."""
+"""The footnotes and quotations that an export shows, kept for each page and source once they are read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from wikic.data.claims import Claim
-from wikic.data.records import Line, Record
+from wikic.data.records import Line
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
-from wikic.lint.facts import cited_lines
-from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks
-from wikic.markdown.edits import align
-from wikic.markdown.inline import escape_cell, plain
 from wikic.markdown.links import FOOTNOTE, find_links
-from wikic.markdown.units import Unit, split_units, unit_key
-from wikic.workspace.pages import line_keys
+from wikic.workspace.citations import ClaimIndex, TracedUnit, cited_lines, index_claims, shown_lines, trace
 
 
 @dataclass(frozen=True)
@@ -27,21 +22,6 @@ class Note:
     end: int
     raw: str | None
     lines: tuple[int, int] | None
-
-
-@dataclass(frozen=True)
-class Statement:
-    """A unit of a compiled page. It is either `typed` by a person or renders some of the record's `lines`."""
-
-    unit: Unit
-    start: int
-    lines: tuple[Line, ...] = ()
-    typed: bool = False
-    overrules: str | None = None
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.unit.text)
 
 
 @dataclass(frozen=True)
@@ -81,30 +61,16 @@ class Provenance:
         return found
 
     @cached_property
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[TracedUnit]:
         if self.record is None:
             return []
-        ours = frontmatter.split(next(r.text for r in self.record.renderings if r.path == self.page.path))[1]
-        body = self.page.document.body
-        aligned = None if ours == body else align(ours, body)
-        rendered = _Rendered(self.record)
-        found, position = [], 0
-        for at, unit in enumerate(aligned.page if aligned else split_units(body)):
-            start = position + len(unit.gap) + len(unit.marker)
-            position = start + len(unit.text)
-            if unit.kind in ("note", "comment", "rule") or not self.page.body[start:position].strip():
-                continue
-            if aligned and at not in aligned.kept:
-                old = plain(aligned.base[aligned.corrected[at]].text) if at in aligned.corrected else None
-                found.append(Statement(unit, start, typed=True, overrules=old))
-            else:
-                found.append(Statement(unit, start, rendered.lines(unit)))
-        return found
+        traced = trace(self.record, self.page.path, self.page.document.body)
+        return [one for one in traced if self.page.body[one.start : one.end].strip()]  # Backlinks are blanked there.
 
     @cached_property
     def lines(self) -> list[Line]:
         """The record's lines that stand on the page as they were checked, in reading order."""
-        return list(dict.fromkeys(line for statement in self.statements for line in statement.lines))
+        return shown_lines(self.statements)
 
     def quotes(self, lines: Iterable[Line]) -> list[Quote]:
         places = (place for line in lines for place in self.record.evidence_of(line)) if self.record else ()
@@ -119,7 +85,7 @@ class Provenance:
             grouped.setdefault(quote.raw, []).append(quote.claim)
         return grouped
 
-    def cited(self, note: Note, statement: Statement | None) -> list[Claim]:
+    def cited(self, note: Note, statement: TracedUnit | None) -> list[Claim]:
         """The claims behind one use of a footnote. Sentences from one line of a source share a footnote."""
         if statement is None or statement.typed or note.raw is None:
             return []
@@ -128,30 +94,13 @@ class Provenance:
         return [claim for claim in self.by_raw.get(note.raw, ()) if claim.lines == note.lines]
 
 
-class _Rendered:
-    """Finds the lines of a record that a unit of its page shows."""
-
-    def __init__(self, record: Record) -> None:
-        self._by_key: dict[str, list[Line]] = {}
-        for line in record.lines:
-            for key in line_keys(line):
-                self._by_key.setdefault(key, []).append(line)
-        self._cells = [(unit_key(escape_cell(line.text)), line) for line in record.lines if line.form == "cell"]
-
-    def lines(self, unit: Unit) -> tuple[Line, ...]:
-        if unit.kind == "heading":
-            return ()
-        cells = (line for key, line in self._cells if unit.kind == "row" and f"|{key}|" in unit.key)
-        return tuple(self._by_key.get(unit.key) or cells)
-
-
 class Evidence:
     """The provenance of every page, worked out when it is first asked for."""
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self._pages: dict[str, Provenance] = {}
-        self._claims: dict[str, dict[tuple[str, tuple[int, int]], Claim]] = {}
+        self._claims: dict[str, ClaimIndex] = {}
         self._shown: dict[str, dict[Claim, list[str]]] = {}
 
     def of(self, path: str) -> Provenance:
@@ -159,11 +108,9 @@ class Evidence:
             self._pages[path] = Provenance(self, self.contents.documents[path])
         return self._pages[path]
 
-    def claims(self, raw: str) -> dict[tuple[str, tuple[int, int]], Claim]:
-        """A source's claims, by their id and lines."""
+    def claims(self, raw: str) -> ClaimIndex:
         if raw not in self._claims:
-            extraction = self.contents.extraction(raw)
-            self._claims[raw] = {(c.id, c.lines): c for c in extraction.claims} if extraction else {}
+            self._claims[raw] = index_claims(self.contents.extraction(raw))
         return self._claims[raw]
 
     def shown(self, raw: str) -> dict[Claim, list[str]]:

@@ -10,6 +10,7 @@ from wikic.lint.hashes import hash_verdict, stated_hash
 from wikic.lint.likeness import title_words
 from wikic.lint.text import Text, iso_date
 from wikic.markdown.links import Link, find_links
+from wikic.workspace.citations import cited_lines
 from wikic.workspace.postings import backlinks_span, page_title
 
 # What kind of link one is, and where it stands.
@@ -20,7 +21,6 @@ Ref = tuple[str, str, int, int]
 
 _MENTIONED = re.compile(r"raw/(?<!\[\[raw/)[^\s`*|()\[\]]{1,300}\.\w{2,8}", re.ASCII)
 _NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
-_LINES = re.compile(r"[,，:：]? *(?:lines? |第 ?(?=[\d\s–-]+行)|L)(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
 
 
 class Page(NamedTuple):
@@ -64,12 +64,6 @@ class Raw(NamedTuple):
     ingested: str
     moved: Sequence[Sequence[int]]
     problems: Sequence[Any]
-
-
-def cited_lines(text: str, position: int) -> tuple[int, int] | None:
-    """The lines that are named just after a link."""
-    found = _LINES.match(text, position)
-    return (int(found[1]), int(found[2] or found[1])) if found else None
 
 
 def _is_citation(text: str, link: Link) -> bool:

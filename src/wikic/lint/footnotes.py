@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from wikic.lint.facts import cited_lines
 from wikic.lint.findings import WARNING
 from wikic.lint.rule import Problem
 from wikic.lint.text import Text
@@ -11,6 +10,7 @@ from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import mask
+from wikic.workspace.citations import cited_lines
 
 _MARK = re.compile(r"\[\^(?<!\\\[\^)(\w[\w-]{0,59})\](:?)")
 _DEFINITION = re.compile(r"^\[\^(\w+)\]:(.*)", re.M)

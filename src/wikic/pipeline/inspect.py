@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wikic.data import layout
 from wikic.data.claims import BUILTIN, Extraction
-from wikic.data.records import Evidence, Line, Record
+from wikic.data.records import Line, Record
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
@@ -18,10 +18,10 @@ from wikic.stages.compile.document import body_hash
 from wikic.stages.compile.extract import staleness
 from wikic.stages.ingest.dropped import adopt, dropped
 from wikic.stages.ingest.intake import dropped_identity, source_id
-from wikic.stages.link.arrange import paragraphs
 from wikic.workspace.authorship import author
+from wikic.workspace.citations import quotes_of, shown_lines, trace
 from wikic.workspace.overlay import Workspace
-from wikic.workspace.pages import Typed, read_edits
+from wikic.workspace.pages import read_edits
 
 
 def _extractions(workspace: Workspace) -> list[Extraction]:
@@ -96,14 +96,6 @@ def rejections(workspace: Workspace) -> list[Rejected]:
     return [Rejected(path, item.text, item.reason) for path, items in refused for item in items]
 
 
-def _citation(workspace: Workspace, page: str, evidence: Evidence) -> Citation:
-    extraction = workspace.extraction(evidence.raw)
-    claims = (
-        c for c in (extraction.claims if extraction else ()) if (c.id, c.lines) == (evidence.claim, evidence.lines)
-    )
-    return Citation(page, evidence.raw, evidence.lines, next((claim.quote for claim in claims), ""))
-
-
 def explain(workspace: Workspace, path: str) -> Explanation:
     """Each sentence of a page, in reading order, with the lines that it rests on. Then what people typed."""
     page = workspace.owner(path) or path
@@ -114,19 +106,18 @@ def explain(workspace: Workspace, path: str) -> Explanation:
         return Explanation(
             page, [Reason(plain(u.text), author(document), []) for u in units if u.kind not in ("heading", "note")]
         )
-    edits = read_edits(workspace, record)
+    traced, typed = [], []
+    for rendering in record.renderings:
+        text = workspace.read(rendering.path) or ""
+        document = frontmatter.parse(text if text.strip() else rendering.text)  # An emptied page will be rebuilt.
+        for one in trace(record, rendering.path, document.body):
+            traced.append(one)
+            if one.typed and one.unit.kind != "heading":
+                typed.append(Reason(plain(one.unit.text), author(document, one.overrules), [], one.overrules))
 
     def reason(line: Line) -> Reason:
-        citations = dict.fromkeys(_citation(workspace, page, evidence) for evidence in record.evidence_of(line))
-        return Reason(line.text, line.by or "source", list(citations))
+        citations = (Citation(page, e.raw, e.lines, quote) for e, quote in quotes_of(workspace, record, line))
+        return Reason(line.text, line.by or "source", list(dict.fromkeys(citations)))
 
-    def unchecked(typed: Typed) -> Reason:
-        by = author(frontmatter.parse(workspace.read(typed.path) or ""), typed.overrules)
-        return Reason(plain(typed.unit.text), by, [], typed.overrules)
-
-    lines = [line for paragraph in paragraphs(record, edits, workspace.schema) for line in paragraph.lines]
-    typed = [t for t in edits.typed if t.unit.kind not in ("heading", "note", "comment", "rule")]
-    return Explanation(
-        page,
-        [reason(line) for line in lines if line not in edits.overruled] + [unchecked(t) for t in typed],
-    )
+    overruled = read_edits(workspace, record).overruled
+    return Explanation(page, [reason(line) for line in shown_lines(traced) if line not in overruled] + typed)

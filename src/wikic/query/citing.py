@@ -7,7 +7,7 @@ from wikic.query.findings import Finding, overlap
 from wikic.search.entries import Place
 from wikic.search.index import SearchIndex
 from wikic.search.results import Support
-from wikic.stages.recheck import claim_quote
+from wikic.workspace.citations import claim_quote
 
 MOST_SOURCES = 4
 

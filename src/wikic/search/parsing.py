@@ -17,13 +17,12 @@ from wikic.language.words import content
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, plain, width
 from wikic.markdown.links import link_key
-from wikic.markdown.units import Unit, split_units
 from wikic.search.entries import Entry, Overruled, Place, Section, Statement
-from wikic.stages.recheck import current_memory, quotes_of
+from wikic.stages.recheck import current_memory
 from wikic.storage import disk
 from wikic.workspace.authorship import author
+from wikic.workspace.citations import TracedUnit, overruled_quotes, record_of, trace
 from wikic.workspace.overlay import Hit, Workspace
-from wikic.workspace.pages import line_keys, read_edits
 from wikic.workspace.postings import page_title, split_backlinks
 
 SHORTEST_PASSAGE = 400
@@ -112,70 +111,49 @@ def _sections(located: Iterator[Located], title: str) -> list[Section]:
     return sections or [Section((), [])]
 
 
-def _units(document: frontmatter.Document, known: set[str]) -> Iterator[tuple[Unit, tuple[str, ...], int, int]]:
-    """A page's units, with their headings and lines."""
-    line = document.body_line
+def _compiled_statement(record: Record, line: Line, text: str, lines: tuple[int, int], header: str = "") -> Statement:
+    places = tuple(dict.fromkeys(Place(e.raw, *e.lines, e.claim) for e in record.evidence_of(line)))
+    group = next((f"{g.kind}:{g.claims[0]}" for g in record.groups if set(g.claims) & set(line.claims)), "")
+    return Statement(text, *lines, "page", places, header, group=group)
+
+
+def _statements(
+    record: Record, document: frontmatter.Document, traced: TracedUnit, lines: tuple[int, int], header: str
+) -> list[Statement]:
+    """A unit as statements: one for each cell of a comparison's row, and none for generated text."""
+    unit = traced.unit
+    text = unit.text if unit.kind in ("code", "formula") else plain(unit.text)
+    if traced.typed:
+        by = author(document, traced.overrules)
+        return [Statement(text, *lines, by, header=header, overrules=traced.overrules or "")]
+    if cells := [line for line in traced.lines if line.form == "cell"]:
+        return [_compiled_statement(record, c, f"{c.heading}, {c.section}: {c.text}", lines) for c in cells]
+    return [_compiled_statement(record, line, text, lines, header) for line in traced.lines[-1:]]
+
+
+def _compiled(path: str, document: frontmatter.Document, record: Record) -> Iterator[Located]:
+    """The statements of a compiled page: its sentences with their evidence, and what a person typed."""
     headings: list[tuple[int, str]] = []
-    for unit in split_units(document.body, known):
-        first = line + unit.gap.count("\n") + unit.marker.count("\n")
-        line = first + unit.text.count("\n")
+    line, position, header = document.body_line, 0, ""
+    for traced in trace(record, path, document.body):
+        unit = traced.unit
+        line += document.body.count("\n", position, traced.start)
+        position = traced.start
         if unit.kind == "heading":
             level = len(unit.text) - len(unit.text.lstrip("#")) or 2
             headings = [*(h for h in headings if h[0] < level), (level, plain(unit.text.lstrip("#").split("\n")[0]))]
-        elif unit.kind not in ("note", "comment", "rule") and re.search(r"\w", unit.key):
-            yield unit, tuple(title for level, title in headings if level > 1), first, line
-
-
-def _ours(record: Record, line: Line, text: str, first: int, last: int, header: str) -> Statement:
-    places = tuple(dict.fromkeys(Place(e.raw, *e.lines, e.claim) for e in record.evidence_of(line)))
-    group = next((f"{g.kind}:{g.claims[0]}" for g in record.groups if set(g.claims) & set(line.claims)), "")
-    return Statement(text, first, last, "page", places, header, group=group)
-
-
-def _compiled(workspace: Workspace, path: str, document: frontmatter.Document, record: Record) -> Iterator[Located]:
-    """Our sentences with their evidence, and what a person typed. What we generate around them is left out."""
-    typed = {one.unit.key: one for one in read_edits(workspace, record).typed if one.path == path}
-    ours = {key: line for line in record.lines for key in line_keys(line)}
-    cells, header = [line for line in record.lines if line.form == "cell"], ""
-    for unit, headings, first, last in _units(document, set(ours)):
-        text = unit.text if unit.kind in ("code", "formula") else plain(unit.text)
-        found = []
-        if unit.kind == "header":
+        elif unit.kind == "header":
             header = plain(unit.text.split("\n")[0])
-        elif unit.key in typed:
-            overrules = typed[unit.key].overrules or ""
-            by = author(document, overrules)
-            found = [Statement(text, first, last, by, (), header * (unit.kind == "row"), overrules=overrules)]
-        elif line := ours.get(unit.key):
-            found = [_ours(record, line, text, first, last, header * (unit.kind == "row"))]
-        elif unit.kind == "row":
-            row = [cell for cell in cells if cell.text in text and cell.section in text]
-            found = [_ours(record, c, f"{c.heading}, {c.section}: {c.text}", first, last, "") for c in row]
-        yield from ((headings, unit.block, statement) for statement in found)
-
-
-def _overruled(workspace: Workspace, record: Record) -> Iterator[Overruled]:
-    for line in read_edits(workspace, record).overruled:
-        if line.form != "table":
-            quotes = quotes_of(workspace, record, line)
-            yield from (Overruled(e.raw, *e.lines, quote, line.text) for e, quote in quotes)
-
-
-def _overruled_rows(workspace: Workspace, path: str, record: Record, text: str) -> Iterator[Overruled]:
-    """An edit to a table overrules only the rows that it changed."""
-    tables = [line for line in read_edits(workspace, record).overruled if line.form == "table"]
-    kept = {unit.key for unit in split_units(text)} if tables else set()
-    shown = {unit.key for r in record.renderings if tables and r.path == path for unit in split_units(r.text)}
-    for line in tables:
-        rows = [plain(u.text) for u in split_units(line.text) if u.kind == "row" and u.key in shown - kept]
-        yield from (Overruled(e.raw, *e.lines, row, row) for row in rows for e in record.evidence_of(line))
+        elif re.search(r"\w", unit.key):
+            titles = tuple(title for level, title in headings if level > 1)
+            lines = (line, line + unit.text.count("\n"))
+            found = _statements(record, document, traced, lines, header if unit.kind == "row" else "")
+            yield from ((titles, unit.block, statement) for statement in found)
 
 
 def _record(workspace: Workspace, path: str) -> Record | None:
     with suppress(WikicError):  # Lint reports a damaged record. Its page is still worth finding.
-        for page in dict.fromkeys([path, layout.whole_page(path)]):
-            if (record := workspace.record(page)) and any(r.path == path for r in record.renderings):
-                return record
+        return record_of(workspace, path)
     return None
 
 
@@ -227,8 +205,9 @@ def read_entry(root: Path, path: str) -> Entry | None:
         notice, entry.summary = entry.summary, ""  # It is the same on every saved answer.
         located = (one for one in _written(text, "person") if one[2].text not in notice)
     elif record := _record(workspace, path):
-        located = _compiled(workspace, path, document, record)
-        entry.overruled = [*_overruled(workspace, record), *_overruled_rows(workspace, path, record, text)]
+        located = _compiled(path, document, record)
+        overruled = overruled_quotes(workspace, record, path)
+        entry.overruled = [Overruled(e.raw, *e.lines, quote, sentence) for e, quote, sentence in overruled]
     else:
         located = _written(text, author(document))
     entry.sections = _sections(located, entry.title)

@@ -5,19 +5,16 @@ of the sentence, which tells our sentences from those that a person has reworded
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from wikic.data import layout
-from wikic.data.records import Evidence, Line, Record
-from wikic.errors import WikicError
 from wikic.language.sentences import sentence_spans
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.links import FOOTNOTE, Link, find_links, link_key
 from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.stages.base import Inputs, Outcome
+from wikic.workspace.citations import claim_quote, quotes_of, text_at
 from wikic.workspace.overlay import Changes, Workspace
 from wikic.workspace.pages import read_edits
 
@@ -67,24 +64,6 @@ def current_memory(text: str) -> str:
     return _REPLACED.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
-def claim_quote(workspace: Workspace, raw: str, claim: str, lines: tuple[int, int]) -> str:
-    """The words that a claim rests on, or its whole lines if the claim is no longer stored."""
-    with suppress(WikicError):
-        extraction = workspace.extraction(raw)
-        for known in extraction.claims if extraction else ():
-            if known.lines == lines and known.id == claim:
-                return known.quote
-    return _lines(workspace.read(raw), lines)
-
-
-def _lines(text: str | None, lines: tuple[int, int]) -> str:
-    return "\n".join((text or "").split("\n", lines[1])[lines[0] - 1 : lines[1]])
-
-
-def quotes_of(workspace: Workspace, record: Record, line: Line) -> Iterator[tuple[Evidence, str]]:
-    return ((e, plain(claim_quote(workspace, e.raw, e.claim, e.lines))) for e in record.evidence_of(line))
-
-
 def _bare(text: str) -> str:
     return re.sub(r"(?!(?<=\d)[.,]\d)[\W_]", "", text)
 
@@ -106,7 +85,7 @@ def _is_overruled(workspace: Workspace, raw: str, note: Note) -> bool:
                 continue  # Another row was changed.
             for evidence, quote in quotes_of(workspace, record, line):
                 near = evidence.lines[0] <= note.lines[1] and note.lines[0] <= evidence.lines[1]
-                if evidence.raw == raw and near and same_words(quote, note.quote):
+                if evidence.raw == raw and near and same_words(plain(quote), note.quote):
                     return True
     return False
 
@@ -138,7 +117,7 @@ def _verdict(workspace: Workspace, path: str, note: Note) -> str:
         return "holds" if _has(text, note.quote) else "gone"
     holders = workspace.sources("version", target)
     current = {source.current for source in holders if not source.removed} if holders else {target}
-    if target in current and _has(_lines(workspace.read(target), note.lines), note.quote):
+    if target in current and _has(text_at(workspace.read(target), note.lines), note.quote):
         return "gone" if _is_overruled(workspace, target, note) else "holds"
     return "moved" if any(_has(workspace.read(raw), note.quote) for raw in current) else "gone"
 

@@ -9,7 +9,7 @@ from html import escape
 from markupsafe import Markup
 
 from wikic.data.claims import Claim
-from wikic.export.evidence import Evidence, Note, Statement
+from wikic.export.evidence import Evidence, Note
 from wikic.export.site import addresses, excerpts, prose
 from wikic.export.site.excerpts import Row
 from wikic.export.site.linking import Linking
@@ -18,6 +18,7 @@ from wikic.export.site.wording import Words
 from wikic.language.names import fold
 from wikic.markdown.inline import plain
 from wikic.workspace.authorship import author
+from wikic.workspace.citations import TracedUnit
 
 _TITLE = re.compile(r"\s*# +(.*)")
 _UNCHECKED = {"person": "Written by a person, and not checked.", "agent": "Written by an agent, and not checked."}
@@ -93,7 +94,7 @@ class Article:
                 )
                 yield from (Swap(start, start, opening), Swap(end, end, "</span>"))
 
-    def _statement(self, at: int) -> Statement | None:
+    def _statement(self, at: int) -> TracedUnit | None:
         statements = self.provenance.statements
         index = bisect_right(statements, at, key=lambda statement: statement.start) - 1
         return statements[index] if index >= 0 and at < statements[index].end else None
@@ -107,7 +108,7 @@ class Article:
             return escape(text)
         return "".join(self._citation(note, None) for note in self.provenance.inline_notes(text))
 
-    def _citation(self, note: Note, statement: Statement | None) -> str:
+    def _citation(self, note: Note, statement: TracedUnit | None) -> str:
         reference, claims = self._reference(note), self.provenance.cited(note, statement)
         edited = statement is not None and statement.typed
         key = (reference.number, edited, *claims)

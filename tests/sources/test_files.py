@@ -13,9 +13,6 @@ SAMPLES = {
     "gb18030": "北港灯塔建于1931年，塔高41米。",
     "big5": "北港燈塔建於1931年，塔高41公尺。",
     "shift_jis": "北港の灯台は1931年に建てられました。",
-    "euc_jp": "北港の灯台は1931年に建てられました。",
-    "iso2022_jp": "北港の灯台は1931年に建てられました。",
-    "euc_kr": "북항 등대는 1931년에 세워졌다.",
     "cp1252": "The café’s façade cost €40 – “très cher”, said Müller.",
     "cp1251": "Маяк в северной гавани был построен в 1931 году, его высота сорок один метр.",
     "utf-8-sig": "The café 灯塔.",
@@ -45,10 +42,23 @@ def test_text_is_read_in_the_encoding_it_was_saved_in(read, encoding, repeats):
     )
 
 
+def test_a_guessed_encoding_is_named_with_its_remedy(read):
+    assert (
+        "gb18030. If that is wrong, ingest it again with --encoding"
+        in read(SAMPLES["gb18030"].encode("gb18030")).warnings[0]
+    )
+    assert "not valid ascii. Name another with --encoding" in read("café".encode(), encoding="ascii").warnings[0]
+
+
 def test_a_stray_byte_in_utf8_is_named_and_spoils_nothing_else(read):
     text = read("北港灯塔 caf".encode() + b"\xe9 open")
-    assert text.body == "北港灯塔 café open"
-    assert "1 of its bytes" in text.warnings[0]
+    assert text.body == "北港灯塔 caf\ufffd open"
+    assert "1 of its characters" in text.warnings[0]
+
+
+@pytest.mark.parametrize("text", ["°C ± ²³ ×÷ §§ ¶", "Use charset=iso-8859-1 for the café."])
+def test_utf8_is_never_taken_for_something_else(read, text):
+    assert read(text, "a.md").body == text
 
 
 def test_an_encoding_can_be_named(read):

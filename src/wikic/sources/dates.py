@@ -1,26 +1,21 @@
 """Dates as people write them in metadata."""
 
 import re
-from datetime import date
-
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+from datetime import datetime
 
 
 def iso_date(text: str) -> str:
-    """YYYY-MM-DD, or the text as it is if that is ISO already or could be read in two ways, as 01/02/2024 can."""
-    if re.match(r"\d{4}-\d\d-\d\d", text):
+    """YYYY-MM-DD, or the text as it is if that is ISO already, is not a whole date, or is ambiguous like 01/02/2024."""
+    if not text or re.match(r"\d{4}-\d\d-\d\d", text):
         return text
-    numbers = [int(number) for number in re.findall(r"\d+", text[:60])]
-    month = re.search(rf"(?i)\b({'|'.join(_MONTHS)})[a-z]*\b", text)
-    if month and len(numbers) >= 2:
-        parts = max(numbers[:2]), _MONTHS.index(month[1].lower()) + 1, min(numbers[:2])
-    elif len(numbers) >= 3 and numbers[0] > 999:
-        parts = numbers[0], numbers[1], numbers[2]
-    elif len(numbers) >= 3 and (max(numbers[:2]) > 12 or numbers[0] == numbers[1]):
-        parts = numbers[2], min(numbers[:2]), max(numbers[:2])
-    else:
-        return text
-    try:
-        return date(*parts).isoformat() if parts[0] > 999 else text
+    from dateutil import parser
+
+    # Dates that begin with the year go on with the month, whatever marks stand between the numbers.
+    year_first = re.match(r"(\d{4})\D{1,3}(\d\d?)\D{1,3}(\d\d?)(?!\d)|(\d{4})(\d\d)(\d\d)$", text)
+    written = "-".join(filter(None, year_first.groups())) if year_first else text[:100]
+    try:  # A part that is missing or ambiguous makes the two readings differ.
+        one = parser.parse(written, default=datetime(1, 1, 1), ignoretz=True)
+        other = parser.parse(written, default=datetime(2, 3, 2), ignoretz=True, dayfirst=not year_first)
     except (ValueError, OverflowError):
         return text
+    return one.date().isoformat() if one.date() == other.date() else text

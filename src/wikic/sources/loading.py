@@ -18,6 +18,7 @@ from wikic.errors import SourceError
 from wikic.llm.options import Progress
 from wikic.results import SourceResult
 from wikic.sources import addresses, folders, streams
+from wikic.sources.decoding import decode
 from wikic.sources.policy import Policy
 from wikic.sources.readers import read
 from wikic.sources.text import Origin
@@ -116,7 +117,10 @@ def listed_urls(data: bytes) -> list[str]:
     """The URLs of a file that has one on each line, and nothing else but comments."""
     if len(data) > _LONGEST_LIST:
         return []
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    try:
+        text = decode(data).text
+    except SourceError:
+        return []
     urls = []
     for line in map(str.strip, text.splitlines()):
         if listed := _LISTED.fullmatch(line):

@@ -20,7 +20,6 @@ _UNREAD = (
 _PROLOGUE = r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+"
 _HTML_DOCUMENT = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]")
 _HTML_FRAGMENT = re.compile(_PROLOGUE + r"<(?:meta|title|div|p|h[1-6]|article|main|section|table|script|link)[\s>]")
-_CHARSET = re.compile(rb"(?i)<(?:meta[^<>]{0,200}?charset|\?xml[^<>]{0,50}?encoding)\s*=\s*[\"']?([\w-]{1,30})")
 _COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 
@@ -88,8 +87,7 @@ def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
             raise SourceError(f"It is {what}.")
     if len(data) > 4 * policy.max_chars + 4 and b"<" not in data[:1024]:
         policy.check_length(len(data))  # No encoding takes more than four bytes a character.
-    declared = _CHARSET.search(data, 0, 20_000)
-    decoded = decode(data, origin.charset, declared[1].decode() if declared else "", forced=policy.encoding)
+    decoded = decode(data, origin.charset, forced=policy.encoding)
     text = _read_text(decoded.text, origin, policy)
     if not origin.url and origin.suffix in (".pdf", ".docx", ".pptx", ".xlsx", ".epub"):
         text = replace(text, warnings=(f"it is no {origin.suffix} file, and was read as text.", *text.warnings))

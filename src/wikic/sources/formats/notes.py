@@ -4,6 +4,10 @@ import re
 import tomllib
 from typing import Any
 
+import frontmatter
+import yaml
+from frontmatter.default_handlers import BaseHandler, YAMLHandler
+
 from wikic.markdown import frontmatter as wiki_frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
@@ -27,34 +31,36 @@ _FIELDS = {
 _RESTATED = frozenset(["ingested", "sha256", "source_file"])
 
 
-def _yaml(head: str) -> dict[str, Any]:
-    """Every scalar stays text, so that a title such as `No` or `1.10` is not a boolean or a number."""
-    import frontmatter
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    class Handler(YAMLHandler):
-        def load(self, fm: str, **options: object) -> Any:
+class _Yaml(YAMLHandler):
+    def load(self, fm: str, **options: object) -> Any:
+        """Every scalar stays text, so that a title such as `No` or `1.10` is not a boolean or a number."""
+        try:
             return yaml.load(fm, yaml.BaseLoader)
+        except yaml.YAMLError:  # One bad entry should not hide the others.
+            return {} if _PROSE.search(fm) else wiki_frontmatter.parse(f"---{fm}\n---\n").meta
 
-    try:
-        closed = re.sub(r"(?m)^\.\.\.\s*\Z", "---\n", head)
-        return dict(frontmatter.parse(closed, handler=Handler())[0])
-    except (yaml.YAMLError, RecursionError):  # One bad entry should not hide the others.
-        return {} if _PROSE.search(head) else wiki_frontmatter.parse(head).meta
+
+class _Toml(BaseHandler):
+    FM_BOUNDARY = re.compile(r"(?m)^\+{3}\s*$")
+
+    def load(self, fm: str, **options: object) -> Any:
+        return tomllib.loads(fm)
 
 
 def _split(text: str) -> tuple[dict[str, Any] | None, str]:
-    """The metadata, or None where there is some that cannot be read, and the body."""
-    if toml := _TOML.match(text):
-        try:
-            return tomllib.loads(toml[1]), text[toml.end() :]
-        except (tomllib.TOMLDecodeError, RecursionError):
-            return {}, text
-    head, body = wiki_frontmatter.split(text)
-    if not head.strip("-. \n"):
+    """The metadata, or None where there is some that cannot be read, and the body.
+
+    python-frontmatter is given the head alone, since it would strip the body's indentation.
+    """
+    toml = _TOML.match(text)
+    head, body = (toml[0], text[toml.end() :]) if toml else wiki_frontmatter.split(text)
+    if not head.strip("-+. \n"):
         return {}, body
-    meta = _yaml(head) if len(head) < 100_000 else {}
+    closed = re.sub(r"(?m)^\.\.\.\s*\Z", "---\n", head)
+    try:
+        meta = frontmatter.parse(closed, handler=_Toml() if toml else _Yaml())[0] if len(head) < 100_000 else {}
+    except (ValueError, RecursionError):
+        meta = {}
     return (meta, body) if meta else (None, text)
 
 
@@ -88,5 +94,7 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
     title = "".join(fields["title"][:1]) or (heading[heading.lastindex or 0].strip() if heading else "")
     pictures = Pictures(origin, policy)
     body = pictures.relocate(body)
-    warnings = ["its frontmatter cannot be read, and is kept as text."] * (found is None) + pictures.warnings()
+    warnings = pictures.warnings()
+    if found is None:
+        warnings.insert(0, "its frontmatter cannot be read, and is kept as text.")
     return Text(body, title, "articles", ".txt" if dropped else "", meta, pictures.assets, tuple(warnings))

@@ -54,7 +54,7 @@ def _title(stated: str, guessed: str, found: list[Block]) -> str:
     headlines.pop("", None)
     first, *rest = re.split(r" [|·–—»:-]{1,2} |[_｜]", stated)
     if len(first) >= max(map(len, rest), default=0) / 4 and markup.letters(first) in headlines:
-        return max([first, guessed.strip("¶ ") * (markup.letters(guessed) in headlines and first in guessed)], key=len)
+        return guessed.strip("¶ ") if markup.letters(guessed) in headlines and first in guessed else first
     return guessed.strip("¶ ") or stated
 
 

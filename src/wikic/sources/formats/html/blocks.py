@@ -10,6 +10,7 @@ from typing import Literal
 from lxml import etree
 from lxml.html import HtmlElement
 
+from wikic.language import vocabulary
 from wikic.markdown.inline import CJK, escape_block
 from wikic.sources import markup
 
@@ -21,21 +22,20 @@ _BLOCKS = frozenset(
 _AROUND = frozenset(["nav", "footer", "aside", "dialog", "navigation", "contentinfo", "banner", "complementary"])
 _LANGUAGE = re.compile(r"\b(?:lang(?:uage)?|highlight(?:-source)?)-(?!default|none)([\w+-]{1,20})")
 _WRAP = re.compile(f"(?<=[{CJK}，。；：、])[ \t]*\n\\s*(?=[{CJK}])")
+_FORMULA_OR_CAPTION = re.compile(rf"\$\$|\\\[|{vocabulary.pattern('CAPTION')} ?\d")
 _BREAK = "\0"
 _WIDEST = 500
 
 
 @dataclass
 class Block:
-    """`text` is plain, and `markdown` is set for code and tables. `holder` is the container of its `element`.
+    """`text` is plain, and `markdown` is set for code and tables.
 
     `linked` is the share of its text that is in links. One that is `around` is in navigation or the like.
     """
 
     kind: Literal["heading", "paragraph", "item", "code", "table"]
     text: str
-    holder: HtmlElement | None = None
-    element: HtmlElement | None = None
     markdown: str = ""
     level: int = 0
     marker: str = ""
@@ -46,6 +46,11 @@ class Block:
     @cached_property
     def key(self) -> str:
         return markup.letters(self.text)
+
+    @property
+    def is_structure(self) -> bool:
+        """Whether it is code, a table, a formula or a numbered caption."""
+        return bool(self.markdown or _FORMULA_OR_CAPTION.match(self.text))
 
 
 def _spaced(text: str) -> str:
@@ -59,7 +64,7 @@ def _inner_text(element: HtmlElement, gap: str) -> str:
             parts.append(gap if node.tag == "br" else "" if node.tag in _SKIPPED else node.text or "")
         elif node is not element:
             ends_line = node.tag in _BLOCKS and not "".join(parts[-2:]).endswith(gap)
-            parts += [gap * ends_line, node.tail or ""]
+            parts += [gap if ends_line else "", node.tail or ""]
     return "".join(parts)
 
 
@@ -139,9 +144,12 @@ class _Walk:
     def step(self, element: HtmlElement, by: int) -> None:
         """Go into an element, with 1, or out of it."""
         tag = element.tag
-        self.links += by * (tag == "a" and "href" in element.attrib)
-        self.quotes += by * (tag == "blockquote")
-        self.around += by * (tag in _AROUND or element.get("role") in _AROUND)
+        if tag == "a" and "href" in element.attrib:
+            self.links += by
+        if tag == "blockquote":
+            self.quotes += by
+        if tag in _AROUND or element.get("role") in _AROUND:
+            self.around += by
         if tag in _BLOCKS:
             self.open.append(element) if by > 0 else self.open.pop()
         if tag in ("ul", "ol"):
@@ -154,9 +162,8 @@ class _Walk:
             if count is not None and by > 0:
                 self.counts[-1] = count + 1
 
-    def placed(self, block: Block, holder: HtmlElement) -> Block:
-        block.element = self.open[-1]
-        block.holder, block.quoted, block.around = holder, self.quotes > 0, self.around > 0
+    def placed(self, block: Block) -> Block:
+        block.quoted, block.around = self.quotes > 0, self.around > 0
         return block
 
     def flush(self) -> Iterator[Block]:
@@ -166,16 +173,15 @@ class _Walk:
             return
         element = self.open[-1]
         level = int(element.tag[1]) if re.fullmatch(r"h\d", element.tag) else 0
-        holder = element if element.tag in ("div", "td", "body", "section", "article") else self.open[-2:][0]
         share = linked / (len(_spaced(gathered)) or 1)
         for part in [gathered.replace(_BREAK, " ")] if level else re.split(r"\0\s*\0[\s\0]*", gathered):
             text = "\n".join(filter(None, map(_spaced, part.split(_BREAK))))
             if level and text.strip("¶#§ \u200b"):
-                yield self.placed(Block("heading", text.strip("¶§ \u200b"), level=level, linked=share), holder)
+                yield self.placed(Block("heading", text.strip("¶§ \u200b"), level=level, linked=share))
             elif text and not level:
                 block = Block("item" if self.marker else "paragraph", text, linked=share)
                 block.level, block.marker, self.marker = len(self.counts), self.marker, ""
-                yield self.placed(block, holder)
+                yield self.placed(block)
 
 
 def blocks(tree: HtmlElement) -> Iterator[Block]:
@@ -191,7 +197,8 @@ def blocks(tree: HtmlElement) -> Iterator[Block]:
         block = _code(element) if element.tag == "pre" else _table(element) if element.tag == "table" else None
         if block or element.tag in _SKIPPED:
             events.skip_subtree()
-            yield from [walk.placed(block, walk.open[-2:][0])] if block and block.text else []
+            if block and block.text:
+                yield walk.placed(block)
         else:
             walk.add(_BREAK if element.tag == "br" else element.text)
 
@@ -212,7 +219,9 @@ def _markdown(block: Block) -> str:
         return markup.heading(text, block.level)
     if block.kind == "paragraph" and re.fullmatch(r"\$\$[^$]+\$\$|\\begin\{(\w+\*?)\}[^$]*\\end\{\1\}", text):
         return escape_block(f"$${text.strip('$')}$$")
-    lead = "> " * block.quoted + "    " * min(max(block.level - 1, 0), 6) * (block.kind == "item")
+    lead = "> " if block.quoted else ""
+    if block.kind == "item":
+        lead += "    " * min(max(block.level - 1, 0), 6)
     indent = "  \n" + lead + " " * len(block.marker)
     return lead + block.marker + indent.join(map(markup.prose, text.split("\n")))
 

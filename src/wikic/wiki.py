@@ -159,7 +159,7 @@ class Wiki:
     def why(self, page: str) -> Explanation:
         """Each sentence of a page with the quoted lines that it rests on."""
         from wikic.pipeline import driver, inspect
-        from wikic.pipeline.curation.changes import find_page
+        from wikic.workspace.finder import find_page
 
         with driver.viewing(self.path) as workspace:
             return inspect.explain(workspace, find_page(workspace, page))

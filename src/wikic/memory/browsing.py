@@ -10,12 +10,11 @@ from pathlib import Path
 
 from wikic.data import layout
 from wikic.errors import UsageError
-from wikic.language.names import slug
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, shorten
-from wikic.markdown.links import Link, Resolver, find_links
 from wikic.memory import access
 from wikic.storage import disk
+from wikic.workspace.finder import FileNames, find_file
 from wikic.workspace.overlay import decode
 
 GREP_SECONDS = 5.0
@@ -70,14 +69,13 @@ def file_hash(data: bytes) -> str:
 
 
 def _meant(root: Path, path: str) -> str:
-    """A file's path, from that, a hit's `path:line`, a [[wikilink]] or the title that the file is named after."""
+    """A file's path, from that, a hit's `path:line`, a [[wikilink]] or a title or alias."""
     if (root / path).is_dir():
         raise UsageError(f"{path or 'The root'} is a folder. List it, and read one of its files.")
     if (root / path).is_file():
         return path
-    name, resolver = re.sub(r":\d+$", "", path), Resolver(_files(root, ""))
-    links = [Link(name, "", "", 0, 0), *find_links(f"[[{name.strip('[]')}]]"), Link(slug(name), "", "", 0, 0)]
-    return next(filter(None, (resolver.resolve(link, "") for link in links)), path)
+    names = FileNames(_files(root, ""), lambda file: disk.read_text(root, file))
+    return find_file(names, re.sub(r":\d+$", "", path)) or path
 
 
 def read_file(root: Path, given: str, offset: int, limit: int | None) -> FileText:

@@ -21,6 +21,7 @@ from wikic.pipeline.driver import Mode, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.results import Report
 from wikic.stages.base import Inputs
+from wikic.workspace.finder import FileNames, bare_name, find_file
 from wikic.workspace.overlay import Changes, Workspace
 
 T = TypeVar("T")
@@ -195,13 +196,13 @@ def remember(root: Path, note: Note, options: Options, review: bool) -> Remember
 
 def _named(workspace: Workspace, name: str) -> list[str]:
     """The entries with this path, topic, file name or id, or that were stored as exactly this text."""
-    paths, wanted = entry_paths(workspace), name.strip().removeprefix("kb://").removesuffix(".md")
+    paths, wanted = entry_paths(workspace), bare_name(name).removesuffix(".md")
     found = [path for path in paths if path in (f"{wanted}.md", f"{layout.MEMORY}{wanted}.md")]
-    found = found or _on_topic(workspace, name) or [path for path in paths if layout.stem(path) == wanted]
+    found = found or _on_topic(workspace, wanted)
     found = found or [path for path in paths if load(workspace, path).document.text("id") == wanted]
     if len(found) > 1:
         raise UsageError(f"{name!r} could be {' or '.join(found[:5])}. Give the path.")
-    return found
+    return found or list(filter(None, [find_file(FileNames(paths, workspace.read), name)]))
 
 
 def _archive_path(workspace: Workspace, path: str) -> str:

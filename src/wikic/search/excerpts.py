@@ -1,57 +1,58 @@
 """`read`: a file or one of its sections, a part at a time."""
 
+from pathlib import Path
+
 from wikic.data import layout
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
-from wikic.markdown.inline import one_line
-from wikic.markdown.links import FOOTNOTE, link_key
+from wikic.markdown.links import FOOTNOTE
 from wikic.search.index import Filter, SearchIndex
 from wikic.search.library import Library
 from wikic.search.results import Excerpt
 from wikic.search.tokens import name_key
 from wikic.storage import clock, disk
+from wikic.workspace.finder import Candidate, bare_name, find, no_such_page, title_key
 from wikic.workspace.postings import page_title
 
 
-def _paths(index: SearchIndex, name: str) -> list[str]:
-    """The files that a path, file name, title or alias may mean. Only the best kind of match counts."""
+class _IndexedNames:
+    """Implements `wikic.workspace.finder.Names` over a search index."""
+
+    def __init__(self, index: SearchIndex) -> None:
+        self._index, self._only = index, Filter(clock.today(), archived=True)
+
+    def _where(self, condition: str, key: str) -> list[Candidate]:
+        return [Candidate(f.path, f.title, f.retired) for f in self._index.files(condition, [key], self._only)]
+
+    def filed(self, key: str) -> list[Candidate]:
+        return self._where("f.key = ?", key)
+
+    def titled(self, name: str) -> list[Candidate]:
+        return self._where("f.id IN (SELECT file FROM titles WHERE key = ?)", title_key(name))
+
+
+def _on_disk(root: Path, name: str) -> str | None:
+    """The text file with exactly this path. It need not be indexed, as index.md is not."""
     for path in (name, f"{name}.md"):
         hidden = any(part.startswith(".") for part in path.split("/"))
         readable = path.endswith(layout.TEXT_SUFFIXES) and not hidden and len(path.encode()) < 250
-        if readable and disk.is_inside(index.root, path) and (index.root / path).is_file():
-            return [path]
-    only, key = Filter(clock.today(), archived=True), name_key(name)
-    ending = f"/{name.casefold().removesuffix('.md')}.md"
-    filed = [f for f in index.files("f.key = ?", [link_key(name)], only) if f"/{f.path.casefold()}".endswith(ending)]
-    titled = [file for known, file in index.named(key, only) if known == " ".join(key)]
-    ranks = {
-        file.path: (
-            file.retired,
-            file.kind == "raw",
-            file not in filed,
-            file not in filed and name_key(file.title) != key,
-        )
-        for file in filed + titled
-    }
-    return [path for path, rank in ranks.items() if rank == min(ranks.values())]
+        if readable and disk.is_inside(root, path) and (root / path).is_file():
+            return path
+    return None
 
 
 def locate(library: Library, name: str) -> tuple[SearchIndex, str] | None:
-    """The user's own wiki comes first."""
+    """The layer and path that a name means. The user's own wiki comes first."""
     for index in library.indexes:
-        paths = _paths(index, name) if name else []
-        if len(paths) > 1:
-            raise UsageError(f"{name!r} could be {' or '.join(paths[:5])}. Give the path.")
-        if paths:
-            return index, paths[0]
+        if path := _on_disk(index.root, name) or find(_IndexedNames(index), name):
+            return index, path
     return None
 
 
 def split_address(library: Library, address: str) -> tuple[SearchIndex, str, str]:
     """The file and section of `PAGE#Section`. A name may have a `#` of its own, as `C#` does."""
-    name = one_line(address).removeprefix("kb://").removeprefix("./")
-    name = name[2:-2].partition("|")[0] if name.startswith("[[") and name.endswith("]]") else name
+    name = bare_name(address)
     cuts = [at for at in range(len(name)) if name[at] == "#"][:5]
     for cut in [len(name), *reversed(cuts)]:
         # Titles match without their marks, so that a whole address could be taken for a longer title.
@@ -60,7 +61,7 @@ def split_address(library: Library, address: str) -> tuple[SearchIndex, str, str
         if found and ("#" not in name[:cut] or not file or "#" in file.title + file.path):
             section = name[cut + 1 :]  # Of `#History#Early` the last counts, but `#C#` is one heading.
             return *found, (section.rpartition("#")[2] if "#" in section[:-1] else section).strip()
-    raise UsageError(f"There is no page {name!r}. Look for it with `wikic search`.")
+    raise no_such_page(name)
 
 
 def _headings(text: str) -> list[tuple[str, int, int]]:

@@ -15,6 +15,7 @@ from wikic.search.entries import Entry, Section, meaning
 from wikic.search.parsing import Files, read_entry
 from wikic.search.scan import Folder
 from wikic.search.tokens import name_key, tokens
+from wikic.workspace.finder import title_keys
 from wikic.workspace.overlay import decode
 
 _TABLES = """
@@ -30,6 +31,8 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS totals (passages INT, length REAL);
     CREATE TABLE IF NOT EXISTS names (head TEXT, name TEXT, file INT, PRIMARY KEY (file, name)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS names_by_head ON names (head);
+    CREATE TABLE IF NOT EXISTS titles (file INT, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS titles_by_key ON titles (key);
     CREATE TABLE IF NOT EXISTS links (file INT, key TEXT, PRIMARY KEY (file, key)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS links_by_key ON links (key);
     CREATE TABLE IF NOT EXISTS cites (file INT, passage INT, raw TEXT, PRIMARY KEY (file, passage, raw)) WITHOUT ROWID;
@@ -88,7 +91,7 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         passages = db.execute("SELECT id FROM passages WHERE file = ?", file).fetchall()
         db.executemany("DELETE FROM terms WHERE rowid = ?", passages)
         db.executemany("DELETE FROM contents WHERE id = ?", passages)
-        for table in ("passages", "names", "links", "cites", "overruled"):
+        for table in ("passages", "names", "titles", "links", "cites", "overruled"):
             db.execute(f"DELETE FROM {table} WHERE file = ?", file)
         db.execute("DELETE FROM files WHERE id = ?", file)
 
@@ -120,6 +123,8 @@ def _add(db: sqlite3.Connection, path: str, entry: Entry) -> None:
     names = (entry.title, split_qualifier(entry.title)[0], entry.title.partition(", ")[0], *entry.aliases)
     keys = [(" ".join(key[:2]), " ".join(key), file) for key in map(name_key, names) if key]
     db.executemany("REPLACE INTO names VALUES (?, ?, ?)", keys)
+    titles = title_keys(path, entry.title, entry.aliases)
+    db.executemany("INSERT INTO titles VALUES (?, ?)", [(file, key) for key in titles])
     db.executemany("REPLACE INTO links VALUES (?, ?)", [(file, key) for key in entry.links])
     db.executemany("INSERT INTO overruled VALUES (?, ?, ?, ?, ?, ?)", [(file, *one) for one in entry.overruled])
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from wikic.language.names import unaccented
 from wikic.language.words import STOPWORDS, is_cjk, stem, words
 from wikic.markdown.inline import CJK
 
@@ -11,7 +12,6 @@ CHINESE_NAMES = ("nr", "ns", "nt", "nz")  # The parts of speech of people, place
 
 _JOINED = re.compile(rf"(?<![^\W_{CJK}])[^\W_{CJK}]{{1,30}}(?:[-_./][^\W_{CJK}]{{1,30}}){{1,5}}")
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)*")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w’'.-]*(?<![.'’-])"
 _NAME = re.compile(rf"(?<!\w){_CAPITALISED}(?:(?: (?:of|the|de|von|van|la|al)){{0,2}} {_CAPITALISED})*")
 # Forms that a stemmer does not bring together, each after the one that stands for them all.
@@ -26,10 +26,6 @@ _IRREGULAR = {
     |write wrote written""".split("|")
     for form in forms.split()
 }
-
-
-def unaccented(word: str) -> str:
-    return word if word.isascii() else unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", word)))
 
 
 @lru_cache(maxsize=200_000)

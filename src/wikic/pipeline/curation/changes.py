@@ -14,26 +14,10 @@ from wikic.stages.compile.document import body_hash
 from wikic.stages.ingest.intake import dropped_identity, source_id
 from wikic.workspace import pages
 from wikic.workspace.absorb import absorb
+from wikic.workspace.finder import find_page
 from wikic.workspace.overlay import Changes, Workspace
 
 _NOT_COMPILED = (layout.QUERIES, layout.MEMORY)
-
-
-def find_page(workspace: Workspace, name: str) -> str:
-    """The page with this path, file name, title or alias. An archived page is found last."""
-    name = name.strip().removeprefix("kb://").strip("[]").replace("\\", "/")
-    files = [path for path, _ in workspace.lookup("file", link_key(name)) if path.endswith(".md") and "/" in path]
-    wanted = f"/{name.casefold().removesuffix('.md')}.md"
-    files = [path for path in files if not path.startswith(layout.RAW) and f"/{path.casefold()}".endswith(wanted)]
-    titled = [path for path, _ in workspace.lookup("titled", fold(split_qualifier(name)[0]))]
-    exact = [path for path in titled if fold(workspace.title(path)) == fold(name)]
-    found = [path for path in files if path.casefold() == wanted[1:]] or files or exact or titled
-    found = found or [path for path, _ in workspace.lookup("file", slug(name)) if path.startswith(layout.ARCHIVE)]
-    if len(found) > 1:
-        raise UsageError(f"{name!r} could be {' or '.join(found[:5])}. Give the path.")
-    if not found:
-        raise UsageError(f"There is no page {name!r}. Look for it with `wikic search`.")
-    return found[0]
 
 
 def find_sources(workspace: Workspace, name: str, identity: str) -> list[Source]:

@@ -16,6 +16,7 @@ from wikic.sources import folders, identify
 from wikic.stages.base import Inputs
 from wikic.stages.ingest.intake import source_id
 from wikic.storage import disk
+from wikic.workspace.finder import find_page
 from wikic.workspace.overlay import Workspace
 
 
@@ -63,7 +64,7 @@ def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
 
 def move(root: Path, name: str, destination: str) -> Report:
     def begin(workspace: Workspace) -> Start:
-        page = changes.find_page(workspace, name)
+        page = find_page(workspace, name)
         moved, new = changes.move(workspace, page, destination)
         return Start(moved, f"{page} → {new}")
 
@@ -72,7 +73,7 @@ def move(root: Path, name: str, destination: str) -> Report:
 
 def merge(root: Path, name: str, into: str) -> Report:
     def begin(workspace: Workspace) -> Start:
-        page, other = changes.find_page(workspace, name), changes.find_page(workspace, into)
+        page, other = find_page(workspace, name), find_page(workspace, into)
         return Start(changes.merge(workspace, page, other), f"{page} → {other}")
 
     return _offline(root, "merge", begin)
@@ -80,7 +81,7 @@ def merge(root: Path, name: str, into: str) -> Report:
 
 def archive(root: Path, name: str) -> Report:
     def begin(workspace: Workspace) -> Start:
-        page = changes.find_page(workspace, name)
+        page = find_page(workspace, name)
         return Start(changes.archive(workspace, page), page)
 
     return _offline(root, "archive", begin)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from wikic.language.measures import bound_at, dimension, unit_at
-from wikic.markdown.inline import CJK
+from wikic.language.scripts import CJK
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
 sixteen seventeen eighteen nineteen""".split()

@@ -5,17 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from wikic.markdown.inline import CJK
+from wikic.language.scripts import CJK
 
 TOKEN = re.compile(rf"[{CJK}]|(?:(?<!\S)\.(?=[A-Z]{{2}}))?[^\W_{CJK}]+(?:(?<=\d)\.\d+)*(?:\+\+?(?!\w)|#(?!\w))?")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _HAS_CJK = re.compile(f"[{CJK}]")
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|log(-\d{4})?|schema")
 _NOT_PLURAL = frozenset("news series species mars paris lens bias atlas canvas alias texas windows aids".split())
-
-
-def unaccented(word: str) -> str:
-    return word if word.isascii() else unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", word)))
 
 
 def has_cjk(text: str) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
-from wikic.markdown.inline import CJK, plain
+from wikic.markdown.inline import plain
 from wikic.markdown.links import MARKDOWN_LINK, WIKILINK
 from wikic.markdown.spans import INLINE, blank
 

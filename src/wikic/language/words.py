@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from wikic.language import vocabulary
-from wikic.markdown.inline import CJK
+from wikic.language.scripts import CJK
 
 STOPWORDS = frozenset(vocabulary.words("STOPWORDS", vocabulary.ENGLISH))
 CHINESE_STOP_CHARACTERS = frozenset("".join(vocabulary.words("STOP_CHARACTERS")))
@@ -18,21 +18,24 @@ _TURNING = re.compile(
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _CJK_RUN = re.compile(f"[{CJK}]")
+_LATIN_WORD = re.compile("[a-zà-ÿ]+")
+_SAMPLE = 4000  # The characters by which a text's language is judged.
 _NAMES: dict[str, list[str]] = {code: names.split() for code, names in vocabulary.by_language("NAMES").items()}
 _COMMON = {code: frozenset(common.split()) for code, common in vocabulary.by_language("COMMON_WORDS").items()}
 _SCRIPTS: dict[str, str] = vocabulary.by_language("SCRIPT")
 
 
 @cache
-def _stemmer() -> Any:
+def _stemmer(language: str) -> Any:
     import Stemmer
 
-    return Stemmer.Stemmer("english")
+    return Stemmer.Stemmer(vocabulary.by_language("STEMMER")[language])
 
 
 @lru_cache(maxsize=200_000)
-def stem(word: str) -> str:
-    return str(_stemmer().stemWord(word.casefold()))
+def stem(word: str, language: str = vocabulary.ENGLISH) -> str:
+    """A word without its case or ending, by the Snowball stemmer of a language that names one."""
+    return str(_stemmer(language).stemWord(word.casefold()))
 
 
 def words(text: str) -> list[str]:
@@ -107,16 +110,27 @@ def _language_by_script(sample: str, latin_words: int) -> str | None:
     return best if letters[best] > latin_words else None
 
 
+def _common_word_counts(latin: list[str]) -> dict[str, int]:
+    distinct = set(latin)
+    return {code: len(common & distinct) for code, common in _COMMON.items()}
+
+
 def language_of(text: str) -> str:
     """The code of a text's language. Latin script is English unless its small words say otherwise."""
-    sample = text[:4000]
-    latin = re.findall(r"[a-zà-ÿ]+", sample.lower())
+    sample = text[:_SAMPLE]
+    latin = _LATIN_WORD.findall(sample.lower())
     if not sample.isascii() and (code := _language_by_script(sample, len(latin))):
         return code
-    distinct = set(latin)
-    counts = {code: len(common & distinct) for code, common in _COMMON.items()}
+    counts = _common_word_counts(latin)
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] >= max(3, counts[vocabulary.ENGLISH] * 2) else vocabulary.ENGLISH
+
+
+def likelier_than_english(text: str) -> list[str]:
+    """The languages of Latin script that fit a text best, if better than English. One small word can be enough."""
+    counts = _common_word_counts(_LATIN_WORD.findall(text[:_SAMPLE].lower()))
+    most = max(counts.values())
+    return [code for code, count in counts.items() if count == most > counts[vocabulary.ENGLISH]]
 
 
 def estimate_tokens(text: str) -> int:

@@ -4,13 +4,12 @@ import html
 import re
 from collections.abc import Callable
 
+from wikic.language.scripts import CJK as CJK
+from wikic.language.scripts import width as width
+from wikic.language.scripts import without_needless_spaces
 from wikic.markdown.links import FOOTNOTE, SOURCE_MARKER, labels_only
 from wikic.markdown.spans import INLINE, fences
 
-CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-_WIDE = CJK + "\u3000-\u303f\uff00-\uffef"
-_WIDE_CHARACTER = re.compile(f"[{_WIDE}\uac00-\ud7af]")
-_GAP = re.compile(f"(?<=[{_WIDE}]) (?=[{_WIDE}])|(?<=[，。；：、（）]) | (?=[，。；：、（）])")
 _EMPHASIS = re.compile(
     r"(?<![\\*])(\*\*\*?)(?=\S)(.{1,500}?)(?<=[^\s\\])\1"
     r"|(?<![\\*A-Za-z0-9_])(\*|__?)(?=[^\s*_])(.{1,500}?)(?<=[^\s\\])\3(?![A-Za-z0-9_*])"
@@ -42,9 +41,8 @@ def _outside_code(text: str, prose: Callable[[str], str], code: Callable[[str], 
 
 
 def one_line(text: str) -> str:
-    """Text on one line, without control characters or the spaces that Chinese does not use."""
-    text = " ".join(_CONTROL.sub("", text).split())
-    return text if text.isascii() else _GAP.sub("", text)
+    """Text on one line, without control characters or needless spaces."""
+    return without_needless_spaces(" ".join(_CONTROL.sub("", text).split()))
 
 
 def _strip_markup(text: str) -> str:
@@ -108,11 +106,6 @@ def escape_block(block: str) -> str:
     return f"{fence}{language[1] if language else ''}\n{code}\n{fence}"
 
 
-def width(text: str) -> int:
-    """Columns on a terminal. A Chinese character takes two, which makes size limits fair."""
-    return len(text) if text.isascii() else len(text) + len(_WIDE_CHARACTER.findall(text))
-
-
 def shorten(text: str, columns: int) -> str:
     """Text cut at a word, with an ellipsis, if it is wider than `columns`."""
     if width(text) <= columns:
@@ -126,7 +119,7 @@ def shorten(text: str, columns: int) -> str:
 
 
 def sentence_gap(before: str, after: str) -> str:
-    """What stands between two sentences: a space in English, nothing in Chinese."""
+    """What stands between two sentences: a space, or nothing after a full-width stop."""
     closed = re.search(r"[。！？；][”’」』）]*(\[\^\w+\])*$", before[-200:])
     return "" if closed and not after.startswith(("(", ":")) else " "
 

@@ -4,28 +4,30 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from wikic.language.words import STOPWORDS, is_cjk, tagged, words
+from wikic.language import vocabulary
+from wikic.language.scripts import simplified
+from wikic.language.tokens import CHINESE_NAMES, proper_names, search_words, sequence, term
+from wikic.language.words import STOPWORDS, is_cjk, tagged
 from wikic.search.entries import Statement
 from wikic.search.index import Passage
 from wikic.search.question import Question
-from wikic.search.tokens import CHINESE_NAMES, proper_names, sequence, term
 
-_NUMBERED = re.compile(r"(?<![A-Za-z])([A-Z][A-Za-z]*)[ -]?(\d+(?:\.\d+)*)|(\d+) ?([号號])")
-_HONORIFICS = frozenset(
-    map(term, "mr mrs ms miss dr doctor prof professor sir lord lady king queen emperor president saint st".split())
+_NUMBERED = re.compile(
+    rf"(?<![A-Za-z])([A-Z][A-Za-z]*)[ -]?(\d+(?:\.\d+)*)|(\d+) ?({vocabulary.pattern('NUMBER_SIGN')})"
 )
+_HONORIFICS = frozenset(map(term, vocabulary.words("HONORIFICS")))
 
 Name = tuple[str, ...]
 
 
 def numbered_names(text: str) -> set[Name]:
     found = (tuple(filter(None, parts)) for parts in _NUMBERED.findall(text))
-    return {(term(first), second) for first, second in found if first.lower() not in STOPWORDS}
+    return {(term(first), simplified(second)) for first, second in found if first.lower() not in STOPWORDS}
 
 
 def _chinese_names(text: str) -> set[Name]:
-    """A name and the noun after it, as in 北港灯塔."""
-    pairs = (pair for run in filter(is_cjk, words(text)) for pair in pairwise(tagged(run)))
+    """A name and the noun after it, such as those for "North Harbour" and "lighthouse"."""
+    pairs = (pair for run in filter(is_cjk, search_words(text)) for pair in pairwise(tagged(run)))
     return {
         (name, noun) for (name, first), (noun, second) in pairs if first.startswith(CHINESE_NAMES) and second == "n"
     }

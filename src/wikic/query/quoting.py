@@ -2,6 +2,7 @@
 
 import re
 
+from wikic.language import vocabulary
 from wikic.query.citing import supports
 from wikic.query.disputes import sides
 from wikic.query.evidence import Evidence
@@ -14,7 +15,7 @@ NEAR = 0.9  # The share of the best score at which another statement is as good.
 NEW = 0.15  # The share of the question that a further statement must add.
 CORRECTION = 0.7  # The share of the best score at which a correction is given too.
 
-_WHO = re.compile(r"(?i)^\W*who(?:se)?\b|^[谁誰]|是[谁誰]\W*$")
+_WHO = re.compile(vocabulary.pattern_table("ASKS_FOR")["person"], re.I)
 
 
 def is_known(evidence: Evidence) -> bool:

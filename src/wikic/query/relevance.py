@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from wikic.language.words import CHINESE_STOP_CHARACTERS, is_cjk, tagged, words
+from wikic.language import vocabulary
+from wikic.language.tokens import CHINESE_NAMES, pairs, proper_names, search_words, term
+from wikic.language.words import CHINESE_STOP_CHARACTERS, is_cjk, tagged
 from wikic.search.library import Library
-from wikic.search.question import CHARACTER, MEASURES, Question, rarity, without_asking
-from wikic.search.tokens import CHINESE_NAMES, pairs, proper_names, term
+from wikic.search.question import CHARACTER, Question, rarity, without_asking
 
 SYNONYM = 0.7  # What a word counts for if only a synonym is there.
 SCATTERED = 0.4  # The same if only its Chinese characters are.
@@ -37,7 +38,7 @@ class _Word:
 def _chinese(library: Library, text: str) -> list[_Word]:
     """Pairs of characters find things, but a pair across two words is missing from any answer. So words are judged."""
     found = []
-    for run in filter(is_cjk, words(without_asking(text))):
+    for run in filter(is_cjk, search_words(without_asking(text))):
         for word, tag in tagged(run):
             if tag[:1] not in _SMALL_WORDS and not CHINESE_STOP_CHARACTERS.issuperset(word):
                 weight = rarity(min(map(library.count, pairs(word))), library.size)
@@ -52,7 +53,7 @@ class Relevance:
     def __init__(self, library: Library, question: Question) -> None:
         self._names = [set(name.split()) for name in proper_names(question.text)]
         named = set[str]().union(*self._names)
-        self._measures = question.framing.intersection(map(term, MEASURES.split("|")))
+        self._measures = question.framing.intersection(map(term, vocabulary.words("MEASURES")))
         self._rarest = rarity(1, library.size)
         self._words = _chinese(library, question.text) + [
             _Word(

@@ -1,19 +1,16 @@
 """The memories that apply to a task. A task's words are mostly its own, so one word in common is enough."""
 
 from wikic.data import layout
+from wikic.language import vocabulary
+from wikic.language.tokens import tokens
 from wikic.language.words import is_cjk
 from wikic.memory.entries import RULES
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding
-from wikic.search.tokens import tokens
 
 MOST = 2
 
-_VAGUE = frozenset(
-    tokens(
-        "use make get need want like prefer always never please new old first work time user 使用 需要 喜欢 不要 以后"
-    )
-)
+_VAGUE = " ".join(vocabulary.words("VAGUE_WORDS"))
 
 
 def reminders(evidence: Evidence) -> list[Finding]:
@@ -22,7 +19,7 @@ def reminders(evidence: Evidence) -> list[Finding]:
     if not any(any((index.root / layout.MEMORY).glob("*.md")) for index in library.indexes):
         return []
     telling = {term for term in question.known if len(term) > 1 and (is_cjk(term) or not term.isdigit())}
-    telling -= _VAGUE | question.framing | question.guessed
+    telling -= set(tokens(_VAGUE)) | question.framing | question.guessed
 
     def applies(finding: Finding) -> bool:
         file = finding.file

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wikic.data import layout
+from wikic.language import labels
+from wikic.language.tokens import sequence
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.links import Link, link_key
@@ -12,13 +14,12 @@ from wikic.query.citing import supports
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, overlap
 from wikic.query.saving import is_untouched, paths_for
-from wikic.query.wording import ROLES, CitedSentence, word
+from wikic.query.wording import ROLES, CitedSentence
 from wikic.search.entries import Place
 from wikic.search.index import File, any_of
 from wikic.search.library import Library
 from wikic.search.parsing import Files
 from wikic.search.results import Support
-from wikic.search.tokens import sequence
 from wikic.stages.recheck import STALE, Note, read_notes, same_words
 from wikic.workspace.overlay import decode
 
@@ -68,7 +69,7 @@ def _sentences(evidence: Evidence, body: str) -> list[CitedSentence] | None:
     """None if any evidence is gone."""
     units = split_units(body)
     standing = {name: _support(evidence, note) for name, note in read_notes(units).items()}
-    roles = {unit_key(word(role, asked)): role for role in ROLES for asked in ("", "问")}
+    roles = {unit_key(spelling): role for role in ROLES for spelling in labels.spellings(role)}
     found = []
     for unit in (unit for unit in units if unit.notes):
         cited = tuple(filter(None, map(standing.get, unit.notes)))

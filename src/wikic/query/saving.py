@@ -8,6 +8,7 @@ from wikic.data import layout
 from wikic.errors import ConflictError
 from wikic.language import labels
 from wikic.language.names import slug
+from wikic.language.tokens import spelling_key
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, inert, one_line, plain, shorten
@@ -16,7 +17,6 @@ from wikic.markdown.templating import template
 from wikic.markdown.units import split_units, unit_key
 from wikic.query.wording import DERIVED, ROLES, CitedSentence, word
 from wikic.search.results import Support
-from wikic.search.tokens import name_key
 from wikic.stages.recheck import own_start, read_notes, seal
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
@@ -26,17 +26,17 @@ _TITLE_WIDTH = 200
 
 def _asked(question: str) -> str:
     """The same for a question with other capitals, spacing or punctuation."""
-    return layout.digest(" ".join(name_key(question)), 8)
+    return layout.digest(" ".join(spelling_key(question)), 8)
 
 
 def is_untouched(text: str, question: str) -> bool:
     """Whether the body of a saved answer holds nothing that a person typed."""
     document = frontmatter.parse(text)
     units = split_units(document.body)
-    fixed = {unit_key(word(words, asked)) for words in (DERIVED, labels.RELATED, *ROLES) for asked in ("", "问")}
+    fixed = {unit_key(words) for words in labels.spellings(DERIVED, labels.RELATED, *ROLES)}
     fixed.add(unit_key(escape(document.text("title"))))
     notes = read_notes(units)
-    return name_key(document.text("title")) == name_key(title_for(question)) and all(
+    return spelling_key(document.text("title")) == spelling_key(title_for(question)) and all(
         unit.key.lstrip("#") in fixed
         or own_start(unit) == 0
         or (unit.kind == "note" and unit.key[2:-1] in notes)

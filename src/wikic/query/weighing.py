@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from wikic.language import vocabulary
+from wikic.language.tokens import sequence
 from wikic.query.corrections import Corrections
 from wikic.query.findings import Finding
 from wikic.query.namesakes import speaks_of_namesake
 from wikic.search.bm25 import Ranked
 from wikic.search.entries import Statement
 from wikic.search.index import Passage
-from wikic.search.question import MEASURES, Question
-from wikic.search.tokens import sequence, tokens
+from wikic.search.question import Question
 
 # What a word counts for outside the statement itself: in a heading, the statement before, or the one after.
 HEADING = 0.9
@@ -25,17 +26,12 @@ EXPECTED = 0.15  # For a date or a figure, where one is asked for.
 PASSAGE = 0.35  # For standing in the best passage.
 BASE_LAYER = 0.95
 
-_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
-_EXPECTS = (
-    (
-        r"(?i)^\W*when\b|\b(what|which) (year|date|century|decade)|哪一?年|何时|什么时候",
-        rf"\d{{3}}|{_MONTHS}|centur|世纪|\d ?[年月]",
-    ),
-    (
-        rf"(?i)\bhow (many|much|{MEASURES})|percent|多少|多[长高大久远宽深]|几",
-        r"(?i)(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|\b(two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b|[两二三四五六七八九十百千万]",
-    ),
-)
+_ASKS_FOR = vocabulary.pattern_table("ASKS_FOR")
+_STATES = vocabulary.pattern_table("STATES")
+_EXPECTED = {
+    "date": rf"\d{{3}}|\b(?:{'|'.join(vocabulary.words('MONTHS', vocabulary.ENGLISH))})|{_STATES['date']}",
+    "amount": rf"(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|{_STATES['amount']}",
+}
 
 
 class Weigher:
@@ -43,10 +39,11 @@ class Weigher:
         self._question, self._corrections = question, corrections
         self._weights = {t: w * (FRAMING if t in question.framing else 1) for t, w in question.weights.items()}
         self._total = sum(self._weights[term] for term in question.known) or 1
-        self._expected = next((re.compile(kind) for asks, kind in _EXPECTS if re.search(asks, question.text)), None)
+        asked = (kind for kind in _EXPECTED if re.search(_ASKS_FOR[kind], question.text, re.I))
+        self._expected = next((re.compile(_EXPECTED[kind]) for kind in asked), None)
 
     def _terms(self, *texts: str) -> set[str]:
-        return self._weights.keys() & tokens("\n".join(texts))
+        return self._question.terms_in("\n".join(texts))
 
     def _bonus(self, statement: Statement, headed: set[str]) -> float:
         order = f" {' '.join(sequence(statement.text))} "

@@ -21,19 +21,6 @@ _OPENINGS = {
 _CORRECTION = '(a person\'s correction; it overrules "{}")'
 _BY = {"person": "(hand-written)", "agent": "(written by an agent)", "memory": "(from memory)"}
 _BASE = "(base wiki)"
-_CHINESE = {
-    _BASE: "（来自只读层）",
-    INFERENCE: "推论",
-    UNKNOWN: "本维基中没有相关内容。",
-    DERIVED: "这是保存的回答，由所引内容得出，不作为证据。",
-    _OPENINGS[labels.DISPUTED]: "来源存在分歧：",
-    _OPENINGS[labels.CHANGES]: "此项随时间有变化：",
-    _OPENINGS[INFERENCE]: "推论（来源并未直接说明）：",
-    _CORRECTION: "（人工更正，取代“{}”）",
-    _BY["person"]: "（手写内容）",
-    _BY["agent"]: "（智能体所写）",
-    _BY["memory"]: "（来自记忆）",
-}
 
 
 @dataclass(frozen=True)
@@ -47,8 +34,9 @@ class CitedSentence:
 
 def word(words: str, question: str) -> str:
     """Our fixed words in the language of the question."""
-    chinese = not question.isascii() and language_of(question) == "zh"
-    return _CHINESE.get(words, labels.label(words, "zh")) if chinese else words
+    language = language_of(question)
+    translated = labels.label(words, language)
+    return translated if translated != words else labels.message(words, language)
 
 
 def _sentence(said: CitedSentence, citations: list[Support], question: str) -> str:
@@ -69,7 +57,8 @@ def spoken(sentences: list[CitedSentence], question: str) -> tuple[str, list[Sup
     citations = list(dict.fromkeys(cited for said in ordered for cited in said.supports))
     paragraphs = []
     for role in ROLES:
-        lines = ["- " * bool(role) + _sentence(said, citations, question) for said in ordered if said.role == role]
+        bullet = "- " if role else ""
+        lines = [bullet + _sentence(said, citations, question) for said in ordered if said.role == role]
         if lines:
             paragraphs.append("\n".join([word(_OPENINGS[role], question), *lines] if role else lines))
     return "\n\n".join(paragraphs), citations

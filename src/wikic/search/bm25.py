@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from wikic.language.tokens import name_key, sequence
 from wikic.language.words import STOPWORDS, is_cjk, words
 from wikic.search.index import File, Filter, Passage, any_of
 from wikic.search.library import Library
 from wikic.search.question import Question, rarity
-from wikic.search.tokens import name_key, sequence
 
 SATURATION = 1.0  # BM25's k1.
 LENGTH = 0.5  # BM25's b.

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wikic.language import vocabulary
 from wikic.language.words import is_cjk
 from wikic.markdown.inline import sentence_gap
 
-_PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their)\b|[它他她其该]")
+_PRONOUN = re.compile(vocabulary.pattern("PRONOUN"))
 
 
 class Place(NamedTuple):

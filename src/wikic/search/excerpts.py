@@ -4,13 +4,13 @@ from pathlib import Path
 
 from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.language.tokens import name_key
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.links import FOOTNOTE
 from wikic.search.index import Filter, SearchIndex
 from wikic.search.library import Library
 from wikic.search.results import Excerpt
-from wikic.search.tokens import name_key
 from wikic.storage import clock, disk
 from wikic.workspace.finder import Candidate, bare_name, find, no_such_page, title_key
 from wikic.workspace.postings import page_title

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from wikic.language.tokens import name_key, proper_names, sequence
 from wikic.search.bm25 import Ranked, Scorer, best_of_each, standing
 from wikic.search.index import File, any_of
-from wikic.search.tokens import name_key, proper_names, sequence
 
 SEEDS = 4  # The best files, whose leads are followed.
 DEPTH = 2

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from wikic.language.scripts import simplified
 from wikic.markdown.inline import one_line, shorten, width
 from wikic.search.bm25 import Ranked, best_of_each, standing
 from wikic.search.entries import Statement, gap
@@ -10,7 +11,6 @@ from wikic.search.library import Library
 from wikic.search.question import Question, parse
 from wikic.search.ranking import rank
 from wikic.search.results import Hit
-from wikic.search.tokens import tokens
 
 SNIPPET = 240
 
@@ -19,7 +19,7 @@ def focus(text: str, question: Question, columns: int) -> str:
     """Text cut to fit, around the rarest word of the question that it has."""
     if width(text) <= columns:
         return text
-    lowered = text.lower()
+    lowered = simplified(text.lower())
     rarest = sorted(question.weights, key=lambda term: -question.weights[term])
     places = (lowered.find(form) for term in rarest for form in (question.written[term].lower(), term))
     at = next((at for at in places if at >= 0), 0)
@@ -35,7 +35,7 @@ def _shown(ranked: Ranked, question: Question) -> list[Statement]:
     title = ranked.passage.counts[0]
 
     def fit(at: int) -> float:
-        found = set(tokens(f"{statements[at].text} {statements[at].wording}"))
+        found = question.terms_in(f"{statements[at].text} {statements[at].wording}")
         return sum(weight * (0.1 if t in title else 1) for t, weight in question.weights.items() if t in found)
 
     start = max(range(len(statements)), key=fit, default=0)

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wikic.language.tokens import tokens
 from wikic.llm.options import Progress
 from wikic.search.entries import Overruled, Place, Statement, meaning
 from wikic.search.scan import changed_folders
-from wikic.search.tokens import tokens
 
 if TYPE_CHECKING:
     from wikic.workspace.overlay import Workspace

@@ -4,17 +4,19 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from wikic.data import layout
 from wikic.data.records import Source
 from wikic.language.names import split_qualifier
+from wikic.language.tokens import name_key, tokens
+from wikic.language.words import likelier_than_english
 from wikic.llm.options import Progress
 from wikic.markdown.links import link_key
 from wikic.search.entries import Entry, Section, meaning
 from wikic.search.parsing import Files, read_entry
 from wikic.search.scan import Folder
-from wikic.search.tokens import name_key, tokens
 from wikic.workspace.finder import title_keys
 from wikic.workspace.overlay import decode
 
@@ -96,15 +98,17 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
         db.execute("DELETE FROM files WHERE id = ?", file)
 
 
-def _add_passage(db: sqlite3.Connection, file: int, entry: Entry, title: str, about: str, section: Section) -> None:
+def _add_passage(
+    db: sqlite3.Connection, file: int, entry: Entry, title: str, about: str, section: Section, languages: list[str]
+) -> None:
     texts = dict.fromkeys(text for s in section.statements for text in (s.header, s.text, s.wording) if text)
-    body = tokens("\n".join(texts))
+    body = tokens("\n".join(texts), languages)
     heading = "".join(section.headings[-1:])
     digest = layout.digest(meaning(entry.title, heading, section.statements), 16)
     passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (file, len(body), digest)).lastrowid
     statements = json.dumps(section.statements, ensure_ascii=False, separators=(",", ":"))
     db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, heading, statements))
-    row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]))), " ".join(body))
+    row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]), languages)), " ".join(body))
     db.execute("INSERT INTO terms (rowid, title, about, body) VALUES (?, ?, ?, ?)", row)
     cited = {place.raw for statement in section.statements for place in statement.places}
     db.executemany("INSERT INTO cites VALUES (?, ?, ?)", [(file, passage, raw) for raw in cited])
@@ -115,11 +119,12 @@ def _add(db: sqlite3.Connection, path: str, entry: Entry) -> None:
     row = (path, link_key(path), entry.kind, entry.title, entry.type.casefold(), entry.category.casefold(), tags)
     more = (entry.status.casefold(), entry.origin, entry.date, entry.expires, path.startswith(layout.ARCHIVE))
     file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * 12})", row + more).lastrowid or 0
-    title = " ".join(dict.fromkeys(tokens("\n".join([entry.title, *entry.aliases]))))
+    opening = islice((statement.text for section in entry.sections for statement in section.statements), 40)
+    languages = likelier_than_english(" ".join(opening))
+    title = " ".join(dict.fromkeys(tokens("\n".join([entry.title, *entry.aliases]), languages)))
     for at, section in enumerate(entry.sections):
-        _add_passage(
-            db, file, entry, title, "" if at else "\n".join([entry.summary, entry.category, *entry.tags]), section
-        )
+        about = "" if at else "\n".join([entry.summary, entry.category, *entry.tags])
+        _add_passage(db, file, entry, title, about, section, languages)
     names = (entry.title, split_qualifier(entry.title)[0], entry.title.partition(", ")[0], *entry.aliases)
     keys = [(" ".join(key[:2]), " ".join(key), file) for key in map(name_key, names) if key]
     db.executemany("REPLACE INTO names VALUES (?, ?, ?)", keys)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, words
+from wikic.language import vocabulary
+from wikic.language.tokens import LATIN_LANGUAGES, joined, pairs, parts, search_words, sequence, stems_in, term, tokens
+from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk
 from wikic.search.library import Library
-from wikic.search.tokens import joined, pairs, parts, sequence, term
 
 LONGEST = 4000
 MOST_TERMS = 64
@@ -20,29 +21,11 @@ CHARACTER = 0.5
 GUESS = 0.8
 SYNONYM = 0.4
 
-MEASURES = "long|old|tall|high|big|large|far|wide|deep|heavy|fast"
-
-_CHINESE_ASKING = re.compile(
-    r"请问|告诉我|为什么|為什麼|什么时候|什麼時候|什么样|什么|什麼|怎么样|怎么|怎麼|怎样|如何|多少|多久"
-    r"|哪一?[个個些里裡儿种位年]?|何时|是否|[谁誰吗嗎呢几幾]"
-)
-_ASKS = re.compile(rf"(?i)[?？]|\b(?:who|whose|what|which|when|where|why|how)\b|{_CHINESE_ASKING.pattern}")
-_REQUEST = re.compile(
-    r"(?i)\b(?:please|tell me|you know)\b|^\W*(?:explain|describe|summari[sz]e)\b|请?(?:介绍|解释|总结|说)一下"
-)
-# Words that shape a question. The sentence that answers it seldom has them.
-_FRAMING = re.compile(
-    rf"(?i)\bhow ({MEASURES})\b|\b(?:what|which) (year|date|day|time)\b"
-    r"|\b(kind|type|sort|name|example)s? (?:of|for)\b|\b(called|named|happened|located)\b"
-)
-
-# What is asked with one of these words is often stated with another.
-_SYNONYMS = [
-    frozenset(map(term, group.split()))
-    for group in """cost price fare fee tariff|tall high height|long length|wide width|deep depth|heavy weigh weight
-    |far distance|fast speed|old age|build construct erect|begin start|spouse wife husband married|buy purchase
-    |big large size area|inhabitants population|prefer favourite favorite""".split("|")
-]
+_ASKING = re.compile(vocabulary.pattern("ASKING"))
+_ASKS = re.compile(f"[?？]|{vocabulary.pattern('QUESTION_WORD')}|{_ASKING.pattern}", re.I)
+_REQUEST = re.compile(vocabulary.pattern("REQUEST"), re.I)
+_FRAMING = re.compile(vocabulary.pattern("FRAMING"), re.I)
+_SYNONYMS = [frozenset(map(term, group.split("/"))) for group in vocabulary.words("SYNONYMS")]
 
 
 @dataclass
@@ -52,6 +35,7 @@ class Question:
     `written` is each term as it was typed, `unknown` holds those that no file has, and `guessed` the corrections.
     `synonyms` are the terms that were added, each with the one that it stands for.
     `neighbours` are the pairs of terms that stood side by side.
+    `languages` are those besides English under whose stems the wiki has some of its words.
     """
 
     text: str
@@ -62,6 +46,11 @@ class Question:
     framing: set[str] = field(default_factory=set)
     synonyms: dict[str, str] = field(default_factory=dict)
     neighbours: list[tuple[str, str]] = field(default_factory=list)
+    languages: set[str] = field(default_factory=set)
+
+    def terms_in(self, text: str) -> set[str]:
+        """Those of its terms that a text has."""
+        return self.weights.keys() & tokens(text, self.languages)
 
     @property
     def asks(self) -> bool:
@@ -87,7 +76,7 @@ def rarity(count: int, total: int) -> float:
 
 
 def without_asking(text: str) -> str:
-    return _CHINESE_ASKING.sub(" ", _REQUEST.sub(" ", text))
+    return _ASKING.sub(" ", _REQUEST.sub(" ", text))
 
 
 def _chinese(run: str) -> Iterator[tuple[str, str, float]]:
@@ -99,7 +88,7 @@ def _chinese(run: str) -> Iterator[tuple[str, str, float]]:
 def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
     """Each term, the word that it came from, and how much it counts."""
     framing = {word for match in _FRAMING.finditer(text) for word in match.groups() if word}
-    for at, word in enumerate(words(without_asking(text))):
+    for at, word in enumerate(search_words(without_asking(text))):
         if is_cjk(word):
             yield from _chinese(word)
         elif word.lower() not in STOPWORDS or (term(word).endswith(".") and not text.isupper()):
@@ -145,6 +134,16 @@ def _add_synonyms(library: Library, question: Question) -> None:
                 question.guessed.add(other)
 
 
+def _forms(library: Library, question: Question, one: str, word: str) -> list[str]:
+    """The terms under which the wiki has a word, the commonest first: `one`, and its stems in other languages."""
+    found = [one] if library.count(one) else []
+    for language in LATIN_LANGUAGES:
+        for stemmed in filter(library.count, stems_in([language], word)):
+            found.append(stemmed)
+            question.languages.add(language)
+    return sorted(found, key=library.count, reverse=True)
+
+
 def parse(library: Library, text: str) -> Question:
     question = Question(text[:LONGEST])
     text = question.text
@@ -152,6 +151,7 @@ def parse(library: Library, text: str) -> Question:
     found += [(name, name, 1.0) for name in joined(text) if library.count(name)]
     tries = 5
     for one, word, share in found:
+        one, *other_forms = _forms(library, question, one, word) or [one]
         guesses = _guesses(library, word) if not library.count(one) and (tries := tries - 1) >= 0 else []
         for each in guesses or [one]:
             count = library.count(each)
@@ -159,6 +159,9 @@ def parse(library: Library, text: str) -> Question:
             question.weights[each] = max(weight, question.weights.get(each, 0))
             question.written.setdefault(each, word)
             question.unknown.update(() if count else [each])
+        for form in other_forms:
+            question.weights[form] = SYNONYM * question.weights[one]
+            question.synonyms[form], question.written[form] = one, word
         question.guessed.update(guesses)
         question.framing.update([one] if share == FRAME and not is_cjk(one) else ())
     kept = sorted(question.weights, key=lambda one: (one in question.unknown, -question.weights[one]))[:MOST_TERMS]

@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 
 from wikic.data import layout
 from wikic.errors import UsageError
-from wikic.language.names import fold, split_qualifier, unaccented
+from wikic.language.names import fold, split_qualifier
+from wikic.language.scripts import unaccented
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line
 from wikic.markdown.links import link_key

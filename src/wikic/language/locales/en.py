@@ -135,3 +135,51 @@ PAGE_NOISE = (
 CAPTION = r"Fig(?:ure|\.)|Table|Listing"
 BEFORE_PAGE_NUMBER = r"page |p\. ?"
 AFTER_PAGE_NUMBER = r" ?of ?\d{1,4}"
+
+# Search and questions
+
+# The name of its Snowball stemmer, and forms that the stemmer does not bring together, the main one first.
+# A language that writes particles onto its nouns gives a pattern for one as PARTICLE.
+STEMMER = "english"
+IRREGULAR_FORMS = """born/birth begin/began/begun bring/brought build/built buy/bought catch/caught child/children
+choose/chose/chosen come/came die/death draw/drew/drawn drive/drove/driven fall/fell/fallen fight/fought
+fly/flew/flown get/got give/gave/given go/went/gone grow/grew/grown hold/held keep/kept know/knew/known lead/led
+lose/lost make/made man/men meet/met pay/paid rise/risen run/ran say/said see/seen sell/sold send/sent
+sing/sang/sung sink/sank/sunk speak/spoke/spoken spend/spent stand/stood take/took/taken teach/taught tell/told
+think/thought throw/threw/thrown win/won woman/women write/wrote/written"""
+# What is asked with one word of a group is often stated with another.
+SYNONYMS = """cost/price/fare/fee/tariff tall/high/height long/length wide/width deep/depth heavy/weigh/weight
+far/distance fast/speed old/age build/construct/erect begin/start spouse/wife/husband/married buy/purchase
+big/large/size/area inhabitants/population prefer/favourite/favorite"""
+# The small words inside a name, and the titles before one.
+NAME_PARTICLE = "of|the|de|von|van|la|al"
+HONORIFICS = "mr mrs ms miss dr doctor prof professor sir lord lady king queen emperor president saint st"
+# Words that are in most tasks, and so do not show that a memory applies to one.
+VAGUE_WORDS = "use make get need want like prefer always never please new old first work time user"
+# What shows that a text asks. A language whose question words are not STOPWORDS lists them as ASKING,
+# and they are taken out of the question, as a REQUEST is.
+QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"
+REQUEST = r"\b(?:please|tell me|you know)\b|^\W*(?:explain|describe|summari[sz]e)\b"
+MEASURES = "long old tall high big large far wide deep heavy fast"
+_MEASURE = "|".join(MEASURES.split())
+# Words that shape a question, which the sentence that answers it seldom has. Only what is captured counts.
+FRAMING = (
+    rf"\bhow ({_MEASURE})\b|\b(?:what|which) (year|date|day|time)\b"
+    r"|\b(kind|type|sort|name|example)s? (?:of|for)\b|\b(called|named|happened|located)\b"
+)
+# How a question asks for each kind of answer, and what such an answer holds besides digits and month names.
+ASKS_FOR = {
+    "date": r"^\W*when\b|\b(?:what|which) (?:year|date|century|decade)",
+    "amount": rf"\bhow (?:many|much|{_MEASURE})|percent",
+    "person": r"^\W*who(?:se)?\b",
+}
+STATES = {
+    "date": "centur",
+    "amount": r"(?i:\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b)",
+}
+# A pronoun that opens a sentence and stands for the subject of the one before.
+PRONOUN = r"(?:It|Its|He|His|She|Her|They|Their)\b"
+
+# Figures and dates
+
+MONTHS = "January February March April May June July August September October November December"

@@ -5,3 +5,4 @@ COMMON_WORDS = "le la les des de du et est une que dans pour qui sur au pas"
 POINTS_BACK = r"(?:elles?|ils|cela|ceci|cette|ces|cel(?:ui|le)-ci)\b"
 WARNING_LABEL = "(?:avertissement|attention|danger|important) ?"
 WALL_PHRASES = {"a login wall": "veuillez vous connecter", "an error page": "page introuvable"}
+STEMMER = "french"

@@ -63,6 +63,24 @@ BEFORE_PAGE_NUMBER = r"第\W*"
 AFTER_PAGE_NUMBER = r"\W*[页頁]"
 BYLINE = "^(?:作者|文|记者)[:：/]|^(?:责任)?编辑.*"
 
+# Search and questions
+
+VAGUE_WORDS = "使用 需要 喜欢 不要 以后"
+ASKING = (
+    "请问|請問|告诉我|告訴我|为什么|為什麼|什么时候|什麼時候|什么样|什麼樣|什么|什麼|怎么样|怎麼樣|怎么|怎麼|怎样|怎樣|如何|多少|多久"
+    "|哪一?[个個些里裡儿种種位年]?|何[时時]|是否|[谁誰吗嗎呢几幾]"
+)
+REQUEST = "[请請]?(?:介[绍紹]|解[释釋]|总结|總結|[说說])一下"
+ASKS_FOR = {
+    "date": "哪一?年|何[时時]|什么时候|什麼時候",
+    "amount": "多少|多[长長高大久远遠宽寬深]|[几幾]",
+    "person": r"^[谁誰]|是[谁誰]\W*$",
+}
+STATES = {"date": r"世[纪紀]|\d ?[年月]", "amount": "[两兩二三四五六七八九十百千万萬]"}
+PRONOUN = "[它他她其该該]"
+# What follows the number in a name such as "Pier 14".
+NUMBER_SIGN = "[号號]"
+
 # Translations
 
 LABELS = {
@@ -94,6 +112,8 @@ LABELS = {
     "Limits": "局限",
     "Similarities": "相同点",
     "Differences": "不同点",
+    "Inference": "推论",
+    "A saved answer, derived from what it cites. It is never evidence.": "这是保存的回答，由所引内容得出，不作为证据。",
 }
 MESSAGES = {
     # An agent's orientation
@@ -108,6 +128,16 @@ MESSAGES = {
     "Waiting for a person's review": "等待人工审核",
     # Memory
     'Remembered "{title}": {path}': "已记住「{title}」：{path}",
+    # Answers
+    "(base wiki)": "（来自只读层）",
+    "That is not in this wiki.": "本维基中没有相关内容。",
+    "Sources disagree:": "来源存在分歧：",
+    "This has changed over time:": "此项随时间有变化：",
+    "Inference, which no source states:": "推论（来源并未直接说明）：",
+    '(a person\'s correction; it overrules "{}")': "（人工更正，取代“{}”）",
+    "(hand-written)": "（手写内容）",
+    "(written by an agent)": "（智能体所写）",
+    "(from memory)": "（来自记忆）",
     # The site
     "Skip to the content": "跳到正文",
     "Pages": "页面",

@@ -1,0 +1,5 @@
+"""Turkish. `en.py` says what each constant means."""
+
+NAMES = "turkish türkçe"
+COMMON_WORDS = "ve bir bu için ile olarak olan daha çok gibi sonra kadar"
+STEMMER = "turkish"

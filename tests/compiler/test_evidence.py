@@ -121,7 +121,7 @@ def test_a_valid_name_whose_claims_all_fail_gets_its_own_sentences(written, mode
 
 def test_verify_takes_the_models_second_opinion(model, note, tmp_path):
     extracting(model, claim("Gull Tower", "Gull Tower is 41 m tall at most.", 1))
-    model.handlers["verify"] = lambda asked: model.verdicts(asked, lambda pair: "at most" not in pair)
+    model.handlers["second-opinion"] = lambda asked: model.verdicts(asked, lambda pair: "at most" not in pair)
     assert run_cli("ingest", note("a", TOWER), "--model", "mock", "--verify").returncode == 0
     [page] = pages(tmp_path / "wiki").values()
     assert "at most" not in page

@@ -10,6 +10,8 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from support import cases
+
 
 @dataclass
 class Raw:
@@ -137,7 +139,9 @@ class MockModel:
             "write": lambda asked: {"items": [{"id": n, **self.write(p)} for n, p in enumerate(asked.pages, 1)]},
             "table": lambda asked: {"cells": []},
             "same": lambda asked: self.verdicts(asked, lambda pair: True),
-            "verify": lambda asked: self.verdicts(asked, lambda pair: True),
+            "second-opinion": lambda asked: self.verdicts(asked, lambda pair: True),
+            "verify": cases.verdicts,
+            "repair": cases.rewrites,
         }
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self

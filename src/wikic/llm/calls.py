@@ -190,7 +190,7 @@ def pack(requests: Iterable[Request[Any]], window: int | None = None) -> list[Ca
     sizes: dict[str, int] = {}
     for request in sorted({r.key: r for r in requests}.values(), key=lambda r: (r.about, r.key)):
         name = json.dumps([request.kind.name, request.setting], sort_keys=True)
-        packs, size = groups.setdefault(name, []), request.kind.reply_tokens(request.payload)
+        packs, size = groups.setdefault(name, []), (request.kind.weight or request.kind.reply_tokens)(request.payload)
         if not packs or len(packs[-1]) >= request.kind.per_call or sizes[name] + size > budget:
             packs.append([])
             sizes[name] = 0

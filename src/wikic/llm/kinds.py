@@ -97,4 +97,4 @@ TABLE = Kind(
     lambda payloads: {"cells": {"maxItems": 10 * len(payloads[0]["subjects"])}, "claims": {"maxItems": 3}},
 )
 SAME = Kind("same", 1, Verdict, lambda _: 15, per_call=20)
-VERIFY = Kind("verify", 1, Verdict, lambda _: 15, per_call=20)
+VERIFY = Kind("second-opinion", 1, Verdict, lambda _: 15, per_call=20)

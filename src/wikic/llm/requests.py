@@ -20,7 +20,8 @@ class Kind(Generic[T]):
     Raise `version` when the prompt changes enough for old replies to be stale. Up to `per_call` requests
     share one call. `reply_tokens` is the size to expect of a reply, and `refine` gives JSON Schema
     keywords by field name, such as `maxItems`, without which a weak model loops. A `judged` kind
-    goes to the judge, when one is named.
+    goes to the judge, when one is named. `weight` is how much of a call a request takes up, where that is not
+    the size of its reply.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Kind(Generic[T]):
     refine: Callable[[list[Payload]], dict[str, Payload]] = lambda payloads: {}
     per_call: int = 1
     judged: bool = False
+    weight: Callable[[Payload], int] | None = None
 
 
 @dataclass(frozen=True, eq=False)

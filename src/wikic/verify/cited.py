@@ -1,0 +1,189 @@
+"""The notation between wikic and a model: `{3} text` numbers a passage, `{3,7-9}` cites, and `{{7}}` places one.
+
+Braces keep these numbers apart from a source's own `[3]`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from wikic.language.sentences import sentence_spans
+from wikic.markdown.blocks import Block, blocks, heading_text
+from wikic.markdown.inline import cells, plain
+from wikic.markdown.spans import mask
+from wikic.verify.statements import Excerpt, Statement
+
+_LIST = r"\d{1,6}(?: ?[-–,，、;] ?\d{1,6})*"
+_CITATION = re.compile(rf"(?: ?\{{\{{? ?{_LIST} ?\}}?\}})+")
+_BRACKETED = re.compile(rf"\[({_LIST})\]")
+_PLACEMENT = re.compile(
+    rf"(?m)^[ \t>]*(?:[-*+] |\d+[.)] )?((?:\{{\{{ ?{_LIST} ?\}}\}}[ \t–-]*)+)(?:\{{{_LIST}\}})?[ \t.。]*$"
+)
+_PLACED = re.compile(rf"\{{\{{ ?{_LIST} ?\}}\}}")
+_TERM = re.compile(r"\*\*([^*]{1,80}?)[:：.]?\*\*")
+_LONGEST_RANGE = 2000
+
+
+@dataclass(frozen=True)
+class Element:
+    """A part of a model's Markdown, as plain text.
+
+    `form` is "heading", "prose", "item", "row", "code", "formula" or "placed", which has only its `cites`.
+    Sentences of one paragraph, items of one list and rows of one table share a `block`. `depth` is a heading's level
+    or an item's nesting. `marker` is an item's bullet or number, and is empty for its later sentences.
+    `strong` counts the characters at the start that were bold.
+    """
+
+    form: str
+    text: str
+    cites: tuple[int, ...]
+    block: int
+    depth: int = 0
+    marker: str = ""
+    header: str = ""
+    strong: int = 0
+
+    @property
+    def leads_in(self) -> bool:
+        return self.form in ("prose", "item") and self.text.endswith((":", "："))
+
+
+def numbered(excerpts: Mapping[int, Excerpt]) -> str:
+    """Excerpts for a prompt, a line each, under a `#` line wherever their context changes."""
+    lines, context = [], ""
+    for number, excerpt in excerpts.items():
+        if excerpt.context != context:
+            shared = excerpt.context.partition(" > ")[0] == context.partition(" > ")[0] and " > " in excerpt.context
+            lines.append(f"## {excerpt.context.partition(' > ')[2]}" if shared else f"# {excerpt.context}")
+            context = excerpt.context
+        lines.append(f"{{{number}}} {excerpt.text}")
+    return "\n".join(lines)
+
+
+def write_numbers(numbers: Iterable[int]) -> str:
+    """`3,7-9`."""
+    runs: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def read_numbers(text: str) -> tuple[int, ...]:
+    """The numbers in `3,7-9`, in the order given. Whatever else the text holds is passed over."""
+    found: dict[int, None] = {}
+    for first, last in re.findall(r"(\d{1,6})\}*(?: ?[-–] ?\{*(\d{1,6}))?", text):
+        found |= dict.fromkeys(range(int(first), min(int(last or first), int(first) + _LONGEST_RANGE) + 1))
+    return tuple(found)
+
+
+def split_citations(markdown: str) -> tuple[str, tuple[int, ...]]:
+    """Some Markdown without its citations, and their numbers."""
+    found = list(_CITATION.finditer(mask(markdown)))
+    edges = [0, *(edge for match in found for edge in match.span()), len(markdown)]
+    text = "".join(markdown[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return text, read_numbers(" ".join(match[0] for match in found))
+
+
+def row_text(row: str, like: str = "") -> str:
+    """A table row with plain cells. With `like`, it has as many as that row."""
+    found = [plain(cell).replace("|", "\\|") for cell in cells(row)]
+    size = len(cells(like)) if like else len(found)
+    found = [*found[: size - 1], " ".join(filter(None, found[size - 1 :])), *[""] * size][:size]
+    return f"| {' | '.join(found)} |"
+
+
+def _sentences(markdown: str) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """Each sentence with its citations. One that has none shares those of the next."""
+    text, masked, position = "", mask(markdown), 0
+    cited: list[tuple[int, tuple[int, ...]]] = []
+    for match in _CITATION.finditer(masked):
+        text += markdown[position : match.start()]
+        cited.append((len(text), read_numbers(match[0])))
+        position = match.end()
+    text += markdown[position:]
+    for start, end in sentence_spans(text):
+        own = [number for at, numbers in cited if start < at <= end for number in numbers]
+        following = next((numbers for at, numbers in cited if at > end), ())
+        yield text[start:end], tuple(dict.fromkeys(own)) or following
+
+
+def _prose(markdown: str, template: Element) -> Iterator[Element]:
+    for sentence, cites in _sentences(markdown):
+        if re.search(r"\w", text := plain(sentence)):
+            term = _TERM.match(sentence)
+            strong = len(plain(term[1])) if term and text.startswith(plain(term[1])) else 0
+            yield replace(template, text=text, cites=cites, strong=strong)
+            template = replace(template, marker="")
+
+
+def _rows(table: str, block: int) -> Iterator[Element]:
+    first, _, *rows = table.split("\n")
+    header = row_text(split_citations(first)[0])
+    for row in rows:
+        text, cites = split_citations(row)
+        if re.search(r"\w", text):
+            yield Element("row", row_text(text, like=header), cites, block, header=header)
+
+
+def _item(text: str, found: Block, indents: list[int], block: int) -> Element:
+    """What an item's sentences share. `indents` are those of the items that enclose it, and are brought up to date."""
+    opening = text[found.start : found.content]
+    indent = len(opening) - len(opening.lstrip())
+    indents[:] = [*(outer for outer in indents if outer < indent), indent]
+    number = re.match(r"\s*(\d+)", opening)
+    return Element("item", "", (), block, len(indents) - 1, f"{number[1]}." if number else "-")
+
+
+def _elements(text: str) -> Iterator[Element]:
+    block, previous, indents = 0, "", list[int]()
+    for found in blocks(text):
+        body = text[found.content : found.end]
+        if not found.kind == previous == "item":
+            block, indents = block + 1, []
+        previous = found.kind
+        if found.kind == "heading":
+            title = split_citations(heading_text(text, found))[0]
+            yield Element("heading", title.strip(), (), block, found.level)
+        elif found.kind == "table":
+            yield from _rows(body, block)
+        elif found.kind in ("code", "formula"):
+            yield Element(found.kind, body, (), block)
+        elif not _PLACED.sub("", body).strip(" \t\n–-"):
+            yield Element("placed", "", read_numbers(body), block)
+        elif found.kind == "item":
+            tick = re.search(r"\[[ xX]\] $", text[found.start : found.content])
+            yield from _prose((tick[0] if tick else "") + body, _item(text, found, indents, block))
+        elif found.kind in ("paragraph", "quote"):
+            yield from _prose(re.sub(r"\n[ \t]*>+", "\n", body), Element("prose", "", (), block))
+
+
+def parse(markdown: str) -> list[Element]:
+    """A model's Markdown as elements. A lead-in with no citation rests on what it introduces, and the reverse."""
+    text = markdown.replace("\r\n", "\n")
+    if not _CITATION.search(text):  # A weak model falls back on the brackets that it knows.
+        text = _BRACKETED.sub(r"{\1}", text)
+    elements = list(_elements(_PLACEMENT.sub(r"\n\1\n", text)))
+    for at, element in enumerate(elements[:-1]):
+        if element.leads_in:
+            block = elements[at + 1].block
+            places = [n for n in range(at + 1, len(elements)) if elements[n].block == block]
+            below = tuple(dict.fromkeys(number for n in places for number in elements[n].cites))
+            elements[at] = replace(element, cites=element.cites or below)
+            for n in places:
+                if elements[n].form in ("item", "row") and not elements[n].cites:
+                    elements[n] = replace(elements[n], cites=element.cites)
+    return elements
+
+
+def statements_of(elements: Iterable[Element]) -> list[Statement]:
+    """What is to be verified of each element. A row is read with its header, and an item with its lead-in."""
+    found, lead_in = [], ""
+    for element in elements:
+        if element.form != "item":
+            lead_in = element.text if element.leads_in else ""
+        under = element.header or (lead_in if element.form == "item" else "")
+        found.append(Statement(element.text, element.cites, under, element.form == "heading"))
+    return found

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wikic.data.claims import Claim, Origin
+from wikic.data.passages import Origin, Passage
 from wikic.stages.compile.conflicts import CONFLICT, HISTORY, find_groups
 from wikic.stages.compile.topics import Fact
 
@@ -15,7 +15,8 @@ def relations(row):
     """What is found between two statements, from sources of different dates, whichever comes first."""
     facts = [
         Fact(
-            Claim("", "", text, (1, 1), 0, 0, 0), Origin(year, "", year, year, "en", "", "", published=f"{year}-01-01")
+            Passage("", "", text, (1, 1), 0, 0, 0),
+            Origin(year, "", year, year, "en", "", "", published=f"{year}-01-01"),
         )
         for year, text in zip(("2029", "2030"), row.split(" | "), strict=True)
     ]

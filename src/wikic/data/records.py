@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wikic.data import layout
-from wikic.data.claims import Rejection
 from wikic.data.codec import dump_lines, load_lines
+from wikic.data.passages import Rejection
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from wikic.data import layout
-from wikic.data.claims import Extraction
+from wikic.data.passages import Extraction
 from wikic.data.records import Record, Source
 from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable

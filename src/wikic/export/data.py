@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from wikic.data.claims import Claim
+from wikic.data.passages import Passage
 from wikic.export.contents import Contents
 from wikic.export.documents import printable
 from wikic.export.evidence import Evidence, Provenance
@@ -70,7 +70,7 @@ def _claims(contents: Contents, evidence: Evidence) -> list[dict[str, Any]]:
     return [entry | {"pages": sorted(set(entry["pages"]))} for entry in found.values()]
 
 
-def _place(raw: str, claim: Claim) -> dict[str, Any]:
+def _place(raw: str, claim: Passage) -> dict[str, Any]:
     fields = {key: getattr(claim, key) for key in ("lines", "quote", "checked")}
     return {"raw": raw, **fields, "pdf_page": claim.page or None}
 

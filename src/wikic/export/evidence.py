@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from wikic.data.claims import Claim
+from wikic.data.passages import Passage
 from wikic.data.records import Line
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
@@ -27,7 +27,7 @@ class Note:
 @dataclass(frozen=True)
 class Quote:
     raw: str
-    claim: Claim
+    claim: Passage
 
 
 class Provenance:
@@ -78,14 +78,14 @@ class Provenance:
         return list(dict.fromkeys(Quote(raw, claim) for raw, claim in claims if claim))
 
     @cached_property
-    def by_raw(self) -> dict[str, list[Claim]]:
+    def by_raw(self) -> dict[str, list[Passage]]:
         """The claims that the page shows, by their source."""
-        grouped: dict[str, list[Claim]] = {}
+        grouped: dict[str, list[Passage]] = {}
         for quote in self.quotes(self.lines):
             grouped.setdefault(quote.raw, []).append(quote.claim)
         return grouped
 
-    def cited(self, note: Note, statement: TracedUnit | None) -> list[Claim]:
+    def cited(self, note: Note, statement: TracedUnit | None) -> list[Passage]:
         """The claims behind one use of a footnote. Sentences from one line of a source share a footnote."""
         if statement is None or statement.typed or note.raw is None:
             return []
@@ -101,7 +101,7 @@ class Evidence:
         self.contents = contents
         self._pages: dict[str, Provenance] = {}
         self._claims: dict[str, ClaimIndex] = {}
-        self._shown: dict[str, dict[Claim, list[str]]] = {}
+        self._shown: dict[str, dict[Passage, list[str]]] = {}
 
     def of(self, path: str) -> Provenance:
         if path not in self._pages:
@@ -113,7 +113,7 @@ class Evidence:
             self._claims[raw] = index_claims(self.contents.extraction(raw))
         return self._claims[raw]
 
-    def shown(self, raw: str) -> dict[Claim, list[str]]:
+    def shown(self, raw: str) -> dict[Passage, list[str]]:
         """The claims of a source that pages show, with those pages."""
         if raw not in self._shown:
             found = self._shown[raw] = {}
@@ -122,6 +122,6 @@ class Evidence:
                     found.setdefault(claim, []).append(path)
         return self._shown[raw]
 
-    def on_lines(self, raw: str, lines: tuple[int, int] | None) -> list[Claim]:
+    def on_lines(self, raw: str, lines: tuple[int, int] | None) -> list[Passage]:
         """The shown claims that rest on exactly these lines."""
         return [claim for claim in self.shown(raw) if claim.lines == lines] if lines else []

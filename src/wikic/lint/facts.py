@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from wikic.data import layout
-from wikic.data.claims import Extraction
+from wikic.data.passages import Extraction
 from wikic.lint.hashes import hash_verdict, stated_hash
 from wikic.lint.likeness import title_words
 from wikic.lint.text import Text, iso_date

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wikic.data import layout
-from wikic.data.claims import Extraction
+from wikic.data.passages import Extraction
 from wikic.data.records import Record, Source, Version
 from wikic.errors import WikicError
 from wikic.lint.facts import Page, Raw, Ref, page_facts, page_refs, raw_facts

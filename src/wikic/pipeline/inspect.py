@@ -4,7 +4,7 @@ import shlex
 from dataclasses import replace
 
 from wikic.data import layout
-from wikic.data.claims import BUILTIN, Extraction
+from wikic.data.passages import BUILTIN, Extraction
 from wikic.data.records import Line, Record
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from wikic.data import layout
-from wikic.data.claims import BUILTIN
+from wikic.data.passages import BUILTIN
 from wikic.llm.batch import Result, Task, call_id, make_task
 from wikic.llm.calls import BadReply, Call, pack
 from wikic.llm.options import Options

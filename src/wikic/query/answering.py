@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from wikic.data.claims import BUILTIN
+from wikic.data.passages import BUILTIN
 from wikic.errors import ModelError, WikicError
 from wikic.language import labels
 from wikic.llm.options import Options

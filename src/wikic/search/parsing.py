@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from wikic.data import layout
-from wikic.data.claims import Claim
+from wikic.data.passages import Passage
 from wikic.data.records import Line, Record
 from wikic.errors import WikicError
 from wikic.language import labels
@@ -72,7 +72,7 @@ def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Sta
             start, size = at + 1, 0
 
 
-def _wordings(sentences: Sequence[Sentence], claims: Sequence[Claim]) -> dict[int, str]:
+def _wordings(sentences: Sequence[Sentence], claims: Sequence[Passage]) -> dict[int, str]:
     """By the offsets of their sentences. A claim that cites several goes with the one that has most of it."""
     starts = [sentence.start for sentence in sentences]
     found: dict[int, str] = {}
@@ -84,7 +84,7 @@ def _wordings(sentences: Sequence[Sentence], claims: Sequence[Claim]) -> dict[in
     return found
 
 
-def _written(text: str, by: str, claims: Sequence[Claim] = ()) -> Iterator[Located]:
+def _written(text: str, by: str, claims: Sequence[Passage] = ()) -> Iterator[Located]:
     """The statements of a file that has no record."""
     sentences = read_sentences(text)
     wordings = _wordings(sentences, claims)
@@ -157,7 +157,7 @@ def _record(workspace: Workspace, path: str) -> Record | None:
     return None
 
 
-def _reworded(workspace: Workspace, raw: str) -> list[Claim]:
+def _reworded(workspace: Workspace, raw: str) -> list[Passage]:
     """The claims that a model put in words of its own."""
     with suppress(WikicError):
         extraction = workspace.extraction(raw)

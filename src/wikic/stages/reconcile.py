@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from wikic.data import layout
-from wikic.data.claims import Extraction
 from wikic.data.codec import MARKERS
+from wikic.data.passages import Extraction
 from wikic.data.records import Record, Rendering
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter

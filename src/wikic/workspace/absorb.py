@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from wikic.data import layout
-from wikic.data.claims import LEAD
+from wikic.data.passages import LEAD
 from wikic.data.records import Record, Rendering
 from wikic.language import labels
 from wikic.markdown import frontmatter

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from wikic.data import layout
-from wikic.data.claims import Claim, Extraction
+from wikic.data.passages import Extraction, Passage
 from wikic.data.records import Evidence, Line, Record
 from wikic.errors import WikicError
 from wikic.markdown import frontmatter
@@ -22,7 +22,7 @@ from wikic.workspace.pages import line_keys, read_edits
 
 _CITED_LINES = re.compile(r"[,，:：]? *(?:lines? |第 ?(?=[\d\s–-]+行)|L)(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
 
-ClaimIndex = dict[tuple[str, tuple[int, int]], Claim]
+ClaimIndex = dict[tuple[str, tuple[int, int]], Passage]
 """A source's claims, by their id and lines."""
 
 

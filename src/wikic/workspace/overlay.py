@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol, TypeVar
 
 from wikic.data import layout
-from wikic.data.claims import Extraction
+from wikic.data.passages import Extraction
 from wikic.data.records import Decision, Record, Source
 from wikic.data.schema import Schema, parse_schema
 from wikic.errors import WikicError

@@ -20,7 +20,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wikic.data import layout
-from wikic.data.claims import Extraction
+from wikic.data.passages import Extraction
 from wikic.data.records import Decision, Record, Source
 from wikic.language import labels
 from wikic.language.names import fold, name_tokens, split_qualifier

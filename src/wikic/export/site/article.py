@@ -8,7 +8,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from wikic.data.claims import Claim
+from wikic.data.passages import Passage
 from wikic.export.evidence import Evidence, Note
 from wikic.export.site import addresses, excerpts, prose
 from wikic.export.site.excerpts import Row
@@ -136,7 +136,7 @@ class Article:
             self._references[note] = reference
         return self._references[note]
 
-    def _card(self, note: Note, reference: Reference, claims: list[Claim], edited: bool) -> Card:
+    def _card(self, note: Note, reference: Reference, claims: list[Passage], edited: bool) -> Card:
         name, href = f"card_{len(self.cards) + 1}", self._linking.href(note.raw)
         if note.raw is None or href is None:
             return Card(name, "", "", None, [], "", False, reference.text)
@@ -157,7 +157,7 @@ class Article:
         return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact, gist)
 
 
-def _verdict(claims: list[Claim], intact: bool, edited: bool, derived: bool) -> str:
+def _verdict(claims: list[Passage], intact: bool, edited: bool, derived: bool) -> str:
     if derived:
         return "A saved answer. It is derived from other pages, and never counts as evidence."
     if edited:

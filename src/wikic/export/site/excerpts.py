@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from wikic.data.claims import Claim
+from wikic.data.passages import Passage
 from wikic.export.documents import Raw
 from wikic.language.sentences import read_sentences
 
@@ -33,7 +33,7 @@ class Row:
 Marked = tuple[int, int, str]
 
 
-def _merged(claims: Iterable[Claim], kind: str = "cited") -> list[Marked]:
+def _merged(claims: Iterable[Passage], kind: str = "cited") -> list[Marked]:
     found: list[Marked] = []
     for start, end in sorted((claim.start, claim.end) for claim in claims):
         if found and start < found[-1][1]:
@@ -60,12 +60,12 @@ def _row(number: int, offset: int, line: str, spans: list[Marked]) -> Row:
     return row
 
 
-def is_intact(raw: Raw, claims: Iterable[Claim]) -> bool:
+def is_intact(raw: Raw, claims: Iterable[Passage]) -> bool:
     """Whether the file still says, in the same places, what the claims quote."""
     return all(raw.text[claim.start : claim.end] == claim.quote for claim in claims)
 
 
-def whole(raw: Raw, claims: Sequence[Claim] | None, shown: Iterable[Claim]) -> list[Row]:
+def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) -> list[Row]:
     """Every line. Unless `claims` is None, each sentence says whether a page, a claim or nothing rests on it."""
     sentences, spans = read_sentences(raw.text), list[Marked]()
     claimed, cited = _merged(claims or ()), _merged(shown)
@@ -80,7 +80,7 @@ def whole(raw: Raw, claims: Sequence[Claim] | None, shown: Iterable[Claim]) -> l
     return rows
 
 
-def around(raw: Raw, lines: tuple[int, int], claims: Sequence[Claim]) -> list[Row]:
+def around(raw: Raw, lines: tuple[int, int], claims: Sequence[Passage]) -> list[Row]:
     """Some lines with the quotations marked, and what is far from them cut."""
     spans, first = _merged(claims), max(lines[0], 1)
     rows = [
@@ -99,7 +99,7 @@ def _cut(piece: Piece, follows: bool, precedes: bool) -> Piece:
     return Piece(f"{piece.text[:head]}…{piece.text[len(piece.text) - tail :]}")
 
 
-def quoted(claims: Iterable[Claim]) -> list[Row]:
+def quoted(claims: Iterable[Passage]) -> list[Row]:
     """The quotations on their lines, made from the claims alone, so that no other word of the source can be there."""
     rows: dict[int, Row] = {}
     reached = 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from wikic.data.claims import LEAD, Claim, Rejection, Subject
+from wikic.data.passages import LEAD, Passage, Rejection, Subject
 from wikic.data.schema import COMPARISON, Schema
 from wikic.language.figures import values, without_figures
 from wikic.language.labels import spellings
@@ -32,7 +32,7 @@ class Accepted:
     """What has passed so far, of all the chunks of one document."""
 
     subjects: dict[str, Subject] = field(default_factory=dict)
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Passage] = field(default_factory=list)
     rejected: list[Rejection] = field(default_factory=list)
 
     def add_subject(self, subject: Subject) -> Subject:
@@ -53,14 +53,14 @@ def comparison_name(names: Sequence[str]) -> str:
     return "与".join(ordered) + "对比" if all(map(has_cjk, ordered)) else " vs ".join(ordered)
 
 
-def claim_of(document: Document, subject: Subject, section: str, cited: Sequence[Sentence], text: str = "") -> Claim:
+def claim_of(document: Document, subject: Subject, section: str, cited: Sequence[Sentence], text: str = "") -> Passage:
     """A claim that rests on some neighbouring sentences. With no `text` it is the one sentence itself."""
     first, last = cited[0], cited[-1]
     quote, wording = document.text[first.start : last.end], text or first.text
     heading = first.headings[-1] if first.headings and not text and subject.central else ""
     repeated = fold(heading) in map(fold, (document.title, *spellings(section)))
     shown = heading and not repeated and not mentions(subject.name, heading)
-    return Claim(
+    return Passage(
         subject=subject.name,
         section=section,
         quote=quote,
@@ -229,7 +229,7 @@ class ChunkChecker:
             and (language_of(text) != self.document.language or self.document.language == "en")
         )
 
-    def _claim(self, stated: StatedClaim) -> Claim | None:
+    def _claim(self, stated: StatedClaim) -> Passage | None:
         text = plain(stated.text)
         filed = self.subjects.get(fold(split_qualifier(stated.subject)[0]))
         named = next((subject for subject in self.subjects.values() if self._is_about(text, subject)), None)
@@ -303,7 +303,7 @@ class ChunkChecker:
             lines=(line, line),
         )
 
-    def _attached(self, claims: list[Claim]) -> list[Claim]:
+    def _attached(self, claims: list[Passage]) -> list[Passage]:
         """For a valid subject none of whose claims passed, the sentences that name it."""
         attached = []
         served = {claim.subject for claim in claims}
@@ -314,7 +314,7 @@ class ChunkChecker:
             attached += [claim_of(self.document, subject, self._section(subject, ""), [s]) for s in naming[:most]]
         return attached
 
-    def _blocks(self, claims: list[Claim]) -> list[Claim]:
+    def _blocks(self, claims: list[Passage]) -> list[Passage]:
         """Tables, code and formulas go verbatim to the subject of their heading, or of the nearest claim."""
         carried = []
         for block in (sentence for sentence in self.chunk if sentence.is_block):

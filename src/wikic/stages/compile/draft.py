@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from wikic.data.claims import LEAD
+from wikic.data.passages import LEAD
 from wikic.data.records import Line
 from wikic.data.schema import PageType
 from wikic.language.figures import values, without_figures

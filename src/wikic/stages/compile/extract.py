@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from wikic.data import layout
-from wikic.data.claims import BUILTIN, Claim, Extraction, Origin, Rejection
+from wikic.data.passages import BUILTIN, Extraction, Origin, Passage, Rejection
 from wikic.data.records import Source
 from wikic.data.schema import Schema
 from wikic.language.sentences import Sentence
@@ -131,7 +131,7 @@ def _extract(source: Source, document: Document, schema: Schema, inputs: Inputs)
 
 
 def _assemble(origin: Origin, accepted: Accepted) -> Extraction:
-    claims: dict[tuple[str, str], Claim] = {}
+    claims: dict[tuple[str, str], Passage] = {}
     for claim in accepted.claims:
         claims.setdefault((claim.subject, claim.id), claim)
     ordered = sorted(claims.values(), key=lambda claim: claim.start)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from wikic.data.claims import LEAD, Rejection
+from wikic.data.passages import LEAD, Rejection
 from wikic.data.records import Group, Line
 from wikic.language.figures import values, without_figures
 from wikic.language.labels import DETAILS

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wikic.data import layout
-from wikic.data.claims import BUILTIN
+from wikic.data.passages import BUILTIN
 from wikic.data.records import Decision
 from wikic.language.names import fold, split_qualifier
 from wikic.language.words import content, likeness

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from wikic.data.claims import LEAD, Rejection
+from wikic.data.passages import LEAD, Rejection
 from wikic.data.records import Line
 from wikic.language.figures import values, without_figures
 from wikic.language.names import fold, has_cjk, mentions

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from wikic.data.claims import Claim, Extraction, Origin, Subject
+from wikic.data.passages import Extraction, Origin, Passage, Subject
 from wikic.data.schema import COMPARISON, Schema
 from wikic.language.names import fold, mentions
 
@@ -13,7 +13,7 @@ from wikic.language.names import fold, mentions
 class Fact:
     """A claim together with its source."""
 
-    claim: Claim
+    claim: Passage
     origin: Origin
 
 
@@ -29,7 +29,7 @@ class Mention:
         return self.extraction.origin
 
     @property
-    def claims(self) -> list[Claim]:
+    def claims(self) -> list[Passage]:
         return self.extraction.by_subject.get(self.subject.key, [])
 
     @property

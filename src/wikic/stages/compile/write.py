@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from wikic.data import layout
-from wikic.data.claims import BUILTIN, Rejection
+from wikic.data.passages import BUILTIN, Rejection
 from wikic.data.records import Cited, Evidence, Group, Head, Line, Record
 from wikic.language.labels import DETAILS
 from wikic.language.names import slugs, split_qualifier

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wikic.data.claims import LEAD
+from wikic.data.passages import LEAD
 from wikic.data.records import Line, Record
 from wikic.data.schema import Schema
 from wikic.language.figures import values

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from wikic.data import layout
-from wikic.data.claims import BUILTIN, LEAD
+from wikic.data.passages import BUILTIN, LEAD
 from wikic.data.records import Evidence, Line, Record
 from wikic.language import labels
 from wikic.markdown import frontmatter

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
-from wikic.data.claims import LEAD
+from wikic.data.passages import LEAD
 from wikic.data.schema import COMPARISON, DEFAULT_TYPES, PageType, Schema
 from wikic.language.labels import label
 from wikic.language.names import fold, has_cjk, mentions

@@ -36,7 +36,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Passage:
     """One statement with the exact place that it rests on. `quote` is the raw file from `start` to `end`.
 
     `wording` is the statement where it differs from the quote. `checked` is "verbatim", "paraphrase",
@@ -112,13 +112,13 @@ class Extraction:
 
     origin: Origin
     subjects: tuple[Subject, ...]
-    claims: tuple[Claim, ...]
+    claims: tuple[Passage, ...]
     rejected: tuple[Rejection, ...] = ()
 
     @cached_property
-    def by_subject(self) -> dict[str, list[Claim]]:
+    def by_subject(self) -> dict[str, list[Passage]]:
         """Claims by their subject's key."""
-        grouped: dict[str, list[Claim]] = {}
+        grouped: dict[str, list[Passage]] = {}
         for claim in self.claims:
             grouped.setdefault(fold(claim.subject), []).append(claim)
         return grouped
@@ -128,5 +128,5 @@ class Extraction:
 
     @classmethod
     def load(cls, text: str) -> "Extraction":
-        parts = load_lines(text, origin=Origin, subject=Subject, claim=Claim, rejected=Rejection)
+        parts = load_lines(text, origin=Origin, subject=Subject, claim=Passage, rejected=Rejection)
         return cls(parts["origin"][0], parts["subject"], parts["claim"], parts["rejected"])

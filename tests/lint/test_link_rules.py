@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from wikic.lint import likeness
+from wikic.lint import similar_names
 
 
 def test_a_sound_wiki_has_no_findings(sound):
@@ -139,9 +139,9 @@ def test_three_near_duplicates_are_found_among_twelve_thousand_without_comparing
     words = ["".join(rng.choices("abcdefghiklmnoprtuvw", k=8)) for _ in range(3000)]
     titles = {f"p{n}": f"{words[n % 3000]} {('Lock', 'Weir', 'Mill', 'Pier')[n // 3000]}" for n in range(12_000)}
     titles |= {"a": "Harbour Tax", "b": "Harbor Tax", "c": f"{titles['p7']}s", "d": f"Weir of {words[9]}"}
-    compared, is_slip = [], likeness._is_slip
-    monkeypatch.setattr(likeness, "_is_slip", lambda *pair: compared.append(pair) or is_slip(*pair))
-    found = likeness.alike({path: likeness.title_words(title) for path, title in titles.items()})
+    compared, is_slip = [], similar_names._is_slip
+    monkeypatch.setattr(similar_names, "_is_slip", lambda *pair: compared.append(pair) or is_slip(*pair))
+    found = similar_names.alike({path: similar_names.title_words(title) for path, title in titles.items()})
     assert {frozenset(pair[:2]) for pair in found} == set(map(frozenset, ["ab", ("c", "p7"), ("d", "p3009")]))
     assert len(compared) < 100
 

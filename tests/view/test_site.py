@@ -9,14 +9,14 @@ from support.tools import edit
 
 import wikic.export.site
 from wikic.export.contents import Contents
-from wikic.export.files import Files
 from wikic.export.site import addresses
 from wikic.export.site.routes import Site
 from wikic.export.site.wording import Words
+from wikic.storage.snapshot import PublicSnapshot
 
 
 def look(wiki, address):
-    site = Site(Contents(Files(wiki.path), raw=True, memory=True, local=True), wiki.lint)
+    site = Site(Contents(PublicSnapshot(wiki.path), raw=True, memory=True, local=True), wiki.lint)
     return html.fromstring(site.get(address).decode())
 
 
@@ -97,7 +97,7 @@ def test_what_a_person_wrote_is_never_shown_as_checked(valley, newline):
 
 def test_every_citation_of_an_untouched_wiki_is_checked_and_quoted(valley):
     valley.compare("Tarn Bridge", "Orvik ferry")
-    site = Site(Contents(Files(valley.path), raw=True, memory=True), valley.lint)
+    site = Site(Contents(PublicSnapshot(valley.path), raw=True, memory=True), valley.lint)
     for path in site.contents.pages:
         page = html.fromstring(site.get(f"wiki/{path[:-3]}.html").decode())
         assert len(page.find_class("cite")) == len(re.findall(r"\[\^\w+\](?!:)", site.contents.pages[path].text)) > 0
@@ -228,7 +228,7 @@ def test_every_phrase_of_the_site_has_its_chinese():
 
 
 def test_the_search_index_is_made_once(valley):
-    site = Site(Contents(Files(valley.path), raw=True, memory=True), valley.lint)
+    site = Site(Contents(PublicSnapshot(valley.path), raw=True, memory=True), valley.lint)
     assert b"1902" in site.get("data/text-0.js")
     assert site.get("data/text-0.js") is site.get("data/text-0.js")
     assert site.get("data/text-1.js") is None

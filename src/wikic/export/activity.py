@@ -12,7 +12,7 @@ _PERSONAL = ("remember", "forget", "distill", "import", "query")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Activity:
     date: str
     action: str
     subject: str
@@ -26,11 +26,11 @@ def is_private(contents: Contents, action: str, text: str) -> bool:
     return action in _PERSONAL or layout.MEMORY in text or any(path in text for path in answers)
 
 
-def activity(contents: Contents) -> list[Entry]:
+def activity(contents: Contents) -> list[Activity]:
     """Newest first."""
     logs = sorted(filter(layout.is_log, contents.files.paths("log")))
     entries = [
-        Entry(match[1], plain(match[2]), plain(match[3]))
+        Activity(match[1], plain(match[2]), plain(match[3]))
         for path in logs
         for match in _ENTRY.finditer(contents.workspace.read(path) or "")
         if not is_private(contents, match[2].strip(), match[0])

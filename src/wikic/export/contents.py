@@ -4,20 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TypeVar
 
 from wikic.data import layout
 from wikic.data.passages import Extraction
 from wikic.data.records import Record, Source
 from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable
-from wikic.export.files import Files
-from wikic.lint.naming import is_note
+from wikic.lint.root_files import is_note
 from wikic.markdown.links import Link, Resolver
+from wikic.storage.snapshot import PublicSnapshot
 from wikic.workspace.citations import record_of
+from wikic.workspace.link_graph import LinkGraph
 from wikic.workspace.overlay import Workspace
-
-T = TypeVar("T")
 
 
 class Contents:
@@ -28,7 +26,7 @@ class Contents:
     """
 
     def __init__(
-        self, files: Files, *, raw: bool, memory: bool, local: bool = False, earlier: "Contents | None" = None
+        self, files: PublicSnapshot, *, raw: bool, memory: bool, local: bool = False, earlier: "Contents | None" = None
     ) -> None:
         self.files, self.with_raw, self.with_memory, self.local = files, raw, memory, local
         self.workspace = Workspace(files)
@@ -42,7 +40,7 @@ class Contents:
         self._pages = _pages_among(paths)
         self.documents: dict[str, Page] = {}
         for path in filter(self._is_shown, paths):
-            known = earlier.documents.get(path) if earlier and files.is_as_in(earlier.files, path) else None
+            known = earlier.documents.get(path) if earlier and path not in files.changed else None
             self.documents[path] = known or Page(path, self.workspace.read(path) or "")
         self.withheld = set() if memory else self._withhold(paths)
         self.pages = {path: page for path, page in self.documents.items() if path in self._pages}
@@ -93,35 +91,19 @@ class Contents:
         return {path: self.targets(page) for path, page in self.pages.items()}
 
     @cached_property
-    def links(self) -> dict[str, list[str]]:
-        """The other pages that each page links to."""
-        return {path: [t for t in found if t in self.pages and t != path] for path, found in self._targets.items()}
+    def links(self) -> LinkGraph:
+        """The links between pages."""
+        return LinkGraph(self._targets, self.pages)
 
     @cached_property
-    def backlinks(self) -> dict[str, list[str]]:
-        return _inverted(self.links)
-
-    @cached_property
-    def _edges(self) -> set[tuple[str, str]]:
-        return {(path, target) for path, targets in self.links.items() for target in targets}
-
-    def are_linked(self, first: str, second: str) -> bool:
-        return (first, second) in self._edges or (second, first) in self._edges
-
-    @cached_property
-    def sources(self) -> dict[str, list[str]]:
-        """The raw files that each page names."""
-        return {path: [t for t in found if t in self.raw_paths] for path, found in self._targets.items()}
-
-    @cached_property
-    def fed(self) -> dict[str, list[str]]:
-        """The pages that name each raw file."""
-        return _inverted(self.sources)
+    def sources(self) -> LinkGraph:
+        """The links from pages to the raw files that they name."""
+        return LinkGraph(self._targets, self.raw_paths)
 
     @cached_property
     def shown_raws(self) -> dict[str, None]:
         """Without `raw`, a source that fed no page is not even named."""
-        return self.raw_paths if self.with_raw else dict.fromkeys(sorted(self.fed))
+        return self.raw_paths if self.with_raw else dict.fromkeys(sorted(self.sources.inbound))
 
     @cached_property
     def successors(self) -> dict[str, str]:
@@ -155,7 +137,7 @@ class Contents:
 
     @contextmanager
     def _noting_damage(self) -> Iterator[None]:
-        """A damaged file in `_meta/` costs only what it holds."""
+        """Turn the error of a damaged file in `_meta/` into a warning."""
         try:
             yield
         except WikicError as error:
@@ -163,15 +145,7 @@ class Contents:
 
 
 def _pages_among(paths: list[str]) -> set[str]:
-    """Some tools keep their pages in no folder. Elsewhere, a file beside SCHEMA.md is no page."""
+    """The pages in folders, and also the notes at the root if another tool kept most of its pages there."""
     filed = set(filter(layout.is_page, paths))
     loose = {path for path in paths if "/" not in path and path.endswith(".md") and is_note(path)}
     return filed | loose if len(loose) > len(filed) and not any(p.startswith(layout.SOURCES) for p in paths) else filed
-
-
-def _inverted(edges: dict[str, list[T]]) -> dict[T, list[str]]:
-    found: dict[T, list[str]] = {}
-    for path, targets in edges.items():
-        for target in targets:
-            found.setdefault(target, []).append(path)
-    return found

@@ -15,7 +15,7 @@ _HARMLESS = frozenset(["CNAME", "Thumbs.db"])
 
 
 def _refuse_inside(root: Path, destination: Path, is_markdown: bool) -> None:
-    """An export may stand in the wiki where nothing would take it for a page or a source."""
+    """Refuse a place inside the wiki where the export would be taken for pages or sources."""
     if destination.is_relative_to((root / layout.RAW).resolve()):
         path = layout.RAW
     elif destination.is_relative_to(root):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from wikic.errors import UsageError
 from wikic.export.contents import Contents
-from wikic.export.data import as_json
 from wikic.export.destination import write_file, write_folder
 from wikic.export.documents import web_address
-from wikic.export.files import Files
 from wikic.export.graphml import graphml
+from wikic.export.json_export import as_json
 from wikic.export.llms import llms_txt
 from wikic.export.okf import okf
 from wikic.export.site.health import Lint
+from wikic.storage.snapshot import PublicSnapshot
 
 _FILES: dict[str, Callable[[Contents], str]] = {"json": as_json, "graphml": graphml}
 _FOLDERS = ("html", "llms-txt", "okf")
@@ -60,7 +60,7 @@ def _folder(contents: Contents, request: Request, lint: Lint) -> Iterable[tuple[
 
 def export(root: Path, request: Request, lint: Lint) -> Export:
     request.check()
-    contents = Contents(Files(root), raw=request.raw, memory=request.memory)
+    contents = Contents(PublicSnapshot(root), raw=request.raw, memory=request.memory)
     place, text, count = request.destination, None, 0
     if place is None:
         text = _FILES[request.format](contents)

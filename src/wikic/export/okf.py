@@ -11,8 +11,8 @@ from wikic.data import layout
 from wikic.export.activity import activity
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
-from wikic.export.evidence import Evidence, Provenance
 from wikic.export.portable import Portable, address, link_to
+from wikic.export.provenance import PageProvenance, WikiProvenance
 from wikic.markdown.inline import escape
 from wikic.version import __version__
 
@@ -45,7 +45,7 @@ def _value(value: Any) -> str:
 
 class _Bundle:
     def __init__(self, contents: Contents) -> None:
-        self.contents, self.evidence = contents, Evidence(contents)
+        self.contents, self.evidence = contents, WikiProvenance(contents)
         self.places: dict[str, str] = {}
         taken: set[str] = set()
         for path in [*contents.pages, *(contents.raw_paths if contents.with_raw else ())]:
@@ -68,12 +68,14 @@ class _Bundle:
             last_modified=_instant(raw.field("published")),
         )
 
-    def _sources(self, provenance: Provenance) -> list[dict[str, Any]]:
+    def _sources(self, provenance: PageProvenance) -> list[dict[str, Any]]:
         """One for each footnote, whose label is its id, and one for each source that no footnote names."""
         notes = {label: note for label, note in provenance.notes.items() if note.raw}
         noted = [self._source(note.raw or "", id=label, lines=list(note.lines or ())) for label, note in notes.items()]
         named = {note.raw for note in notes.values()}
-        return noted + [self._source(raw) for raw in self.contents.sources[provenance.page.path] if raw not in named]
+        return noted + [
+            self._source(raw) for raw in self.contents.sources.outbound[provenance.page.path] if raw not in named
+        ]
 
     def page(self, page: Page) -> bytes:
         provenance, updated = self.evidence.of(page.path), _instant(page.field("updated"))

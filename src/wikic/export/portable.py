@@ -51,7 +51,8 @@ class Portable:
         label = plain(link.shown) if link.markdown else link.shown
         if layout.is_image(target) and target not in self._contents.withheld:
             self._images[target] = None
-            return "!" * link.embed + link_to(label, relative(target, page.path))
+            written = link_to(label, relative(target, page.path))
+            return f"!{written}" if link.embed else written
         if target in self._contents.raw_paths and not link.label:
             label = self._contents.raw(target).title
         if place := self._place(target):

@@ -87,7 +87,7 @@ def _closest(title: str, own: list[Statement], others: list[Statement]) -> list[
     for other in (other for other in others if other.text not in said):
         words = set(terms(other.text))
         shared = max(Counter(n for term in words for n in holding.get(term, ())).values(), default=0)
-        scores[other] = shared + 5 * bool(named and named <= words)
+        scores[other] = shared + 5 if named and named <= words else shared
     ranked = sorted((other for other, score in scores.items() if score > 1), key=lambda other: -scores[other])
     return sorted(next(_runs(ranked), []))
 
@@ -97,7 +97,7 @@ def _questions(survey: Survey) -> Iterator[Question]:
     statements = {path: _statements(survey, path) for path in pages}
     linked: dict[str, Counter[str]] = {path: Counter() for path in pages}
     for path in pages:
-        for other in survey.outbound[path] & linked.keys():
+        for other in linked.keys() & survey.graph.outbound[path]:
             linked[path][other] += 1
             linked[other][path] += 1
     for path in (path for path in pages if not survey.settings.excludes(path)):

@@ -7,7 +7,7 @@ from pathlib import Path
 from wikic.data import layout
 from wikic.lint.rule import Edit, Problem
 from wikic.lint.rules import RULES
-from wikic.lint.scan import Files, Scanner
+from wikic.lint.scan import Reader, Scanner
 from wikic.lint.settings import chosen_rules, read_settings
 from wikic.lint.survey import Survey
 from wikic.storage import clock, disk
@@ -20,13 +20,12 @@ class Checker:
     def __init__(self, root: Path, select: Iterable[str], ignore: Iterable[str], cache: bool) -> None:
         self.root, self.today = root, clock.today()
         schema = disk.read_file(root, layout.SCHEMA)
-        encoding = "utf-16" if schema and schema.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
-        self.settings = read_settings(None if schema is None else schema.decode(encoding, "replace"))
+        self.settings = read_settings(None if schema is None else schema.decode(errors="replace"))
         self.chosen = chosen_rules(self.settings, RULES, select, ignore)
         self._scanner = Scanner(root, self.settings, RULES.values(), cache)
 
     def survey(self, changes: Mapping[str, bytes | None] | None = None) -> Survey:
-        return Survey(Files(self.root, changes), self._scanner, self.settings, self.today)
+        return Survey(Reader(self.root, changes), self._scanner, self.settings, self.today)
 
     def save(self, survey: Survey) -> None:
         """Keep what was learnt for the next run."""
@@ -38,7 +37,7 @@ class Checker:
         return self.kept(survey, chain(_within_files(survey), spanning))
 
     def kept(self, survey: Survey, found: Iterable[Found]) -> list[Found]:
-        """Without what the settings or the page itself turn off, and with no fix for a file that is not sound."""
+        """Drop the problems that are turned off, and the fixes for files that are unreadable or in conflict."""
         unsound = {problem.path for name, problem in _within_files(survey) if name == "merge-conflict"}
         unsound.update(survey.files.unreadable)
         kept = []

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from wikic.data import layout
 from wikic.data.passages import Extraction
 from wikic.lint.hashes import hash_verdict, stated_hash
-from wikic.lint.likeness import title_words
-from wikic.lint.text import Text, iso_date
+from wikic.lint.markdown_file import MarkdownFile, iso_date
+from wikic.lint.similar_names import title_words
 from wikic.markdown.links import Link, find_links
 from wikic.workspace.citations import cited_lines
 from wikic.workspace.postings import backlinks_span, page_title
@@ -23,7 +23,7 @@ _MENTIONED = re.compile(r"raw/(?<!\[\[raw/)[^\s`*|()\[\]]{1,300}\.\w{2,8}", re.A
 _NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
 
 
-class Page(NamedTuple):
+class PageFacts(NamedTuple):
     """A page, or a file at the wiki's root.
 
     `kind` is "compiled", "memory", "derived" or "written". `mentioned` are raw files that its prose names.
@@ -51,7 +51,7 @@ class Page(NamedTuple):
     problems: Sequence[Any]
 
 
-class Raw(NamedTuple):
+class RawFacts(NamedTuple):
     """`verdict` is on the hash in its frontmatter: "none", "match", "placeholder" or "mismatch".
 
     `moved` are the ranges of lines that no longer hold what a claim quotes from them.
@@ -72,18 +72,20 @@ def _is_citation(text: str, link: Link) -> bool:
     return link.bare or text.endswith("^", 0, link.start) or _NOTE.match(text, start) is not None
 
 
-def _links(file: Text) -> list[Link]:
-    """Without the bare paths that we rendered: those are a source's own words, and only look like links."""
+def _links(file: MarkdownFile) -> list[Link]:
+    """A file's links. A bare path that wikic rendered is a source's own words, and is no link."""
     links, text = find_links(file.text), file.text
     return [x for x in links if not (x.bare and text[x.start : x.end] in file.rendering)] if file.rendering else links
 
 
-def page_refs(file: Text) -> list[Ref]:
+def page_refs(file: MarkdownFile) -> list[Ref]:
     text, body, (first, last) = file.text, len(file.document.head), backlinks_span(file.text)
     refs = []
     for link in _links(file):
         start = link.start
-        flags = link.embed * EMBED | link.markdown * MARKDOWN | (start < body) * HEAD
+        flags = (EMBED if link.embed else 0) | (MARKDOWN if link.markdown else 0)
+        if start < body:
+            flags |= HEAD
         if first <= start < last:
             flags |= BACKLINK
         if layout.RAW in link.target and _is_citation(text, link):
@@ -94,17 +96,17 @@ def page_refs(file: Text) -> list[Ref]:
     return refs
 
 
-def _rendered_backlinks(file: Text) -> list[str]:
+def _rendered_backlinks(file: MarkdownFile) -> list[str]:
     return [link.target for link in find_links(file.rendering[slice(*backlinks_span(file.rendering))])]
 
 
-def _kind(file: Text) -> str:
+def _kind(file: MarkdownFile) -> str:
     return (
         "memory" if file.is_memory else "derived" if file.is_derived else "compiled" if file.is_compiled else "written"
     )
 
 
-def _sources(file: Text) -> list[str]:
+def _sources(file: MarkdownFile) -> list[str]:
     """The `sources` of a page. One may have a comma in its name, or be a mapping."""
     value = file.document.meta.get("sources")
     if isinstance(value, str):
@@ -122,11 +124,11 @@ def _sources(file: Text) -> list[str]:
     return names
 
 
-def page_facts(file: Text, problems: list[Any]) -> Page:
+def page_facts(file: MarkdownFile, problems: list[Any]) -> PageFacts:
     document, links, (first, last) = file.document, _links(file), backlinks_span(file.text)
     title = document.text("title") or page_title(file.path, document)
     cited = [(link, cited_lines(file.text, link.end)) for link in links if layout.RAW in link.target]
-    return Page(
+    return PageFacts(
         title=title,
         words=title_words(title),
         aliases=document.items("aliases"),
@@ -154,13 +156,13 @@ def _moved(text: str, extraction: Extraction | None) -> list[tuple[int, int]]:
     return sorted({claim.lines for claim in moved})
 
 
-def raw_facts(file: Text, extraction: Extraction | None, problems: list[Any]) -> Raw:
+def raw_facts(file: MarkdownFile, extraction: Extraction | None, problems: list[Any]) -> RawFacts:
     stated, offset = stated_hash(file.document)
-    return Raw(
+    return RawFacts(
         digest=layout.digest(file.document.body),
         verdict=hash_verdict(stated, file.document.body),
         hash_line=file.line(offset),
-        length=file.text.count("\n") + (not file.text.endswith("\n")),
+        length=file.text.removesuffix("\n").count("\n") + 1,
         ingested=iso_date(file.document.text("ingested")),
         moved=_moved(file.text, extraction),
         problems=problems,

@@ -25,7 +25,7 @@ _STAGES: dict[str, tuple[Stage, ...]] = {"render": (follow_people, link, index),
 
 
 @dataclass
-class Mending:
+class Repairs:
     """`changes` are the new contents of files, and `counts` the findings that they mend, by rule."""
 
     changes: dict[str, bytes | None] = field(default_factory=dict)
@@ -53,7 +53,7 @@ def _spliced(workspace: Workspace, found: list[Found], notes: list[str]) -> Chan
 
 
 def _staged(workspace: Workspace, found: list[Found], today: str) -> Workspace:
-    """What wikic writes is mended by the stage that writes it, which also keeps its record of the page true."""
+    """Fix generated text by running the stages that write it, which also update the records."""
     wanted = {stage for _, problem in found if isinstance(problem.fix, str) for stage in _STAGES[problem.fix]}
     if not workspace.exists(layout.INDEX) and all(problem.fix != "index" for _, problem in found):
         wanted.discard(index)
@@ -62,20 +62,20 @@ def _staged(workspace: Workspace, found: list[Found], today: str) -> Workspace:
     return plan.workspace
 
 
-def mend(checker: Checker, stored: Workspace) -> Mending:
-    """One fix can lay bare the need for another, so the rules run again until nothing changes."""
-    mending, workspace = Mending(), stored
+def mend(checker: Checker, stored: Workspace) -> Repairs:
+    """Apply fixes and check again until nothing changes, since one fix can reveal another problem."""
+    repairs, workspace = Repairs(), stored
     found = checker.problems(checker.survey())
     before = Counter((name, problem.path, problem.about) for name, problem in found if problem.fix)
     for _ in range(_PASSES):
-        edits = _spliced(workspace, found, mending.notes)
+        edits = _spliced(workspace, found, repairs.notes)
         workspace = workspace.apply(edits) if edits else _staged(workspace, found, checker.today)
-        if (changes := workspace.effective()) == mending.changes:
+        if (changes := workspace.effective()) == repairs.changes:
             break
-        mending.changes, found = changes, checker.problems(checker.survey(changes))
+        repairs.changes, found = changes, checker.problems(checker.survey(changes))
     after = Counter((name, problem.path, problem.about) for name, problem in found)
-    mending.counts.update(name for name, _, _ in (before - after).elements())
-    return mending
+    repairs.counts.update(name for name, _, _ in (before - after).elements())
+    return repairs
 
 
 def _require_history(checker: Checker) -> None:
@@ -85,28 +85,28 @@ def _require_history(checker: Checker) -> None:
         )
 
 
-def fix(checker: Checker) -> Mending:
+def fix(checker: Checker) -> Repairs:
     _require_history(checker)
-    made = [Mending()]
+    made = [Repairs()]
 
     def begin(workspace: Workspace, _: Inputs) -> Start:
-        made[0] = mending = mend(checker, workspace.stored)
+        made[0] = repairs = mend(checker, workspace.stored)
         # What the driver prepares for a compile is no fix, so it is taken back.
         untouched: Changes = {path: workspace.stored.read_bytes(path) for path in workspace.changes}
-        subject = ", ".join(f"{count} {name}" for name, count in sorted(mending.counts.items())) or "pages"
-        return Start({**untouched, **mending.changes}, f"fixed {subject}", notes=mending.notes)
+        subject = ", ".join(f"{count} {name}" for name, count in sorted(repairs.counts.items())) or "pages"
+        return Start({**untouched, **repairs.changes}, f"fixed {subject}", notes=repairs.notes)
 
     report = driver.run(checker.root, Operation("lint", begin, build=False), Options())
     made[0].warnings = report.warnings
     return made[0]
 
 
-def preview(checker: Checker) -> tuple[Mending, str]:
+def preview(checker: Checker) -> tuple[Repairs, str]:
     """What `fix` would do, and its diff. The records in `_meta/` are left out of that."""
     _require_history(checker)
     with driver.viewing(checker.root) as workspace:
-        mending = mend(checker, workspace)
-        return mending, _diff(workspace, mending.changes)
+        repairs = mend(checker, workspace)
+        return repairs, _diff(workspace, repairs.changes)
 
 
 def _diff(workspace: Workspace, changes: Mapping[str, bytes | None]) -> str:
@@ -121,4 +121,5 @@ def _diff(workspace: Workspace, changes: Mapping[str, bytes | None]) -> str:
 
 def _lines(text: str | None) -> list[str]:
     *whole, last = (text or "").split("\n")
-    return [f"{line}\n" for line in whole] + [last] * bool(last)
+    lines = [f"{line}\n" for line in whole]
+    return [*lines, last] if last else lines

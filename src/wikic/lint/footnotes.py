@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from wikic.lint.findings import WARNING
+from wikic.lint.markdown_file import MarkdownFile
 from wikic.lint.rule import Problem
-from wikic.lint.text import Text
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.links import find_links, link_key
@@ -18,7 +18,7 @@ _CHARACTER_CLASS = re.compile(r"(?:a-z|A-Z|0-9|_)+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
-def _undefined(file: Text) -> Iterator[Problem]:
+def _undefined(file: MarkdownFile) -> Iterator[Problem]:
     marks = _MARK.findall(file.text)
     missing = {name for name, colon in marks if not colon} - {name for name, colon in marks if colon}
     for mark in _MARK.finditer(mask(file.text)) if missing else ():
@@ -31,7 +31,7 @@ def _place(definition: str) -> list[tuple[str, tuple[int, int] | None]]:
     return [(link_key(link.target), cited_lines(definition, link.end)) for link in find_links(definition)[:1]]
 
 
-def _redirected(file: Text) -> Iterator[Problem]:
+def _redirected(file: MarkdownFile) -> Iterator[Problem]:
     ours = dict(_DEFINITION.findall(file.rendering))
     for note in _DEFINITION.finditer(file.text):
         if note[1] in ours and _place(note[2]) != _place(ours[note[1]]):
@@ -43,7 +43,7 @@ def _numbers(markdown: str) -> set[str]:
     return {number.replace(",", "") for number in _NUMBER.findall(plain(markdown))}
 
 
-def _overruled(file: Text) -> Iterator[Problem]:
+def _overruled(file: MarkdownFile) -> Iterator[Problem]:
     from wikic.markdown.edits import align
 
     for ours, theirs in align(frontmatter.split(file.rendering)[1], file.document.body).corrections:
@@ -53,7 +53,7 @@ def _overruled(file: Text) -> Iterator[Problem]:
             yield Problem(file.path, file.line(max(file.text.find(theirs.text), 0)), message, notes[0], WARNING)
 
 
-def footnote_problems(file: Text) -> Iterator[Problem]:
+def footnote_problems(file: MarkdownFile) -> Iterator[Problem]:
     yield from _undefined(file)
     if file.rendering and file.rendering not in file.text:
         yield from _redirected(file)

@@ -1,4 +1,4 @@
-"""The `sha256` in a raw file's frontmatter, as people and their agents compute it, or only pretend to."""
+"""Checking the `sha256` in a raw file's frontmatter. Other tools hash the body in other ways, or invent the value."""
 
 import re
 from collections.abc import Iterator

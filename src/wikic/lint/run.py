@@ -50,9 +50,9 @@ def _without_collection() -> Iterator[None]:
 def _fix(checker: Checker, job: Job, report: LintReport) -> None:
     from wikic.lint import fixes
 
-    mending, report.diff = fixes.preview(checker) if job.diff else (fixes.fix(checker), None)
-    report.fixed, report.warnings = mending.counts.total(), mending.warnings
-    report.changed = [path for path in mending.changes if not path.startswith(layout.META)]
+    repairs, report.diff = fixes.preview(checker) if job.diff else (fixes.fix(checker), None)
+    report.fixed, report.warnings = repairs.counts.total(), repairs.warnings
+    report.changed = [path for path in repairs.changes if not path.startswith(layout.META)]
 
 
 def _key(found: Found) -> baseline.Key:

@@ -1,8 +1,6 @@
-"""Reading each file once, and not again until it changes. Raw files are hashed every time."""
+"""Reading each file's facts, with a cache that holds until it changes. Raw files are hashed every time."""
 
-import codecs
 import json
-import os
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,59 +10,53 @@ from wikic.data import layout
 from wikic.data.passages import Extraction
 from wikic.data.records import Record, Source, Version
 from wikic.errors import WikicError
-from wikic.lint.facts import Page, Raw, Ref, page_facts, page_refs, raw_facts
+from wikic.lint.facts import PageFacts, RawFacts, Ref, page_facts, page_refs, raw_facts
+from wikic.lint.markdown_file import MarkdownFile
 from wikic.lint.rule import Check, Rule
 from wikic.lint.settings import Settings
-from wikic.lint.text import Text
 from wikic.storage import disk, journal
+from wikic.storage.snapshot import DiskSnapshot
 from wikic.version import __version__
 from wikic.workspace.overlay import decode
 from wikic.workspace.postings import Parsed, parse_meta
 
 _CACHE = "lint.json"
 _CACHE_FORMAT = 4
-_ANSWERS = "/answers"  # Beside the paths, and like none of them.
-_REFS = "//refs"  # After a page's path.
-_WORTH_CACHING = 500  # A smaller wiki is read in a blink, so its folder is left exactly as it was.
+_ANSWERS = "/answers"  # A key of the cache that cannot be a path.
+_REFS = "//refs"  # Appended to a page's path, the key of its links.
+_WORTH_CACHING = 500  # A smaller wiki is quick to read, so its folder is left exactly as it was.
 _WORTH_SAVING = 50  # Reading fewer files again is quicker than writing the cache.
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-class Files:
-    """The files under a root, with changes laid over them. `unreadable` says what is wrong with any that is."""
+class Reader:
+    """Reads a wiki's files, with changes laid over them. `unreadable` says what is wrong with any that is."""
 
     def __init__(self, root: Path, changes: Mapping[str, bytes | None] | None = None) -> None:
-        self.root, self.changes = root, changes or {}
-        self.skipped: list[str] = []
+        self.root, self._changes, self._snapshot = root, changes or {}, DiskSnapshot(root)
         self.unreadable: dict[str, str] = {}
-        self.stamps = {path: _stamp(entry) for path, entry in disk.walk(root, self.skipped)}
-        for path, data in self.changes.items():
-            self.stamps[path] = ""
-            if data is None:
-                del self.stamps[path]
+        self.stamps, self.skipped = self._snapshot.stamps, self._snapshot.skipped
+        if changes:
+            stamps = self.stamps | dict.fromkeys(changes, "")
+            self.stamps = {path: stamp for path, stamp in stamps.items() if changes.get(path, b"") is not None}
 
     def data(self, path: str) -> bytes:
-        if path in self.changes:
-            return self.changes[path] or b""
         try:
-            return disk.read_file(self.root, path) or b""
+            return (self._changes[path] if path in self._changes else self._snapshot.read(path)) or b""
         except WikicError as error:
             self.unreadable[path] = str(error)
             return b""
 
     def text(self, path: str) -> str:
         """A file's text, as well as it can be read. One that the compiler would misread is noted as unreadable."""
-        data, problem = self.data(path), ""
+        data = self.data(path)
         if b"\r" in data and b"\n" not in data:
-            data, problem = data.replace(b"\r", b"\n"), "Its lines end in CR alone. Save it again with LF or CRLF."
+            self.unreadable[path] = "Its lines end in CR alone. Save it again with LF or CRLF."
+            data = data.replace(b"\r", b"\n")
         try:
-            text = data.decode()
+            return data.decode()
         except UnicodeDecodeError:
-            text = data.decode("utf-16", "replace") if data.startswith(_UTF16) else decode(data)
-            problem = "It is not UTF-8 text. Save it again as UTF-8."
-        if problem:
-            self.unreadable[path] = problem
-        return text
+            self.unreadable[path] = "It is not UTF-8 text. Save it again as UTF-8."
+            return "" if b"\0" in data else decode(data)  # No rule could make sense of binary data.
 
     def meta(self, path: str) -> Parsed | None:
         try:
@@ -72,13 +64,6 @@ class Files:
         except ValueError as error:
             self.unreadable[path] = f"It is damaged ({error}). Restore it from git, or delete it and compile."
             return None
-
-
-def _stamp(entry: os.DirEntry[str]) -> str:
-    try:
-        return disk.stamp(entry.stat())
-    except OSError:
-        return ""
 
 
 class Scanner:
@@ -101,7 +86,7 @@ class Scanner:
             return {}
         return dict(known) if version == self._version else {}
 
-    def save(self, files: Files) -> None:
+    def save(self, files: Reader) -> None:
         if self._cache and self._read >= _WORTH_SAVING and len(files.stamps) >= _WORTH_CACHING:
             known = {k: v for k, v in self._known.items() if k.removesuffix(_REFS) in files.stamps or k == _ANSWERS}
             data = json.dumps([self._version, known], separators=(",", ":"), check_circular=False).encode()
@@ -112,7 +97,7 @@ class Scanner:
             self._read = 0
 
     def answer(self, stamp: str, question: str, find: Callable[[], Any]) -> Any:
-        """What `find` gives, which must be plain data, and the same as long as the stamp is."""
+        """Cache the result of `find`, which must be plain data, until `stamp` changes."""
         if self._known.get(_ANSWERS, [""])[0] != stamp:
             self._known[_ANSWERS] = [stamp, {}]
         answers = self._known[_ANSWERS][1]
@@ -125,7 +110,7 @@ class Scanner:
         entry = self._known.get(path)
         return entry[1] if entry and stamp and entry[0] == stamp else None
 
-    def _keep(self, files: Files, stamp: str, facts: Any, *paths: str) -> Any:
+    def _keep(self, files: Reader, stamp: str, facts: Any, *paths: str) -> Any:
         """Facts that rest on an unreadable file are not kept, so that it is reported every time."""
         if stamp and not (files.unreadable and files.unreadable.keys() & paths):
             self._known[paths[0]] = [stamp, facts]
@@ -137,22 +122,22 @@ class Scanner:
         return stamp if other is None else stamp and other and f"{stamp} {other}"
 
     @staticmethod
-    def _problems(file: Text, rules: list[tuple[str, Check]]) -> list[Any]:
+    def _problems(file: MarkdownFile, rules: list[tuple[str, Check]]) -> list[Any]:
         return [(name, *problem[1:]) for name, check in rules for problem in check(file)]
 
-    def _record(self, files: Files, path: str) -> tuple[str, str]:
+    def _record(self, files: Reader, path: str) -> tuple[str, str]:
         """Where a page's record would be, and a stamp of the two."""
         meta = layout.record_path(path)
         if "--" in path and meta not in files.stamps:
             meta = layout.record_path(layout.whole_page(path))
         return meta, self._both(files.stamps[path], files.stamps.get(meta))
 
-    def _open(self, files: Files, path: str, meta: str) -> Text:
+    def _open(self, files: Reader, path: str, meta: str) -> MarkdownFile:
         record = files.meta(meta)
-        return Text(path, files.text(path), self._settings, record if isinstance(record, Record) else None)
+        return MarkdownFile(path, files.text(path), self._settings, record if isinstance(record, Record) else None)
 
-    def page(self, files: Files, path: str, is_page: bool) -> Page:
-        """Only the rules for any text apply to a file that is no page."""
+    def page(self, files: Reader, path: str, is_page: bool) -> PageFacts:
+        """The facts of a Markdown file. If it is no page, only the rules of the scope "text" are run."""
         meta, stamp = self._record(files, path)
         stamp = stamp if is_page or not stamp else f"{stamp} text"
         facts = self._recall(path, stamp)
@@ -160,9 +145,9 @@ class Scanner:
             file = self._open(files, path, meta)
             rules = self._page_rules if is_page and (file.text or path not in files.unreadable) else self._text_rules
             facts = self._keep(files, stamp, page_facts(file, self._problems(file, rules)), path, meta)
-        return Page._make(facts)
+        return PageFacts._make(facts)
 
-    def refs(self, files: Files, path: str) -> list[Ref]:
+    def refs(self, files: Reader, path: str) -> list[Ref]:
         """Every link of a page in full. Few pages need that, so it is read only when asked for."""
         meta, stamp = self._record(files, path)
         refs: list[Ref] | None = self._recall(path + _REFS, stamp)
@@ -171,19 +156,19 @@ class Scanner:
             self._keep(files, stamp, refs, path + _REFS, path, meta)
         return refs
 
-    def raw(self, files: Files, path: str) -> Raw:
+    def raw(self, files: Reader, path: str) -> RawFacts:
         data, meta = files.data(path), layout.claims_path(path)
         stamp = self._both(layout.digest(data, 32), files.stamps.get(meta))
         facts = self._recall(path, stamp)
         if facts is None:
-            file, claims = Text(path, decode(data), self._settings), files.meta(meta)
+            file, claims = MarkdownFile(path, decode(data), self._settings), files.meta(meta)
             facts = raw_facts(
                 file, claims if isinstance(claims, Extraction) else None, self._problems(file, self._text_rules)
             )
             self._keep(files, stamp, facts, path, meta)
-        return Raw._make(facts)
+        return RawFacts._make(facts)
 
-    def source(self, files: Files, path: str) -> Source | None:
+    def source(self, files: Reader, path: str) -> Source | None:
         facts = self._recall(path, files.stamps[path])
         if facts is None:
             source = files.meta(path)

@@ -1,4 +1,4 @@
-"""The whole wiki at a glance: each file's facts, and where every link leads."""
+"""What the rules that span files see: each file's facts, and where every link leads."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -6,15 +6,16 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from wikic.data import layout
-from wikic.lint.facts import BACKLINK, MARKDOWN, Page, Raw, Ref
-from wikic.lint.likeness import Suggester, loose
-from wikic.lint.naming import is_note
-from wikic.lint.scan import Files, Scanner
+from wikic.lint.facts import BACKLINK, MARKDOWN, PageFacts, RawFacts, Ref
+from wikic.lint.markdown_file import key_line
+from wikic.lint.root_files import is_note
+from wikic.lint.scan import Reader, Scanner
 from wikic.lint.settings import Settings
-from wikic.lint.text import key_line
+from wikic.lint.similar_names import Suggester, loose
 from wikic.markdown import frontmatter
 from wikic.markdown.links import Link, Resolver, link_key
 from wikic.storage import disk
+from wikic.workspace.link_graph import LinkGraph
 
 T = TypeVar("T")
 
@@ -25,7 +26,7 @@ class Survey:
     A wiki `is_flat` when it has more notes at its root than in folders. Those are then pages too.
     """
 
-    def __init__(self, files: Files, scanner: Scanner, settings: Settings, today: str) -> None:
+    def __init__(self, files: Reader, scanner: Scanner, settings: Settings, today: str) -> None:
         self.files, self.settings, self.today = files, settings, today
         self.paths = sorted(path for path in files.stamps if not path.startswith(layout.META))
         filed = [path for path in self.paths if layout.is_page(path)]
@@ -33,10 +34,10 @@ class Survey:
         notes = [path for path in at_root if is_note(path)]
         self.is_flat = len(notes) > len(filed)
         pages = sorted(filed + notes) if self.is_flat else filed
-        self.pages: dict[str, Page] = {path: scanner.page(files, path, True) for path in pages}
+        self.pages: dict[str, PageFacts] = {path: scanner.page(files, path, True) for path in pages}
         self.root_files = {path: scanner.page(files, path, False) for path in at_root if path not in self.pages}
         texts = (path for path in self.paths if layout.is_raw(path) and path.lower().endswith(layout.TEXT_SUFFIXES))
-        self.raws: dict[str, Raw] = {path: scanner.raw(files, path) for path in texts}
+        self.raws: dict[str, RawFacts] = {path: scanner.raw(files, path) for path in texts}
         sources = (scanner.source(files, path) for path in sorted(files.stamps) if path.startswith(layout.SOURCES))
         self.sources = [source for source in sources if source]
         self._scanner, self._resolver = scanner, Resolver(self.paths)
@@ -50,7 +51,7 @@ class Survey:
         self._texts: dict[str, str] = {}
 
     def text(self, path: str) -> str:
-        """For the few files that a rule must look at again."""
+        """A file's text, for the few rules that need more than its facts."""
         if path not in self._texts:
             self._texts[path] = self.files.text(path)
         return self._texts[path]
@@ -85,7 +86,7 @@ class Survey:
             return False
 
     @cached_property
-    def linking(self) -> dict[str, Page]:
+    def linking(self) -> dict[str, PageFacts]:
         """The files whose links are checked: pages, the index, and the root's notes but for README and its like."""
         return self.pages | {p: page for p, page in self.root_files.items() if p == layout.INDEX or is_note(p)}
 
@@ -147,17 +148,10 @@ class Survey:
         return {link_key(page) for page in pages if page not in self.files.stamps}
 
     @cached_property
-    def outbound(self) -> dict[str, set[str]]:
-        """The other pages that each file but the index links to, outside its Backlinks. Its parts are not others."""
-        pages, parts, found = set(self.pages), self.parts, {}
-        for path, reached in self.reached.items():
-            found[path] = targets = reached & pages
-            targets.discard(path)
-        for part, whole in parts.items():
-            found[whole].discard(part)
-            found[part] = {target for target in found[part] if parts.get(target, target) != whole}
-        found.pop(layout.INDEX, None)
-        return found
+    def graph(self) -> LinkGraph:
+        """The links to pages, but for those in the index, under Backlinks, and among the parts of one page."""
+        reached = {path: targets for path, targets in self.reached.items() if path != layout.INDEX}
+        return LinkGraph(reached, self.pages).without_parts(self.parts)
 
     @cached_property
     def cited(self) -> dict[str, Sequence[str]]:

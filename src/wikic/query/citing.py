@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from wikic.markdown.inline import plain
 from wikic.query.findings import Finding, overlap
-from wikic.search.entries import Place
 from wikic.search.index import SearchIndex
 from wikic.search.results import Support
+from wikic.search.statements import Place
 from wikic.workspace.citations import claim_quote
 
 MOST_SOURCES = 4

@@ -9,11 +9,11 @@ from wikic.query.disputes import is_history, rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, corrections_first
 from wikic.query.reminders import reminders
-from wikic.search.entries import gap
 from wikic.search.hits import focus
 from wikic.search.index import File
 from wikic.search.library import Library
 from wikic.search.results import AUTHORS, Context, Item
+from wikic.search.statements import gap
 from wikic.storage import disk
 from wikic.workspace.overlay import decode
 

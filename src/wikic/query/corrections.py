@@ -5,9 +5,9 @@ from dataclasses import replace
 from wikic.markdown.inline import plain
 from wikic.query.citing import quote_at
 from wikic.query.findings import Finding, overlap
-from wikic.search.entries import Overruled
 from wikic.search.index import File
 from wikic.search.library import Library
+from wikic.search.statements import Overruled
 from wikic.stages.recheck import same_words
 
 

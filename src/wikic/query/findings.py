@@ -6,8 +6,8 @@ from functools import cached_property
 from wikic.language.words import terms
 from wikic.markdown.inline import plain
 from wikic.search.bm25 import Ranked
-from wikic.search.entries import Overruled, Place, Statement
 from wikic.search.index import File, Passage
+from wikic.search.statements import Overruled, Place, Statement
 
 _DISTINCTIVE = 40
 _REWORDED = 0.7

@@ -8,9 +8,9 @@ from wikic.language import vocabulary
 from wikic.language.scripts import simplified
 from wikic.language.tokens import CHINESE_NAMES, proper_names, search_words, sequence, term
 from wikic.language.words import STOPWORDS, is_cjk, tagged
-from wikic.search.entries import Statement
 from wikic.search.index import Passage
 from wikic.search.question import Question
+from wikic.search.statements import Statement
 
 _NUMBERED = re.compile(
     rf"(?<![A-Za-z])([A-Z][A-Za-z]*)[ -]?(\d+(?:\.\d+)*)|(\d+) ?({vocabulary.pattern('NUMBER_SIGN')})"

@@ -15,12 +15,12 @@ from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, overlap
 from wikic.query.saving import is_untouched, paths_for
 from wikic.query.wording import ROLES, CitedSentence
-from wikic.search.entries import Place
 from wikic.search.index import File, any_of
 from wikic.search.library import Library
-from wikic.search.parsing import Files
 from wikic.search.results import Support
+from wikic.search.statements import Place
 from wikic.stages.recheck import STALE, Note, read_notes, same_words
+from wikic.storage.snapshot import UnlistedSnapshot
 from wikic.workspace.overlay import decode
 
 
@@ -81,7 +81,7 @@ def _sentences(evidence: Evidence, body: str) -> list[CitedSentence] | None:
 
 def find_saved(root: Path, evidence: Evidence, question: str, best: list[Finding]) -> Saved | None:
     """The saved answer to a question. It is out of date if it lost evidence, or the `best` now has something new."""
-    files = Files(root)
+    files = UnlistedSnapshot(root)
     texts = {path: decode(data) for path in paths_for(question) if (data := files.read(path)) is not None}
     if not texts:
         return None

@@ -10,9 +10,9 @@ from wikic.query.corrections import Corrections
 from wikic.query.findings import Finding
 from wikic.query.namesakes import speaks_of_namesake
 from wikic.search.bm25 import Ranked
-from wikic.search.entries import Statement
 from wikic.search.index import Passage
 from wikic.search.question import Question
+from wikic.search.statements import Statement
 
 # What a word counts for outside the statement itself: in a heading, the statement before, or the one after.
 HEADING = 0.9

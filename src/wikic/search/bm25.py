@@ -22,7 +22,7 @@ LOWER_CASE = 0.3  # One word in lower case.
 PARTIAL = 0.5  # Several in lower case, or part of a longer name.
 VARIANT = 0.7  # An alias or a shortened title, where another file has just that title.
 
-_STANDING = {"page": 1.0, "memory": 1.0, "raw": 0.9, "answer": 0.6}
+_PRIORS = {"page": 1.0, "memory": 1.0, "raw": 0.9, "answer": 0.6}
 _BASE_LAYER = 0.85
 _RETIRED = 0.7
 
@@ -62,9 +62,9 @@ class Mention:
     certainty: float
 
 
-def standing(file: File) -> float:
-    """Among equals a page comes before its source, and the user's wiki before a base."""
-    return _STANDING[file.kind] * (_BASE_LAYER if file.index.layer else 1) * (_RETIRED if file.retired else 1)
+def prior(file: File) -> float:
+    """The factor on a file's score that puts a page before its source, and the user's wiki before a base."""
+    return _PRIORS[file.kind] * (_BASE_LAYER if file.index.layer else 1) * (_RETIRED if file.retired else 1)
 
 
 def best_of_each(ranked: Iterable[Ranked]) -> list[Ranked]:
@@ -90,7 +90,7 @@ def _as_name(text: str, written: list[str], start: int, end: int) -> float:
 
 
 class Scorer:
-    """`found` has every passage that was scored for a question."""
+    """Scores passages for one question, and keeps them in `found`."""
 
     def __init__(self, library: Library, question: Question, only: Filter) -> None:
         self.library, self.question, self.only = library, question, only
@@ -101,7 +101,7 @@ class Scorer:
             self.named[mention.file] = mention
 
     def rareness(self, phrase: str) -> float:
-        """From 0 for what is everywhere to 1 for what is in one place."""
+        """Inverse document frequency, scaled from 0 for a phrase in every passage to 1 for a phrase in one."""
         return min(1.0, rarity(self.library.count(phrase), self.library.size) / self.rarest)
 
     def mentions(self, text: str) -> list[Mention]:
@@ -120,7 +120,7 @@ class Scorer:
                 certainty = max(certainty, _as_name(text, written, at, at + len(parts)))
             if certainty and (parts == key or not STOPWORDS.issuperset(parts)):
                 phrase = sequence(name)
-                certainty *= max(self.rareness(" ".join(phrase)), LONG_NAME * (len(phrase) > 1))
+                certainty *= max(self.rareness(" ".join(phrase)), LONG_NAME if len(phrase) > 1 else 0)
                 exact = [file for file in files[name] if name_key(file.title) == parts]
                 shares = ((file, VARIANT if exact and file not in exact else 1) for file in files[name])
                 found += [Mention(file, name, first, certainty * share) for file, share in shares]
@@ -132,7 +132,8 @@ class Scorer:
             length = 1 - LENGTH + LENGTH * passage.length / self.library.mean_length
             terms = {}
             for term, weight in self.question.weights.items():
-                if count := TITLE * (term in title) + ABOUT * (term in about) + body.get(term, 0) / length:
+                in_fields = (TITLE if term in title else 0) + (ABOUT if term in about else 0)
+                if count := in_fields + body.get(term, 0) / length:
                     terms[term] = weight * count * (SATURATION + 1) / (count + SATURATION)
             for one, other in self.question.neighbours:
                 if one in terms and other in terms and f" {one} {other} " in passage.padded:
@@ -140,7 +141,7 @@ class Scorer:
                         terms[term] += PHRASE * self.question.weights[term] / 2
             mention = self.named.get(passage.file)
             named = mention.certainty if mention else 0.0
-            own = (sum(terms.values()) + NAMED * self.rarest * named) * standing(passage.file)
+            own = (sum(terms.values()) + NAMED * self.rarest * named) * prior(passage.file)
             self.found[passage] = Ranked(passage, terms, own, own, named)
         return self.found[passage]
 

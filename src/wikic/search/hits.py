@@ -4,13 +4,13 @@ from itertools import islice
 
 from wikic.language.scripts import simplified
 from wikic.markdown.inline import one_line, shorten, width
-from wikic.search.bm25 import Ranked, best_of_each, standing
-from wikic.search.entries import Statement, gap
+from wikic.search.bm25 import Ranked, best_of_each, prior
 from wikic.search.index import ARCHIVED, File, Filter
 from wikic.search.library import Library
 from wikic.search.question import Question, parse
 from wikic.search.ranking import rank
 from wikic.search.results import Hit
+from wikic.search.statements import Statement, gap
 
 SNIPPET = 240
 
@@ -49,7 +49,7 @@ def _shown(ranked: Ranked, question: Question) -> list[Statement]:
 
 def _why(ranked: Ranked, question: Question) -> list[str]:
     title, about, _ = ranked.passage.counts
-    words, lines = ranked.own / standing(ranked.file) - ranked.similarity, []
+    words, lines = ranked.own / prior(ranked.file) - ranked.similarity, []
     for term, value in sorted(ranked.terms.items(), key=lambda item: -item[1])[:8]:
         where = (
             "the title or an alias" if term in title else "the summary or a heading" if term in about else "the text"
@@ -60,13 +60,15 @@ def _why(ranked: Ranked, question: Question) -> list[str]:
         lines.append(f"{sum(further):+.2f} {len(further)} more terms")
     lines += [f"{words - sum(ranked.terms.values()):+.2f} the question names it"] if ranked.named else []
     lines += [f"{ranked.similarity:+.2f} near in meaning"] if ranked.similarity else []
-    if (factor := standing(ranked.file)) != 1:
+    if (factor := prior(ranked.file)) != 1:
         lines.append(f"×{factor:.2f} {ranked.file.kind}{' of a base wiki' if ranked.file.index.layer else ''}")
-    return lines + [f"{ranked.score - ranked.own:+.2f} {ranked.note}"] * (ranked.score > ranked.own)
+    if ranked.score > ranked.own:
+        lines.append(f"{ranked.score - ranked.own:+.2f} {ranked.note}")
+    return lines
 
 
 def _status(library: Library, file: File) -> str:
-    """A saved answer may have lost its evidence since the last compile: to an edit, or a memory's expiry."""
+    """A file's status. A saved answer is checked now, since its evidence may have been edited or have expired."""
     if file.retired:
         return ARCHIVED
     if file.kind == "answer" and file.index.layer is None:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from wikic.language.tokens import tokens
 from wikic.llm.options import Progress
-from wikic.search.entries import Overruled, Place, Statement, meaning
-from wikic.search.scan import changed_folders
+from wikic.search.statements import Overruled, Place, Statement, meaning
+from wikic.storage.changes import changed_folders
 
 if TYPE_CHECKING:
     from wikic.workspace.overlay import Workspace
@@ -135,17 +135,17 @@ class SearchIndex:
     @cached_property
     def workspace(self) -> "Workspace":
         """The files themselves, for exact quotes."""
-        from wikic.search.parsing import Files
+        from wikic.storage.snapshot import UnlistedSnapshot
         from wikic.workspace.overlay import Workspace
 
-        return Workspace(Files(self.root))
+        return Workspace(UnlistedSnapshot(self.root))
 
-    def _folder_marks(self) -> dict[str, str]:
+    def _folder_stamps(self) -> dict[str, str]:
         made = self.db.execute("SELECT 1 FROM sqlite_master WHERE name = 'folders'").fetchone()
         return dict(self.db.execute("SELECT path, mark FROM folders")) if made else {"": "new"}
 
     def is_current(self) -> bool:
-        return not changed_folders(self.root, self._folder_marks())
+        return not changed_folders(self.root, self._folder_stamps())
 
     def sync(self, progress: Progress | None) -> None:
         """Read again what changed. Of several processes, one does the work while the others wait."""
@@ -153,7 +153,7 @@ class SearchIndex:
 
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
-            known = self._folder_marks()
+            known = self._folder_stamps()
             self.db.execute("CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, mark TEXT)")
             update(self.db, self.root, changed_folders(self.root, known), progress)
 
@@ -184,7 +184,7 @@ class SearchIndex:
         return self.passages(self._ids("SELECT rowid FROM terms WHERE terms MATCH ? LIMIT 30", [f'"{term}"']))
 
     def spread(self, count: int) -> list[Passage]:
-        """About `count` passages, from all over."""
+        """About `count` passages, evenly spaced through the index."""
         return self.passages(
             self._ids("SELECT id FROM passages WHERE id % ? = 0 LIMIT ?", [self.totals[0] // count or 1, 2 * count])
         )
@@ -202,7 +202,9 @@ class SearchIndex:
         taken: Counter[int] = Counter()
         for passage, file in self.db.execute(query, [expression, *values]):
             taken[file] += 1
-            ids += [passage] if not per_file or taken[file] <= (per_file if len(ids) < 2 * limit else 1) else []
+            quota = per_file if len(ids) < 2 * limit else 1
+            if not per_file or taken[file] <= quota:
+                ids.append(passage)
             if len(taken if per_file else ids) >= limit:
                 break
         return self.passages(ids)
@@ -217,7 +219,7 @@ class SearchIndex:
         return self.passages(self._ids("SELECT id FROM passages WHERE file = ? ORDER BY id LIMIT ?", [file.id, limit]))
 
     def matching_in(self, file: File, expression: str, limit: int) -> list[Passage]:
-        """A file's passages have consecutive ids."""
+        """The best passages of one file. They have consecutive ids, so a range selects them."""
         span = self.db.execute("SELECT min(id), max(id) FROM passages WHERE file = ?", (file.id,)).fetchone()
         if span[1] - span[0] < limit:
             return self.passages(range(span[0], span[1] + 1))

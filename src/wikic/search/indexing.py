@@ -14,9 +14,11 @@ from wikic.language.tokens import name_key, tokens
 from wikic.language.words import likelier_than_english
 from wikic.llm.options import Progress
 from wikic.markdown.links import link_key
-from wikic.search.entries import Entry, Section, meaning
-from wikic.search.parsing import Files, read_entry
-from wikic.search.scan import Folder
+from wikic.search.parsing import parse_file
+from wikic.search.statements import ParsedFile, Section, meaning
+from wikic.storage import changes
+from wikic.storage.changes import Folder
+from wikic.storage.snapshot import UnlistedSnapshot
 from wikic.workspace.finder import title_keys
 from wikic.workspace.overlay import decode
 
@@ -50,14 +52,14 @@ _TABLES = """
 def _restamp(db: sqlite3.Connection, folder: Folder) -> set[str]:
     """Store a folder's stamps. Returns the files that changed, appeared or vanished."""
     old = dict(db.execute("SELECT path, stamp FROM stamps WHERE folder = ?", (folder.path,)))
-    new = folder.stamps()
-    changed = {path for path, stamp in new.items() if not stamp or old.get(path) != stamp}
-    db.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", [(folder.path, path, new[path]) for path in changed])
-    db.executemany("DELETE FROM stamps WHERE folder = ? AND path = ?", [(folder.path, p) for p in old.keys() - new])
+    new = folder.file_stamps()
+    changed = changes.changed(old, new)
+    db.executemany("DELETE FROM stamps WHERE folder = ? AND path = ?", [(folder.path, p) for p in changed - new.keys()])
+    db.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", [(folder.path, p, new[p]) for p in changed & new.keys()])
     db.execute("DELETE FROM folders WHERE path = ?", (folder.path,))
     if folder.files is not None:
-        db.execute("INSERT INTO folders VALUES (?, ?)", (folder.path, folder.mark))
-    return changed | (old.keys() - new)
+        db.execute("INSERT INTO folders VALUES (?, ?)", (folder.path, folder.stamp))
+    return changed
 
 
 def _take_source(db: sqlite3.Connection, root: Path, path: str) -> set[str]:
@@ -65,7 +67,7 @@ def _take_source(db: sqlite3.Connection, root: Path, path: str) -> set[str]:
     raws = {raw for (raw,) in db.execute("SELECT raw FROM versions WHERE source = ?", (path,))}
     db.execute("DELETE FROM versions WHERE source = ?", (path,))
     with suppress(ValueError):
-        source = Source.load(decode(Files(root).read(path) or b""))
+        source = Source.load(decode(UnlistedSnapshot(root).read(path) or b""))
         for raw in {source.current, *(version.raw for version in source.versions)}:
             db.execute(
                 "INSERT INTO versions VALUES (?, ?, ?)", (path, raw, raw == source.current and not source.removed)
@@ -99,12 +101,18 @@ def _forget(db: sqlite3.Connection, path: str) -> None:
 
 
 def _add_passage(
-    db: sqlite3.Connection, file: int, entry: Entry, title: str, about: str, section: Section, languages: list[str]
+    db: sqlite3.Connection,
+    file: int,
+    parsed: ParsedFile,
+    title: str,
+    about: str,
+    section: Section,
+    languages: list[str],
 ) -> None:
     texts = dict.fromkeys(text for s in section.statements for text in (s.header, s.text, s.wording) if text)
     body = tokens("\n".join(texts), languages)
     heading = "".join(section.headings[-1:])
-    digest = layout.digest(meaning(entry.title, heading, section.statements), 16)
+    digest = layout.digest(meaning(parsed.title, heading, section.statements), 16)
     passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (file, len(body), digest)).lastrowid
     statements = json.dumps(section.statements, ensure_ascii=False, separators=(",", ":"))
     db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, heading, statements))
@@ -114,24 +122,24 @@ def _add_passage(
     db.executemany("INSERT INTO cites VALUES (?, ?, ?)", [(file, passage, raw) for raw in cited])
 
 
-def _add(db: sqlite3.Connection, path: str, entry: Entry) -> None:
-    tags = "".join(f"\n{tag.casefold()}" for tag in entry.tags) + "\n"
-    row = (path, link_key(path), entry.kind, entry.title, entry.type.casefold(), entry.category.casefold(), tags)
-    more = (entry.status.casefold(), entry.origin, entry.date, entry.expires, path.startswith(layout.ARCHIVE))
+def _add(db: sqlite3.Connection, path: str, parsed: ParsedFile) -> None:
+    tags = "".join(f"\n{tag.casefold()}" for tag in parsed.tags) + "\n"
+    row = (path, link_key(path), parsed.kind, parsed.title, parsed.type.casefold(), parsed.category.casefold(), tags)
+    more = (parsed.status.casefold(), parsed.origin, parsed.date, parsed.expires, path.startswith(layout.ARCHIVE))
     file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * 12})", row + more).lastrowid or 0
-    opening = islice((statement.text for section in entry.sections for statement in section.statements), 40)
+    opening = islice((statement.text for section in parsed.sections for statement in section.statements), 40)
     languages = likelier_than_english(" ".join(opening))
-    title = " ".join(dict.fromkeys(tokens("\n".join([entry.title, *entry.aliases]), languages)))
-    for at, section in enumerate(entry.sections):
-        about = "" if at else "\n".join([entry.summary, entry.category, *entry.tags])
-        _add_passage(db, file, entry, title, about, section, languages)
-    names = (entry.title, split_qualifier(entry.title)[0], entry.title.partition(", ")[0], *entry.aliases)
+    title = " ".join(dict.fromkeys(tokens("\n".join([parsed.title, *parsed.aliases]), languages)))
+    for at, section in enumerate(parsed.sections):
+        about = "" if at else "\n".join([parsed.summary, parsed.category, *parsed.tags])
+        _add_passage(db, file, parsed, title, about, section, languages)
+    names = (parsed.title, split_qualifier(parsed.title)[0], parsed.title.partition(", ")[0], *parsed.aliases)
     keys = [(" ".join(key[:2]), " ".join(key), file) for key in map(name_key, names) if key]
     db.executemany("REPLACE INTO names VALUES (?, ?, ?)", keys)
-    titles = title_keys(path, entry.title, entry.aliases)
+    titles = title_keys(path, parsed.title, parsed.aliases)
     db.executemany("INSERT INTO titles VALUES (?, ?)", [(file, key) for key in titles])
-    db.executemany("REPLACE INTO links VALUES (?, ?)", [(file, key) for key in entry.links])
-    db.executemany("INSERT INTO overruled VALUES (?, ?, ?, ?, ?, ?)", [(file, *one) for one in entry.overruled])
+    db.executemany("REPLACE INTO links VALUES (?, ?)", [(file, key) for key in parsed.links])
+    db.executemany("INSERT INTO overruled VALUES (?, ?, ?, ?, ?, ?)", [(file, *one) for one in parsed.overruled])
 
 
 def update(db: sqlite3.Connection, root: Path, folders: list[Folder], progress: Progress | None) -> None:
@@ -146,8 +154,8 @@ def update(db: sqlite3.Connection, root: Path, folders: list[Folder], progress: 
         if progress and len(stale) > 200 and done % 50 == 0:
             progress("Indexing", done, len(stale))
         _forget(db, path)
-        if entry := read_entry(root, path):
-            _add(db, path, entry)
+        if parsed := parse_file(root, path):
+            _add(db, path, parsed)
     db.executemany(
         "UPDATE files SET retired = (SELECT NOT coalesce(max(live), 1) FROM versions WHERE raw = path) WHERE path = ?",
         [(raw,) for raw in raws.union(filter(layout.is_raw, stale))],

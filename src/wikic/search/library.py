@@ -48,7 +48,7 @@ class Layers:
         for base in self.bases:
             if not any((base / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
                 raise UsageError(f"There is no wiki at {base}. Check --base and WIKI_BASE.")
-        return list(dict.fromkeys([self.root] * self.has_own + list(self.bases)))
+        return list(dict.fromkeys([self.root, *self.bases] if self.has_own else self.bases))
 
     def cache(self, name: str) -> Path | None:
         """A file in the user's `.wikic/`, or None if that cannot be written."""
@@ -67,7 +67,7 @@ class Layers:
 
 
 class Library:
-    """Rarity is counted over all layers together, which makes their scores comparable."""
+    """The open indexes of all layers. Term frequencies are summed over them, so that their scores compare."""
 
     def __init__(self, layers: Layers, indexes: list[SearchIndex]) -> None:
         self.layers, self.indexes = layers, indexes
@@ -123,7 +123,7 @@ def _open(stack: ExitStack, layers: Layers, root: Path, stored: bool) -> SearchI
 
 
 def consult(layers: Layers, work: Callable[[Library], T]) -> T:
-    """Do some reading, on indexes that are up to date and stay as they are. A damaged one is made again."""
+    """Call `work` on up-to-date indexes, inside one read transaction. A damaged index is rebuilt."""
     problem: Exception | None = None
     for stored in (True, True, False):
         try:

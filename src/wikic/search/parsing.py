@@ -16,14 +16,14 @@ from wikic.language.sentences import Sentence, read_sentences
 from wikic.language.words import content
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, plain, width
-from wikic.markdown.links import link_key
-from wikic.search.entries import Entry, Overruled, Place, Section, Statement
+from wikic.search.statements import Overruled, ParsedFile, Place, Section, Statement
 from wikic.stages.recheck import current_memory
-from wikic.storage import disk
+from wikic.storage.snapshot import UnlistedSnapshot
 from wikic.workspace.authorship import author
 from wikic.workspace.citations import TracedUnit, overruled_quotes, record_of, trace
-from wikic.workspace.overlay import Hit, Workspace
-from wikic.workspace.postings import page_title, split_backlinks
+from wikic.workspace.link_graph import outbound_keys
+from wikic.workspace.overlay import Workspace
+from wikic.workspace.postings import page_title
 
 SHORTEST_PASSAGE = 400
 LONGEST_PASSAGE = 2000
@@ -31,29 +31,6 @@ LONGEST_CODE = 400
 
 Located = tuple[tuple[str, ...], int, Statement]
 """A statement after its headings and the number of its paragraph."""
-
-
-class Files:
-    """A snapshot that can only read files, which needs no catalog and no lock."""
-
-    dirty: frozenset[str] = frozenset()
-
-    def __init__(self, root: Path) -> None:
-        self.root = root
-
-    def read(self, path: str) -> bytes | None:
-        with suppress(WikicError):
-            return disk.read_file(self.root, path)
-        return None
-
-    def paths(self, prefix: str) -> list[str]:
-        return []
-
-    def lookup(self, kind: str, key: str) -> list[Hit]:
-        return []
-
-    def mentioning(self, tokens: list[str]) -> list[str]:
-        return []
 
 
 def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Statement]:
@@ -73,7 +50,7 @@ def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Sta
 
 
 def _wordings(sentences: Sequence[Sentence], claims: Sequence[Passage]) -> dict[int, str]:
-    """By the offsets of their sentences. A claim that cites several goes with the one that has most of it."""
+    """A model's wordings, by the offset of the cited sentence that shares the most words with each."""
     starts = [sentence.start for sentence in sentences]
     found: dict[int, str] = {}
     for claim in claims:
@@ -170,10 +147,10 @@ def _kind(path: str) -> str:
     return folders.get(path.removeprefix(layout.ARCHIVE).partition("/")[0] + "/", "page")
 
 
-def _entry(path: str, document: frontmatter.Document) -> Entry:
+def _from_frontmatter(path: str, document: frontmatter.Document) -> ParsedFile:
     kind, url = _kind(path), document.text("source_url")
     expires = re.match(r"\d{4}-\d\d-\d\d", document.text("expires"))
-    return Entry(
+    return ParsedFile(
         kind,
         one_line(page_title(path, document))[:300],
         aliases=[one_line(alias) for alias in document.items("aliases")],
@@ -188,29 +165,29 @@ def _entry(path: str, document: frontmatter.Document) -> Entry:
     )
 
 
-def read_entry(root: Path, path: str) -> Entry | None:
+def parse_file(root: Path, path: str) -> ParsedFile | None:
     """None if the file is gone, or is not text."""
-    workspace = Workspace(Files(root))
+    workspace = Workspace(UnlistedSnapshot(root))
     data = workspace.read_bytes(path)
     if data is None or b"\0" in data[:4000]:
         return None
     text = data.decode(errors="replace")
     document = frontmatter.parse(text)
-    entry = _entry(path, document)
-    if entry.kind == "raw":
+    parsed = _from_frontmatter(path, document)
+    if parsed.kind == "raw":
         located = _written(text, "source", _reworded(workspace, path))
-    elif entry.kind == "memory":
+    elif parsed.kind == "memory":
         located = _written(current_memory(text), "memory")
-    elif entry.kind == "answer" and document.flag("derived"):
-        notice, entry.summary = entry.summary, ""  # It is the same on every saved answer.
+    elif parsed.kind == "answer" and document.flag("derived"):
+        notice, parsed.summary = parsed.summary, ""  # It is the same on every saved answer.
         located = (one for one in _written(text, "person") if one[2].text not in notice)
     elif record := _record(workspace, path):
         located = _compiled(path, document, record)
         overruled = overruled_quotes(workspace, record, path)
-        entry.overruled = [Overruled(e.raw, *e.lines, quote, sentence) for e, quote, sentence in overruled]
+        parsed.overruled = [Overruled(e.raw, *e.lines, quote, sentence) for e, quote, sentence in overruled]
     else:
         located = _written(text, author(document))
-    entry.sections = _sections(located, entry.title)
-    if entry.kind != "raw":
-        entry.links = list(dict.fromkeys(link_key(link.target) for link in split_backlinks(document.body)[0]))
-    return entry
+    parsed.sections = _sections(located, parsed.title)
+    if parsed.kind != "raw":
+        parsed.links = outbound_keys(document.body)
+    return parsed

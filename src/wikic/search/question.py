@@ -98,7 +98,7 @@ def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
 
 
 def _edits(word: str) -> Iterator[str]:
-    """The words that are one slip of the fingers away."""
+    """The spellings that are one typo away from a word."""
     for at in range(len(word) + 1):
         before, after = word[:at], word[at:]
         yield before + after[1:]

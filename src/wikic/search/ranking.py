@@ -1,7 +1,7 @@
 """Ranking passages: by their words, by their meaning if that is on, then by how they connect to the best ones."""
 
-from wikic.search.bm25 import Ranked, Scorer, standing
-from wikic.search.graph import spread
+from wikic.search.bm25 import Ranked, Scorer, prior
+from wikic.search.expansion import spread
 from wikic.search.index import Filter, any_of
 from wikic.search.library import Library
 from wikic.search.question import Question
@@ -31,7 +31,7 @@ def _add_meaning(scorer: Scorer, model: str) -> None:
             ranked = scorer.take(passage)
             ranked.nearness = nearness
             ranked.similarity = MEANING * top * (nearness - floor) / (max(near.values()) - floor)
-            ranked.own = ranked.score = ranked.own + ranked.similarity * standing(passage.file)
+            ranked.own = ranked.score = ranked.own + ranked.similarity * prior(passage.file)
 
 
 def rank(library: Library, question: Question, only: Filter, wanted: int = 10) -> list[Ranked]:

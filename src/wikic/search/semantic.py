@@ -34,7 +34,7 @@ _REMEDY = "Check WIKIC_EMBEDDINGS_URL or OPENAI_BASE_URL and the model's name, o
 
 
 def _client() -> Any:
-    """A server of its own gets a key of its own, never the one for OPENAI_BASE_URL."""
+    """A client of the embeddings endpoint. A separate server is never sent the key of OPENAI_BASE_URL."""
     from wikic.llm.endpoint import connect
 
     url = os.environ.get("WIKIC_EMBEDDINGS_URL", "").strip()

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wikic.data import layout
-from wikic.storage import disk
+from wikic.storage import changes, disk
+from wikic.storage.snapshot import DiskSnapshot
 from wikic.version import __version__
 
 if TYPE_CHECKING:
@@ -49,14 +50,13 @@ def is_settled(root: Path) -> bool:
     try:
         with closing(sqlite3.connect(f"{(root / layout.CACHE / _NAME).as_uri()}?mode=ro", uri=True)) as db:
             known = {row[0]: row[1:] for row in db.execute("SELECT path, stamp, digest, dirty FROM files")}
-        for path, entry in disk.walk(root, skipped):
-            stamp, digest, dirty = known.pop(path, ("", "", True))
-            same = stamp and stamp == disk.stamp(entry.stat())
-            if dirty or not (same or digest == _digest(path, disk.read_file(root, path))):
-                return False
+        stamps = changes.stamps(root, skipped)
+        if skipped or stamps.keys() != known.keys() or any(dirty for _, _, dirty in known.values()):
+            return False
+        touched = changes.changed({path: row[0] for path, row in known.items()}, stamps)
+        return all(known[path][1] == _digest(path, disk.read_file(root, path)) for path in touched)
     except (sqlite3.Error, OSError):
         return False
-    return not known and not skipped
 
 
 @contextmanager
@@ -81,15 +81,12 @@ def open_catalog(root: Path) -> Iterator["Catalog"]:
         yield catalog
 
 
-class Catalog:
-    """Implements `wikic.workspace.overlay.Snapshot`."""
+class Catalog(DiskSnapshot):
+    """A snapshot that keeps its postings between runs, and knows what changed since the last compile."""
 
     def __init__(self, root: Path, db: sqlite3.Connection) -> None:
-        self.root = root
-        self.skipped: list[str] = []
+        super().__init__(root)
         self._db = db
-        self._paths: set[str] = set()
-        self._contents: dict[str, bytes | None] = {}
         self._hits: dict[tuple[str, str], list[Hit]] = {}
 
     def close(self) -> None:
@@ -101,27 +98,20 @@ class Catalog:
         from wikic.workspace.postings import postings
 
         self._db.executescript(_TABLES)
-        known = {row[0]: row[1:] for row in self._db.execute("SELECT path, stamp, digest FROM files")}
+        rows = self._db.execute("SELECT path, stamp, digest FROM files WHERE stamp != ?", (_GONE,)).fetchall()
+        digests = {path: digest for path, _, digest in rows}
         with self._db:
-            for path, entry in disk.walk(self.root, self.skipped):
-                try:
-                    stamp = disk.stamp(entry.stat())
-                except FileNotFoundError:
-                    continue
-                self._paths.add(path)
-                old_stamp, old_digest = known.pop(path, (_GONE, ""))
-                if stamp and stamp == old_stamp:
+            for path in sorted(changes.changed({path: stamp for path, stamp, _ in rows}, self.stamps)):
+                if path not in self.stamps:
+                    self._put(path, _GONE, "", [])
                     continue
                 data = disk.read_file(self.root, path) if _matters(path) else None
-                digest = _digest(path, data)
-                if old_stamp != _GONE and digest == old_digest:
+                stamp, digest = self.stamps[path], _digest(path, data)
+                if digest == digests.get(path):
                     self._db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
                 else:
                     text = None if data is None or path.startswith(layout.RAW) else decode(data)
                     self._put(path, stamp, digest, postings(path, text))
-            for path, (old_stamp, _) in known.items():
-                if old_stamp != _GONE:
-                    self._put(path, _GONE, "", [])
 
     def _put(self, path: str, stamp: str, digest: str, found: "list[Posting]") -> None:
         known = self._db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
@@ -152,7 +142,7 @@ class Catalog:
             pass  # The next compile sees the files as changed, and finds nothing to do.
 
     def _stamp_if_intact(self, path: str, data: bytes) -> str:
-        stamp = disk.stamp((self.root / path).stat())
+        stamp = changes.stamp(self.root, path)
         return stamp if stamp and disk.read_file(self.root, path) == data else ""
 
     @cached_property
@@ -160,12 +150,8 @@ class Catalog:
         return frozenset(path for (path,) in self._db.execute("SELECT path FROM files WHERE dirty"))
 
     def read(self, path: str) -> bytes | None:
-        if path not in self._contents:
-            self._contents[path] = disk.read_file(self.root, path) if path in self._paths else None
-        return self._contents[path]
-
-    def paths(self, prefix: str) -> list[str]:
-        return [path for path in self._paths if path.startswith(prefix)]
+        self._held[path] = super().read(path)
+        return self._held[path]
 
     def lookup(self, kind: str, key: str) -> "list[Hit]":
         if (kind, key) not in self._hits:

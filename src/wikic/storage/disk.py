@@ -2,16 +2,17 @@
 
 import os
 import re
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from wikic.data import layout
 from wikic.errors import UsageError, WikicError
 
 _SKIPPED_FOLDERS = frozenset(["node_modules", "__pycache__", "site-packages"])
-_SETTLING_NS = 20_000_000
 _FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?---.*\n(?:(?!---).*\n)*?format: *[\"']?(\d{1,9})")
+
+LinkTest = Callable[[Path, str], bool]
+"""Whether the symbolic link at a path of a wiki may be followed."""
 
 
 def user_path(name: str | os.PathLike[str]) -> Path:
@@ -39,13 +40,6 @@ def refuse_newer_format(root: Path) -> None:
         layout.require_known_format(int(stated[1]))
 
 
-def stamp(status: os.stat_result) -> str:
-    """What tells that a file is unchanged. Empty while a second write could still get the same times."""
-    if 0 <= time.time_ns() - status.st_ctime_ns < _SETTLING_NS:
-        return ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-
-
 def is_inside(root: Path, path: str) -> bool:
     """Whether a path stays in the wiki when links are followed. `raw/` itself may lead anywhere."""
     if not path or path.startswith("/") or "\0" in path or ".." in path.replace("\\", "/").split("/"):
@@ -55,29 +49,43 @@ def is_inside(root: Path, path: str) -> bool:
     return any(real.is_relative_to(os.path.realpath(home)) for home in homes)
 
 
+def list_folder(
+    root: Path, folder: str, skipped: list[str] | None, may_follow: LinkTest = is_inside, handle: int | None = None
+) -> tuple[list[os.DirEntry[str]], list[str]]:
+    """A folder's files, and the paths of its own folders, without hidden ones. `handle` is its descriptor, if open.
+
+    Links that may not be followed and names that are not Unicode are added to `skipped`.
+    """
+    files, folders = [], []
+    with os.scandir(root / folder if handle is None else handle) as listing:
+        for entry in listing:
+            name = entry.name
+            if name[0] == "." or name in _SKIPPED_FOLDERS:
+                continue
+            linked = entry.is_symlink() and folder + name != "raw"
+            if (linked and not may_follow(root, folder + name)) or not (name.isascii() or _encodes(name)):
+                if skipped is not None:
+                    skipped.append((folder + name).encode(errors="replace").decode())
+            elif (root / folder / name).is_file() if linked else entry.is_file():  # A link may lead to itself.
+                files.append(entry)
+            elif not linked and entry.is_dir():
+                folders.append(f"{folder}{name}/")
+    return files, folders
+
+
 def walk(root: Path, skipped: list[str] | None = None, folder: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Every file outside dot-folders, by its path. Links that lead out are added to `skipped`."""
     try:
-        with os.scandir(root / folder) as listing:
-            entries = list(listing)
+        files, folders = list_folder(root, folder, skipped)
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return
-    for entry in entries:
-        path = folder + entry.name
-        if entry.name.startswith(".") or entry.name in _SKIPPED_FOLDERS:
-            continue
-        linked = entry.is_symlink() and path != "raw"
-        if (linked and not is_inside(root, path)) or not (path.isascii() or _encodes(path)):
-            if skipped is not None:
-                skipped.append(path.encode(errors="replace").decode())
-        elif entry.is_file():
-            yield path, entry
-        elif entry.is_dir() and not linked:
-            yield from walk(root, skipped, path + "/")
+    yield from ((folder + entry.name, entry) for entry in files)
+    for inner in folders:
+        yield from walk(root, skipped, inner)
 
 
 def _encodes(path: str) -> bool:
-    return not any("\ud800" <= character <= "\udfff" for character in path)
+    return path.encode(errors="ignore").decode() == path
 
 
 def read_file(root: Path, path: str) -> bytes | None:

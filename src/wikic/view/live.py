@@ -4,8 +4,8 @@ import threading
 
 from wikic.data import layout
 from wikic.export.contents import Contents
-from wikic.export.files import Files, stamps
 from wikic.export.site.routes import Site
+from wikic.storage.snapshot import PublicSnapshot
 from wikic.wiki import Wiki
 
 
@@ -18,12 +18,11 @@ class LiveSite:
         self.site = self._read(None)
 
     def _read(self, earlier: Contents | None) -> Site:
-        files = Files(self._wiki.path, earlier.files if earlier else None)
+        files = PublicSnapshot(self._wiki.path, earlier.files if earlier else None)
         contents = Contents(files, raw=True, memory=True, local=True, earlier=earlier)
         return Site(contents, self._wiki.lint, layout.digest(repr(sorted(files.stamps.items())), 12))
 
     def refresh(self) -> Site:
-        known = self.site.contents.files.stamps
-        if not all(known.values()) or stamps(self._wiki.path) != known:
+        if not self.site.contents.files.is_current():
             self.site = self._read(self.site.contents)
         return self.site

@@ -12,7 +12,7 @@ def of_file(path: str) -> str:
 
 
 def of_media(path: str) -> str:
-    """Not under its own name, or a site written inside the wiki would make `![[name]]` ambiguous."""
+    """The address of an image or PDF. It is renamed, so that a site inside the wiki leaves `![[name]]` unique."""
     return f"media/{layout.digest(path, 16)}{posixpath.splitext(path)[1].lower()}"
 
 
@@ -30,7 +30,7 @@ def href(address: str, root: str) -> str:
 
 
 def heading_id(heading: str) -> str:
-    """The site's own ids have an underscore, which this never gives."""
+    """The HTML id of a heading or block. It has no underscore, so it cannot clash with the site's own ids."""
     return slug(heading)
 
 

@@ -9,11 +9,11 @@ from html import escape
 from markupsafe import Markup
 
 from wikic.data.passages import Passage
-from wikic.export.evidence import Evidence, Note
+from wikic.export.provenance import Footnote, WikiProvenance
 from wikic.export.site import addresses, excerpts, prose
 from wikic.export.site.excerpts import Row
 from wikic.export.site.linking import Linking
-from wikic.export.site.prose import Swap
+from wikic.export.site.prose import Replacement
 from wikic.export.site.wording import Words
 from wikic.language.names import fold
 from wikic.markdown.inline import plain
@@ -49,13 +49,13 @@ class Reference:
 class Article:
     """Implements `prose.Context`."""
 
-    def __init__(self, evidence: Evidence, path: str, linking: Linking, words: Words) -> None:
+    def __init__(self, evidence: WikiProvenance, path: str, linking: Linking, words: Words) -> None:
         self._evidence, self._contents, self._linking, self._words = evidence, evidence.contents, linking, words
         self.provenance = evidence.of(path)
         self.page = self.provenance.page
         self.wikilink, self.opening, self.image = linking.wikilink, linking.opening, linking.image
         self.cards: dict[tuple[object, ...], Card] = {}
-        self._references: dict[Note, Reference] = {}
+        self._references: dict[Footnote, Reference] = {}
         self._in_note = False
         self.typed = [statement for statement in self.provenance.statements if statement.typed]
         self.by_agent = author(self.page.document) == "agent"
@@ -68,14 +68,14 @@ class Article:
     def references(self) -> list[Reference]:
         return list(self._references.values())
 
-    def _dropped(self) -> Iterator[Swap]:
+    def _dropped(self) -> Iterator[Replacement]:
         """The title and the footnotes' definitions, which the template shows."""
         heading = _TITLE.match(self.page.body)
         if heading and fold(plain(heading[1])) in fold(self.page.title):
-            yield Swap(*heading.span())
-        yield from (Swap(note.start, note.end) for note in self.provenance.notes.values())
+            yield Replacement(*heading.span())
+        yield from (Replacement(note.start, note.end) for note in self.provenance.notes.values())
 
-    def _typed_marks(self) -> Iterator[Swap]:
+    def _typed_marks(self) -> Iterator[Replacement]:
         for statement in self.typed:
             text, start, end = statement.unit.text, statement.start, statement.end
             hint = self._words(_UNCHECKED[author(self.page.document, statement.overrules)])
@@ -83,16 +83,16 @@ class Article:
                 hint += " " + self._words("It replaces: {text}", text=statement.overrules)
             opening = f'<span class="typed" title="{escape(hint)}">'
             if statement.unit.kind in ("code", "header"):
-                yield Swap(start, start, f'<span class="typed block">{escape(hint)}</span>', "\n\n")
+                yield Replacement(start, start, f'<span class="typed block">{escape(hint)}</span>', "\n\n")
             elif statement.unit.kind == "row":
                 inside = start + len(text) - len(text.lstrip("| "))
-                yield Swap(inside, inside, f"{opening}</span>")
+                yield Replacement(inside, inside, f"{opening}</span>")
             else:
                 start += len(text) - len(text.lstrip("# ")) if statement.unit.kind == "heading" else 0
                 end = (
                     start + len(text.split("\n")[0].lstrip("# ").rstrip()) if statement.unit.kind == "heading" else end
                 )
-                yield from (Swap(start, start, opening), Swap(end, end, "</span>"))
+                yield from (Replacement(start, start, opening), Replacement(end, end, "</span>"))
 
     def _statement(self, at: int) -> TracedUnit | None:
         statements = self.provenance.statements
@@ -108,7 +108,7 @@ class Article:
             return escape(text)
         return "".join(self._citation(note, None) for note in self.provenance.inline_notes(text))
 
-    def _citation(self, note: Note, statement: TracedUnit | None) -> str:
+    def _citation(self, note: Footnote, statement: TracedUnit | None) -> str:
         reference, claims = self._reference(note), self.provenance.cited(note, statement)
         edited = statement is not None and statement.typed
         key = (reference.number, edited, *claims)
@@ -122,7 +122,7 @@ class Article:
             f"{reference.number}</a></sup>"
         )
 
-    def _reference(self, note: Note) -> Reference:
+    def _reference(self, note: Footnote) -> Reference:
         if note not in self._references:
             number, href = len(self._references) + 1, self._linking.href(note.raw)
             if note.raw and href and (note.lines or "[" not in note.text):
@@ -136,7 +136,7 @@ class Article:
             self._references[note] = reference
         return self._references[note]
 
-    def _card(self, note: Note, reference: Reference, claims: list[Passage], edited: bool) -> Card:
+    def _card(self, note: Footnote, reference: Reference, claims: list[Passage], edited: bool) -> Card:
         name, href = f"card_{len(self.cards) + 1}", self._linking.href(note.raw)
         if note.raw is None or href is None:
             return Card(name, "", "", None, [], "", False, reference.text)

@@ -8,7 +8,7 @@ from wikic.data import layout
 from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
 from wikic.export.documents import INLINE_NOTE, Page
-from wikic.export.evidence import Evidence, Quote
+from wikic.export.provenance import Quote, WikiProvenance
 from wikic.lint.findings import SEVERITIES, Finding, LintReport
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import plain, shorten
@@ -44,7 +44,7 @@ class Dispute:
 
 
 class Health:
-    def __init__(self, evidence: Evidence, lint: Lint) -> None:
+    def __init__(self, evidence: WikiProvenance, lint: Lint) -> None:
         self._evidence = evidence
         self._contents = contents = evidence.contents
         self.lint_error = self.review_error = ""
@@ -78,7 +78,7 @@ class Health:
         return [finding for finding in public if finding.rule != "secret"]
 
     def _is_public(self, finding: Finding) -> bool:
-        """A finding may quote the file that it is about, or name another."""
+        """Whether a finding may be shown: it neither is about nor names a file that is left out."""
         contents = self._contents
         source = finding.path in contents.shown_raws and (contents.with_raw or finding.rule == "source-drift")
         shown = source or finding.path in contents.pages
@@ -97,7 +97,7 @@ class Health:
         return [Review(review.id, review.action, review.subject, review.date, "") for review in public]
 
     def _disputes(self) -> list[Dispute]:
-        """Each one once, however many pages hold it."""
+        """The disputes, each listed once with all the pages that hold it."""
         found: dict[frozenset[str], Dispute] = {}
         for page in self._contents.pages.values():
             if page.document.flag("contested") or page.items("contradictions"):

@@ -55,7 +55,7 @@ class Indexes:
         return ["pages", "links", *self._parts]
 
     def script(self, name: str) -> bytes | None:
-        """Kept, since every page that is searched from asks for all of them again."""
+        """Cached, since the browser asks for all of them again on each page that it searches from."""
         if name not in self._scripts and name in self.names:
             self._scripts[name] = _script(name, self._data(name))
         return self._scripts.get(name)
@@ -71,7 +71,7 @@ class Indexes:
             }
         if name == "links":
             numbers = {path: number for number, path in enumerate(self._contents.pages)}
-            return [[numbers[target] for target in found] for found in self._contents.links.values()]
+            return [[numbers[target] for target in found] for found in self._contents.links.outbound.values()]
         part = self._parts[name]
         return {"first": part.start, "texts": [_searched(self._entries[at]) for at in part]}
 

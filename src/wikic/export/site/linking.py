@@ -29,7 +29,7 @@ class Linking:
         self._contents, self._words, self._path, self._root, self._used = contents, words, path, root, used
 
     def href(self, target: str | None) -> str | None:
-        """None for what the site does not have."""
+        """A file's address relative to this page, or None if it is not on the site."""
         if target is None:
             return None
         if target in self._contents.documents or target in self._contents.shown_raws:

@@ -19,12 +19,12 @@ class Dot:
 
     @property
     def label_y(self) -> float:
-        """On the side that no line from the centre crosses."""
+        """The label goes on the side of the dot that faces away from the centre."""
         return round(self.y + (-10 if self.y < -1 else 18), 1)
 
     @property
     def anchor(self) -> str:
-        """Two dots side by side, at the top or the bottom, have their labels run apart."""
+        """Align labels outward, so that those of two dots side by side do not overlap."""
         offset = self.x - WIDTH / 2
         return "middle" if not 1 < abs(offset) < RADIUS / 2 else "start" if offset > 0 else "end"
 
@@ -49,7 +49,7 @@ class Drawing:
 
 def neighbourhood(contents: Contents, path: str) -> Drawing | None:
     """The pages that this one links to and from, those that do both first, and the links among them."""
-    outbound, inbound = contents.links.get(path, []), contents.backlinks.get(path, [])
+    outbound, inbound = contents.links.outbound.get(path, []), contents.links.inbound.get(path, [])
     mutual = set(outbound).intersection(inbound)
     near = sorted(dict.fromkeys(outbound + inbound), key=lambda other: other not in mutual)[:MOST]
     if not near:
@@ -60,4 +60,4 @@ def neighbourhood(contents: Contents, path: str) -> Drawing | None:
         x, y = dots[0].x + RADIUS * math.sin(angle), dots[0].y - RADIUS * math.cos(angle)
         dots.append(Dot(other, shorten(contents.pages[other].title, 19), round(x, 1), round(y, 1)))
     pairs = ((first, second) for at, first in enumerate(dots) for second in dots[at + 1 :])
-    return Drawing(dots, [(a, b) for a, b in pairs if contents.are_linked(a.path, b.path)])
+    return Drawing(dots, [(a, b) for a, b in pairs if contents.links.are_linked(a.path, b.path)])

@@ -38,7 +38,7 @@ _HIGHLIGHT = re.compile(r"(?<![=\w])==(?=[^\s=])([^=\n\0]{1,300})(?<=\S)==(?!=)"
 
 
 @dataclass(frozen=True)
-class Swap:
+class Replacement:
     """HTML that stands for the text from `start` to `end`. With none, that text is dropped."""
 
     start: int
@@ -48,7 +48,7 @@ class Swap:
 
 
 class Context(Protocol):
-    """What only the page being rendered knows."""
+    """How the page being rendered turns its links, images and footnotes into HTML."""
 
     def wikilink(self, link: Link) -> str: ...
 
@@ -80,48 +80,51 @@ class _State:
         return _HELD.sub(lambda match: self.held[int(match[1])][0], html.escape(text, quote=False))
 
     def written(self, text: str) -> str:
-        """For where markdown-it sees code or an address and we saw prose."""
+        """Put the original text back, where markdown-it found code or an address in what we took for prose."""
         return _HELD.sub(lambda match: self.held[int(match[1])][1], text).replace(_LETTER, "")
 
 
-def _verbatim_swaps(text: str, spans: list[tuple[int, int]]) -> Iterator[Swap]:
+def _verbatim_swaps(text: str, spans: list[tuple[int, int]]) -> Iterator[Replacement]:
     for start, end in spans:
         if text.startswith(("<!--", "%%"), start):
-            yield Swap(start, end)
+            yield Replacement(start, end)
         elif text[start] == "$":
             latex = re.sub(r"\n[ \t]*>+", "\n", text[start:end].strip("$"))
-            yield Swap(start, end, technical.formula(latex.strip(), text.startswith("$$", start)))
+            yield Replacement(start, end, technical.formula(latex.strip(), text.startswith("$$", start)))
 
 
-def _reference_swaps(text: str, prose: str, context: Context, dropped: Sequence[Swap]) -> Iterator[Swap]:
+def _reference_swaps(text: str, prose: str, context: Context, dropped: Sequence[Replacement]) -> Iterator[Replacement]:
     """In reading order, since footnotes are numbered as they are met."""
     prose = blank(prose, sorted((swap.start, swap.end) for swap in dropped))
     for match in sorted([*FOOTNOTE.finditer(prose), *INLINE_NOTE.finditer(prose)], key=re.Match.start):
         if match.re is INLINE_NOTE:
-            yield Swap(*match.span(), context.inline_note(text[match.start(1) : match.end(1)]))
+            yield Replacement(*match.span(), context.inline_note(text[match.start(1) : match.end(1)]))
         elif markup := context.footnote(match[1], match.start()):
-            yield Swap(*match.span(), markup)
+            yield Replacement(*match.span(), markup)
     for link in find_links(text):
         if not link.markdown and prose[link.start] != "\0":
-            yield Swap(link.start, link.end, context.wikilink(link))
+            yield Replacement(link.start, link.end, context.wikilink(link))
 
 
-def _obsidian_swaps(prose: str) -> Iterator[Swap]:
+def _obsidian_swaps(prose: str) -> Iterator[Replacement]:
     for match in _CALLOUT.finditer(prose):
         title = html.escape(match[3].strip("* \r") or match[2].capitalize())
-        yield Swap(*match.span(1), f'<strong class="callout">{title}</strong>')
+        yield Replacement(*match.span(1), f'<strong class="callout">{title}</strong>')
     for match in _TASK.finditer(prose):
-        yield Swap(*match.span(1), "☐" if match[1] == "[ ]" else "☑")
+        yield Replacement(*match.span(1), "☐" if match[1] == "[ ]" else "☑")
     for match in _BLOCK_ID.finditer(prose):
-        yield Swap(*match.span(), f'<span id="{addresses.anchor_id(match[0])}"></span>')
+        yield Replacement(*match.span(), f'<span id="{addresses.anchor_id(match[0])}"></span>')
     for match in _HIGHLIGHT.finditer(prose):
-        yield from (Swap(match.start(), match.start(1), "<mark>"), Swap(match.end(1), match.end(), "</mark>"))
+        yield from (
+            Replacement(match.start(), match.start(1), "<mark>"),
+            Replacement(match.end(1), match.end(), "</mark>"),
+        )
     for match in _BARE_URL.finditer(prose):
         address = html.escape(match[0])
-        yield Swap(*match.span(), f'<a class="external" href="{address}">{address}</a>')
+        yield Replacement(*match.span(), f'<a class="external" href="{address}">{address}</a>')
 
 
-def _hold(text: str, swaps: list[Swap], state: _State) -> str:
+def _hold(text: str, swaps: list[Replacement], state: _State) -> str:
     parts, position = [], 0
     for swap in sorted(swaps, key=lambda swap: (swap.start, swap.start < swap.end, -swap.end)):
         if swap.start >= position:
@@ -162,7 +165,7 @@ def _fence(token: Token, state: _State) -> str:
 
 
 def _line_breaks(state: StateCore) -> None:
-    """Lines that each begin with a label were not wrapped. One wrapped inside Chinese has no space there."""
+    """Keep line breaks between lines that begin with labels, and drop those inside Chinese text."""
     for inline in (token for token in state.tokens if token.children and "\n" in token.content):
         children, apart = inline.children or [], all(map(LABELLED.match, inline.content.split("\n")))
         for before, token, after in zip(children, children[1:], children[2:], strict=False):
@@ -198,8 +201,10 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def render(text: str, context: Context, given: Sequence[Swap] = (), inline: bool = False) -> tuple[str, list[Heading]]:
-    """Sanitised HTML, and the headings in it. `given` are the caller's own swaps."""
+def render(
+    text: str, context: Context, given: Sequence[Replacement] = (), inline: bool = False
+) -> tuple[str, list[Heading]]:
+    """Sanitised HTML, and the headings in it. `given` are the caller's own replacements."""
     text = _RESERVED.sub(lambda match: "\ufffd" * len(match[0]), printable(text))
     spans, state = verbatim(text), _State(context)
     prose = blank(text, spans)

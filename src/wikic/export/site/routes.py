@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
-from wikic.export.evidence import Evidence
+from wikic.export.provenance import WikiProvenance
 from wikic.export.site import addresses, excerpts
 from wikic.export.site.article import Article
 from wikic.export.site.health import Health, Lint
@@ -47,7 +47,7 @@ class Site:
 
     def __init__(self, contents: Contents, lint: Lint, version: str = "") -> None:
         self.contents, self.version, self._lint = contents, version, lint
-        self._evidence, self._words = Evidence(contents), Words(contents.language)
+        self._evidence, self._words = WikiProvenance(contents), Words(contents.language)
         self._used: dict[str, None] = {}
 
     @cached_property
@@ -140,7 +140,7 @@ class Site:
     def _home(self, address: str) -> bytes:
         contents = self.contents
         popular = {
-            folder: sorted(pages, key=lambda page: -len(contents.backlinks.get(page.path, ())))
+            folder: sorted(pages, key=lambda page: -len(contents.links.inbound.get(page.path, ())))
             for folder, pages in self._folders.items()
         }
         others = [page for path, page in contents.documents.items() if path not in contents.pages]
@@ -168,7 +168,7 @@ class Site:
                 "path": raw.path,
                 "title": raw.title,
                 "published": raw.field("published")[:10],
-                "pages": len(self.contents.fed.get(raw.path, ())),
+                "pages": len(self.contents.sources.inbound.get(raw.path, ())),
                 "covered": round(100 * origin.cited / origin.sentences) if origin and origin.sentences else None,
             }
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from wikic.data import layout
 from wikic.lint.findings import ERROR, WARNING
+from wikic.lint.markdown_file import MarkdownFile
 from wikic.lint.rule import Problem, rule
 from wikic.lint.secrets import find_secrets
 from wikic.lint.survey import Survey
-from wikic.lint.text import Text
 from wikic.markdown.active_content import find_scripts
 from wikic.markdown.conflict_markers import conflicts
 from wikic.markdown.spans import mask
@@ -22,7 +22,7 @@ _ABSOLUTE = re.compile(
 
 
 @rule("absolute-path", WARNING, "page")
-def absolute_path(file: Text) -> Iterator[Problem]:
+def absolute_path(file: MarkdownFile) -> Iterator[Problem]:
     """A page has a path that exists only on one machine.
 
     `/home/...`, `C:\\Users\\...` and `file:///...` break in every clone, and give away a user's name.
@@ -38,7 +38,7 @@ def absolute_path(file: Text) -> Iterator[Problem]:
 
 
 @rule("unsafe-html", WARNING, "page")
-def unsafe_html(file: Text) -> Iterator[Problem]:
+def unsafe_html(file: MarkdownFile) -> Iterator[Problem]:
     """A page has a script, a frame, an event handler or a `javascript:` link.
 
     It would run wherever the page is shown without being cleaned. Remove it, or put it in a code block.
@@ -49,7 +49,7 @@ def unsafe_html(file: Text) -> Iterator[Problem]:
 
 
 @rule("secret", WARNING, "text")
-def secret(file: Text) -> Iterator[Problem]:
+def secret(file: MarkdownFile) -> Iterator[Problem]:
     """Something looks like an API key, a token, a password or a private key.
 
     Raw files and the log are searched too, and so is code. The value is never printed. If it is real,
@@ -61,7 +61,7 @@ def secret(file: Text) -> Iterator[Problem]:
 
 
 @rule("merge-conflict", ERROR, "text")
-def merge_conflict(file: Text) -> Iterator[Problem]:
+def merge_conflict(file: MarkdownFile) -> Iterator[Problem]:
     """Git left conflict markers in a file.
 
     `wikic compile` settles those in the index, the log and compiled pages, and keeps both sides.

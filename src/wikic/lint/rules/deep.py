@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from wikic.language.names import mentions
 from wikic.lint.findings import INFO, WARNING
-from wikic.lint.likeness import loose
 from wikic.lint.rule import Problem, rule
+from wikic.lint.similar_names import loose
 from wikic.markdown.inline import one_line, shorten
 
 if TYPE_CHECKING:

@@ -7,15 +7,15 @@ from difflib import get_close_matches
 
 from wikic.language.names import fold
 from wikic.lint.findings import ERROR, INFO, WARNING
+from wikic.lint.markdown_file import MarkdownFile, iso_date
 from wikic.lint.rule import Edit, Problem, rule
-from wikic.lint.text import Text, iso_date
 from wikic.markdown import frontmatter
 
 _OPENING = re.compile(r"\ufeff?(\s*)---[ \t]*\r?\n\s*[\w-]+[ \t]*:")
 _DATES = ("created", "updated", "expires", "stale_after")
 
 
-def _unreadable(file: Text) -> Problem | None:
+def _unreadable(file: MarkdownFile) -> Problem | None:
     head, error = file.document.head, file.document.error
     if error:
         entries = frontmatter.entries(head)
@@ -28,7 +28,7 @@ def _unreadable(file: Text) -> Problem | None:
     return None
 
 
-def _bad_values(file: Text) -> Iterator[Problem]:
+def _bad_values(file: MarkdownFile) -> Iterator[Problem]:
     document = file.document
     for key in _DATES:
         if (value := document.text(key)) and not iso_date(value):
@@ -40,7 +40,7 @@ def _bad_values(file: Text) -> Iterator[Problem]:
 
 
 @rule("frontmatter", WARNING, "page")
-def frontmatter_rule(file: Text) -> Iterator[Problem]:
+def frontmatter_rule(file: MarkdownFile) -> Iterator[Problem]:
     """A page's frontmatter is unreadable, missing or incomplete.
 
     Frontmatter that cannot be read is an error. A missing key, a repeated key or a date that is none is a
@@ -58,7 +58,7 @@ def frontmatter_rule(file: Text) -> Iterator[Problem]:
         yield from _bad_values(file)
 
 
-def _tags(file: Text) -> list[str]:
+def _tags(file: MarkdownFile) -> list[str]:
     """Tags as Obsidian reads them: with or without `#`, and on one line also separated by spaces."""
     tags = file.document.items("tags")
     if isinstance(file.document.meta.get("tags"), str):
@@ -73,7 +73,7 @@ def _tags(file: Text) -> list[str]:
     "page",
     fix="A tag that differs from one in the taxonomy only by a plural, a space or a dash is respelled.",
 )
-def unknown_tag(file: Text) -> Iterator[Problem]:
+def unknown_tag(file: MarkdownFile) -> Iterator[Problem]:
     """A tag is not in the taxonomy of SCHEMA.md.
 
     Tags that anybody may invent soon stop grouping anything. Use one from the taxonomy, or add this one
@@ -105,7 +105,7 @@ def unknown_tag(file: Text) -> Iterator[Problem]:
 
 
 @rule("contested", WARNING, "page")
-def contested(file: Text) -> Iterator[Problem]:
+def contested(file: MarkdownFile) -> Iterator[Problem]:
     """A page has `contested: true`, or lists `contradictions`.
 
     Its sources disagree, and a person should look. Correct the page, or take the wrong source out with
@@ -118,7 +118,7 @@ def contested(file: Text) -> Iterator[Problem]:
 
 
 @rule("low-confidence", INFO, "page")
-def low_confidence(file: Text) -> Iterator[Problem]:
+def low_confidence(file: MarkdownFile) -> Iterator[Problem]:
     """A page has `confidence: low`.
 
     Weak claims harden into accepted fact when nobody looks again. Ingest a second source on the subject.

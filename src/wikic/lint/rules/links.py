@@ -11,8 +11,8 @@ from wikic.language import labels
 from wikic.language.words import language_of
 from wikic.lint.facts import BACKLINK, CITATION, EMBED, HEAD, OURS, Ref
 from wikic.lint.findings import ERROR, INFO, WARNING
-from wikic.lint.likeness import loose
 from wikic.lint.rule import Edit, Fix, Problem, rule
+from wikic.lint.similar_names import loose
 from wikic.lint.survey import Survey
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
@@ -141,7 +141,7 @@ def ambiguous_link(survey: Survey) -> Iterator[Problem]:
 
 
 def _knowledge(survey: Survey) -> Iterator[str]:
-    """The pages that are expected to be woven in: not memory, saved answers or sub-pages."""
+    """The pages that should have links to and from others: not memory, saved answers or sub-pages."""
     return (p for p, page in survey.pages.items() if page.kind in ("written", "compiled") and p not in survey.parts)
 
 
@@ -152,7 +152,7 @@ def orphan(survey: Survey) -> Iterator[Problem]:
     Links from the index, the log and Backlinks sections do not count. Memory entries, saved answers and
     sub-pages are exempt. Link to the page from a related one, or retire it with `wikic archive`.
     """
-    linked = set().union(*survey.outbound.values())
+    linked = set(survey.graph.inbound)
     linked.update(whole for part, whole in survey.parts.items() if part in linked)
     return (Problem(path, 1, "No other page links here.") for path in _knowledge(survey) if path not in linked)
 
@@ -164,12 +164,12 @@ def few_links(survey: Survey) -> Iterator[Problem]:
     Backlinks and links to raw files do not count. A page and its sub-pages count together. On a page that
     wikic compiled this is only information, since it gains links as related sources arrive.
     """
-    wanted, outbound = survey.settings.schema.min_links, dict(survey.outbound)
+    wanted, outbound = survey.settings.schema.min_links, dict(survey.graph.outbound)
     for part, whole in survey.parts.items():
-        outbound[whole] = outbound[whole] | outbound[part]
+        outbound[whole] = list({*outbound[whole], *outbound[part]})
     for path in _knowledge(survey):
-        if (count := len(outbound[path])) < wanted:
-            message = f"It links to {count} other page{'s' * (count != 1)}, and should link to {wanted}."
+        if (count := len(outbound[path])) < wanted and path not in survey.files.unreadable:
+            message = f"It links to {count} other {'page' if count == 1 else 'pages'}, and should link to {wanted}."
             yield Problem(path, 1, message, severity=INFO if survey.pages[path].kind == "compiled" else "")
 
 
@@ -196,15 +196,11 @@ def missing_backlink(survey: Survey) -> Iterator[Problem]:
     section. With `lint_backlinks: true` every page is.
     """
     everywhere = survey.settings.head.flag("lint_backlinks")
-    keeping = {
-        p for p, page in survey.pages.items() if page.backlinks is not None or (everywhere and page.kind == "written")
-    }
-    inbound: dict[str, list[str]] = {}
-    for source, page in survey.pages.items() if keeping else ():
-        for target in survey.outbound[source] & keeping if page.kind != "memory" else ():
-            inbound.setdefault(target, []).append(source)
-    for path, sources in inbound.items():
-        page = survey.pages[path]
+    for path, page in survey.pages.items():
+        if page.backlinks is None and not (everywhere and page.kind == "written"):
+            continue
+        linking = survey.graph.inbound.get(path, ())
+        sources = [source for source in linking if source in survey.pages and survey.pages[source].kind != "memory"]
         listed = survey.reached[path] | {survey.resolve(to, path) for to in (*page.backward, *(page.backlinks or ()))}
         if missing := [source for source in sources if source not in listed]:
             fix: Fix = "render" if page.kind == "compiled" else _with_backlinks(survey, path, missing)

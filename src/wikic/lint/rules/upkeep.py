@@ -7,10 +7,10 @@ from itertools import chain
 from wikic.data import layout
 from wikic.language import labels
 from wikic.lint.findings import INFO, WARNING
-from wikic.lint.likeness import Pair, alike, title_words
+from wikic.lint.markdown_file import MarkdownFile
 from wikic.lint.rule import Problem, rule
+from wikic.lint.similar_names import Pair, alike, title_words
 from wikic.lint.survey import Survey
-from wikic.lint.text import Text
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import prose_lines
 
@@ -28,7 +28,7 @@ def _long_ago(survey: Survey) -> str:
     return (date.fromisoformat(survey.today) - timedelta(days)).isoformat() if days else ""
 
 
-def _marked_stale(file: Text) -> Iterator[Problem]:
+def _marked_stale(file: MarkdownFile) -> Iterator[Problem]:
     if file.document.text("status").lower() in ("stale", "outdated"):
         remedy = "What it rests on has changed. Ask again with `wikic query --save`." if file.is_derived else ""
         yield Problem(file.path, file.key_line("status"), f"It is marked stale. {remedy}".strip(), "status")
@@ -83,7 +83,7 @@ def stale_memory(survey: Survey) -> Iterator[Problem]:
 
 
 @rule("page-too-long", WARNING, "page")
-def page_too_long(file: Text) -> Iterator[Problem]:
+def page_too_long(file: MarkdownFile) -> Iterator[Problem]:
     """A page has more than `max_lines` lines of prose.
 
     Lines are counted as wrapped at 80 columns, where a Chinese character takes two. Blank lines, footnotes

@@ -13,9 +13,9 @@ from wikic.markdown.units import split_units
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.link.mentions import Linker
 from wikic.stages.link.render import Renderer
+from wikic.workspace.link_graph import linked_from, linking_to
 from wikic.workspace.overlay import Diagnostic, Workspace
 from wikic.workspace.pages import line_keys, link_target, returning
-from wikic.workspace.postings import split_backlinks
 
 
 def _names(workspace: Workspace, page: str) -> set[str]:
@@ -61,8 +61,7 @@ def _backlinks(workspace: Workspace, path: str, family: set[str]) -> list[str]:
     """Links to the pages that link here, other than its own parts."""
     if not layout.is_page(path):
         return []
-    hits = workspace.lookup("link", link_key(path))
-    linking = {source for source, target in hits if workspace.resolve(target, source) == path}
+    linking = linking_to(workspace, path)
     pages = [page for page in linking - family if layout.is_page(page) and not page.startswith(layout.MEMORY)]
     pages.sort(key=lambda page: (layout.stem(page), page))
     return [wikilink(link_target(workspace, page), workspace.title(page)) for page in pages]
@@ -70,8 +69,7 @@ def _backlinks(workspace: Workspace, path: str, family: set[str]) -> list[str]:
 
 def _with_new_backlinks(workspace: Workspace, path: str) -> set[str]:
     """The pages whose Backlinks are out of step with a changed page."""
-    outbound = split_backlinks(workspace.read(path) or "")[0]
-    linked = {target for link in outbound if (target := workspace.resolve(link, path))}
+    linked = linked_from(workspace, path)
     listing = {page for page, _ in workspace.lookup("backlink", link_key(path))}
     retitled = path in workspace.stored.dirty or workspace.stored.lookup("title", path) != workspace.lookup(
         "title", path

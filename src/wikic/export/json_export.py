@@ -6,14 +6,14 @@ from typing import Any
 from wikic.data.passages import Passage
 from wikic.export.contents import Contents
 from wikic.export.documents import printable
-from wikic.export.evidence import Evidence, Provenance
+from wikic.export.provenance import PageProvenance, WikiProvenance
 from wikic.markdown.inline import plain
 from wikic.workspace.authorship import author
 
 FORMAT = 1
 
 
-def _sentences(provenance: Provenance) -> list[dict[str, Any]]:
+def _sentences(provenance: PageProvenance) -> list[dict[str, Any]]:
     found, seen = [], set()
     for statement in provenance.statements:
         if statement.typed and statement.unit.kind != "heading":
@@ -27,7 +27,7 @@ def _sentences(provenance: Provenance) -> list[dict[str, Any]]:
     return found
 
 
-def _page(contents: Contents, provenance: Provenance) -> dict[str, Any]:
+def _page(contents: Contents, provenance: PageProvenance) -> dict[str, Any]:
     page = provenance.page
     return {
         "path": page.path,
@@ -37,9 +37,9 @@ def _page(contents: Contents, provenance: Provenance) -> dict[str, Any]:
         **{key: page.items(key) for key in ("aliases", "tags")},
         "contested": page.document.flag("contested"),
         "compiled": provenance.record is not None,
-        "links": contents.links[page.path],
-        "backlinks": contents.backlinks.get(page.path, []),
-        "sources": contents.sources[page.path],
+        "links": contents.links.outbound[page.path],
+        "backlinks": contents.links.inbound.get(page.path, []),
+        "sources": contents.sources.outbound[page.path],
         "sentences": _sentences(provenance),
         "markdown": page.tidy_body,
     }
@@ -52,12 +52,12 @@ def _source(contents: Contents, path: str) -> dict[str, Any]:
         "title": raw.title,
         "url": raw.url or None,
         **{key: raw.field(key) or None for key in ("published", "ingested", "sha256")},
-        "pages": contents.fed.get(path, []),
+        "pages": contents.sources.inbound.get(path, []),
         "text": raw.text if contents.with_raw else None,
     }
 
 
-def _claims(contents: Contents, evidence: Evidence) -> list[dict[str, Any]]:
+def _claims(contents: Contents, evidence: WikiProvenance) -> list[dict[str, Any]]:
     """One entry for each statement, with every place that makes it."""
     found: dict[str, dict[str, Any]] = {}
     for raw in contents.shown_raws:
@@ -76,7 +76,7 @@ def _place(raw: str, claim: Passage) -> dict[str, Any]:
 
 
 def as_json(contents: Contents) -> str:
-    evidence = Evidence(contents)
+    evidence = WikiProvenance(contents)
     document = {
         "format": FORMAT,
         "title": contents.title,

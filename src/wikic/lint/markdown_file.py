@@ -27,7 +27,7 @@ def key_line(head: str, key: str) -> int:
     return head.count("\n", 0, head.find(f"\n{key}:") + 1) + 1
 
 
-class Text:
+class MarkdownFile:
     """`record` is that of a page that wikic compiled or added to, and `rendering` is what it last wrote there."""
 
     def __init__(self, path: str, text: str, settings: Settings, record: Record | None = None) -> None:

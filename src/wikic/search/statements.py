@@ -74,7 +74,7 @@ def meaning(title: str, section: str, statements: list[Statement]) -> str:
 
 
 @dataclass
-class Entry:
+class ParsedFile:
     """One file. `links` are link keys. A long section comes as several."""
 
     kind: str

@@ -14,7 +14,7 @@ from wikic.workspace.citations import ClaimIndex, TracedUnit, cited_lines, index
 
 
 @dataclass(frozen=True)
-class Note:
+class Footnote:
     """A footnote, defined from `start` to `end` of the body. It may name a raw file, and lines in it."""
 
     text: str
@@ -30,31 +30,31 @@ class Quote:
     claim: Passage
 
 
-class Provenance:
+class PageProvenance:
     """The footnotes and statements of one page. One that wikic did not compile has no statements."""
 
-    def __init__(self, evidence: "Evidence", page: Page) -> None:
+    def __init__(self, evidence: "WikiProvenance", page: Page) -> None:
         self._evidence, self._contents, self.page = evidence, evidence.contents, page
         self.record = evidence.contents.record(page.path)
 
-    def note(self, text: str, start: int = 0, end: int = 0) -> Note:
+    def note(self, text: str, start: int = 0, end: int = 0) -> Footnote:
         links = find_links(text)
         raw = self._contents.resolve(links[0] if links else text.strip(), self.page.path)
         if raw not in self._contents.raw_paths:
-            return Note(text, start, end, None, None)
-        return Note(text, start, end, raw, cited_lines(text, links[0].end) if links else None)
+            return Footnote(text, start, end, None, None)
+        return Footnote(text, start, end, raw, cited_lines(text, links[0].end) if links else None)
 
-    def inline_notes(self, text: str) -> list[Note]:
+    def inline_notes(self, text: str) -> list[Footnote]:
         """What `^[text]` holds: a note for each raw file that it names, or else itself."""
         marker = f"^[{text}]"
         found = [(link, self._contents.resolve(link, self.page.path)) for link in find_links(marker) if link.bare]
         if not found or any(raw not in self._contents.raw_paths for _, raw in found):
             return [self.note(text)]
-        return [Note(link.target, 0, 0, raw, cited_lines(marker, link.end)) for link, raw in found]
+        return [Footnote(link.target, 0, 0, raw, cited_lines(marker, link.end)) for link, raw in found]
 
     @cached_property
-    def notes(self) -> dict[str, Note]:
-        body, found = self.page.body, dict[str, Note]()
+    def notes(self) -> dict[str, Footnote]:
+        body, found = self.page.body, dict[str, Footnote]()
         for block in blocks(body) if "[^" in body else ():
             if block.kind == "note" and (label := FOOTNOTE.search(body, block.start, block.content)):
                 found.setdefault(label[1], self.note(body[block.content : block.end], block.start, block.end))
@@ -85,7 +85,7 @@ class Provenance:
             grouped.setdefault(quote.raw, []).append(quote.claim)
         return grouped
 
-    def cited(self, note: Note, statement: TracedUnit | None) -> list[Passage]:
+    def cited(self, note: Footnote, statement: TracedUnit | None) -> list[Passage]:
         """The claims behind one use of a footnote. Sentences from one line of a source share a footnote."""
         if statement is None or statement.typed or note.raw is None:
             return []
@@ -94,18 +94,18 @@ class Provenance:
         return [claim for claim in self.by_raw.get(note.raw, ()) if claim.lines == note.lines]
 
 
-class Evidence:
+class WikiProvenance:
     """The provenance of every page, worked out when it is first asked for."""
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
-        self._pages: dict[str, Provenance] = {}
+        self._pages: dict[str, PageProvenance] = {}
         self._claims: dict[str, ClaimIndex] = {}
         self._shown: dict[str, dict[Passage, list[str]]] = {}
 
-    def of(self, path: str) -> Provenance:
+    def of(self, path: str) -> PageProvenance:
         if path not in self._pages:
-            self._pages[path] = Provenance(self, self.contents.documents[path])
+            self._pages[path] = PageProvenance(self, self.contents.documents[path])
         return self._pages[path]
 
     def claims(self, raw: str) -> ClaimIndex:
@@ -117,7 +117,7 @@ class Evidence:
         """The claims of a source that pages show, with those pages."""
         if raw not in self._shown:
             found = self._shown[raw] = {}
-            for path in self.contents.fed.get(raw, ()):
+            for path in self.contents.sources.inbound.get(raw, ()):
                 for claim in self.of(path).by_raw.get(raw, ()):
                     found.setdefault(claim, []).append(path)
         return self._shown[raw]

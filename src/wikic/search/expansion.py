@@ -1,9 +1,9 @@
-"""Lifting the passages that are connected to the best ones, which is how the second half of an answer is found."""
+"""Multi-hop search: boosting the passages that share a link or a name with the best hits, which are the seeds."""
 
 from collections.abc import Iterator
 
 from wikic.language.tokens import name_key, proper_names, sequence
-from wikic.search.bm25 import Ranked, Scorer, best_of_each, standing
+from wikic.search.bm25 import Ranked, Scorer, best_of_each, prior
 from wikic.search.index import File, any_of
 
 SEEDS = 4  # The best files, whose leads are followed.
@@ -41,12 +41,12 @@ def _mentioned(scorer: Scorer, seed: Ranked) -> Iterator[Lead]:
     for mention in scorer.mentions(text):
         if not f"{own} ".startswith(f"{mention.name} ") and mention.file not in scorer.named:
             cued = any(term[:5] in cues for term in sequence(" ".join(key[max(0, mention.at - 4) : mention.at])))
-            strength = MENTION * mention.certainty**SHARPNESS * (1 + CUE * cued)
+            strength = MENTION * mention.certainty**SHARPNESS * (1 + CUE if cued else 1)
             yield from ((ranked, strength, "is named in") for ranked in scorer.within(mention.file))
 
 
 def _linked(scorer: Scorer, seed: Ranked) -> Iterator[Lead]:
-    """Links and common pages. Where there are many, each says little, and only files already found are looked at."""
+    """Files that share a link or a citing page with the seed. Of more than 20, only those already found count."""
     file, found = seed.file, {ranked.file for ranked in scorer.found.values()}
     for others, why in (
         (file.index.linked(file, scorer.only), "is linked from"),
@@ -91,7 +91,7 @@ def _follow(scorer: Scorer, seed: Ranked) -> None:
             seed.reached.update([ranked.file] if strength >= FIRM else ())
             new = sum(max(0.0, value - covered.get(term, 0)) for term, value in ranked.terms.items())
             gain = new + REPEATED * (sum(ranked.terms.values()) - new)
-            offers.append(((carried * strength + gain) * standing(ranked.file), ranked, strength, why))
+            offers.append(((carried * strength + gain) * prior(ranked.file), ranked, strength, why))
     places: dict[File, int] = {}
     for offer, ranked, strength, why in sorted(offers, key=lambda offer: -offer[0]):
         score = min(offer, CEILING * seed.score) * DECAY ** places.setdefault(ranked.file, len(places))
@@ -101,13 +101,13 @@ def _follow(scorer: Scorer, seed: Ranked) -> None:
 
 
 def _lift_peers(scorer: Scorer) -> None:
-    """A question that names several things needs them all, however many words each name has."""
+    """Boost every file that the question names toward the best hit, so that a long name cannot crowd out a short."""
     top, *others = best_of_each(scorer.best())
     for ranked in others:
         mention = scorer.named.get(ranked.file)
         first = scorer.named.get(top.file)
         if mention and not (first and first.name == mention.name):
-            ranked.score += PEER * mention.certainty**2 * max(0, top.score * standing(ranked.file) - ranked.score)
+            ranked.score += PEER * mention.certainty**2 * max(0, top.score * prior(ranked.file) - ranked.score)
             ranked.note = f"is named beside {top.file.path}"
             top.reached.add(ranked.file)
 

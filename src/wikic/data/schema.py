@@ -94,7 +94,7 @@ class Schema:
 
 
 def parse_schema(text: str) -> Schema:
-    document = frontmatter.parse(text)
+    document = frontmatter.parse(re.sub(r"\r\n?", "\n", text))
     if document.error:
         raise UsageError(f"The frontmatter of SCHEMA.md is not valid YAML: {document.error}. Mend it and retry.")
     layout.require_known_format(_number(document, "format", 1))
@@ -102,7 +102,7 @@ def parse_schema(text: str) -> Schema:
         key: _number(document, key, least) for key, least in _THRESHOLDS.items() if document.text(key)
     }
     language = language_code(document.text("language"))
-    body = document.body.replace("\r\n", "\n")
+    body = document.body
     parts = _parts(body)
     prose = [
         f"{title}: {words}" if title else words

@@ -8,18 +8,34 @@ from wikic.language.scripts import CJK as CJK
 from wikic.language.scripts import width as width
 from wikic.language.scripts import without_needless_spaces
 from wikic.markdown.links import FOOTNOTE, SOURCE_MARKER, labels_only
+from wikic.markdown.plugins import defuse_code, fence_label
+from wikic.markdown.raised import exponent, subscript
 from wikic.markdown.spans import INLINE, fences
 
 _EMPHASIS = re.compile(
     r"(?<![\\*])(\*\*\*?)(?=\S)(.{1,500}?)(?<=[^\s\\])\1"
     r"|(?<![\\*A-Za-z0-9_])(\*|__?)(?=[^\s*_])(.{1,500}?)(?<=[^\s\\])\3(?![A-Za-z0-9_*])"
 )
-WITHDRAWN = re.compile(r"(?<!\\)(?:<!--.{0,2000}?-->|%%.{0,2000}?%%|~~(?=[^\s~]).{1,2000}?(?<=[^\s\\])~~)", re.S)
-"""Text that its writer struck through or commented out. It says nothing."""
-_FORMATTING_TAG = re.compile(r"(?<!\\)</?(?:a|b|br|em|font|i|mark|p|small|span|strong|sub|sup|u)\b[^<>]{0,300}>")
-_MARKUP = re.compile(r"[\[\\*_~<&%]")
+WITHDRAWN = re.compile(
+    r"(?<!\\)(?:<!--.{0,2000}?-->|%%.{0,2000}?%%|~~(?=[^\s~]).{1,2000}?(?<=[^\s\\])~~|\{--.{1,2000}?--\}"
+    r"|<(del|s|strike)(?:\s[^<>]{0,300})?>.{0,2000}?</\1>"
+    r"|<(\w+)\s(?:[^<>]{0,300}?(?:display: ?none|line-through)|(?:[^<>]{0,300}?\s)?hidden(?=[\s>=]))"
+    r"[^<>]{0,300}>.{0,2000}?</\2>)",
+    re.S,
+)
+"""Text that its writer struck through, hid or commented out. It says nothing."""
+_FORMATTING_TAG = re.compile(r"(?<!\\)</?(?:(br|p)|a|b|em|font|i|ins|mark|small|span|strong|sub|sup|u)\b[^<>]{0,300}>")
+_SHIFTED = re.compile(r"(?i)(?<!\\)<(su[bp])\b[^<>]{0,300}>(.{0,1000}?)</\1>")
+# A number that is a link, and touches the word before it, is the mark of a note.
+_NOTE_LINK = re.compile(r"(?<=[\w.,%)])(?:\[\d{1,3}\]\([^()\s]{1,500}\)|<a\s[^<>]{0,500}>\d{1,3}</a>)")
+_CHECKBOX = re.compile(r"(?<!\\)<input\s[^<>]{0,300}checkbox[^<>]{0,300}>")
+_MARKUP = re.compile(r"[\[\\*_~<&%{]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|&(?:#\d{1,6}|#x[0-9a-fA-F]{1,5}|[a-zA-Z]{2,8});")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
+_TERMINAL_CODE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]{0,100}[ -/]?[@-~]|\x1b[\]P_^][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\x1b[ -/]?[0-~]"
+    r"|[\x00-\x08\x0e-\x1b\x7f-\x9f]"
+)
 _ACTIVE = re.compile(
     r"\\(?=[!-/:-@\[-`{-~]|$)|[`*]|\[(?=[\[^])|(?<=[\[^])\[|(?<=\])\(|(?<=\]):|%(?=%)|(?<=%)%|~(?=~)|\$(?=\$)"
     r"|(?<!\w)_|(?<!\S)#(?=[^\s\d])|&(?=#?\w+;)|(?<=kb):(?=//)"
@@ -40,16 +56,37 @@ def _outside_code(text: str, prose: Callable[[str], str], code: Callable[[str], 
     return re.sub(r"\x01(\d+)\x01", lambda match: held[int(match[1])], prose(INLINE.sub(hold, text)))
 
 
+def without_terminal_codes(text: str) -> str:
+    """Text without control characters, or the colours, links and cursor moves that they begin."""
+    return _TERMINAL_CODE.sub("", text)
+
+
 def one_line(text: str) -> str:
     """Text on one line, without control characters or needless spaces."""
+    if "\x1b" in text or "\x9b" in text:
+        text = without_terminal_codes(text)
     return without_needless_spaces(" ".join(_CONTROL.sub("", text).split()))
+
+
+def _shifted(tag: re.Match[str]) -> str:
+    """An exponent or index stays one. A raised link is the mark of a note, and goes."""
+    words = _FORMATTING_TAG.sub("", html.unescape(tag[2])).strip("*_ ")
+    if tag[1].lower() == "sub":
+        return subscript(words)
+    return "" if re.search(r"<a\s|\]\(|\[\^|\[\[", tag[2]) else exponent(words)
 
 
 def _strip_markup(text: str) -> str:
     if not _MARKUP.search(text):
         return text
+    text = WITHDRAWN.sub("", text)
+    if "<" in text:
+        text = _SHIFTED.sub(_shifted, text)
+        text = _CHECKBOX.sub(lambda box: "[x] " if re.search(r"\schecked", box[0]) else "[ ] ", text)
+    if "](" in text or "</a>" in text:
+        text = _NOTE_LINK.sub("", text)
     text = labels_only(FOOTNOTE.sub("", SOURCE_MARKER.sub("", text) if "^[" in text else text))
-    text = WITHDRAWN.sub("", _FORMATTING_TAG.sub(lambda tag: " " * tag[0].startswith("<br"), text))
+    text = _FORMATTING_TAG.sub(lambda tag: " " if tag[1] else "", text)
     for _ in range(2):
         text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
     return _ESCAPED.sub(lambda match: match[1] or html.unescape(match[0]).replace("\x01", ""), text)
@@ -61,16 +98,16 @@ def plain(markdown: str) -> str:
 
 
 def _escape_prose(text: str) -> str:
-    return re.sub(r"<(?=[A-Za-z/!?])", "&lt;", _ACTIVE.sub(r"\\\g<0>", text))
+    return re.sub(r"<(?=[A-Za-z/!?%]|\\%)", "&lt;", _ACTIVE.sub(r"\\\g<0>", text))
 
 
 def _escape_code(span: str) -> str:
-    return span if span.startswith("`") else _defuse_formula(span)
+    return defuse_code(span) if span.startswith("`") else _defuse_formula(span)
 
 
 def _defuse_formula(formula: str) -> str:
     """A space changes no formula, and keeps it inert where formulas are read as prose."""
-    return re.sub(r"<(?=[A-Za-z/!?])|\[(?=[\[^])|\](?=\()|%(?=%)", r"\g<0> ", formula)
+    return re.sub(r"<(?=[A-Za-z/!?%])|\[(?=[\[^])|\](?=\()|%(?=%)|`\s*\$(?==)|`(?=``)|~(?=~~)", r"\g<0> ", formula)
 
 
 def escape(text: str) -> str:
@@ -91,6 +128,7 @@ def escape_cell(text: str) -> str:
 
 def escape_block(block: str) -> str:
     """A table, formula or code block from a source, made safe to stand in a page."""
+    block = without_terminal_codes(block)
     if block.lstrip().startswith("$$"):
         return "$$\n" + _defuse_formula(re.sub(r"\n\s*", "\n", block.strip().strip("$").strip())) + "\n$$"
     if not next(fences(block), None):
@@ -103,7 +141,7 @@ def escape_block(block: str) -> str:
     code = "\n".join(line[indent:] if line[:indent].isspace() else line for line in lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     language = re.search(r"[`~] *([\w+-]+)", first)
-    return f"{fence}{language[1] if language else ''}\n{code}\n{fence}"
+    return f"{fence}{fence_label(language[1]) if language else ''}\n{defuse_code(code)}\n{fence}"
 
 
 def shorten(text: str, columns: int) -> str:
@@ -130,4 +168,4 @@ def join_sentences(sentences: list[str]) -> str:
 
 def inert(text: str) -> str:
     """Text for frontmatter, where a backslash escapes nothing, Obsidian follows links and some sites show HTML."""
-    return re.sub(r"\[(?=[\[^])|\](?=\()|<(?=[A-Za-z/!?])", r"\g<0> ", text)
+    return re.sub(r"\[(?=[\[^])|\](?=\()|<(?=[A-Za-z/!?%])|`\s*\$(?==)", r"\g<0> ", text)

@@ -83,7 +83,9 @@ def split_units(body: str, known: Container[str] | None = None) -> list[Unit]:
             text, opening = body[start:end], max(block.start, position)
             if kind == "note":
                 key = text.strip().partition(":")[0]
-            elif kind in ("code", "formula", "comment", "rule"):
+            elif kind == "code":  # Its label is only a matter of display.
+                key = "".join(re.sub(r"(?<=[`~])[\w+-]+(?=\r?\n)", "", text, count=1).split())
+            elif kind in ("formula", "comment", "rule"):
                 key = "".join(text.split())
             else:
                 key = unit_key(text.split("\n")[0] if kind == "header" else text)

@@ -9,6 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from wikic.errors import WikicError
+from wikic.markdown.inline import without_terminal_codes
 from wikic.mcp.reading import ReadingTools
 from wikic.mcp.replies import CAP
 from wikic.mcp.settings import Settings
@@ -38,10 +39,10 @@ def _reporting(tool: Tool) -> Tool:
     @functools.wraps(tool)
     def call(**arguments: Any) -> str:
         try:
-            return tool(**arguments).encode(errors="replace").decode()
+            return without_terminal_codes(tool(**arguments)).encode(errors="replace").decode()
         except WikicError as error:
             message = str(error) if len(str(error)) < CAP // 2 else f"{str(error)[:300]} … {str(error)[-300:]}"
-            raise ToolError(message.encode(errors="replace").decode()) from None
+            raise ToolError(without_terminal_codes(message).encode(errors="replace").decode()) from None
 
     return call
 

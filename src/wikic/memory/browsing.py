@@ -83,7 +83,7 @@ def read_file(root: Path, given: str, offset: int, limit: int | None) -> FileTex
     data = disk.read_file(root, path) if (root / path).is_file() else None
     if data is None:
         raise UsageError(f"There is no file {path!r}. Find its path by searching, or by listing its folder.")
-    if b"\0" in data[:8000] or data.startswith(b"%PDF"):
+    if (b"\0" in data[:8000] and not path.endswith(".md")) or data.startswith(b"%PDF"):
         raise UsageError(f"{path} is not text. If it was ingested, its text is in another folder of raw/.")
     text = data.decode(errors="replace")
     if not 0 <= offset <= len(text):

@@ -169,7 +169,7 @@ def parse_file(root: Path, path: str) -> ParsedFile | None:
     """None if the file is gone, or is not text."""
     workspace = Workspace(UnlistedSnapshot(root))
     data = workspace.read_bytes(path)
-    if data is None or b"\0" in data[:4000]:
+    if data is None or data.count(b"\0", 0, 4000) > 40:
         return None
     text = data.decode(errors="replace")
     document = frontmatter.parse(text)

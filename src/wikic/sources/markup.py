@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from wikic.markdown.inline import escape, escape_cell
 
 _HARMLESS = re.compile(r"(?:[^\W_]|[ ,.;:/()'\"?!+-])*+")
-_SPECIAL = re.compile(r"[\\`*%~$_#&]|<[A-Za-z/!?]|[\[^]\[|\[\^|\][(:]")
+_SPECIAL = re.compile(r"[\\`*%~$_#&]|<[A-Za-z/!?%]|[\[^]\[|\[\^|\][(:]")
 _MARKER = re.compile(r" *(?:[>|=+-]|\d+[.)])")
 _KEPT_SPACE = "\U0010fffd"
-_RAISED = dict(zip("0123456789+-−–n(), ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻ⁿ⁽⁾, ", strict=True))
 
 
 def prose(text: str) -> str:
@@ -44,19 +43,6 @@ def table(rows: Iterable[Sequence[str]], columns: int) -> str:
         padding = columns - len(row) if not lines or columns < 100 else 0
         lines.append(f"| {' | '.join([*map(_cell, row), *[''] * padding])} |")
     return "\n".join([lines[0], f"|{' --- |' * columns}", *lines[1:]])
-
-
-def superscript(text: str) -> str:
-    """An exponent that stays one: ten to the sixth must not become 106."""
-    return "".join(_RAISED[c] for c in text) if all(c in _RAISED for c in text) else text
-
-
-def exponent(text: str) -> str:
-    """Raised text. What has no raised form gets a caret, unless it is a word, as in 3rd, or a mark such as [2]."""
-    raised = superscript(text)
-    if raised == text and re.fullmatch(r"[A-Za-z]|[-−+]\w|(?=.*\d)[\w.+−/-]+", text):
-        return f"^{text}" if len(text) == 1 else f"^({text})"
-    return raised
 
 
 def letters(text: str) -> str:

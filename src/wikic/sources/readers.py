@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from wikic.errors import SourceError
+from wikic.markdown.inline import without_terminal_codes
 from wikic.sources import streams, walls
 from wikic.sources.decoding import decode
 from wikic.sources.formats import code, mime, notes, tables, transcripts
@@ -20,7 +21,6 @@ _UNREAD = (
 _PROLOGUE = r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+"
 _HTML_DOCUMENT = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]")
 _HTML_FRAGMENT = re.compile(_PROLOGUE + r"<(?:meta|title|div|p|h[1-6]|article|main|section|table|script|link)[\s>]")
-_COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")
 _MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 
 
@@ -42,8 +42,8 @@ def _read_text(text: str, origin: Origin, policy: Policy) -> Text:
 
         return html.read(text, origin, policy)
     policy.check_length(len(text))
-    if "\x1b[" in text and origin.suffix not in _MARKDOWN:
-        text = _COLOURS.sub("", text)
+    if "\x1b" in text:
+        text = without_terminal_codes(text)
     if origin.url and not policy.force:
         walls.refuse_wall("", text)
     if transcripts.is_transcript(text, origin):

@@ -6,6 +6,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from wikic.errors import SourceError
+from wikic.markdown.raised import exponent
 from wikic.sources import markup
 
 _ADVERT = re.compile(
@@ -147,7 +148,7 @@ def prepare(tree: HtmlElement) -> None:
         _become(element, "")
     for element in list(tree.iter("sup")):
         words = element.text_content().strip()
-        if words and (raised := markup.exponent(words)) != words:
+        if words and (raised := exponent(words)) != words:
             _become(element, raised)
     for element in list(tree.iter("del", "s", "strike")):
         if (words := element.text_content().strip()) and not len(element):

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 from wikic.errors import SourceError
 from wikic.markdown.inline import one_line
-from wikic.sources import markup, streams
+from wikic.markdown.raised import exponent
+from wikic.sources import streams
 from wikic.sources.policy import Policy
 
 DAMAGED = "It is damaged or cut short. Get a new copy, or open it and save it again."
@@ -59,7 +60,7 @@ class Package:
 
 
 def _exponent(match: re.Match[bytes]) -> bytes:
-    return match[1] + markup.exponent(match[2].decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    return match[1] + exponent(match[2].decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
 
 def _mended(name: str, part: bytes) -> bytes:

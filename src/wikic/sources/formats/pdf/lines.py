@@ -11,7 +11,7 @@ from functools import cache
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from wikic.sources import markup
+from wikic.markdown.raised import superscript
 
 # PDFium ends a line with CRLF, or with U+FFFE in place of a hyphen. It also ends one at most raised characters.
 _PIECE = re.compile(r"[^\s\x00-\x1f\ufffe](?:[^\r\n\ufffe\x02]*[^\s\x00-\x1f\ufffe])?[\ufffe\x02]?")
@@ -162,12 +162,12 @@ def _raise_exponents(characters: _Characters, line: Line, start: int, before: Li
         if 0.2 * line.size < y - line.y < 0.7 * line.size and characters.size(start + first) < 0.87 * line.size:
             while first and text[first - 1] != " " and abs(characters.baseline(start + first - 1) - y) < 0.5:
                 first -= 1
-            text = text[:first] + markup.superscript(text[first : digits.end()]) + text[digits.end() :]
+            text = text[:first] + superscript(text[first : digits.end()]) + text[digits.end() :]
     line.text = text
     if before and (lead := _EXPONENT.match(text)) and abs(line.left - before.right) < 0.5 * before.size:
         y = characters.baseline(start)
         if 0.2 * before.size < y - before.y < 0.7 * before.size:
-            line.text = markup.superscript(lead[0]) + text[lead.end() :]
+            line.text = superscript(lead[0]) + text[lead.end() :]
 
 
 def _negate(characters: _Characters, line: Line, start: int) -> None:

@@ -36,3 +36,12 @@ def test_chinese_punctuation_is_written_as_it_is():
     head = frontmatter.dump(meta)
     assert "\\u" not in head
     assert frontmatter.parse(head).meta == yaml.safe_load(head[4:-4]) == meta
+
+
+@pytest.mark.parametrize("text", ["🚀 Launch", "𠮷田", r"C:\U0001F680", "a\nb", "word " * 60, "1234e5", "2026-13-45x"])
+def test_an_entry_stays_on_one_readable_line(text):
+    shared = [text]
+    head = frontmatter.dump({"title": text, "tags": shared, "aliases": shared})
+    assert yaml.safe_load(head[4:-4]) == {"title": text, "tags": shared, "aliases": shared}
+    assert head.count("\n") == 5
+    assert text[0] in head

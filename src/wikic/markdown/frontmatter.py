@@ -1,18 +1,21 @@
 """Reading, writing and splicing YAML frontmatter without disturbing a person's bytes."""
 
-import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 Value = str | bool | int | list[str]
 
 _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M)
 _KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]{0,200}?)["']?[ \t]*+:(?=\s|$)""", re.M)
-_PLAIN = re.compile(r"[^\W\d_](?:[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff:#\"]*[^\s:#\"\x00-\x1f])?")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_FLAT = re.compile(r"([A-Za-z_][\w-]*): (\[[^\[\]{}\"'#:&*!|>%@`?]*\]|\w[^:#\t\r]*)")
+# Text that needs no quotes in any version of YAML. A reader could take the rest for a number, a comment or a key.
+_PLAIN = re.compile(r'[^\W\d_][^:#"\\]*(?<!\s)')
+_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_ESCAPE = re.compile(r"\\(?:U(?P<code>[0-9A-F]{8})|.)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NO_WRAPPING = 2**30
 _KEYWORDS = frozenset(["y", "n", "yes", "no", "on", "off", "true", "false", "null"])
 
 
@@ -70,9 +73,6 @@ def parse(text: str) -> Document:
 
 
 def _load(source: str) -> tuple[dict[str, Any], str | None]:
-    flat = _load_flat(source)
-    if flat is not None:
-        return flat, None
     import yaml
 
     if source.count("[") + source.count("{") > 5000 or re.search(r"[\[{]{50}|(?:- ){50}", source):
@@ -84,21 +84,6 @@ def _load(source: str) -> tuple[dict[str, Any], str | None]:
     if meta is None or isinstance(meta, dict):
         return meta or {}, None
     return {}, "it is not a list of keys and values"
-
-
-def _load_flat(source: str) -> dict[str, Any] | None:
-    """The usual case, plain scalars and one-line lists, at a tenth of the cost of a YAML parser."""
-    meta: dict[str, Any] = {}
-    for line in source.splitlines():
-        match = _FLAT.fullmatch(line)
-        if not match:
-            return None
-        value = match[2].rstrip()
-        if value.startswith("["):
-            meta[match[1]] = [item.strip() for item in value[1:-1].split(",") if item.strip()]
-        else:
-            meta[match[1]] = value
-    return meta
 
 
 def entries(head: str) -> list[tuple[str, int, int]]:
@@ -116,29 +101,49 @@ def entries(head: str) -> list[tuple[str, int, int]]:
     return found
 
 
-def _scalar(value: str | bool | int, in_list: bool = False) -> str:
-    if not isinstance(value, str):
-        return json.dumps(value)
-    plain = _PLAIN.fullmatch(value) and value.replace("\u3000", " ").isprintable() and value.lower() not in _KEYWORDS
-    if (plain and not (in_list and re.search(r"[,\[\]{}?]", value))) or _DATE.fullmatch(value):
-        return value
-    quoted = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]", _escape_character, quoted)
+def _text_node(dumper: Any, text: str, in_list: bool = False) -> Any:
+    """Text in double quotes or in none. A date has none, so that Obsidian and others show it as one."""
+    if _DATE.fullmatch(text):
+        return dumper.represent_scalar("tag:yaml.org,2002:timestamp", text)
+    plain = _PLAIN.fullmatch(text) and text.replace("\u3000", " ").isprintable() and text.lower() not in _KEYWORDS
+    style = "" if plain and not (in_list and re.search(r"[,\[\]{}?]", text)) else '"'
+    return dumper.represent_scalar("tag:yaml.org,2002:str", _SURROGATE.sub("\ufffd", text), style)
 
 
-def _escape_character(match: re.Match[str]) -> str:
-    return "\\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}"
+@cache
+def _dumper() -> type:
+    """A YAML dumper that keeps each entry on one line, which is what lets two heads be merged line by line."""
+    import yaml
+    from frontmatter.default_handlers import SafeDumper
 
+    class Dumper(SafeDumper):  # type: ignore[misc]
+        def represent_data(self, data: Any) -> Any:
+            if isinstance(data, list):
+                items = [_text_node(self, str(item), in_list=True) for item in data]
+                return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=True)
+            return _text_node(self, data) if isinstance(data, str) else super().represent_data(data)
 
-def _entry(key: str, value: Value) -> str:
-    if isinstance(value, list):
-        return f"{key}: [{', '.join(_scalar(item, in_list=True) for item in value)}]"
-    return f"{key}: {_scalar(value)}"
+        def ignore_aliases(self, data: Any) -> bool:
+            return True
+
+    return Dumper
 
 
 def dump(meta: Mapping[str, Value]) -> str:
     """Flat frontmatter, one line a key, that any YAML reader gives back as it was."""
-    return "---\n" + "".join(f"{_entry(key, value)}\n" for key, value in meta.items()) + "---\n"
+    import frontmatter
+
+    if not meta:
+        return "---\n---\n"
+    post = frontmatter.Post("")
+    post.metadata.update(meta)
+    head = frontmatter.dumps(post, Dumper=_dumper(), sort_keys=False, width=_NO_WRAPPING)
+    # The dumper escapes emoji and rare Chinese characters, which a person could then neither read nor search for.
+    return _ESCAPE.sub(lambda escape: chr(int(escape["code"], 16)) if escape["code"] else escape[0], head) + "\n"
+
+
+def _entry(key: str, value: Value) -> str:
+    return dump({key: value}).split("\n")[1]
 
 
 def comments(entry: str) -> list[str]:

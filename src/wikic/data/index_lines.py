@@ -2,9 +2,10 @@
 
 import re
 
+from wikic.language import vocabulary
 from wikic.markdown.links import Link
 
-TOTAL = re.compile(r"((?:Total pages|页面总数|总页数)\**[:：]\** *)\d+(?:,\d{3})*", re.I)
+TOTAL = re.compile(rf"({vocabulary.pattern('TOTAL_PAGES')}\**[:：]\** *)\d+(?:,\d{{3}})*", re.I)
 ENTRY = re.compile(r"[\s|]*(?:[-*+] +|\d+[.)] +)?\**\[")
 
 

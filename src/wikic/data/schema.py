@@ -9,6 +9,7 @@ from typing import Any
 from wikic.data import layout
 from wikic.data.taxonomy import read_taxonomy
 from wikic.errors import UsageError
+from wikic.language import vocabulary
 from wikic.language.labels import spellings
 from wikic.language.names import fold, slug
 from wikic.language.words import language_code
@@ -18,9 +19,9 @@ from wikic.markdown.inline import plain
 
 COMPARISON = "comparison"
 
-_TYPES_HEADING = re.compile(r"page types|页面类型", re.I)
-_DOMAIN_HEADING = re.compile(r"^domain|领域", re.I)
-_CHINESE_TYPES = {"实体": "entity", "概念": "concept", "对比": COMPARISON, "比较": COMPARISON}
+_TYPES_HEADING = re.compile(vocabulary.pattern("TYPES_HEADING"), re.I)
+_DOMAIN_HEADING = re.compile(vocabulary.pattern("DOMAIN_HEADING"), re.I)
+_TRANSLATED_TYPES = {name: kind for kind, names in vocabulary.word_table("PAGE_TYPES").items() for name in names}
 _THRESHOLDS = {"min_sources": 1, "min_claims": 1, "min_links": 0, "max_lines": 20}
 
 
@@ -72,7 +73,7 @@ class Schema:
 
     def page_type(self, name: str) -> PageType:
         """The type of that name. One that the schema does not have is a concept."""
-        return self.types.get(_CHINESE_TYPES.get(name, name.strip().lower()), self.types["concept"])
+        return self.types.get(_TRANSLATED_TYPES.get(name, name.strip().lower()), self.types["concept"])
 
     def allowed_tags(self, tags: Iterable[str]) -> tuple[str, ...]:
         """Those of the tags that the taxonomy has, as it spells them and in its order."""
@@ -146,7 +147,7 @@ def _page_types(text: str) -> dict[str, PageType]:
         named = re.match(r"`?([\w -]*\w)`?\s*(?:[(（]`?([^()（）`/]+)/`?[)）])?", title)
         if not named:
             continue
-        name = _CHINESE_TYPES.get(named[1], slug(re.sub(r"(?i) pages?$", "", named[1])))
+        name = _TRANSLATED_TYPES.get(named[1], slug(re.sub(r"(?i) pages?$", "", named[1])))
         standard = DEFAULT_TYPES.get(name)
         sections: dict[str, str] = {}
         description = []

@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from wikic.language import vocabulary
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import cells, width
 
-_TITLE = re.compile(
-    r"taxonomy|\btags\b|\btag (?:list|set|system|vocabulary|categories)|标签|標籤|分类法|分类体系", re.I
-)
+_TITLE = re.compile(vocabulary.pattern("TAXONOMY_HEADING"), re.I)
 _BOLD_LINE = re.compile(r"(?:\*\*|__)([^*\n]{1,80})(?:\*\*|__)[:：]?[ \t\r]*(?:\n|$)")
 _TAG = re.compile(r"[^\W_](?:[\w/+.&-]*[\w+#])?")
 _PHRASE = re.compile(rf"{_TAG.pattern}(?: {_TAG.pattern}){{0,2}}")
 _SEPARATOR = re.compile(r"([:：])\**|\s+[-–]{1,2}\s+|\s*—+\s*")
 _ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]")
-_CHINESE_RULE = re.compile("标签|標籤|必须|必須|不要|不得|禁止|最多|至少|每[个個页頁]")
-_TAG_COLUMN = re.compile(r"\W*tags?\b|.*(?:标签|標籤)", re.I)
+_RULE = re.compile(vocabulary.pattern("TAG_RULE"))
+_TAG_COLUMN = re.compile(vocabulary.pattern("TAG_COLUMN"), re.I)
 
 
 def read_taxonomy(body: str) -> dict[str, str]:
@@ -68,7 +67,7 @@ def _is_word(part: str) -> bool:
     """Chinese has no spaces to tell a tag from a sentence, so its length and its wording must."""
     if part.isascii() or not _TAG.fullmatch(part):
         return _TAG.fullmatch(part) is not None
-    return width(part) <= 8 or (width(part) <= 16 and not _CHINESE_RULE.search(part))
+    return width(part) <= 8 or (width(part) <= 16 and not _RULE.search(part))
 
 
 def _listed(text: str) -> list[str]:

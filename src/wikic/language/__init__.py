@@ -11,8 +11,9 @@ No other module holds any: it asks `vocabulary` for a constant by name, and gets
     vocabulary.words("GREETINGS", "en")    ("hello", "hi")
     vocabulary.pattern("FAREWELL")         r"(?:\\bgood ?bye\\b|再[见見])", for use in a regular expression
 
-A constant may also be a dict of such strings, read with `word_table` or `pattern_table`. Patterns are joined,
-so they hold no capturing groups and no global flags: the caller passes `re.I`.
+A constant may also be a dict of such strings, read with `word_table` or `pattern_table`, or of other
+values, read with `merged`. `by_language` gives any constant as each language has it. Patterns are joined,
+so they hold no global flags, and no capturing groups unless the constant says so: the caller passes `re.I`.
 
 To show fixed words in the user's language, write them in English in the code and translate them in each locale:
 `labels.label` reads LABELS, which stand on pages and are recognised again, and `labels.message` reads MESSAGES,

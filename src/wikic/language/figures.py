@@ -7,68 +7,70 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from wikic.language import vocabulary
 from wikic.language.measures import bound_at, dimension, unit_at
 from wikic.language.scripts import CJK
+from wikic.language.words import is_cjk
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-sixteen seventeen eighteen nineteen""".split()
-_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
-thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_VALUES = (
-    {word: value for series in (_SMALL, _ORDINALS) for value, word in enumerate(series)}
-    | {word: 20 + 10 * at for at, ten in enumerate(_TENS) for word in (ten, ten[:-1] + "ieth")}
-    | {"twice": 2, "thrice": 3}
-)
-_SCALES = {
-    "dozen": 12,
-    "hundred": 100,
-    "thousand": 10**3,
-    "million": 10**6,
-    "billion": 10**9,
-    "trillion": 10**12,
-}
-_SCALES |= {"bn": 10**9, "十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_VALUES: dict[str, int] = vocabulary.merged("NUMBER_WORDS")
+_SCALE_WORDS: dict[str, int] = vocabulary.merged("SCALE_WORDS")
+_SHORT_SCALES: dict[str, int] = vocabulary.merged("SHORT_SCALES")
+_DIGITS: dict[str, int] = vocabulary.merged("DIGIT_CHARACTERS")
+_SCALE_CHARACTERS: dict[str, int] = vocabulary.merged("SCALE_CHARACTERS")
+_SCALES = _SCALE_WORDS | _SCALE_CHARACTERS | {"bn": 10**9}
 _FRACTIONS = {"¼": ".25", "½": ".5", "¾": ".75"}
-_SHORT_SCALES = {"k": 10**3, "m": 10**6}
-_DIGITS = dict(zip("零〇一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
-_MONTHS = "January February March April May June July August September October November December".split()
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_WEAK_WORDS = frozenset(vocabulary.words("WEAK_NUMBERS"))
 
+
+def _numbered(name: str) -> dict[str, int]:
+    """Each name of a month or weekday, with its number. A slash stands between the names of one."""
+    lists = (listed.split() for listed in vocabulary.by_language(name).values())
+    return {form: number for names in lists for number, forms in enumerate(names, 1) for form in forms.split("/")}
+
+
+_MONTHS, _DAYS = _numbered("MONTHS"), _numbered("WEEKDAYS")
+_MONTH = rf"\b(?:{'|'.join(_MONTHS)})\b"
+_WEEKDAY = "|".join(day if is_cjk(day) else rf"\b{day}(?=s?\b)" for day in _DAYS)
+_YEAR_SIGN, _MONTH_SIGN, _DAY_SIGN = (vocabulary.pattern(f"{part}_SIGN") for part in ("YEAR", "MONTH", "DAY"))
+_DAY_TO_MONTH = vocabulary.pattern("DAY_TO_MONTH")
+_POINT = "".join(vocabulary.words("DECIMAL_POINT"))
+_UNIT_PREFIX = vocabulary.pattern("UNIT_PREFIX")
 _WORD = "|".join(sorted(_VALUES, key=len, reverse=True))
-_SCALE = "dozen|hundred|thousand|million|billion|trillion"
-_HAN = "".join(_DIGITS) + "十百千万萬亿億"
+_SCALE = "|".join(_SCALE_WORDS)
+_HAN = "".join([*_DIGITS, *_SCALE_CHARACTERS])
+_LARGE = "".join(character for character, scale in _SCALE_CHARACTERS.items() if scale >= 100)
 _FIGURE = re.compile(
     r"(?P<iso>(?<![\w.])\d{4}-(?:0\d|1[0-2])-[0-3]\d(?!\d))"
-    rf"|(?P<month>\b(?:{'|'.join(m for m in _MONTHS if m != 'May')})\b|(?<=[\w,] )May\b|\bMay(?= \d)"
-    rf"|\b(?:{'|'.join(m[:3] for m in _MONTHS)}|Sept)\b\.?(?= \d))"
-    rf"|(?P<day>\b(?:{'|'.join(_DAYS)})(?=s?\b)|(?:星期|周)[一二三四五六日])"
-    r"|(?P<money>(?<=[$€£]))?(?P<digits>(?:(?<![\w.)%-])[-−](?=\d))?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,40})(?:\.\d{1,40})*)"
-    rf"(?:st|nd|rd|th)?(?P<scale>(?i:[ -]?(?:{_SCALE}|bn)\b)| ?[百千万萬亿億]{{1,2}}(?![米克瓦]))?"
-    r"(?(money)(?P<short>[mMkK]\b)?)"
-    rf"|(?P<words>(?i:\b(?:{_WORD}|{_SCALE})(?:[ -](?:{_SCALE})|(?<=ty)[ -](?:{_WORD})"
-    rf"|(?:(?<=red)|(?<=sand)|(?<=lion)) (?:and )?(?:{_WORD})){{0,8}}\b))"
-    rf"|(?P<percent>百分之)?(?P<han>[{_HAN}]{{1,16}}?(?=千[米克瓦]|[^{_HAN}]|$)(?:点[零一二三四五六七八九]+)?)"
+    rf"|(?P<month>(?={_MONTH})(?:{vocabulary.pattern('CERTAIN_MONTH')}|\w+(?= \d{{4}}\b)"
+    rf"|{vocabulary.pattern('AFTER_DAY')}\w+))"
+    rf"|(?P<day>{_WEEKDAY})"
+    r"|(?P<money>(?<=[$€£]))?"
+    r"(?P<digits>(?:(?<![\w.)%-])[-−](?=\d))?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,40})(?:\.\d{1,40})*)"
+    rf"{vocabulary.pattern('ORDINAL_ENDING')}?"
+    rf"(?P<scale>(?i:[ -]?(?:{_SCALE}|bn)\b)| ?(?:(?!{_UNIT_PREFIX})[{_LARGE}]){{1,2}})?"
+    rf"(?(money)(?P<short>(?i:{'|'.join(_SHORT_SCALES)})\b)?)"
+    rf"|(?P<words>(?i:\b(?:{_WORD}|{_SCALE})"
+    rf"(?:[ -](?:{_SCALE})|{vocabulary.pattern('NUMBER_JOINT')}(?:{_WORD})){{0,8}}\b))"
+    rf"|(?P<percent>{vocabulary.pattern('PERCENT_BEFORE')})?"
+    rf"(?P<han>[{_HAN}]{{1,16}}?(?={_UNIT_PREFIX}|[^{_HAN}]|$)(?:[{_POINT}][{''.join(_DIGITS)}]+)?)"
 )
-_START = re.compile(rf"[A-Za-z]+|[-−](?=\d)|\d+|(?!(?<=唯)一)[{_HAN}星周]")
-_OPENING_WORDS = {*_VALUES, *_SCALES, "sept"} | {
-    form.lower() for name in _MONTHS + _DAYS for form in (name, name[:3], f"{name}s")
-}
-_COUNTED = re.compile(
-    f"[个個位名次年月日天岁歲座条條种種项項件只家所部本张張场場届屆倍分米人台辆艘层枚支世号元块吨公小]|$|[^{CJK}]"
-)
-_MONTH = rf"\b(?:{'|'.join(f'{month}|{month[:3]}' for month in _MONTHS)})\b"
-_MONTH_BEFORE = re.compile(rf"(?:{_MONTH}\.?|月) ?$")
-_MONTH_AFTER = re.compile(rf" (?:of )?{_MONTH}")
-_DATING = re.compile(r"(?i)\b(?:in|since|until|before|after|during|year|as of) $")
-_PLURAL = re.compile(r" (?:(?!was|has)[a-z]{2,}s|people|men|women|staff)\b|" + f" ?(?!年)[{CJK}]")
+_CJK_OPENINGS = _HAN + "".join(day[0] for day in _DAYS if is_cjk(day))
+_START = re.compile(rf"(?P<word>[^\W\d_{CJK}]+)|[-−](?=\d)|\d+|(?!{vocabulary.pattern('NO_NUMBER')})[{_CJK_OPENINGS}]")
+_OPENING_WORDS = {*_VALUES, *_SCALES} | {form.lower() for name in (*_MONTHS, *_DAYS) for form in (name, f"{name}s")}
+_COUNTED = re.compile(f"{vocabulary.pattern('COUNTER')}|$|[^{CJK}]")
+_ORDINAL_PREFIXES = vocabulary.words("ORDINAL_PREFIX")
+_IDIOMS = vocabulary.words("NUMBER_IDIOMS")
+_MONTH_BEFORE = re.compile(rf"(?:{_MONTH}\.?|{_MONTH_SIGN}) ?$")
+_MONTH_AFTER = re.compile(rf"{_DAY_TO_MONTH}{_MONTH}")
+_DATING = re.compile(rf"{vocabulary.pattern('BEFORE_YEAR')}$", re.I)
+_PLURAL = re.compile(rf"{vocabulary.pattern('COUNTED_NOUN')}| ?(?!{_YEAR_SIGN})[{CJK}]")
 
 
 @dataclass(frozen=True, slots=True)
 class Figure:
     """`value` is a plain decimal, a version, "month 3" or "day 1".
 
-    A `weak` figure may be no number at all, like "one" in "one of them" or 三 in a place name.
+    A `weak` figure may be no number at all, like "one" in "one of them" or a numeral in a Chinese place name.
     `date` is "year", "month", "day" or "weekday" for a part of a date. `phrase` spans it with its unit and bound.
     """
 
@@ -109,7 +111,7 @@ def _sum(parts: list[str], digits: dict[str, int], group: int) -> int:
 
 
 def _han(numeral: str) -> str:
-    whole, _, fraction = numeral.partition("点")
+    whole, _, fraction = numeral.partition(_POINT)
     if all(character in _DIGITS for character in whole):
         whole = "".join(str(_DIGITS[character]) for character in whole)
     else:
@@ -118,18 +120,17 @@ def _han(numeral: str) -> str:
 
 
 def _value(match: re.Match[str], text: str) -> tuple[str, bool]:
-    if match["month"]:
-        return f"month {[month[:3] for month in _MONTHS].index(match['month'][:3]) + 1}", False
+    if month := match["month"]:
+        return f"month {_MONTHS[month.rstrip('.')]}", False
     if day := match["day"]:
-        return f"day {(_DAYS.index(day) if day in _DAYS else '一二三四五六日'.index(day[-1])) + 1}", False
+        return f"day {_DAYS[day]}", False
     if words := match["words"]:
         value = _sum(re.split("[ -]", words.lower()), _VALUES, 1000)
-        return str(value), words.lower() in ("one", "first", "second")
+        return str(value), words.lower() in _WEAK_WORDS
     if han := match["han"]:
-        counted = (
-            match["percent"] or text[match.start() - 1 : match.start()] == "第" or _COUNTED.match(text, match.end())
-        )
-        return _han(han), han == "一" or (len(han) == 1 and not counted) or text[match.start() :][:2] == "十分"
+        start, end = match.span()
+        counted = match["percent"] or text.endswith(_ORDINAL_PREFIXES, 0, start) or _COUNTED.match(text, end)
+        return _han(han), han in _WEAK_WORDS or (len(han) == 1 and not counted) or text.startswith(_IDIOMS, start)
     digits = match["digits"].replace(",", "").replace("−", "-")
     if digits.count(".") > 1:
         return digits, False
@@ -153,7 +154,7 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
     """The matches of `_FIGURE`, which is too slow to try at every character."""
     end = 0
     for start in _START.finditer(text):
-        opens = start[0][0] > "z" or not start[0].isalpha() or start[0].lower() in _OPENING_WORDS
+        opens = not start["word"] or start["word"].lower() in _OPENING_WORDS
         if opens and start.start() >= end and (match := _FIGURE.match(text, start.start())):
             end = match.end()
             yield match
@@ -170,7 +171,8 @@ def _part_of_date(match: re.Match[str], value: str, text: str) -> str:
     before, after = text[max(0, match.start() - 12) : match.start()], text[match.end() : match.end() + 20]
     if re.fullmatch(r"1\d{3}|2[01]\d\d", value) and len(match[0]) == 4 and not match["scale"]:
         return "year" if _DATING.search(before) or _MONTH_BEFORE.search(before) or not _PLURAL.match(after) else ""
-    if re.fullmatch(r"\d{3}", match[0]) and (_DATING.search(before) or after[:1] == "年") and not _PLURAL.match(after):
+    dated = _DATING.search(before) or re.match(_YEAR_SIGN, after)
+    if re.fullmatch(r"\d{3}", match[0]) and dated and not _PLURAL.match(after):
         return "year"
     beside = _MONTH_BEFORE.search(before) or _MONTH_AFTER.match(after)
     return "day" if beside and re.fullmatch(r"[12]?\d|3[01]", value) else ""
@@ -186,11 +188,11 @@ def _read(match: re.Match[str], text: str) -> list[Figure]:
             _date(str(day), start + 8, end, "day"),
         ]
     value, weak = _value(match, text)
-    if monthly := re.match(" ?月", text[end : end + 2]):
+    if monthly := re.match(f" ?{_MONTH_SIGN}", text[end : end + 2]):
         return [_date(f"month {value}", start, end + monthly.end(), "month")]
     unit, first, last = ("%", start, end) if match["percent"] else unit_at(text, start, end)
     if not unit and (part := _part_of_date(match, value, text)):
-        marked = re.match(" ?[年日号]", text[end : end + 2])
+        marked = re.match(f" ?(?:{_YEAR_SIGN}|{_DAY_SIGN})", text[end : end + 2])
         return [Figure(value, start, end, (start, end + (marked.end() if marked else 0)), date=part)]
     bound, first, last = bound_at(text, first, last)
     return [Figure(value, start, end, (first, last), unit, bound, weak=weak and not unit)]

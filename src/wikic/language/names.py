@@ -10,6 +10,7 @@ from wikic.language.scripts import CJK
 TOKEN = re.compile(rf"[{CJK}]|(?:(?<!\S)\.(?=[A-Z]{{2}}))?[^\W_{CJK}]+(?:(?<=\d)\.\d+)*(?:\+\+?(?!\w)|#(?!\w))?")
 _HAS_CJK = re.compile(f"[{CJK}]")
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index|log(-\d{4})?|schema")
+# These belong to `fold`, whose keys are on disk. They stand here so that no change to a locale can alter a key.
 _NOT_PLURAL = frozenset("news series species mars paris lens bias atlas canvas alias texas windows aids".split())
 
 

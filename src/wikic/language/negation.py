@@ -3,15 +3,10 @@
 import re
 from itertools import islice
 
+from wikic.language import vocabulary
 from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, content, is_cjk, stem, words
 
-_NEGATION = re.compile(
-    r"(?i:\b(?:not(?! (?:only|just|merely)\b)|no(?![.-])|never|none|neither|nor|without"
-    r"|cannot|nobody|nothing|nowhere)\b"
-    r"|n['’]t\b)"
-    r"|(?<!差)(?<!不得)不(?![仅僅但过過同少久断斷管论論列得止光]|只是|一的)|不得(?!不)|(?<![淹沉埋出吞])[没沒](?![收落])|未(?![来來])"
-    r"|[无無](?![论論线線数數疑锡])|(?<![南北东西中除是亚])非(?![常洲裔凡])|(?<![是能与])否[认定决]|勿"
-)
+_NEGATION = re.compile(f"(?i:{vocabulary.pattern('NEGATION')})")
 _RULED_OUT = re.compile(
     r"(?i:\b(?:(?:fail(?:s|ed|ing|ure)?|refus(?:e[ds]?|ing|al)|declined|unable|unwilling|forbidden|ceased|yet"
     r"|impossible|neglected|forgot) to|den(?:y|ies|ied)(?: that)?|(?:banned|barred|prohibited|prevented) from"

@@ -1,10 +1,11 @@
-"""Sentence boundaries in English and Chinese, and a document as numbered sentences."""
+"""Sentence boundaries, and a document as numbered sentences."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from wikic.language import vocabulary
 from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
@@ -17,16 +18,17 @@ LONGEST_BLOCK = 6000
 
 _NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\]|:\d[\d,–]{0,15}(?= [A-Z]))*"
 _END = re.compile(
-    rf"[。！？]{{1,5}}[”’」』）)*]{{0,4}}{_NOTES}"
+    rf"[。！？؟।]{{1,5}}[”’」』）)*]{{0,4}}{_NOTES}"
     rf"|(?<=[{CJK}])[!?]{{1,5}}[”’」』）)]{{0,4}}{_NOTES}"
     rf"|(?P<stop>[.!?]{{1,5}})[\"'”’)\]*_]{{0,4}}(?P<notes>{_NOTES})(?=\s)"
 )
-_ABBREVIATIONS = frozenset(
-    "mr mrs ms dr prof st mt rev gen col lt sgt capt gov sen rep hon fr vs v cf e.g i.e approx dept messrs".split()
-)
-_BEFORE_A_NUMBER = frozenset("ca fig figs eq vol pp p ch sec op est no nos jan feb aug sept sep oct nov dec".split())
-_MAY_END = frozenset("inc ltd co corp etc a.m p.m jr sr ft al ed eds bros".split())
-_OPENERS = re.compile(r"(?:The|It|He|She|They|This|These|In|A|An|We|But|However|Its|His|Her|There|After)\s")
+_ABBREVIATIONS = frozenset(vocabulary.words("ABBREVIATIONS"))
+_BEFORE_A_NUMBER = frozenset(vocabulary.words("ABBREVIATIONS_BEFORE_NUMBER"))
+_MAY_END = frozenset(vocabulary.words("ABBREVIATIONS_AT_END"))
+_OPENERS = re.compile(rf"(?:{'|'.join(vocabulary.words('OPENERS'))})\s")
+_ORDINAL = re.compile(r"(?:\d{1,3}\.)?\d{1,3}|[IVX]{1,5}")
+_BEFORE_ORDINAL = re.compile(rf"\b{vocabulary.pattern('BEFORE_ORDINAL')}\s[\d.]+$")
+_AFTER_ORDINAL = re.compile(vocabulary.pattern("AFTER_ORDINAL"))
 _LAST_WORD = re.compile(r"[\w.]*$")
 _SPACE = re.compile(r"[\s>]*")
 LABELLED = re.compile(r"\W*[^:：.\n]{1,30}(?:: |：|:\*)")
@@ -43,7 +45,10 @@ def _is_boundary(text: str, match: re.Match[str]) -> bool:
         return bool(re.match(r"[a-z]+[A-Z]", following)) and before.isalpha()
     if match[0] != ".":
         return True
-    word = _LAST_WORD.findall(text[max(0, match.start() - 20) : match.start()])[0]
+    before = text[max(0, match.start() - 20) : match.start()]
+    word = _LAST_WORD.findall(before)[0]
+    if _ORDINAL.fullmatch(word) and (_BEFORE_ORDINAL.search(before) or _AFTER_ORDINAL.match(following)):
+        return False
     if word.lower() in _ABBREVIATIONS or (word.lower() in _BEFORE_A_NUMBER and following[:1].isdigit()):
         return False
     initials = re.fullmatch(r"(?:[^\W\d]{1,2}\.)*[^\W\d]", word) and not re.search(f"[{CJK}]", word)

@@ -52,6 +52,11 @@ def pattern(name: str, language: str | None = None) -> str:
     return _any_of(_values(name, language))
 
 
+def merged(name: str) -> dict[str, Any]:
+    """The entries that a dict has in all languages."""
+    return {key: value for table in _values(name, None) for key, value in table.items()}
+
+
 def word_table(name: str, language: str | None = None) -> dict[str, tuple[str, ...]]:
     """`words` for each key of a dict."""
     return {key: tuple(" ".join(listed).split()) for key, listed in _grouped(name, language).items()}

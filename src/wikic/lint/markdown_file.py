@@ -6,10 +6,12 @@ from functools import lru_cache
 
 from wikic.data import layout
 from wikic.data.records import Record
+from wikic.language import vocabulary
 from wikic.lint.settings import Settings
 from wikic.markdown import frontmatter
 
-_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
+_YEAR, _MONTH = vocabulary.pattern("YEAR_SIGN"), vocabulary.pattern("MONTH_SIGN")
+_DATE = re.compile(rf"(\d{{4}})(?:[-/.]|{_YEAR})(\d\d?)(?:[-/.]|{_MONTH})(\d\d?)(?!\d)")
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
-_IS = r"""["'`*]*(?:[ \t]*[:=：是为]| is )[ \t"'`*]*"""
+from wikic.language import vocabulary
+
+_IS = rf"""["'`*]*(?:[ \t]*[:=：]|{vocabulary.pattern("IS")})[ \t"'`*]*"""
+_PASSWORD, _KEY = vocabulary.words("PASSWORD"), vocabulary.words("SECRET_KEY")
 # Each kind has hints: patterns that begin with a literal, and so rule out clean text quickly.
 _KINDS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ("private key", ("private key",), r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)*[A-Za-z0-9+/=]{20,}"),
@@ -25,14 +28,14 @@ _KINDS: tuple[tuple[str, tuple[str, ...], str], ...] = (
     ),
     (
         "password",
-        ("passw", "密码"),
-        r"(?i:[a-z_]{0,30}passw(?:or)?d|密码)"
+        ("passw", *_PASSWORD),
+        rf"(?i:[a-z_]{{0,30}}passw(?:or)?d|{'|'.join(_PASSWORD)})"
         rf"{_IS}(?P<chosen>[!#-&(-+\--_a-~]{{8,}})",
     ),
     (
         "API key",
-        (f"key{_IS}", f"secret{_IS}", f"token{_IS}", "密钥"),
-        r"(?i:[a-z_]{0,30}(?:(?:api|access|secret|private)[ _-]?key|secret|token)|密钥)"
+        (f"key{_IS}", f"secret{_IS}", f"token{_IS}", *_KEY),
+        rf"(?i:[a-z_]{{0,30}}(?:(?:api|access|secret|private)[ _-]?key|secret|token)|{'|'.join(_KEY)})"
         rf"{_IS}(?P<value>[\w+/=-]{{20,}})",
     ),
 )

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import chain
 
+from wikic.language import vocabulary
 from wikic.language.names import has_cjk, is_abbreviation, name_tokens, split_qualifier
 from wikic.language.words import stem
 from wikic.markdown.inline import CJK
 
-_FILLERS = frozenset("a an the of and for vs versus 的 之 与 和".split())
+_FILLERS = frozenset(vocabulary.words("TITLE_FILLERS"))
 _PIECE = re.compile(rf"(?=([{CJK}]{{2}}))|([^\W_{CJK}]+)")
 _CROWD = 300
 Pair = tuple[str, str, str]

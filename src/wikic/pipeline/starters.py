@@ -4,6 +4,7 @@ from pathlib import Path
 
 from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.language import labels
 from wikic.language.names import has_cjk
 from wikic.language.words import language_code
 from wikic.markdown import frontmatter
@@ -39,11 +40,14 @@ def schema_text(template: str, domain: str, language: str, autocommit: bool) -> 
     if template not in template_names():
         raise UsageError(f"There is no template {template!r}. Choose from {', '.join(template_names())}.")
     code = language_code(language)
-    chinese = code == "zh" or (not code and has_cjk(domain))
-    head, body = frontmatter.split((_folder() / f"{template}{'.zh' * chinese}.md").read_text("utf-8"))
+    written_in = code or ("zh" if has_cjk(domain) else "en")
+    translated = _folder() / f"{template}.{written_in}.md"
+    file = translated if written_in.isalpha() and translated.is_file() else _folder() / f"{template}.md"
+    head, body = frontmatter.split(file.read_text("utf-8"))
     head = frontmatter.splice(frontmatter.splice(head, "language", code or "auto"), "autocommit", autocommit)
     if domain.strip():
-        before, heading, rest = body.partition("## 领域\n\n" if chinese else "## Domain\n\n")
+        name = labels.message("Domain", written_in) if file == translated else "Domain"
+        before, heading, rest = body.partition(f"## {name}\n\n")
         body = before + heading + escape(domain) + rest[rest.index("\n\n") :]
     return frontmatter.splice(head, "format", layout.FORMAT) + body
 

@@ -26,10 +26,11 @@ EXPECTED = 0.15  # For a date or a figure, where one is asked for.
 PASSAGE = 0.35  # For standing in the best passage.
 BASE_LAYER = 0.95
 
+_MONTHS = [names.split("/")[0] for names in vocabulary.words("MONTHS", vocabulary.ENGLISH)]
 _ASKS_FOR = vocabulary.pattern_table("ASKS_FOR")
 _STATES = vocabulary.pattern_table("STATES")
 _EXPECTED = {
-    "date": rf"\d{{3}}|\b(?:{'|'.join(vocabulary.words('MONTHS', vocabulary.ENGLISH))})|{_STATES['date']}",
+    "date": rf"\d{{3}}|\b(?:{'|'.join(_MONTHS)})\b|{_STATES['date']}",
     "amount": rf"(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|{_STATES['amount']}",
 }
 

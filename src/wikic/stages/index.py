@@ -3,9 +3,9 @@
 import re
 
 from wikic.data import layout
+from wikic.data.index_lines import ENTRY, TOTAL, is_entry
 from wikic.language import labels
 from wikic.markdown import frontmatter
-from wikic.markdown.index_lines import ENTRY, TOTAL, is_entry
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import mask
 from wikic.markdown.templating import template

@@ -13,6 +13,7 @@ from wikic.data import layout
 from wikic.data.passages import Extraction, Passage
 from wikic.data.records import Evidence, Line, Record
 from wikic.errors import WikicError
+from wikic.language import vocabulary
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import align
 from wikic.markdown.inline import escape_cell, plain
@@ -20,7 +21,9 @@ from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import line_keys, read_edits
 
-_CITED_LINES = re.compile(r"[,，:：]? *(?:lines? |第 ?(?=[\d\s–-]+行)|L)(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?")
+_CITED_LINES = re.compile(
+    rf"[,，:：]? *(?:{vocabulary.pattern('BEFORE_LINE_NUMBER')}|L)(\d{{1,9}})(?: ?[-–] ?L?(\d{{1,9}}))?"
+)
 
 ClaimIndex = dict[tuple[str, tuple[int, int]], Passage]
 """A source's claims, by their id and lines."""

@@ -9,6 +9,7 @@ from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
 from wikic.export.documents import INLINE_NOTE, Page
 from wikic.export.provenance import Quote, WikiProvenance
+from wikic.language import vocabulary
 from wikic.lint.findings import SEVERITIES, Finding, LintReport
 from wikic.markdown.blocks import blocks, heading_text
 from wikic.markdown.inline import plain, shorten
@@ -18,9 +19,7 @@ from wikic.results import Review
 from wikic.stages.compile.conflicts import CONFLICT
 
 RECENT = 20
-_QUESTIONS = re.compile(
-    r"(?i)(?:open|unanswered|unresolved) questions?|(?:开放性?|待解决|未解决?|未决|悬而未决)的?问题"
-)
+_QUESTIONS = re.compile(vocabulary.pattern("OPEN_QUESTIONS"), re.I)
 _STALE = ("stale", "stale-memory")
 _SHOWN_ELSEWHERE = (*_STALE, "contested", "low-confidence")
 

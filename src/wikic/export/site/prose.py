@@ -132,7 +132,7 @@ def _hold(text: str, swaps: list[Replacement], state: _State) -> str:
             state.held.append((swap.markup, text[swap.start : swap.end]))
             position = swap.end
     held = "".join(parts) + text[position:]
-    # CommonMark does not close `**注意：**这是`, for want of a letter before the marks or a space after them.
+    # CommonMark does not close bold text that ends in punctuation if a letter follows at once, as in Chinese.
     return _TIGHT_BOLD.sub(rf"**{_LETTER}\1{_LETTER}**", held) if "**" in held and _CHINESE.search(held) else held
 
 

@@ -182,4 +182,135 @@ PRONOUN = r"(?:It|Its|He|His|She|Her|They|Their)\b"
 
 # Figures and dates
 
-MONTHS = "January February March April May June July August September October November December"
+# In order, with a slash between the names of one. A month's name counts before a year, where AFTER_DAY looks back
+# on the number of a day, and wherever CERTAIN_MONTH matches. DAY_TO_MONTH is what stands between the two.
+MONTHS = """January/Jan February/Feb March/Mar April/Apr May June/Jun July/Jul August/Aug September/Sep/Sept
+October/Oct November/Nov December/Dec"""
+_FULL_MONTHS = "|".join(names.split("/")[0] for names in MONTHS.split() if names != "May")
+_SHORT_MONTHS = "|".join(name for names in MONTHS.split() for name in names.split("/")[1:] or [names])
+CERTAIN_MONTH = rf"(?:{_FULL_MONTHS})\b|(?<=[\w,] )May\b|(?:{_SHORT_MONTHS})\b\.?(?= \d)"
+DAY_TO_MONTH = " (?:of )?"
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+# What shows four digits to be a year, and what shows them to be a count.
+BEFORE_YEAR = r"\b(?:in|since|until|before|after|during|year|as of) "
+COUNTED_NOUN = r" (?:(?!was|has)[a-z]{2,}s|people|men|women|staff)\b"
+
+# Numbers in words. NUMBER_JOINT stands before the smaller part of one, and WEAK_NUMBERS are often no number.
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+sixteen seventeen eighteen nineteen""".split()
+_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+NUMBER_WORDS = (
+    {word: value for series in (_SMALL, _ORDINALS) for value, word in enumerate(series)}
+    | {word: 20 + 10 * at for at, ten in enumerate(_TENS) for word in (ten, ten[:-1] + "ieth")}
+    | {"twice": 2, "thrice": 3}
+)
+SCALE_WORDS = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SHORT_SCALES = {"k": 10**3, "m": 10**6}  # After an amount of money.
+NUMBER_JOINT = "(?<=ty)[ -]|(?:(?<=red)|(?<=sand)|(?<=lion)) (?:and )?"
+ORDINAL_ENDING = "st|nd|rd|th"
+WEAK_NUMBERS = "one first second"
+
+# The spellings of each unit, in lower case, with a dash for a space.
+UNITS = {
+    "%": "% percent per-cent",
+    "m": "m metre meter",
+    "nm": "nm nanometre nanometer",
+    "mm": "mm millimetre millimeter",
+    "cm": "cm centimetre centimeter",
+    "km": "km kilometre kilometer",
+    "inch": "inch inches",
+    "ft": "ft foot feet",
+    "yd": "yd yard",
+    "mi": "mi mile",
+    "m2": "m2 square-metre square-meter",
+    "ft2": "sq-ft square-foot square-feet",
+    "acre": "acre",
+    "ha": "ha hectare",
+    "km2": "km2 sq-km square-kilometre square-kilometer",
+    "mi2": "sq-mi square-mile",
+    "l": "litre liter",
+    "m3": "m3 cubic-metre cubic-meter",
+    "g": "g gram",
+    "mg": "mg milligram",
+    "lb": "lb",
+    "kg": "kg kilogram",
+    "t": "ton tonne",
+    "kw": "kw kilowatt",
+    "mw": "mw megawatt",
+    "gw": "gw gigawatt",
+    "kb": "kb kilobyte",
+    "mb": "mb megabyte",
+    "gb": "gb gigabyte",
+    "tb": "tb terabyte",
+    "s": "second",
+    "ms": "ms millisecond",
+    "min": "min minute",
+    "h": "hour",
+    "day": "day",
+    "week": "week",
+    "month": "month",
+    "year": "year",
+    "°C": "°c degrees-celsius",
+    "°F": "°f degrees-fahrenheit",
+    "Hz": "hz hertz",
+    "rpm": "rpm",
+    "V": "volt",
+    "$": "dollar usd",
+    "€": "euro eur",
+    "£": "gbp",
+    "pound": "pound",
+    "yuan": "yuan rmb cny",
+    "yen": "yen jpy",
+    "crown": "crown krona kronor krone kroner",
+    "franc": "franc",
+    "rupee": "rupee",
+    "rouble": "rouble ruble",
+    "peso": "peso",
+    "cent": "cent",
+}
+NATION_OF_CURRENCY = " (?:US|[A-Z][a-z]+)(?= (?:dollar|crown|kron|franc|pound|rupee|peso|yuan|yen))"
+# Words that bound an amount, before it and after it.
+BOUND_BEFORE = {
+    "over": r"\b(?:not? (?:less|fewer) than|(?:more|greater|higher|longer|larger) than|over|above|at least|upwards of"
+    r"|in excess of|exceed\w*|minimum of)|>=?|-g[te]|≥",
+    "under": r"\b(?:not? more than|not exceed\w*|(?:less|fewer|lower|shorter|smaller) than|under|below|at most|up to"
+    r"|within|maximum of)|<=?|-l[te]|≤",
+    "about": r"\b(?:about|around|approximately|approx\.|roughly|nearly|almost|some|circa|c\.|close to|an estimated"
+    r"|as \w+ as)|~",
+}
+BOUND_AFTER = {"over": r"\+|-plus| or more\b", "under": r" or (?:less|fewer)\b", "about": r" or so\b"}
+# A word that denies.
+NEGATION = (
+    r"\b(?:not(?! (?:only|just|merely)\b)|no(?![.-])|never|none|neither|nor|without|cannot|nobody|nothing|nowhere)\b"
+    r"|n['’]t\b"
+)
+
+# Sentence boundaries
+
+# Abbreviations, in lower case: those that never end a sentence, those that do not before a number, and those that
+# do only before one of the OPENERS. A language that writes "3." for "third" gives what stands BEFORE_ORDINAL and
+# AFTER_ORDINAL; either is enough, so neither may be common at a sentence's edge in another language.
+ABBREVIATIONS = "mr mrs ms dr prof st mt rev gen col lt sgt capt gov sen rep hon fr vs v cf e.g i.e approx dept messrs"
+ABBREVIATIONS_BEFORE_NUMBER = "ca fig figs eq vol pp p ch sec op est no nos jan feb aug sept sep oct nov dec"
+ABBREVIATIONS_AT_END = "inc ltd co corp etc a.m p.m jr sr ft al ed eds bros"
+OPENERS = "The It He She They This These In A An We But However Its His Her There After"
+
+# Files that people write
+
+# Headings of SCHEMA.md, and the column of tags in a table there. Other languages name the built-in PAGE_TYPES,
+# and one without spaces gives TAG_RULE: words that show a short item to be a rule about tags, not a tag.
+TYPES_HEADING = "page types"
+DOMAIN_HEADING = "^domain"
+TAXONOMY_HEADING = r"taxonomy|\btags\b|\btag (?:list|set|system|vocabulary|categories)"
+TAG_COLUMN = r"\W*tags?\b"
+# In an index, on a page, in its frontmatter and in its footnotes.
+TOTAL_PAGES = "Total pages"
+OPEN_QUESTIONS = "(?:open|unanswered|unresolved) questions?"
+LOW_CONFIDENCE = "low"
+BEFORE_LINE_NUMBER = "lines? "
+# Words by which two titles may differ and still be one.
+TITLE_FILLERS = "a an the of and for vs versus"
+# What stands between a secret's name and its value. Other languages name a PASSWORD and a SECRET_KEY.
+IS = " is "

@@ -6,3 +6,6 @@ POINTS_BACK = r"(?:elles?|ils|cela|ceci|cette|ces|cel(?:ui|le)-ci)\b"
 WARNING_LABEL = "(?:avertissement|attention|danger|important) ?"
 WALL_PHRASES = {"a login wall": "veuillez vous connecter", "an error page": "page introuvable"}
 STEMMER = "french"
+MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+AFTER_DAY = r"(?<=\d )(?![A-Z])"
+ABBREVIATIONS = "mme mlle mgr"

@@ -81,6 +81,103 @@ PRONOUN = "[它他她其该該]"
 # What follows the number in a name such as "Pier 14".
 NUMBER_SIGN = "[号號]"
 
+# Files that people write
+
+TYPES_HEADING = "页面类型"
+DOMAIN_HEADING = "领域"
+PAGE_TYPES = {"entity": "实体", "concept": "概念", "comparison": "对比 比较"}
+TAXONOMY_HEADING = "标签|標籤|分类法|分类体系"
+TAG_COLUMN = ".*(?:标签|標籤)"
+TAG_RULE = "标签|標籤|必须|必須|不要|不得|禁止|最多|至少|每[个個页頁]"
+TOTAL_PAGES = "页面总数|总页数"
+OPEN_QUESTIONS = "(?:开放性?|待解决|未解决?|未决|悬而未决)的?问题"
+LOW_CONFIDENCE = "低"
+BEFORE_LINE_NUMBER = r"第 ?(?=[\d\s–-]+行)"
+TITLE_FILLERS = "的 之 与 和"
+IS = r"[ \t]*[是为]"
+PASSWORD = "密码"
+SECRET_KEY = "密钥"
+
+# Figures and dates
+
+WEEKDAYS = " ".join(f"星期{day}/周{day}" for day in "一二三四五六日")
+# What follows the number of a year, a month and a day.
+YEAR_SIGN = "年"
+MONTH_SIGN = "月"
+DAY_SIGN = "[日号]"
+
+# Numerals, which are written without spaces.
+DIGIT_CHARACTERS = dict(zip("零〇一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+SCALE_CHARACTERS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+DECIMAL_POINT = "点"
+PERCENT_BEFORE = "百分之"
+# A single numeral is surely a number only after an ORDINAL_PREFIX or before a COUNTER.
+ORDINAL_PREFIX = "第"
+COUNTER = "[个個位名次年月日天岁歲座条條种種项項件只家所部本张張场場届屆倍分米人台辆艘层枚支世号元块吨公小]"
+WEAK_NUMBERS = "一"
+NUMBER_IDIOMS = "十分"  # Mostly "very".
+NO_NUMBER = "(?<=唯)一"
+UNIT_PREFIX = "千[米克瓦]"  # "Kilo", which belongs to the unit.
+SURPLUS = "[多余]"  # "And some", between a number and its unit.
+
+UNITS = {
+    "m": "米 公尺",
+    "nm": "纳米",
+    "mm": "毫米",
+    "cm": "厘米",
+    "km": "公里 千米",
+    "inch": "英寸",
+    "ft": "英尺",
+    "mi": "英里",
+    "m2": "平方米",
+    "ft2": "平方英尺",
+    "acre": "英亩",
+    "ha": "公顷",
+    "km2": "平方公里 平方千米",
+    "mi2": "平方英里",
+    "l": "公升",
+    "m3": "立方米",
+    "g": "克",
+    "mg": "毫克",
+    "lb": "磅",
+    "kg": "公斤 千克",
+    "t": "吨",
+    "kw": "千瓦",
+    "mw": "兆瓦",
+    "s": "秒",
+    "ms": "毫秒",
+    "min": "分钟",
+    "h": "小时 个小时",
+    "day": "天",
+    "week": "周",
+    "month": "个月",
+    "°C": "摄氏度",
+    "°F": "华氏度",
+    "Hz": "赫兹",
+    "V": "伏特",
+    "$": "美元",
+    "€": "欧元",
+    "£": "英镑",
+    "yuan": "元",
+    "yen": "日元",
+    "crown": "克朗",
+    "franc": "法郎",
+    "rupee": "卢比",
+    "rouble": "卢布",
+    "peso": "比索",
+    "cent": "美分",
+}
+BOUND_BEFORE = {
+    "over": "不少于|不低于|超过了?|至少有?|多于|高于|大于|逾|超",
+    "under": "不超过|不多于|不高于|不到|不足|少于|低于|小于|至多|最多",
+    "about": "大?约[为有]?|[将接]?近|[高多长]达",
+}
+BOUND_AFTER = {"over": r"[多余](?!个?[国数])|[^\W\d]?以上", "under": r"[^\W\d]?以[下内]", "about": r"[^\W\d]?左右"}
+NEGATION = (
+    "(?<!差)(?<!不得)不(?![仅僅但过過同少久断斷管论論列得止光]|只是|一的)|不得(?!不)|(?<![淹沉埋出吞])[没沒](?![收落])|未(?![来來])"
+    "|[无無](?![论論线線数數疑锡])|(?<![南北东西中除是亚])非(?![常洲裔凡])|(?<![是能与])否[认定决]|勿"
+)
+
 # Translations
 
 LABELS = {

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from wikic.language import vocabulary
 from wikic.language.names import fold
 from wikic.lint.findings import ERROR, INFO, WARNING
 from wikic.lint.markdown_file import MarkdownFile, iso_date
@@ -37,6 +38,9 @@ def _bad_values(file: MarkdownFile) -> Iterator[Problem]:
         counts = Counter(key for key, _, _ in frontmatter.entries(document.head))
         for key in (key for key, count in counts.items() if count > 1):
             yield Problem(file.path, file.key_line(key), f"`{key}` is there twice, and only the last counts.", key)
+
+
+_LOW = vocabulary.words("LOW_CONFIDENCE")
 
 
 @rule("frontmatter", WARNING, "page")
@@ -126,5 +130,5 @@ def low_confidence(file: MarkdownFile) -> Iterator[Problem]:
     """
     document = file.document
     is_part = file.is_compiled and "--" in file.path
-    if document.text("confidence").lower() in ("low", "低") and not document.flag("contested") and not is_part:
+    if document.text("confidence").lower() in _LOW and not document.flag("contested") and not is_part:
         yield Problem(file.path, file.key_line("confidence"), "Its confidence is low. Find a second source.")

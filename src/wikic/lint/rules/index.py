@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from wikic.data import layout
+from wikic.data.index_lines import TOTAL, is_entry
 from wikic.lint.facts import Ref
 from wikic.lint.findings import ERROR, INFO, WARNING
 from wikic.lint.markdown_file import iso_date
 from wikic.lint.rule import Edit, Fix, Problem, rule
 from wikic.lint.rules.links import did_you_mean, located, repointed
 from wikic.lint.survey import Survey
-from wikic.markdown.index_lines import TOTAL, is_entry
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import blank, fences
 

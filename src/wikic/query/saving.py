@@ -106,7 +106,7 @@ def page(
     }
     meta |= {"sources": sorted({cited.raw for cited in own if cited.raw}), "created": today, "updated": today}
     meta |= {"status": "active", "owner": "wikic", "compiler": by, "derived": True, "basis": basis}
-    return path, template("markdown/templates/answer.md.j2").render(
+    return path, template("data/templates/answer.md.j2").render(
         head=(head := _head(frontmatter.split(texts[path] or "")[0], meta)),
         title=escape(frontmatter.parse(head).text("title")),
         notice=word(DERIVED, question),

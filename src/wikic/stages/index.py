@@ -17,7 +17,7 @@ _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory"]
 
 
 def empty_index(language: str) -> str:
-    return template("markdown/templates/index.md.j2").render(word=lambda words: labels.label(words, language))
+    return template("data/templates/index.md.j2").render(word=lambda words: labels.label(words, language))
 
 
 def _entries(workspace: Workspace) -> dict[str, str]:

@@ -35,7 +35,7 @@ def with_entry(read: Callable[[str], str | None], today: str, added: LogEntry) -
         for year, moved in years.items():
             changes[f"log-{year}.md"] = _appended(read(f"log-{year}.md") or f"# Log {year}\n", "".join(moved))
     subject = escape(shorten(one_line(added.subject), 160)) or "wiki"
-    entry_text = template("markdown/templates/log-entry.md.j2").render(
+    entry_text = template("data/templates/log-entry.md.j2").render(
         date=today, action=added.action, subject=subject, lines=added.lines
     )
     return changes | {layout.LOG: _appended(text, entry_text)}

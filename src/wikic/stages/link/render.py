@@ -211,7 +211,7 @@ class Renderer:
     def text(self, path: str, backlinks: list[str]) -> str:
         part, main = self.parts[path], path == self.page
         guest = self.head.adopted and main
-        return template("markdown/templates/page.md.j2").render(
+        return template("data/templates/page.md.j2").render(
             word=self.word,
             head=self._frontmatter(part),
             title="" if guest else escape(part.title),

@@ -116,7 +116,7 @@ def _dumper() -> type:
     import yaml
     from frontmatter.default_handlers import SafeDumper
 
-    class Dumper(SafeDumper):  # type: ignore[misc]
+    class Dumper(SafeDumper):  # type: ignore[misc,valid-type]
         def represent_data(self, data: Any) -> Any:
             if isinstance(data, list):
                 items = [_text_node(self, str(item), in_list=True) for item in data]

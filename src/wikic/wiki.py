@@ -9,7 +9,14 @@ from threading import Event
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from wikic.errors import UsageError
-from wikic.llm.options import JOBS, Options, Progress, number_from_environment
+from wikic.llm.options import (
+    JOBS,
+    Options,
+    Progress,
+    number_from_environment,
+    temperature_or_environment,
+    text_or_environment,
+)
 from wikic.results import Explanation, Rejected, Report, Review, Status, Undone
 from wikic.storage import clock, disk
 
@@ -24,6 +31,7 @@ if TYPE_CHECKING:
     from wikic.memory.orientation import Orientation
     from wikic.memory.remembering import Forgotten, Remembered
     from wikic.memory.writing import Written
+    from wikic.pipeline.doctor import Diagnosis
     from wikic.pipeline.refreshing import Refreshed
     from wikic.pipeline.task_files import TaskFiles
     from wikic.pipeline.tasks import Submission, Tasks
@@ -82,6 +90,9 @@ class Wiki:
         jobs: int | None = None,
         context_window: int | None = None,
         max_calls: int | None = None,
+        temperature: float | None = None,
+        reasoning_effort: str | None = None,
+        max_output_tokens: int | None = None,
         verify: bool = False,
         progress: Progress | None = None,
     ) -> None:
@@ -92,7 +103,8 @@ class Wiki:
         `judge` is another model that verifies what the first writes, and defaults to `WIKIC_JUDGE`.
         `base` lists read-only wikis that are searched under this one, and defaults to `WIKI_BASE`.
         `jobs` calls are made at once, and `max_calls` at most in one operation. `context_window` is the
-        model's, in tokens. `verify` asks the model for a second opinion on every sentence.
+        model's, in tokens. `temperature`, `reasoning_effort` and `max_output_tokens` are sent only if they are set.
+        `verify` asks the model for a second opinion on every sentence.
         """
         if (jobs is not None and jobs < 1) or (max_calls is not None and max_calls < 0):
             raise UsageError("`jobs` must be 1 or more, and `max_calls` 0 or more.")
@@ -102,11 +114,14 @@ class Wiki:
         for root in (self.path, *self.base):
             disk.refuse_newer_format(root)
         self._options = Options(
-            model=(os.environ.get("WIKIC_MODEL", "") if model is None else model).strip() or None,
-            judge=(os.environ.get("WIKIC_JUDGE", "") if judge is None else judge).strip() or None,
+            model=text_or_environment(model, "WIKIC_MODEL"),
+            judge=text_or_environment(judge, "WIKIC_JUDGE"),
             jobs=jobs or number_from_environment("WIKIC_JOBS") or JOBS,
             context_window=context_window or number_from_environment("WIKIC_CONTEXT_WINDOW"),
             max_calls=max_calls,
+            temperature=temperature_or_environment(temperature),
+            reasoning_effort=text_or_environment(reasoning_effort, "WIKIC_REASONING_EFFORT"),
+            max_output_tokens=max_output_tokens or number_from_environment("WIKIC_MAX_OUTPUT_TOKENS"),
             verify=verify,
             progress=progress,
         )
@@ -170,6 +185,12 @@ class Wiki:
 
         with driver.viewing(self.path) as workspace:
             return inspect.rejections(workspace)
+
+    def doctor(self) -> "Diagnosis":
+        """Try the model with one small call, look for OCR, git and the extras, and say what to mend."""
+        from wikic.pipeline.doctor import diagnose
+
+        return diagnose(self._options)
 
     # Sources
 
@@ -621,7 +642,7 @@ class Wiki:
         if tasks.ready:
             self.submit({})
         return task_files.write(
-            tasks, os.fspath(file), max_requests or batch.MAX_REQUESTS, max_bytes or batch.MAX_BYTES
+            tasks, self._options, os.fspath(file), max_requests or batch.MAX_REQUESTS, max_bytes or batch.MAX_BYTES
         )
 
     def import_tasks(self, *files: str | os.PathLike[str]) -> "Submission":

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from wikic.cli import agents, checking, compiling, curating, ingesting, reading, sharing
+from wikic.cli import agents, checking, compiling, curating, doctor, ingesting, reading, sharing
 from wikic.cli.common import as_json, say, shared_options
 from wikic.errors import WikicError
 from wikic.version import __version__
 
 FAMILIES = {
-    "Building": [*ingesting.COMMANDS, *compiling.COMMANDS],
+    "Building": [*ingesting.COMMANDS, *compiling.COMMANDS, doctor.doctor],
     "Asking and checking": [*reading.COMMANDS, *checking.COMMANDS],
     "Curating": curating.COMMANDS,
     "Memory and agents": agents.COMMANDS,

@@ -29,7 +29,7 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
     "json": {"is_flag": True, "help": "Print the result as JSON."},
     "model": {
         "metavar": "NAME",
-        "help": "A model at OPENAI_BASE_URL. Default: WIKIC_MODEL, or the built-in compiler.",
+        "help": "A model at OPENAI_BASE_URL, cli:claude or cli:codex. Default: WIKIC_MODEL, or the built-in compiler.",
     },
     "judge": {"metavar": "NAME", "help": "Another model as the verifier. Default: WIKIC_JUDGE, or the model."},
     "jobs": {
@@ -47,9 +47,24 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "N",
         "help": "Stop after N calls. The next compile goes on.",
     },
+    "temperature": {
+        "type": click.FloatRange(0),
+        "metavar": "T",
+        "help": "Default: WIKIC_TEMPERATURE, or the model's own.",
+    },
+    "reasoning-effort": {
+        "metavar": "LEVEL",
+        "help": "Such as low or high. Default: WIKIC_REASONING_EFFORT, or the model's own.",
+    },
+    "max-output-tokens": {
+        "type": click.IntRange(1),
+        "metavar": "N",
+        "help": "The limit of a reply, with its reasoning. Default: WIKIC_MAX_OUTPUT_TOKENS, or the server's.",
+    },
     "verify": {"is_flag": True, "help": "Ask the model for a second opinion on every sentence."},
 }
-MODEL = ("model", "judge", "jobs", "context-window", "max-calls")
+SAMPLING = ("temperature", "reasoning-effort", "max-output-tokens")
+MODEL = ("model", "judge", "jobs", "context-window", "max-calls", *SAMPLING)
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change and cost, and write nothing.")
 review_option = click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
@@ -95,6 +110,9 @@ def open_wiki(path: str | None = None, **more: Any) -> "Wiki":
         jobs=setting("jobs"),
         context_window=setting("context_window"),
         max_calls=setting("max_calls"),
+        temperature=setting("temperature"),
+        reasoning_effort=setting("reasoning_effort"),
+        max_output_tokens=setting("max_output_tokens"),
         verify=bool(setting("verify")),
         progress=terminal_progress(),
         **more,

@@ -1,9 +1,11 @@
-"""A progress bar on stderr, when that is a terminal."""
+"""A progress bar on stderr when that is a terminal, and otherwise a line for each wait."""
 
 import sys
 from typing import TYPE_CHECKING
 
 import click
+
+from wikic.cli.common import say
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -17,9 +19,10 @@ def _update(doing: str, done: int, total: int) -> None:
     if not _bars:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+        from rich.table import Column
 
         columns = (
-            TextColumn("{task.description}", markup=False),
+            TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=False)),
             BarColumn(),
             TextColumn("{task.fields[count]}"),
         )
@@ -43,8 +46,22 @@ def stop_progress() -> None:
         _bars.pop().stop()
 
 
-def terminal_progress() -> "Progress | None":
+def _waits_only() -> "Progress":
+    from wikic.llm.options import WAITING
+
+    last = ""
+
+    def tell(doing: str, done: int, total: int) -> None:
+        nonlocal last
+        if doing.startswith(WAITING) and doing != last:
+            say(doing, err=True)
+        last = doing
+
+    return tell
+
+
+def terminal_progress() -> "Progress":
     if not sys.stderr.isatty():
-        return None
+        return _waits_only()
     click.get_current_context().call_on_close(stop_progress)
     return _update

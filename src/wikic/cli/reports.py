@@ -69,8 +69,12 @@ def finish(report: "Report", builtin: bool = False, lead: str = "") -> None:
         say(lead)
     print_report(report)
     if builtin and any(source.coverage is not None for source in report.sources):
+        from wikic.llm.programs import installed
+
+        programs = " or ".join(f"--model {name}" for name in installed())
+        own = f" With {programs}, your own login is the model, and needs no key." if programs else ""
         say(
-            "No model is named, so pages quote their sources. To have one write them: --model or WIKIC_MODEL.",
+            f"No model is named, so pages quote their sources. To have one write them: --model or WIKIC_MODEL.{own}",
             err=True,
         )
     if not report.ok:

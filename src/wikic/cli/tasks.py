@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wikic.cli import completion
-from wikic.cli.common import command, open_wiki, plural, say, setting, shared_options, show, upgrade_option
+from wikic.cli.common import SAMPLING, command, open_wiki, plural, say, setting, shared_options, show, upgrade_option
 from wikic.cli.reports import print_report
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def tasks() -> None:
     """
 
 
-@command("model", "judge", "context-window", "verify", name="export")
+@command("model", "judge", "context-window", *SAMPLING, "verify", name="export")
 @click.argument("out", metavar="[FILE]", default="tasks.jsonl", shell_complete=completion.files)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Export the first N tasks only.")
 @upgrade_option

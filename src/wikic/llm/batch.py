@@ -3,18 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wikic.data.layout import digest
-from wikic.llm.calls import Call, with_problem
-from wikic.llm.endpoint import OVERFLOW
+from wikic.errors import ModelError
+from wikic.llm.answerer import TooLarge
+from wikic.llm.calls import Call, response_format, with_problem
+from wikic.llm.options import Options
+from wikic.llm.responses import check_whole, classify, count, dig, embedded_error, read_completion, reason
 
 MAX_REQUESTS = 50_000
 MAX_BYTES = 200_000_000
 URL = "/v1/chat/completions"
-
-_THROTTLED = re.compile(r"rate.limit|enqueued|token_limit_exceeded|per min", re.I)
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,13 @@ def make_task(call: Call, problem: str | None, model: str) -> Task:
     return Task(call_id(call), call.kind.name, about, with_problem(call.messages, problem), call.schema, problem, model)
 
 
-def request_line(task: Task) -> bytes:
-    """No temperature is set: reasoning models refuse one, and a batch cannot learn that from a first call."""
-    form = {"type": "json_schema", "json_schema": {"name": task.kind, "strict": True, "schema": task.schema}}
-    body = {"model": task.model, "messages": task.messages, "response_format": form}
+def request_line(task: Task, options: Options) -> bytes:
+    body: dict[str, object] = {
+        "model": task.model,
+        "messages": task.messages,
+        "response_format": response_format(task.kind, task.schema),
+    }
+    body |= options.sampling("max_completion_tokens")
     line = json.dumps({"custom_id": task.id, "method": "POST", "url": URL, "body": body}, ensure_ascii=False)
     # Readers that split at Unicode's line ends would cut a line at these.
     return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line).encode() + b"\n"
@@ -83,39 +87,29 @@ def answered(task: str, answer: object, mark: str = "") -> Result:
     return Result(task, text, mark=mark or digest(ascii(text), 12))
 
 
-def _dig(data: Any, *steps: str | int) -> Any:
-    for step in steps:
-        try:
-            data = data[step]
-        except (LookupError, TypeError):
-            return None
-    return data
-
-
 def read_line(line: bytes) -> Result:
     """A line of a batch's output or error file, or `{"custom_id", "answer"}`. Raises ValueError for anything else."""
     try:
         data = json.loads(line)
     except (ValueError, RecursionError):
         raise ValueError("it is not JSON") from None
-    task, mark = _dig(data, "custom_id") or _dig(data, "id"), digest(line.strip(), 12)
+    task, mark = dig(data, "custom_id") or dig(data, "id"), digest(line.strip(), 12)
     if not isinstance(task, str):
         raise ValueError('it has no "custom_id"')
     if "answer" in data:
         return answered(task, data["answer"], mark)
     if "response" not in data and "error" not in data:
         raise ValueError("it is a request, not a result" if "body" in data else 'it has no "response" or "answer"')
-    body = _dig(data, "response", "body") or data.get("response")
-    choice = _dig(body, "choices", 0)
-    if choice is None:
-        error = data.get("error") or _dig(body, "error") or f"HTTP {_dig(data, 'response', 'status_code')}"
-        said = _dig(error, "message") or _dig(error, "error", "message") or error
-        too_large = OVERFLOW.search(str(error)) is not None and not _THROTTLED.search(str(error))
-        return Result(task, error=" ".join(str(said).split())[:200].rstrip("."), too_large=too_large, mark=mark)
-    text = _dig(choice, "message", "content")
-    text = text if isinstance(text, str) else ""
-    thought = "<think" in text or any(_dig(choice, "message", key) for key in ("reasoning", "reasoning_content"))
-    only_thought = thought and "{" not in text.rpartition("</think>")[2]
-    cut = _dig(choice, "finish_reason") == "length" and not only_thought
-    counts = [_dig(body, "usage", key) for key in ("prompt_tokens", "completion_tokens")]
-    return Result(task, text, None, cut, mark, *(count if isinstance(count, int) else 0 for count in counts))
+    body = dig(data, "response", "body") or data.get("response")
+    completion = read_completion(body)
+    if completion is None or embedded_error(body):
+        status, error = embedded_error(body) or (0, data.get("error"))
+        status = count(data, "response", "status_code") or status
+        too_large = isinstance(classify("", status, error, {}), TooLarge)
+        return Result(task, error=reason(error or f"HTTP {status}"), too_large=too_large, mark=mark)
+    result = Result(task, completion.text, None, False, mark, completion.input_tokens, completion.output_tokens)
+    try:
+        check_whole(completion, "the model")
+    except ModelError as failure:
+        return replace(result, error=str(failure).rstrip("."), too_large=isinstance(failure, TooLarge))
+    return result

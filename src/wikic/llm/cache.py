@@ -19,14 +19,14 @@ class ReplyCache:
     def __init__(
         self, folder: Path, model: str, judge: str | None, write: Callable[[Path, bytes], None] | None
     ) -> None:
-        self.model = model
+        self._model = model
         self._judge = judge or model
         self._folder = folder
         self._write = write
         self._known: dict[str, Reply[Any]] = {}
 
     def model_for(self, kind: Kind[Any]) -> str:
-        return self._judge if kind.judged else self.model
+        return self._judge if kind.judged else self._model
 
     def _file(self, request: Request[Any]) -> Path:
         return self._folder / digest(self.model_for(request.kind), 12) / request.key[:2] / f"{request.key}.json"
@@ -34,16 +34,17 @@ class ReplyCache:
     def get(self, request: Request[T]) -> Reply[T] | None:
         if request.key not in self._known:
             try:
-                data = json.loads(self._file(request).read_bytes())
-                content = None if data is None else validate(request.kind, data)
+                content = validate(request.kind, json.loads(self._file(request).read_bytes()))
                 self._known[request.key] = Reply(content, self.model_for(request.kind))
             except (OSError, ValueError):
                 return None
         return self._known[request.key]
 
-    def put(self, request: Request[Any], content: Any, lasting: bool = True) -> None:
-        """Keep a reply. None says that the request is too large. What is not `lasting` holds for this run."""
-        if self._write and lasting:
-            data = None if content is None else dataclasses.asdict(content)
-            self._write(self._file(request), json.dumps(data, ensure_ascii=False).encode())
+    def put(self, request: Request[Any], content: Any) -> None:
+        if self._write:
+            self._write(self._file(request), json.dumps(dataclasses.asdict(content), ensure_ascii=False).encode())
         self._known[request.key] = Reply(content, self.model_for(request.kind))
+
+    def mark_too_large(self, request: Request[Any]) -> None:
+        """Have a request asked in parts. This is never stored, since the server may be mended."""
+        self._known[request.key] = Reply(None, self.model_for(request.kind))

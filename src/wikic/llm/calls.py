@@ -71,6 +71,10 @@ def _object(fields: Payload) -> Payload:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
+def response_format(name: str, schema: Payload) -> Payload:
+    return {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
+
+
 def parse_json(text: str) -> Any:
     """The JSON object in a reply, whatever thoughts, fences or chatter surround it."""
     if not text.lstrip().startswith("{"):
@@ -133,13 +137,6 @@ class Call:
         item = _object({"id": {"type": "integer"}, **one["properties"]})
         count = len(self.requests)
         return _object({"items": {"type": "array", "items": item, "minItems": count, "maxItems": count}})
-
-    @property
-    def response_format(self) -> Payload:
-        return {
-            "type": "json_schema",
-            "json_schema": {"name": self.kind.name, "strict": True, "schema": self.schema},
-        }
 
     @cached_property
     def input_tokens(self) -> int:

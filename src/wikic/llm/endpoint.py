@@ -1,179 +1,123 @@
-"""One chat completion from an OpenAI-compatible server, whatever its habits."""
+"""A model behind an OpenAI-compatible endpoint. It learns from refusals which form of request the server takes."""
 
 import base64
-import os
+import json
 import re
-import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 from wikic.errors import ModelError
+from wikic.llm import server
+from wikic.llm.answerer import Completion, Rejected, TooLarge, Unreachable
+from wikic.llm.calls import Call, response_format, with_problem
+from wikic.llm.options import Options
+from wikic.llm.requests import Message, Payload
+from wikic.llm.responses import count, dig, read_completion
 
-OVERFLOW = re.compile(
-    r"context.(size|length|window|limit)|maximum context|too (long|large)|too many tokens|max_model_len|token limit",
-    re.I,
-)
-_WINDOW = re.compile(r"(?:n_ctx\W+|(?:maximum context|context) (?:length|size|window)(?: is| of)?\W+)(\d{3,8})", re.I)
-_FORMAT = re.compile(r"response_format|json_schema|json_object|schema|structured|grammar", re.I)
+SCHEMA, UNBOUNDED, JSON_MODE, TEXT = FORMATS = ("a schema", "a schema without bounds", "JSON mode", "plain text")
+"""The ways to ask for JSON, best first."""
+OLLAMA_WINDOW = 4096
 
-
-class Unreachable(ModelError):
-    """No call can succeed until the user changes something."""
-
-
-class TooLarge(ModelError):
-    """The prompt or its reply does not fit the model's window."""
-
-
-@dataclass(frozen=True)
-class Completion:
-    """`thought` says that the model reasoned. The reasoning itself is never kept."""
-
-    text: str
-    cut: bool
-    thought: bool
-    input_tokens: int
-    output_tokens: int
+_ABOUT_FORMAT = re.compile(r"response_format|json_object|schema|structured|grammar", re.I)
+_BOUNDS = ("minItems", "maxItems", "minLength", "maxLength", "minimum", "maximum", "pattern")
+_FLAGS = {
+    "temperature": "--temperature",
+    "reasoning_effort": "--reasoning-effort",
+    "max_tokens": "--max-output-tokens",
+    "max_completion_tokens": "--max-output-tokens",
+}
 
 
-def base_url() -> str:
-    return os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+def _unbounded(schema: Payload) -> Payload:
+    plain = {key: value for key, value in schema.items() if key not in _BOUNDS}
+    if "items" in plain:
+        plain["items"] = _unbounded(plain["items"])
+    if "properties" in plain:
+        plain["properties"] = {name: _unbounded(field) for name, field in plain["properties"].items()}
+    return plain
 
 
-def _host() -> str:
-    return re.sub(r"^.*@", "", re.sub(r"^\w+://|[?#].*", "", base_url()))
-
-
-def is_local() -> bool:
-    return urlsplit(base_url()).hostname in ("localhost", "127.0.0.1", "::1")
-
-
-def connect() -> Any:
-    """An `openai` client for the server that the environment names."""
-    if not os.environ.get("OPENAI_API_KEY") and not os.environ.get("OPENAI_BASE_URL"):
-        raise Unreachable("A model is named, but no server. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local one.")
-    import ssl
-
-    import openai
-
-    try:
-        # A proxy from the environment would be used even for this machine. Plain HTTP needs no certificates loaded.
-        trusted = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if base_url().startswith("http:") else True
-        direct = openai.DefaultHttpxClient(trust_env=False, verify=trusted) if is_local() else None
-        key = os.environ.get("OPENAI_API_KEY", "").strip() or "none"
-        return openai.OpenAI(base_url=base_url(), api_key=key, http_client=direct)
-    except Exception as error:  # The HTTP library raises several kinds for bad addresses and proxies.
-        raise Unreachable(f"Cannot use {_host()}: {error}. Check OPENAI_BASE_URL and the proxy variables.") from None
-
-
-def _brief(message: object) -> str:
-    text = " ".join(str(message).split())
-    if key := os.environ.get("OPENAI_API_KEY", "").strip():
-        text = text.replace(key, "…") if len(key) > 7 else text
-    return text[:200].rstrip(".")
-
-
-def _with_images(messages: list[dict[str, str]], images: Sequence[bytes]) -> list[dict[str, Any]]:
-    if not images:
-        return messages
-    *earlier, last = messages
-    parts: list[dict[str, Any]] = [{"type": "text", "text": last["content"]}]
+def _with_images(message: Message, images: Sequence[bytes]) -> Payload:
+    parts: list[Payload] = [{"type": "text", "text": message["content"]}]
     for image in images:
         kind = "png" if image.startswith(b"\x89PNG") else "jpeg"
         url = f"data:image/{kind};base64,{base64.b64encode(image).decode()}"
         parts.append({"type": "image_url", "image_url": {"url": url}})
-    return [*earlier, {**last, "content": parts}]
+    return {**message, "content": parts}
+
+
+def _body(call: Call, problem: str, form: str) -> Payload:
+    messages: list[Any] = list(with_problem(call.messages, problem))
+    body: Payload = {"messages": messages}
+    if form in (SCHEMA, UNBOUNDED):
+        body["response_format"] = response_format(
+            call.kind.name, call.schema if form == SCHEMA else _unbounded(call.schema)
+        )
+    else:
+        shape = f"\n\nThe JSON must fit this schema: {json.dumps(call.schema, ensure_ascii=False)}"
+        messages[0] = {**messages[0], "content": messages[0]["content"] + shape}
+    if form == JSON_MODE:
+        body["response_format"] = {"type": "json_object"}
+    if call.images:
+        messages[-1] = _with_images(messages[-1], call.images)
+    return body
 
 
 class Endpoint:
-    """Learns from refusals what the server accepts. `window` is its context size, once that is known."""
+    """`format` is the best of FORMATS that the server is known to take."""
 
-    def __init__(self, model: str, window: int | None = None) -> None:
-        self.model = model
-        self.window = window
-        self._client = connect()
-        self._lock = threading.Lock()
-        self._format = "json_schema"
-        self._options: dict[str, Any] = {"temperature": 0}
-        if window is None and is_local():
-            self.window = self._advertised_window()
+    def __init__(self, model: str, options: Options) -> None:
+        self.model, self.jobs, self.format = model, options.jobs, SCHEMA
+        self.server = server.Server.from_environment()
+        self.place = self.server.host
+        self.window = options.context_window or (self._advertised_window() if self.server.is_self_hosted else None)
+        self._settings = options.sampling("max_tokens")
+        # A server of one's own may take one call at a time, and keep all the others waiting.
+        self._timeout = server.TIMEOUT * (self.jobs if self.server.is_self_hosted else 1)
 
     def _advertised_window(self) -> int | None:
-        try:
-            listed = [m.model_dump() for m in self._client.with_options(max_retries=0, timeout=5).models.list().data]
-            entry = next((m for m in listed if m.get("id") == self.model), listed[0])
-            return int(entry.get("max_model_len") or entry["meta"]["n_ctx"])
-        except Exception:  # Most servers do not say, and each in its own way.
-            return None
+        with suppress(ModelError, LookupError, TypeError):  # Most servers do not say, and each in its own way.
+            listed = self.server.request("/models", timeout=5)["data"]
+            entry = next((each for each in listed if dig(each, "id") == self.model), listed[0])
+            return count(entry, "max_model_len") or count(entry, "meta", "n_ctx") or self._ollama_window()
+        return None
 
-    def complete(
-        self, messages: list[dict[str, str]], response_format: dict[str, Any], images: Sequence[bytes] = ()
-    ) -> Completion:
-        import openai
+    def _ollama_window(self) -> int:
+        """Ollama states a model's window only once it is loaded, which a request with no prompt does."""
+        api = f"{self.server.origin}/api"
+        self.server.request(f"{api}/ps", timeout=5)["models"]  # Any other server fails here.
+        self.server.request(f"{api}/generate", {"model": self.model})
+        loaded = self.server.request(f"{api}/ps", timeout=5)["models"]
+        windows = {each["name"].removesuffix(":latest"): count(each, "context_length") for each in loaded}
+        return windows.get(self.model.removesuffix(":latest")) or OLLAMA_WINDOW
 
-        turns = _with_images(messages, images)
+    def complete(self, call: Call, problem: str) -> Completion:
+        form, settings = self.format, self._settings
         while True:
-            form, options = self._format, dict(self._options)
-            if form != "text":
-                options["response_format"] = response_format if form == "json_schema" else {"type": form}
             try:
-                return self._read(self._client.chat.completions.create(model=self.model, messages=turns, **options))
-            except openai.APITimeoutError:
-                raise Unreachable(f"The model at {_host()} did not answer in time. Try a lower --jobs.") from None
-            except openai.APIConnectionError:
-                raise Unreachable(f"Cannot reach the model at {_host()}. Start it, or check OPENAI_BASE_URL.") from None
-            except openai.APIStatusError as error:
-                if not self._adapt(error.status_code, str(error.body or error.message), form, options):
-                    raise self._refusal(error.status_code, error.body or error.message) from None
-            except ValueError:
-                raise ModelError(f"{_host()} sent something that is not JSON. Check OPENAI_BASE_URL.") from None
+                body = {"model": self.model, **_body(call, problem, form), **settings}
+                completion = read_completion(self.server.request("/chat/completions", body, self._timeout))
+                break
+            except Rejected as error:
+                form, settings = self._adapted(error, form, settings)
+            except TooLarge as error:
+                self.window = error.window or self.window
+                raise
+        if completion is None:
+            raise ModelError(f"{self.server.host} sent no completion. Check that OPENAI_BASE_URL ends in /v1.")
+        self.format, self._settings = max(form, self.format, key=FORMATS.index), settings
+        return completion
 
-    def _adapt(self, status: int, message: str, form: str, options: dict[str, Any]) -> bool:
-        """Stop sending what the server refused. Says whether another try is worthwhile."""
-        if status not in (400, 422, 501) or OVERFLOW.search(message):
-            return False
-        with self._lock:
-            if "temperature" in message and "temperature" in options:
-                self._options.pop("temperature", None)
-            elif "enable_thinking" in message and "extra_body" not in options:
-                self._options["extra_body"] = {"enable_thinking": False}
-            elif _FORMAT.search(message) and form != "text":
-                if self._format == form:
-                    self._format = "json_object" if form == "json_schema" else "text"
-            else:
-                return False
-        return True
-
-    def _refusal(self, status: int, body: object) -> ModelError:
-        detail = body[0] if isinstance(body, list) and body else body
-        detail = detail.get("error", detail) if isinstance(detail, dict) else detail
-        said = _brief(detail.get("message", detail) if isinstance(detail, dict) else detail)
-        if status == 413 or (status != 429 and OVERFLOW.search(str(body))):
-            if window := _WINDOW.search(str(body)):
-                self.window = int(window[1])
-            return TooLarge(said)
-        if status in (401, 403):
-            return Unreachable(f"{_host()} refused the key (HTTP {status}). Check OPENAI_API_KEY.")
-        if status == 404:
-            return Unreachable(f"{_host()} has no model {self.model!r} ({said}). Check --model and OPENAI_BASE_URL.")
-        if status == 402 or "insufficient_quota" in str(body):
-            return Unreachable(f"The account at {_host()} is out of credit. Top it up.")
-        if status == 429:
-            return ModelError(f"{_host()} is rate-limiting (HTTP 429). Wait, or lower --jobs.")
-        return ModelError(f"{_host()} failed with HTTP {status}: {said}.")
-
-    def _read(self, response: Any) -> Completion:
-        if not getattr(response, "choices", None):
-            if error := getattr(response, "error", None):
-                code = error.get("code") if isinstance(error, dict) else None
-                raise self._refusal(code if isinstance(code, int) else 200, error)
-            raise ModelError(f"{_host()} sent no completion. Check that OPENAI_BASE_URL ends in /v1.")
-        choice, usage = response.choices[0], getattr(response, "usage", None)
-        message = getattr(choice, "message", None)
-        text = getattr(message, "content", None)
-        text = text if isinstance(text, str) else ""
-        thought = any(getattr(message, name, None) for name in ("reasoning", "reasoning_content")) or "<think" in text
-        tokens = (int(getattr(usage, name, 0) or 0) for name in ("prompt_tokens", "completion_tokens"))
-        return Completion(text, getattr(choice, "finish_reason", None) == "length", thought, *tokens)
+    def _adapted(self, error: Rejected, form: str, settings: Payload) -> tuple[str, Payload]:
+        """What to send in place of a request that the server rejected. Raises if nothing is left to try."""
+        if "max_completion_tokens" in error.body and "max_tokens" in settings:
+            return form, {key.replace("max_tokens", "max_completion_tokens"): value for key, value in settings.items()}
+        if "enable_thinking" in error.body and "enable_thinking" not in settings:
+            return form, {**settings, "enable_thinking": False}
+        if flag := next((flag for name, flag in _FLAGS.items() if name in settings and name in error.body), None):
+            raise Unreachable(f"{error} Change {flag}, or leave it out.")
+        # Gemini gives no reason when a schema's bounds are too large, so any rejection is worth one try without.
+        if form == SCHEMA or (form != TEXT and _ABOUT_FORMAT.search(error.body)):
+            return FORMATS[FORMATS.index(form) + 1], settings
+        raise error

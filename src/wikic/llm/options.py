@@ -1,6 +1,7 @@
 """How a `Wiki` reaches a model. None of it ever comes from the wiki's own files."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,7 +10,12 @@ from wikic.errors import UsageError
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is finished, and how much there is."""
 
+WAITING = "Waiting"
+"""How a report of progress begins while a server has asked for a pause."""
+
 JOBS = 16
+PROGRAM = "cli:"
+"""A model whose name begins so is a program on this machine."""
 
 
 @dataclass(frozen=True)
@@ -19,9 +25,33 @@ class Options:
     jobs: int = JOBS
     context_window: int | None = None
     max_calls: int | None = None
+    temperature: float | None = None
+    reasoning_effort: str | None = None
+    max_output_tokens: int | None = None
     verify: bool = False
     progress: Progress | None = None
     signature: str = ""  # Who is acting and why, for the log.
+
+    def sampling(self, limit_name: str) -> dict[str, object]:
+        """The settings that the user made, as fields of a chat request. Services differ on the limit's name."""
+        fields = {
+            "temperature": self.temperature,
+            "reasoning_effort": self.reasoning_effort,
+            limit_name: self.max_output_tokens,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+def text_or_environment(given: str | None, name: str) -> str | None:
+    """An empty `given` turns off what the environment names."""
+    return (os.environ.get(name, "") if given is None else given).strip() or None
+
+
+def temperature_or_environment(given: float | None) -> float | None:
+    value = os.environ.get("WIKIC_TEMPERATURE", "").strip() if given is None else str(given)
+    if value and not re.fullmatch(r"\d+\.?\d*|\.\d+", value):
+        raise UsageError(f"The temperature is {value!r}. Give --temperature or WIKIC_TEMPERATURE a number from 0 up.")
+    return float(value) if value else None
 
 
 def number_from_environment(name: str) -> int | None:

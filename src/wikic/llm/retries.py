@@ -1,101 +1,190 @@
 """Getting one call answered: when it is tried again, when it is split, and when it is given up."""
 
-import threading
-from typing import Any
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from wikic.errors import ModelError
+from wikic.llm.answerer import Answerer, Busy, Completion, Crowded, Refused, TooLarge, Transient, Unreachable
 from wikic.llm.cache import ReplyCache
-from wikic.llm.calls import BadReply, Call, with_problem
-from wikic.llm.endpoint import Completion, Endpoint, TooLarge, Unreachable
-from wikic.llm.options import Options
-from wikic.llm.requests import Message, Request
-from wikic.results import Usage
+from wikic.llm.calls import BadReply, Call, pack
+from wikic.llm.meter import Meter, OutOfCalls
+from wikic.llm.options import WAITING
+from wikic.llm.requests import Request
+from wikic.llm.responses import check_whole
+from wikic.llm.throttle import Throttle
 
-TRIES = 2
+T = TypeVar("T")
+
+REPLY_TRIES = 2
+SERVER_TRIES = 3
+BACKOFF = 0.5
+"""The first wait in seconds, if the server states none. Each further wait is twice the last, up to a minute."""
+LONGEST_WAIT = 300
+FAILURES_IN_A_ROW = 10
+SMALLEST_WINDOW = 2048
+WASTE = 3
+"""A source is no longer split once its oversized calls have cost this many times its estimate."""
 
 
-class Meter:
-    """Counts an operation's calls and tokens, and holds it to `max_calls`."""
+class Unusable(ModelError):
+    """The model answers, but gave nothing usable for this input."""
 
-    def __init__(self, max_calls: int | None) -> None:
-        self.usage = Usage()
-        self._max_calls = max_calls
-        self._lock = threading.Lock()
 
-    def start_call(self) -> None:
-        with self._lock:
-            if self._max_calls is not None and self.usage.calls >= self._max_calls:
-                raise Unreachable(f"Stopped at --max-calls {self._max_calls}.")
-            self.usage.calls += 1
+def _wait(error: Transient, earlier: int) -> float:
+    """The seconds to wait after `earlier` waits that did not help."""
+    first = BACKOFF if error.wait is None else max(error.wait, BACKOFF / 1000)
+    if first > LONGEST_WAIT:
+        raise Unreachable(f"{error} It asks for a wait of {first / 60:,.0f} minutes.")
+    return max(first, min(first * 2.0**earlier, 120 * BACKOFF))
 
-    def add(self, completion: Completion) -> None:
-        with self._lock:
-            self.usage.input_tokens += completion.input_tokens
-            self.usage.output_tokens += completion.output_tokens
+
+def with_retries(throttle: Throttle, attempt: Callable[[], T], tokens: Callable[[T], int] = lambda result: 1) -> T:
+    """What `attempt` returns, once it gets past rate limits, overload and passing faults."""
+    faults = 0
+    while True:
+        delay = 0.0
+        with throttle.turn() as turn:
+            try:
+                result = attempt()
+            except Busy as error:
+                if throttle.pauses >= error.patience:
+                    raise
+                seconds = _wait(error, throttle.pauses if turn.epoch == throttle.epoch else 0)
+                throttle.pause(
+                    turn, seconds, f"{WAITING} {math.ceil(seconds)} s: {error}" if seconds >= BACKOFF else ""
+                )
+            except Crowded:
+                if throttle.was_alone(turn):
+                    raise
+                throttle.slow_down(turn, 1)
+            except Transient as error:
+                faults += 1
+                if faults == SERVER_TRIES:
+                    raise
+                delay = _wait(error, faults - 1)
+            else:
+                throttle.answered(turn, tokens(result))
+                return result
+        time.sleep(delay)
+
+
+def _prompt_was_cut(call: Call, completion: Completion) -> bool:
+    """Ollama silently cuts a long prompt to its window or half of it. Only its count of tokens gives that away."""
+    counted = completion.input_tokens
+    if counted < 256 or call.images:
+        return False
+    at_a_window = abs(counted - 2 ** round(math.log2(counted))) <= 8
+    return counted < call.input_tokens * (0.75 if at_a_window else 0.45)
+
+
+def _account(request: Request[Any]) -> tuple[str, str]:
+    return request.about, request.kind.name
 
 
 class Caller:
     """Makes the calls to one model. Each request ends with a reply in `cache` or a reason in `failures`."""
 
-    def __init__(self, model: str, options: Options, cache: ReplyCache, meter: Meter, failures: dict[str, str]) -> None:
-        self.model = model
-        self._answerer = Endpoint(model, options.context_window)
+    def __init__(
+        self, model: str, answerer: Answerer, cache: ReplyCache, meter: Meter, failures: dict[str, str]
+    ) -> None:
+        self.model, self.answerer = model, answerer
+        self.throttle = Throttle(answerer.jobs)
         self._cache, self._meter, self._failures = cache, meter, failures
-        self._stopped: str | None = None
+        self.last_failure: ModelError | None = None
+        self._failed_in_a_row = 0
+        self._allowance: Counter[tuple[str, str]] = Counter()
 
-    @property
-    def window(self) -> int | None:
-        return self._answerer.window
-
-    def stop(self, reason: str) -> None:
-        self._stopped = reason
+    def plan(self, requests: Iterable[Request[Any]]) -> list[Call]:
+        """The calls for some requests. The first for a source set what splitting it may cost."""
+        calls, known = pack(requests, self.answerer.window), set(self._allowance)
+        for call in calls:
+            share = (call.input_tokens + call.output_tokens) // len(call.requests)
+            for account in map(_account, call.requests):
+                if account not in known:
+                    self._allowance[account] += WASTE * share
+        return calls
 
     def settle(self, call: Call) -> None:
         """Get a call answered, in parts if it must be."""
+        if not call.fits(self.answerer.window):
+            self._split(call)
+            return
+        spent: list[Completion] = []
         try:
-            if not call.fits(self.window):
-                return self._split(call, lasting=False)
-            answers = self._ask(call)
-        except TooLarge:
-            return self._split(call, lasting=True)
+            answers = self._ask(call, spent)
+        except TooLarge as error:
+            if self._may_split(call, spent):
+                self._split(call)
+            else:
+                remedy = "Raise --max-output-tokens, or give the model's --context-window."
+                self._fail(call, Unusable(f"{self.model} failed even on small parts ({error}). {remedy}"))
         except ModelError as error:
-            if isinstance(error, Unreachable):
-                self.stop(str(error))
-            self._failures.update({request.key: str(error) for request in call.requests})
-            return None
-        for request, content in answers.items():
-            self._cache.put(request, content)
-        skipped = tuple(request for request in call.requests if request not in answers)
-        return self.settle(Call(skipped)) if skipped else None
-
-    def _split(self, call: Call, lasting: bool) -> None:
-        if len(call.requests) == 1:
-            self._cache.put(call.requests[0], None, lasting)
+            if isinstance(error, Refused) and len(call.requests) > 1:
+                self._split(call)  # Find the request that is refused, so that the others are answered.
+            else:
+                self._fail(call, error)
         else:
-            for half in call.halves():
-                self.settle(half)
+            self._failed_in_a_row = 0
+            for request, content in answers.items():
+                self._cache.put(request, content)
+            if skipped := tuple(request for request in call.requests if request not in answers):
+                self.settle(Call(skipped))
 
-    def _ask(self, call: Call) -> dict[Request[Any], Any]:
+    def _ask(self, call: Call, spent: list[Completion]) -> dict[Request[Any], Any]:
         problem = ""
-        for _ in range(TRIES):
-            completion = self._complete(call, with_problem(call.messages, problem.partition(". ")[0]))
-            only_thought = completion.thought and "{" not in completion.text.rpartition("</think>")[2]
-            # Ollama drops what does not fit without a word. Only its count of tokens gives that away.
-            truncated = 0 < completion.input_tokens < call.input_tokens * 0.45 and completion.input_tokens >= 256
-            if (truncated and not call.images) or (completion.cut and not only_thought):
-                raise TooLarge("the prompt or the reply was cut")
+        for _ in range(REPLY_TRIES):
+            completion = self._complete(call, problem)
+            spent.append(completion)
+            if _prompt_was_cut(call, completion):
+                raise TooLarge("the server cut the prompt")
+            check_whole(completion, self.model)
             try:
                 return call.read(completion.text)
             except BadReply as error:
                 problem = str(error)
-            if only_thought:
-                problem = "it spent its reply on reasoning. Raise the server's output limit or turn thinking off"
-        raise ModelError(f"{self.model} gave no usable reply in {TRIES} tries: {problem}, or name another model.")
+        raise Unusable(f"{self.model} gave no usable reply in {REPLY_TRIES} tries: {problem}. Try another model.")
 
-    def _complete(self, call: Call, messages: list[Message]) -> Completion:
-        if self._stopped:
-            raise Unreachable(self._stopped)
-        self._meter.start_call()
-        completion = self._answerer.complete(messages, call.response_format, call.images)
+    def _complete(self, call: Call, problem: str) -> Completion:
+        counted = False
+
+        def attempt() -> Completion:
+            nonlocal counted
+            if not counted:
+                self._meter.start_call()
+                counted = True
+            return self.answerer.complete(call, problem)
+
+        # Servers read a prompt about ten times as fast as they write a reply.
+        completion = with_retries(self.throttle, attempt, lambda done: done.output_tokens + done.input_tokens // 10)
         self._meter.add(completion)
         return completion
+
+    def _may_split(self, call: Call, spent: list[Completion]) -> bool:
+        """Charge an oversized call to its sources, and say whether they can afford its parts."""
+        cost = sum(each.input_tokens + each.output_tokens for each in spent)
+        if not cost and call.input_tokens > SMALLEST_WINDOW:
+            return True  # The refusal was free, and size may well be its cause.
+        cost = cost or call.input_tokens
+        accounts = [_account(request) for request in call.requests]
+        allowed = any(self._allowance[account] > 0 for account in accounts)
+        for account in accounts:
+            self._allowance[account] -= cost // len(accounts)
+        return allowed
+
+    def _split(self, call: Call) -> None:
+        if len(call.requests) == 1:
+            self._cache.mark_too_large(call.requests[0])
+        else:
+            for half in call.halves():
+                self.settle(half)
+
+    def _fail(self, call: Call, error: ModelError) -> None:
+        self.last_failure = error
+        self._failures.update({request.key: str(error) for request in call.requests})
+        if not isinstance(error, Refused | Unusable | OutOfCalls):
+            self._failed_in_a_row += 1
+        if isinstance(error, Unreachable) or self._failed_in_a_row >= FAILURES_IN_A_ROW:
+            self.throttle.stop(str(error))

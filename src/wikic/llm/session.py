@@ -3,17 +3,32 @@
 import queue
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from wikic.errors import ModelError
+from wikic.llm.answerer import Answerer, Unreachable
 from wikic.llm.cache import ReplyCache
-from wikic.llm.calls import Call, pack
-from wikic.llm.endpoint import Unreachable
-from wikic.llm.options import Options
+from wikic.llm.calls import Call
+from wikic.llm.meter import Meter
+from wikic.llm.options import PROGRAM, Options
 from wikic.llm.requests import Reply, Request
-from wikic.llm.retries import Caller, Meter
+from wikic.llm.retries import Caller
 
 T = TypeVar("T")
+
+_REFRESH = 0.25
+
+
+def open_answerer(model: str, options: Options) -> Answerer:
+    """Raises Unreachable if nothing is set up to answer as this model."""
+    if model.startswith(PROGRAM):
+        from wikic.llm.programs import open_program
+
+        return open_program(model, options)
+    from wikic.llm.endpoint import Endpoint
+
+    return Endpoint(model, options)
 
 
 class Round:
@@ -67,11 +82,12 @@ class Session:
             raise ModelError(self.failures[request.key])
         return reply
 
-    def _caller(self, model: str) -> Caller:
+    def caller(self, model: str) -> Caller:
         if self._offline:
             raise Unreachable("No reply has come yet.")
         if model not in self._callers:
-            self._callers[model] = Caller(model, self._options, self.cache, self._meter, self.failures)
+            answerer = open_answerer(model, self._options)
+            self._callers[model] = Caller(model, answerer, self.cache, self._meter, self.failures)
         return self._callers[model]
 
     def _answer(self, requests: list[Request[Any]]) -> None:
@@ -79,11 +95,11 @@ class Session:
         for model in dict.fromkeys(self.cache.model_for(request.kind) for request in requests):
             own = [request for request in requests if self.cache.model_for(request.kind) == model]
             try:
-                caller = self._caller(model)
+                caller = self.caller(model)
             except Unreachable as error:
                 self.failures |= {request.key: str(error) for request in own}
             else:
-                calls += [(caller, call) for call in pack(own, caller.window)]
+                calls += [(caller, call) for call in caller.plan(own)]
         if calls:
             self._make(calls)
 
@@ -108,13 +124,22 @@ class Session:
             threading.Thread(target=work, daemon=True).start()
         models = " and ".join(dict.fromkeys(caller.model for caller, _ in calls))
         kinds = ", ".join(dict.fromkeys(call.kind.name for _, call in calls))
+        done = 0
         try:
-            for done in range(len(calls) + 1):
-                if self._options.progress:
-                    self._options.progress(f"Asking {models} to {kinds}", done, len(calls))
-                if done < len(calls) and (raised := finished.get()):
-                    raise raised
+            while done < len(calls):
+                self._show(f"Asking {models} to {kinds}", done, len(calls))
+                with suppress(queue.Empty):
+                    if raised := finished.get(timeout=_REFRESH):
+                        raise raised
+                    done += 1
+            self._show(f"Asking {models} to {kinds}", done, len(calls))
         except BaseException:
             for caller in self._callers.values():
-                caller.stop("Interrupted.")
+                caller.throttle.stop("Interrupted.")
             raise
+
+    def _show(self, doing: str, done: int, total: int) -> None:
+        if self._options.progress:
+            waits = [notice for caller in self._callers.values() if (notice := caller.throttle.notice)]
+            spent = f"{self.usage.calls:,} calls, {self.usage.input_tokens + self.usage.output_tokens:,} tokens"
+            self._options.progress(waits[0] if waits else f"{doing} ({spent})", done, total)

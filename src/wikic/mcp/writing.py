@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from wikic.data import layout
 from wikic.errors import SourceError, UsageError
@@ -16,7 +16,12 @@ from wikic.mcp.settings import Settings
 from wikic.storage import disk
 from wikic.wiki import Wiki
 
-Reason = Annotated[str, Field(pattern=r"\S", description="Why, in a few words. It goes into the log and the commit.")]
+# No `pattern` keeps it from being blank, since llama.cpp fails a whole request over one that is not anchored.
+Reason = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1),
+    Field(description="Why, in a few words. It goes into the log and the commit."),
+]
 Hash = Annotated[str | None, Field(description="The hash from your last kb_read_file of this file.")]
 PagePath = Annotated[str, Field(description="A .md file in a folder, such as concepts/retry-policy.md.")]
 Caller = Context[Any, Any]

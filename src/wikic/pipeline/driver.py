@@ -11,9 +11,10 @@ from typing import Literal
 from wikic.data import layout
 from wikic.data.schema import parse_schema
 from wikic.errors import ConflictError
+from wikic.llm.cache import ReplyCache
 from wikic.llm.calls import pack
 from wikic.llm.options import Options
-from wikic.llm.session import Round
+from wikic.llm.session import Round, Session
 from wikic.markdown.inline import escape
 from wikic.pipeline import reviews, stages
 from wikic.pipeline.plan import Operation, Plan, make_plan
@@ -25,7 +26,7 @@ from wikic.stages.ingest.intake import Incoming
 from wikic.stages.log import with_entry
 from wikic.storage import clock, disk, git, journal
 from wikic.storage.catalog import Catalog, open_catalog
-from wikic.storage.replies import open_session, reply_cache
+from wikic.storage.replies import reply_cache
 from wikic.workspace.overlay import Workspace, decode, encode
 
 _CONFLICTS = 5
@@ -33,12 +34,16 @@ _CONFLICTS = 5
 
 @dataclass(frozen=True)
 class Mode:
-    """With `ask` off, only replies that are cached count, and what lacks one stays pending."""
+    """With `ask` off, only replies that are cached count, and what lacks one stays pending.
+
+    `cache` is one that the caller has already opened and filled.
+    """
 
     dry_run: bool = False
     review: bool = False
     upgrade: Literal["", "built-in", "stale"] = ""
     ask: bool = True
+    cache: ReplyCache | None = None
 
 
 @contextmanager
@@ -71,7 +76,7 @@ def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode())
     inputs = inputs_for(root, options, mode)
     if mode.dry_run:
         return _dry_run(root, operation, options, inputs)
-    session = open_session(root, options, offline=not mode.ask)
+    session = Session(mode.cache or reply_cache(root, options), options, offline=not mode.ask)
     inputs = replace(inputs, replies=session.cache) if options.model else inputs
     reasons = session.failures if mode.ask else {}
 

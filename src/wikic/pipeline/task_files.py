@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wikic.errors import UsageError
 from wikic.llm import batch
+from wikic.llm.options import Options
 from wikic.pipeline.tasks import Refusal, Tasks
 from wikic.storage import disk, journal
 
@@ -33,23 +34,23 @@ def _is_ours(file: Path) -> bool:
     return not start or (start.startswith(b'{"custom_id": ') and batch.URL.encode() in start)
 
 
-def _parts(tasks: Tasks, max_requests: int, max_bytes: int) -> Iterator[list[bytes]]:
+def _parts(tasks: Tasks, options: Options, max_requests: int, max_bytes: int) -> Iterator[list[bytes]]:
     """The lines of each file. A batch may name only one model. There is always one file, if only an empty one."""
     for model in dict.fromkeys(task.model for task in tasks.tasks) or [tasks.model]:
-        lines = (batch.request_line(task) for task in tasks.tasks if task.model == model)
+        lines = (batch.request_line(task, options) for task in tasks.tasks if task.model == model)
         yield from batch.split(lines, max_requests, max_bytes)
 
 
-def write(tasks: Tasks, out: str, max_requests: int, max_bytes: int) -> TaskFiles:
+def write(tasks: Tasks, options: Options, out: str, max_requests: int, max_bytes: int) -> TaskFiles:
     """`out` is a file, a folder to put `tasks.jsonl` in, or `-`. The parts of an earlier export go."""
     if out == "-":
-        sys.stdout.buffer.writelines(map(batch.request_line, tasks.tasks))
+        sys.stdout.buffer.writelines(batch.request_line(task, options) for task in tasks.tasks)
         return TaskFiles(tasks.model, tasks.pending, len(tasks.tasks), [])
     first = disk.user_path(out)
     names = _names(first / "tasks.jsonl" if first.is_dir() or not (first.suffix or first.exists()) else first)
     written = []
     with journal.write_errors(first):
-        for part, file in zip(_parts(tasks, max_requests, max_bytes), names, strict=False):
+        for part, file in zip(_parts(tasks, options, max_requests, max_bytes), names, strict=False):
             if file.exists() and not (file.is_file() and _is_ours(file)):
                 raise UsageError(f"{file} exists, and is not a file of tasks. Name another file.")
             journal.write_atomically(file, b"".join(part))

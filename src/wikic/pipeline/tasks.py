@@ -110,7 +110,7 @@ class _OpenTasks:
         self.root, self.workspace, self.ledger = root, workspace, ledger
         self.options = replace(options, model=ledger.model, judge=ledger.judge, verify=ledger.verify)
         self.mode = driver.Mode(
-            ask=False, upgrade="stale" if ledger.upgrade else "built-in" if _has_builtin_work(workspace) else ""
+            upgrade="stale" if ledger.upgrade else "built-in" if _has_builtin_work(workspace) else ""
         )
         self.cache = reply_cache(root, self.options)
         self.inputs = replace(driver.inputs_for(root, self.options, self.mode), replies=self.cache)
@@ -126,11 +126,13 @@ class _OpenTasks:
             plan = make_plan(self.workspace, COMPILE, self.inputs, self._hopeless())
             requests = plan.outcome.requests
             calls = [part for call in pack(requests, self.ledger.window) for part in call.split(self._is_uncut)]
-            too_large = [call.requests[0] for call in calls if not call.fits(self.ledger.window)]
+            too_large = [
+                call.requests[0] for call in calls if not (call.fits(self.ledger.window) and self._is_uncut(call))
+            ]
             if not too_large:
                 break
             for request in too_large:
-                self.cache.put(request, None)
+                self.cache.mark_too_large(request)
         self.is_ready = not requests and bool(plan.workspace.effective())
         self.requests = {request.key: request for request in requests}
         self.calls = {call_id(call): call for call in sorted(calls, key=lambda call: len(self._failures(call)))}
@@ -164,10 +166,7 @@ class _OpenTasks:
         """Keep what a result answers. Returns why the task, or part of it, is still open."""
         wanted = [r for r in call.requests if r.key in self.requests and self.cache.get(r) is None]
         if result.too_large:
-            if len(call.requests) > 1:
-                self.ledger.cut.append(result.id)
-            elif wanted:
-                self.cache.put(wanted[0], None)
+            self.ledger.cut.append(result.id)
             return "the prompt or the reply did not fit, so it will be asked in parts" if wanted else None
         try:
             answers = {} if result.error else call.read(result.text)
@@ -251,6 +250,9 @@ def take_back(root: Path, options: Options, results: Iterable[Result], review: b
         reason = "no open task has this id. It is for another wiki, or its source has changed"
         submission.refused += [Refusal(name, reason) for name in dict.fromkeys(unknown)]
         submission.pending = len(tasks.calls)
+        if not tasks.calls:
+            tasks.ledger.cut.clear()  # The next batch may go to a larger model.
     if not tasks.is_waiting:
-        submission.report = driver.run(root, COMPILE, tasks.options, replace(tasks.mode, review=review))
+        mode = replace(tasks.mode, review=review, ask=False, cache=tasks.cache)
+        submission.report = driver.run(root, COMPILE, tasks.options, mode)
     return submission

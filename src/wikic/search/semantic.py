@@ -5,19 +5,15 @@ compared first, as big integers, which is quick without a numerical library. Onl
 """
 
 import heapq
-import math
 import operator
-import os
 import sqlite3
 from array import array
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from statistics import median
-from typing import Any
-from urllib.parse import urlsplit
 
 from wikic.data import layout
-from wikic.errors import ModelError
+from wikic.llm.embeddings import Embedder
 from wikic.search.index import Filter, Passage
 from wikic.search.library import Library
 
@@ -30,49 +26,6 @@ _UNRELATED = (
     "Her umbrella was still lying on the back seat.",
 )
 _TABLE = "CREATE TABLE IF NOT EXISTS vectors (digest TEXT PRIMARY KEY, signs BLOB, vector BLOB)"
-_REMEDY = "Check WIKIC_EMBEDDINGS_URL or OPENAI_BASE_URL and the model's name, or search without --embeddings."
-
-
-def _client() -> Any:
-    """A client of the embeddings endpoint. A separate server is never sent the key of OPENAI_BASE_URL."""
-    from wikic.llm.endpoint import connect
-
-    url = os.environ.get("WIKIC_EMBEDDINGS_URL", "").strip()
-    if not url:
-        return connect()
-    import openai
-
-    direct = (
-        openai.DefaultHttpxClient(trust_env=False)
-        if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-        else None
-    )
-    return openai.OpenAI(base_url=url, api_key=os.environ.get("WIKIC_EMBEDDINGS_KEY") or "none", http_client=direct)
-
-
-class Embedder:
-    def __init__(self, model: str) -> None:
-        self.model = model
-        self._client: Any = None
-
-    def embed(self, texts: Sequence[str]) -> "list[array[float]]":
-        """A vector of length 1 for each text."""
-        import openai
-
-        try:
-            self._client = self._client or _client()
-            data = self._client.embeddings.create(model=self.model, input=list(texts), encoding_format="float").data
-            vectors = [array("f", item.embedding) for item in sorted(data, key=lambda item: item.index or 0)]
-        except openai.APIStatusError as error:
-            raise ModelError(f"The embeddings server answered HTTP {error.status_code}. {_REMEDY}") from None
-        except openai.APIConnectionError:
-            raise ModelError(f"Cannot reach the embeddings server. {_REMEDY}") from None
-        except (openai.OpenAIError, AttributeError, TypeError, ValueError):
-            vectors = []
-        if len(vectors) != len(texts) or not all(vectors):
-            raise ModelError(f"The embeddings server sent no vectors. {_REMEDY}")
-        lengths = (math.hypot(*vector) or 1 for vector in vectors)
-        return [array("f", (x / length for x in vector)) for vector, length in zip(vectors, lengths, strict=True)]
 
 
 def _signs(vector: Sequence[float]) -> bytes:

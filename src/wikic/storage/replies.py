@@ -21,5 +21,5 @@ def reply_cache(root: Path, options: Options) -> ReplyCache:
     return ReplyCache(folder, options.model or "", options.judge, write if disk.is_writable(root) else None)
 
 
-def open_session(root: Path, options: Options, offline: bool = False) -> Session:
-    return Session(reply_cache(root, options), options, offline)
+def open_session(root: Path, options: Options) -> Session:
+    return Session(reply_cache(root, options), options)

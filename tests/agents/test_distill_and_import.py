@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support import cases
 from support.model import error
 from support.tools import edit, files, lint_errors, pages, run_cli
 
@@ -77,6 +78,24 @@ def test_a_models_drafts_are_checked_and_it_never_sees_a_secret(written, model, 
     done = written.distill(transcript(note))
     assert ([draft.topic for draft in done.drafts], done.rejected, done.usage.calls) == (["Commits"], 2, 1)
     assert KEY not in json.dumps(model.calls[0].body)
+
+
+REWORDED = [
+    {"topic": "Commits", "text": "The user wants `make lint` run before a commit.", "sentences": [2]},
+    {"topic": "Builds", "text": "The root cause was a lock file from Oslo.", "sentences": [4]},
+]
+
+
+def test_a_reworded_draft_needs_the_verifiers_word(written, model, note):
+    model.handlers["distill"] = lambda asked: {"memories": REWORDED}
+    done = written.distill(transcript(note))
+    assert ([draft.text for draft in done.drafts], done.rejected) == ([REWORDED[0]["text"]], 1)
+
+
+def test_a_verifier_that_passes_anything_leaves_the_speakers_own_words(written, model, note):
+    model.handlers["distill"] = lambda asked: {"memories": REWORDED}
+    model.handlers["verify"] = lambda asked: cases.verdicts(asked, lambda statement: True)
+    assert [draft.text for draft in written.distill(transcript(note)).drafts] == KEPT[:2]
 
 
 def test_a_model_that_fails_is_reported(model, note):

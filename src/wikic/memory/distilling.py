@@ -21,7 +21,8 @@ from wikic.pipeline import driver, reviews
 from wikic.pipeline.plan import Start
 from wikic.results import Usage
 from wikic.storage.replies import open_session
-from wikic.verify.check import fault
+from wikic.verify.statements import UNTESTED, Excerpt, Statement, Verdict
+from wikic.verify.verifier import Verifier
 from wikic.workspace.overlay import Workspace, decode
 
 CATEGORIES = (*RULES, "fact")
@@ -114,12 +115,19 @@ def _chunks(said: list[Utterance]) -> list[list[Utterance]]:
     return chunks
 
 
-def _checked(drafted: _Drafted, chunk: list[Utterance]) -> Draft | None:
-    cited = [chunk[number - 1] for number in sorted(set(drafted.sentences)) if 0 < number <= len(chunk)]
-    quote, text = " ".join(utterance.text for utterance in cited), one_line(drafted.text)
-    context = " ".join(utterance.text for utterance in chunk)
-    if not cited or fault(text, quote, list(vocabulary.words("THE_USER")), context):
+def _verdicts(drafts: list[_Drafted], chunk: list[Utterance], replies: Replies) -> list[Verdict] | None:
+    excerpts = [Excerpt(utterance.text, f"Said by the {utterance.role}") for utterance in chunk]
+    statements = [Statement(one_line(draft.text), tuple(draft.sentences)) for draft in drafts]
+    return Verifier(excerpts, "A conversation", "", replies.get).judge(statements)
+
+
+def _accepted(drafted: _Drafted, verdict: Verdict, chunk: list[Utterance]) -> Draft | None:
+    """A draft that no tested verifier has judged gives way to the words that it cites."""
+    if not verdict.passed and verdict.state != UNTESTED:
         return None
+    cited = [chunk[number - 1] for number in verdict.statement.cites]
+    quote = " ".join(utterance.text for utterance in cited)
+    text = verdict.statement.text if verdict.passed else quote
     topic = shorten(one_line(drafted.topic), phrasing.TOPIC_COLUMNS) or phrasing.split_topic(text)[0]
     category = drafted.category if drafted.category in CATEGORIES else "fact"
     return Draft(topic, text, category, cited[0].role, cited[0].line, quote)
@@ -140,13 +148,17 @@ def _answers(chunks: list[list[Utterance]], replies: Replies) -> Iterator[tuple[
 
 
 def _by_model(root: Path, said: list[Utterance], options: Options, result: Distilled) -> list[Draft]:
+    def ask(replies: Replies) -> list[tuple[list[Utterance], _Drafts | None, list[Verdict] | None]]:
+        answers = _answers(_chunks(said), replies)
+        return [(chunk, got, _verdicts(got.memories, chunk, replies) if got else None) for chunk, got in answers]
+
     session, drafts = open_session(root, options), list[Draft]()
-    for chunk, answer in session.run(lambda replies: list(_answers(_chunks(said), replies))):
-        if answer is None:
-            reason = session.failures.get(_request(chunk).key, "It does not fit the model's window.")
+    for chunk, answer, verdicts in session.run(ask):
+        if answer is None or verdicts is None:
+            reason = next(iter(session.failures.values()), "It does not fit the model's window.")
             result.errors.append(f"Lines {chunk[0].line}-{chunk[-1].line} were not read. {reason}")
             continue
-        checked = [_checked(drafted, chunk) for drafted in answer.memories]
+        checked = [_accepted(*pair, chunk) for pair in zip(answer.memories, verdicts, strict=True)]
         drafts += filter(None, checked)
         result.rejected += checked.count(None)
     result.usage = session.usage

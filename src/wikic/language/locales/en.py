@@ -68,13 +68,12 @@ PASSING_REMARK = (
 # How a new fact names the one that it replaces.
 REPLACES = r"\b(?:replaces|replacing|supersedes|instead of)\b"
 THE_OLD_ONE = r"(?:the |my |our )?(?:old|previous|earlier|former)(?: (?:one|rule|fact|entry|note|process|policy))?"
-# The names that a transcript gives each role, and what a memory calls the person.
+# The names that a transcript gives each role.
 SPEAKERS = {
     "user": "user human me you",
     "assistant": "assistant ai agent model gpt chatgpt claude codex",
     "system": "system tool",
 }
-THE_USER = "user"
 
 # Web pages and documents
 

@@ -36,7 +36,6 @@ PASSING_REMARK = r"暂时|这次|不要紧|[吗呢]\W*$|[这那][样么]做[了�
 REPLACES = "(?:取代|替代|代替|替换)了?"
 THE_OLD_ONE = "(?:之前|以前|原来|原先|旧)的?(?:说法|规则|规定|记录|内容|流程|那条)?"
 SPEAKERS = {"user": "用户 我", "assistant": "助手", "system": "系统 工具"}
-THE_USER = "用户"
 
 # Web pages and documents
 

@@ -16,6 +16,7 @@ def benchmarks(data):
     yield ["lint_speed", "--proofwright", pip_install("proofwright", "proofwright==0.3.0")[0]]
     if data:
         yield from (["checker", data / "qa"], ["retrieval", data / "qa"], ["reading", data], ["agents", data])
+        yield ["chats", data]
     else:
         yield ["agents"]
 

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from wikic.pipeline.refreshing import Refreshed
     from wikic.pipeline.task_files import TaskFiles
     from wikic.pipeline.tasks import Submission, Tasks
+    from wikic.query.chat import Chat
     from wikic.search.library import Layers
     from wikic.search.results import Answer, Context, Excerpt, Hit
 
@@ -359,9 +361,19 @@ class Wiki:
             raise UsageError("`offset` must be 0 or more, and `limit` 1 or more.")
         return consult(self._layers(), lambda library: read(library, _text(page), offset, limit))
 
-    def query(self, question: str, *, save: bool = False, embeddings: str | None = None) -> "Answer":
+    def query(
+        self,
+        question: str,
+        *,
+        save: bool = False,
+        budget: int | None = None,
+        history: Sequence[tuple[str, str]] = (),
+        embeddings: str | None = None,
+    ) -> "Answer":
         """A cited answer, or one with `answered` false. `save` files it in `queries/`.
 
+        `budget` is the most tokens of evidence that a model reads, 12,000 unless given.
+        `history` has the earlier questions and answers, oldest first, that a follow-up may refer to.
         `编译：主题：内容` is no question: it is remembered, and the answer says where.
         """
         from wikic.language import labels
@@ -379,7 +391,16 @@ class Wiki:
             )
         if not question.strip():
             raise UsageError("The question is empty. Say what you want to know.")
-        return query(self._layers(embeddings), _text(question), self._options, save)
+        if budget is not None and budget < 100:
+            raise UsageError("`budget` must be 100 tokens or more.")
+        earlier = [(_text(asked), _text(answer)) for asked, answer in history]
+        return query(self._layers(embeddings), _text(question), earlier, self._options, budget, save)
+
+    def chat(self, *, budget: int | None = None, embeddings: str | None = None) -> "Chat":
+        """A conversation, whose `ask` is `query` with the history kept."""
+        from wikic.query.chat import Chat
+
+        return Chat(partial(self.query, budget=budget, embeddings=embeddings))
 
     # Lint
 

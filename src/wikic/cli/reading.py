@@ -1,14 +1,18 @@
 """Commands that search a wiki and ask it questions."""
 
+import re
 import sys
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from wikic.cli import completion
-from wikic.cli.common import command, open_wiki, say, show, warn
+from wikic.cli.common import as_json, command, open_wiki, say, setting, show, warn
+from wikic.errors import UsageError
 
 if TYPE_CHECKING:
+    from wikic.query.chat import Chat
     from wikic.search.results import Answer, Excerpt, Hit, Support
 
 _embeddings = click.option(
@@ -107,23 +111,34 @@ def _citation(number: int, cited: "Support") -> str:
     return f"[{number}] {cited.raw or cited.page}:{first}{f'-{last}' * (last != first)}{notes}"
 
 
-def _print_answer(answer: "Answer") -> None:
-    say(answer.answer)
-    if answer.citations:
-        say("\n" + "\n".join(_citation(number, cited) for number, cited in enumerate(answer.citations, 1)))
+def _print_saved(answer: "Answer") -> None:
     if answer.saved:
         say(f"{'Reused from' if answer.reused else 'Saved as'} {answer.saved}", err=True)
 
 
-@command("base", "model", "context-window")
+def _print_answer(answer: "Answer") -> None:
+    say(answer.answer)
+    if answer.citations:
+        say("\n" + "\n".join(_citation(number, cited) for number, cited in enumerate(answer.citations, 1)))
+    _print_saved(answer)
+
+
+_budget = click.option(
+    "--budget", type=click.IntRange(100), metavar="TOKENS", help="The most evidence that a model reads. Default: 12000."
+)
+
+
+@command("base", "model", "judge", "context-window")
 @click.argument("question", nargs=-1, required=True)
 @click.option("--save", is_flag=True, help="File the answer in queries/.")
+@_budget
 @_embeddings
 def query(question: tuple[str, ...], **options: Any) -> None:
     """Answer a question with citations, or say that the wiki does not know and exit 1.
 
     \b
       wikic query "When did Tarn Bridge open?" --save
+      wikic query "What changed since Monday?"
     """
     answer = open_wiki().query(" ".join(question), **options)
     for warning in answer.warnings:
@@ -132,4 +147,62 @@ def query(question: tuple[str, ...], **options: Any) -> None:
     sys.exit(0 if answer.answered else 1)
 
 
-COMMANDS = [search, context, read, query]
+def _print_sources(citations: "list[Support]") -> None:
+    for number, cited in enumerate(citations, 1):
+        say(_citation(number, cited))
+        say(textwrap.indent(cited.quote, "    "))
+    if not citations:
+        say("There is no answer with sources yet.", err=True)
+
+
+def _reply(conversation: "Chat", line: str) -> None:
+    """Act on one line of a chat. With --json, each result is one line."""
+    if line == "/sources" and setting("json"):
+        say(as_json({"citations": conversation.sources}, indent=None))
+    elif line == "/sources":
+        _print_sources(conversation.sources)
+    elif re.fullmatch(r"/\w*", line) and line != "/save":
+        say("Ask a question, or type /save, /sources or /quit.", err=True)
+    else:
+        answer = conversation.save() if line == "/save" else conversation.ask(line)
+        for warning in answer.warnings:
+            warn(warning)
+        if setting("json"):
+            say(as_json(answer, indent=None))
+        elif line == "/save":
+            _print_saved(answer)
+        else:
+            _print_answer(answer)
+            say()
+
+
+@command("base", "model", "judge", "context-window")
+@_budget
+@_embeddings
+def chat(**options: Any) -> None:
+    """Ask questions, a line each, that may refer to the ones before.
+
+    /save files the last answer, /sources prints the words that it cites, and /quit or the end of input stops.
+
+    \b
+      wikic chat
+      printf 'What is Tarn Bridge?\\nWho designed it?\\n/save\\n' | wikic chat
+    """
+    conversation = open_wiki().chat(**options)
+    while True:
+        if sys.stdin.isatty():
+            click.echo("> ", nl=False, err=True)
+        data = sys.stdin.buffer.readline()
+        line = data.decode("utf-8-sig", errors="replace").strip()
+        if not data or line in ("/quit", "/exit"):
+            return
+        try:
+            if line:
+                _reply(conversation, line)
+        except UsageError as error:
+            if not conversation.history and line != "/save":
+                raise  # There is no wiki to talk to.
+            warn(str(error))
+
+
+COMMANDS = [search, context, read, query, chat]

@@ -9,10 +9,11 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
+from itertools import dropwhile
 
 from wikic.language import vocabulary
 from wikic.language.scripts import CJK, simplified, unaccented
-from wikic.language.words import STOPWORDS, is_cjk, stem, words
+from wikic.language.words import STOPWORDS, is_cjk, stem, tagged, words
 
 CHINESE_NAMES = ("nr", "ns", "nt", "nz")  # The parts of speech of people, places, bodies and other names.
 
@@ -136,3 +137,14 @@ def proper_names(text: str) -> list[str]:
             del named[0]
         found += [" ".join(map(term, named))] if named else []
     return list(dict.fromkeys(found))
+
+
+def written_names(question: str) -> list[str]:
+    """The names in a question as it spells them. Its first word alone is capitalised anyway, and is no name."""
+    found = []
+    for match in _NAME.finditer(re.sub(f"[{CJK}]", "，", question)):
+        named = list(dropwhile(lambda word: word.lower() in STOPWORDS, re.sub(r"['’]s\b", "", match[0]).split()))
+        opens = match.start() == 0 and match[0].istitle() and match[0].isalpha() and question.isascii()
+        found += [" ".join(named)] if named and not opens else []
+    chinese = (pair for run in words(question) if is_cjk(run) for pair in tagged(run))
+    return found + [word for word, tag in chinese if len(word) > 1 and tag.startswith(CHINESE_NAMES)]

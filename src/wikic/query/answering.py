@@ -12,6 +12,7 @@ from wikic.pipeline.driver import append_log, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.query import quoting, saved, saving
 from wikic.query.asking import Asker
+from wikic.query.chat import History, standalone
 from wikic.query.disputes import rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import distinct
@@ -119,9 +120,10 @@ def _answer(question: str, gathered: _Gathered, asker: Asker | None) -> tuple[An
     return answer, sentences
 
 
-def query(layers: Layers, question: str, options: Options, save: bool) -> Answer:
+def query(layers: Layers, question: str, history: History, options: Options, budget: int | None, save: bool) -> Answer:
     """The answer is given even if the wiki cannot be written to."""
-    asker = Asker(layers, question, options, options.model) if options.model else None
+    question = standalone(question, history)
+    asker = Asker(layers, question, options, options.model, budget) if options.model else None
     gathered = consult(layers, lambda library: _gather(library, question, asker))
     answer, sentences = _answer(question, gathered, asker)
     save = save and answer.answered and not answer.reused

@@ -157,12 +157,13 @@ def _checked(
 
 
 class Asker:
-    def __init__(self, layers: Layers, question: str, options: Options, model: str) -> None:
+    def __init__(self, layers: Layers, question: str, options: Options, model: str, budget: int | None) -> None:
         self.layers, self.question = layers, question
         self.model = model
         self.session = open_session(layers.root, options)
         window = options.context_window
         self.budget = FIRST_PACK if window is None else max(150, min(FIRST_PACK, (window - _OVERHEAD) * 5 // 8))
+        self.budget = budget or self.budget
         self.rejected = 0
         self._shown: list[ShownStatement] = []
         self._languages: list[str] = []

@@ -60,7 +60,7 @@ class Question:
     @property
     def is_slight(self) -> bool:
         """Whether it has only small words, as "what is it?" does. They bear on nothing, unless they are a title."""
-        return not any(_candidates(self.text))
+        return not has_subject(self.text)
 
     def synonyms_of(self, one: str) -> frozenset[str]:
         return frozenset(other for other, meant in self.synonyms.items() if meant == one)
@@ -95,6 +95,11 @@ def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
             yield term(word), word, FRAME if word in framing else 1.0
         elif at and word == "May":
             yield term(word), word, 1.0
+
+
+def has_subject(text: str) -> bool:
+    """Whether a text has any word to search for."""
+    return any(_candidates(text))
 
 
 def _edits(word: str) -> Iterator[str]:

@@ -159,6 +159,12 @@ VAGUE_WORDS = "use make get need want like prefer always never please new old fi
 # and they are taken out of the question, as a REQUEST is.
 QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"
 REQUEST = r"\b(?:please|tell me|you know)\b|^\W*(?:explain|describe|summari[sz]e)\b"
+# What shows a question to lean on the one before.
+REFERS_BACK = (
+    r"^\W*(?:and|but|so|then|(?:what|how) about)\b|\b(?:it|its|they|them|their|he|him|his|she|her|else|tell me more)\b"
+    r"|\b(?:that|this|these|those|there)\b(?= (?:one|source|article|page|work|mean|matter|happen)|\W*$)"
+    r"|\b(?:is|are|was|were|do|does|did|of|with|for) (?:that|this|these|those)\b"
+)
 MEASURES = "long old tall high big large far wide deep heavy fast"
 _MEASURE = "|".join(MEASURES.split())
 # Words that shape a question, which the sentence that answers it seldom has. Only what is captured counts.

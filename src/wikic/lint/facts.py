@@ -10,7 +10,6 @@ from wikic.lint.hashes import hash_verdict, stated_hash
 from wikic.lint.markdown_file import MarkdownFile, iso_date
 from wikic.lint.similar_names import title_words
 from wikic.markdown.links import Link, find_links
-from wikic.workspace.citations import cited_lines
 from wikic.workspace.postings import backlinks_span, page_title
 
 # What kind of link one is, and where it stands.
@@ -125,6 +124,8 @@ def _sources(file: MarkdownFile) -> list[str]:
 
 
 def page_facts(file: MarkdownFile, problems: list[Any]) -> PageFacts:
+    from wikic.workspace.citations import cited_lines  # A run that has every page cached need not load it.
+
     document, links, (first, last) = file.document, _links(file), backlinks_span(file.text)
     title = document.text("title") or page_title(file.path, document)
     cited = [(link, cited_lines(file.text, link.end)) for link in links if layout.RAW in link.target]

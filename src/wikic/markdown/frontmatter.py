@@ -15,6 +15,7 @@ _PLAIN = re.compile(r'[^\W\d_][^:#"\\]*(?<!\s)')
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _ESCAPE = re.compile(r"\\(?:U(?P<code>[0-9A-F]{8})|.)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_DEEPEST = 50
 _NO_WRAPPING = 2**30
 _KEYWORDS = frozenset(["y", "n", "yes", "no", "on", "off", "true", "false", "null"])
 
@@ -75,15 +76,48 @@ def parse(text: str) -> Document:
 def _load(source: str) -> tuple[dict[str, Any], str | None]:
     import yaml
 
-    if source.count("[") + source.count("{") > 5000 or re.search(r"[\[{]{50}|(?:- ){50}", source):
-        return {}, "it is nested too deeply"
     try:
-        meta = yaml.load(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    except (yaml.YAMLError, UnicodeError, RecursionError) as error:
+        meta, *_ = _documents(source) or [{}]
+    except (yaml.YAMLError, ValueError) as error:
         return {}, str(getattr(error, "problem", None) or error)
-    if meta is None or isinstance(meta, dict):
-        return meta or {}, None
-    return {}, "it is not a list of keys and values"
+    return (meta, None) if isinstance(meta, dict) else ({}, "it is not a list of keys and values")
+
+
+def _documents(source: str) -> list[Any]:
+    """YAML as strings, lists and dicts, from the events of the C parser. `yaml.load` takes twice as long."""
+    import yaml
+
+    parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)(source)
+    items: list[Any] = []
+    enclosing: list[tuple[list[Any], str | None]] = []
+    anchors: dict[str | None, Any] = {}
+    while event := parser.get_event():
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            items.append(event.value)
+            anchors[event.anchor] = event.value
+        elif kind is yaml.SequenceStartEvent or kind is yaml.MappingStartEvent:
+            enclosing.append((items, event.anchor))
+            items = []
+            if len(enclosing) > _DEEPEST:
+                raise ValueError("it is nested too deeply")
+        elif kind is yaml.SequenceEndEvent or kind is yaml.MappingEndEvent:
+            value = items if kind is yaml.SequenceEndEvent else _mapping(items)
+            items, anchor = enclosing.pop()
+            items.append(value)
+            anchors[anchor] = value
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in anchors:
+                raise ValueError("found undefined alias")
+            items.append(anchors[event.anchor])
+    return items
+
+
+def _mapping(items: list[Any]) -> dict[str, Any]:
+    try:
+        return dict(zip(items[::2], items[1::2], strict=True))
+    except TypeError:
+        raise ValueError("found a list or a mapping as a key") from None
 
 
 def entries(head: str) -> list[tuple[str, int, int]]:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from wikic.memory.importing import Imported
     from wikic.memory.orientation import Orientation
     from wikic.memory.remembering import Forgotten, Remembered
+    from wikic.memory.standing import Memory
     from wikic.memory.writing import Written
     from wikic.pipeline.doctor import Diagnosis
     from wikic.pipeline.refreshing import Refreshed
@@ -459,19 +460,23 @@ class Wiki:
         tags: Sequence[str] = (),
         expires: str | None = None,
         replaces: bool | str = False,
+        keep: bool = False,
+        keywords: Sequence[str] = (),
         review: bool = False,
     ) -> "Remembered":
         """Keep `Topic: fact` or `编译：主题：内容` in `memory/`, with no model. It creates the wiki if need be.
 
-        Older facts on the topic stay, unless `replaces` is True or has words of theirs. `expires` is a date,
-        a span such as "30d", or "never", and holds for the whole topic.
+        An older fact that this plainly changes is retired, and one that it may change is returned as `unsettled`.
+        `replaces` names such facts by their words, or is True for all of the topic's. With `keep` they all hold.
+        `keywords` are other words that the fact answers to. `expires` is a date, a span such as "30d", or
+        "never", and holds for the whole topic.
         """
         from wikic.memory import phrasing, remembering
         from wikic.pipeline.setup import ensure_wiki
 
         topic, fact = phrasing.split_topic(text, topic)
-        tags = [tags] if isinstance(tags, str) else tags
-        note = remembering.Note(topic, fact, self._owner, category, tags, expires, replaces)
+        tags, keywords = ([given] if isinstance(given, str) else given for given in (tags, keywords))
+        note = remembering.Note(topic, fact, self._owner, category, tags, expires, replaces, "", keywords, keep)
         remembering.check(note)
         phrasing.expiry(expires or "never", clock.today())  # A wrong date should leave no new wiki behind.
         ensure_wiki(self.path)
@@ -488,36 +493,48 @@ class Wiki:
     ) -> "Forgotten":
         """Archive an entry, named by topic, path or id; or `all` of them; or the `expired` ones.
 
-        With `fact`, only the entry's facts that have those words go. Forgetting what is not there does nothing.
+        With `fact`, only the facts that have those words go, and with no entry they are looked for in every topic.
+        So is an `entry` that names none. Forgetting what is not there does nothing.
         """
         from wikic.memory import remembering
 
-        if [bool(entry and entry.strip()), all, expired].count(True) != 1 or (fact and not entry):
-            raise UsageError("Say what to forget: one entry, or all of them, or those that have expired.")
+        if [bool(f"{entry or ''}{fact or ''}".strip()), all, expired].count(True) != 1:
+            raise UsageError("Say what to forget: one entry or fact, or all of them, or those that have expired.")
         done = remembering.forget(self.path, entry, fact, expired, self._options, review)
         if self.base and (all or not (done.forgotten or done.facts or expired)):
             done.warnings.append("Base wikis are read-only, so what they hold is still found.")
         return done
 
+    def _memory(self) -> "Memory":
+        from wikic.memory.standing import read_memory
+
+        return read_memory(self.path, self._layers().roots, clock.today())
+
+    def briefing(self) -> str:
+        """What the start hook tells an agent: rules and preferences in full, then all else that fits or its topics."""
+        from wikic.data import layout
+        from wikic.memory.briefing import briefing
+
+        return briefing(self._memory(), len(list(disk.walk(self.path, None, layout.REVIEWS))))
+
     def orient(self, *, max_chars: int = 2000) -> "Orientation":
-        """The schema's essentials, a map of the pages and the latest changes, in at most `max_chars`."""
+        """Standing facts, the schema's essentials, a map of the pages and the latest changes, within `max_chars`."""
         from wikic.memory import orientation
         from wikic.pipeline.driver import viewing
 
         if max_chars < orientation.FEWEST_CHARACTERS:
             raise UsageError(f"A map needs at least {orientation.FEWEST_CHARACTERS} characters. Allow more.")
         with viewing(self.path) as workspace:
-            return orientation.orient(workspace, [layer.name for layer in self.base], clock.today(), max_chars)
+            layers = [layer.name for layer in self.base]
+            return orientation.orient(workspace, self._memory(), layers, clock.today(), max_chars)
 
     def export_agents(
         self, file: str | os.PathLike[str] | None = None, *, max_chars: int = 4000, check: bool = False
     ) -> "AgentsFile":
         """Write memory, with that of the layers, into a block of AGENTS.md or CLAUDE.md. `check` only compares."""
         from wikic.memory import conventions
-        from wikic.search.library import Layers
 
-        layers = [conventions.standing(root, clock.today()) for root in Layers(self.path, self.base).roots]
-        return conventions.export(layers, os.fspath(file) if file else None, max_chars, check)
+        return conventions.export(self._memory(), os.fspath(file) if file else None, max_chars, check)
 
     def distill(self, transcript: str | os.PathLike[str]) -> "Distilled":
         """Draft what a conversation has worth remembering, for `review`. It is a text or JSONL file, or `-`."""

@@ -35,7 +35,7 @@ locales.__path__.append(sys.argv[1])
 
 from wikic import Wiki
 from wikic.language import cues, figures, labels, negation, sentences, words
-from wikic.memory.phrasing import category_of
+from wikic.memory.entries import categories_of
 
 wiki = Wiki(Path(sys.argv[1], "wiki"), model="", base=())
 wiki.init(git=False)
@@ -50,7 +50,7 @@ print(ascii({
     "unit": figures.figures("41 metriä")[0].unit,
     "sentences": len(list(sentences.sentence_spans("Kaupunki, esim. Turku."))),
     "cues": [cues.points_back("Hän tuli."), cues.is_warning("Varoitus: kuuma."), negation.is_negated("Se ei toimi.")],
-    "category": category_of("Testaa aina."),
+    "category": categories_of("Testaa aina.")[0],
 }))
 """
 

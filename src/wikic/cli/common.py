@@ -24,7 +24,7 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "DIR",
         "multiple": True,
         "shell_complete": completion.folders,
-        "help": "A read-only wiki to search as well. Default: WIKI_BASE.",
+        "help": "A read-only wiki, AGENTS.md or CLAUDE.md to search as well. Default: WIKI_BASE.",
     },
     "json": {"is_flag": True, "help": "Print the result as JSON."},
     "model": {

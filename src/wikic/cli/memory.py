@@ -41,20 +41,26 @@ def _describe_entry(done: "Remembered") -> None:
         f"{'held' if done.review else done.status:10}{done.path}"
         + (f"  (until {done.expires})" if done.expires else "")
     )
-    for fact in done.facts[-10:]:
+    for fact in done.facts[:10]:
         say(f"  - {fact}")
     for fact in done.replaced:
         say(f"  replaced: {fact}")
+    for fact in done.unsettled:
+        say(f"  unsettled: {fact}")
+    if done.unsettled:
+        say("Does it replace that? Run this again with --replaces WORDS if so, or with --keep if both hold.")
 
 
 @command()
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--topic", help="The topic, if TEXT does not begin with it.")
 @click.option("--category", help="convention, preference, lesson, decision, fact or your own. Default: from the text.")
-@click.option("--tag", "tags", multiple=True, help="A keyword. May be given again.")
+@click.option("--tag", "tags", multiple=True, help="A tag for the topic. May be given again.")
 @click.option("--expires", metavar="WHEN", help="For the whole topic: YYYY-MM-DD, a span such as 30d, or never.")
 @click.option("--replace", is_flag=True, help="Replace all older facts on the topic.")
-@click.option("--replaces", metavar="WORDS", help="Replace the older facts that have these words.")
+@click.option("--replaces", metavar="WORDS", help="Replace the older facts, of any topic, that have these words.")
+@click.option("--keep", is_flag=True, help="Replace nothing: the older facts hold too.")
+@click.option("--keyword", "keywords", multiple=True, help="Other words that the fact answers to. May be given again.")
 @_review
 @_signed
 def remember(
@@ -80,13 +86,13 @@ def _describe_forgotten(done: "Forgotten") -> None:
 
 @command()
 @click.argument("entry", required=False)
-@click.option("--fact", metavar="WORDS", help="Only the entry's facts that have these words.")
+@click.option("--fact", metavar="WORDS", help="Only the facts that have these words.")
 @click.option("--all", is_flag=True, help="Reset memory. Compiled pages stay.")
 @click.option("--expired", is_flag=True, help="Every entry that has expired.")
 @_review
 @_signed
 def forget(entry: str | None, owner: str | None, reason: str | None, **more: Any) -> None:
-    """Move a memory to _archive/. ENTRY is its topic, path or id.
+    """Move a memory to _archive/. ENTRY is its topic, path or id, or words of a fact.
 
     \b
       wikic forget "Release process"
@@ -169,11 +175,14 @@ def import_notes(folder: str, review: bool, owner: str | None, reason: str | Non
 
 
 def _describe_block(done: "AgentsFile") -> None:
+    files = " and ".join(done.paths)
     if done.status == "stale":
-        say(f"{done.path} is stale. Run `wikic export agents` without --check.")
+        say(f"The block in {files} is stale. Run `wikic export agents` without --check.")
     else:
-        state = "now has" if done.status == "written" else "is up to date with"
-        say(f"{done.path} {state} {plural(done.facts, 'fact')}.")
+        state = "Wrote" if done.status == "written" else "Up to date:"
+        say(f"{state} {plural(done.facts, 'fact')} for {files}.")
+    if done.unsettled:
+        warn(f"Left out {plural(done.unsettled, 'fact')} that a later one may replace. `wikic lint` shows the pairs.")
     if done.omitted:
         warn(f"{plural(done.omitted, 'fact')} did not fit. Raise --max-chars, or forget some.")
 
@@ -185,7 +194,8 @@ def _describe_block(done: "AgentsFile") -> None:
 def export_agents(file: str | None, max_chars: int, check: bool) -> None:
     """Standing conventions, as a block of AGENTS.md or CLAUDE.md.
 
-    The rest of FILE is left alone. It is AGENTS.md by default, or CLAUDE.md if only that exists.
+    The rest of FILE is left alone. By default the block goes where the project's agents read it: into
+    AGENTS.md, and into a CLAUDE.md that does not import that.
 
     \b
       wikic export agents

@@ -75,7 +75,8 @@ def _meant(root: Path, path: str) -> str:
     if (root / path).is_file():
         return path
     names = FileNames(_files(root, ""), lambda file: disk.read_text(root, file))
-    return find_file(names, re.sub(r":\d+$", "", path)) or path
+    name = re.sub(r":\d+$", "", path)
+    return find_file(names, name) or find_file(names, name.partition("#")[0]) or path
 
 
 def read_file(root: Path, given: str, offset: int, limit: int | None) -> FileText:

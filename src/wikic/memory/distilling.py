@@ -14,7 +14,7 @@ from wikic.llm.options import Options
 from wikic.llm.requests import Kind, Replies, Request
 from wikic.markdown.inline import one_line, shorten, width
 from wikic.memory import phrasing, remembering
-from wikic.memory.entries import RULES, Entry, entry_paths, fact_key, load, new_facts
+from wikic.memory.entries import RULES, Entry, categories_of, entry_paths, fact_key, load, new_facts
 from wikic.memory.remembering import Note
 from wikic.memory.transcripts import USER, Utterance, read_transcript
 from wikic.pipeline import driver, reviews
@@ -95,7 +95,7 @@ def _says_something(text: str) -> bool:
 def _by_cues(said: list[Utterance]) -> Iterator[Draft]:
     """With no model: the user's rules and wishes, and anybody's lessons, word for word."""
     for utterance in said:
-        category = phrasing.category_of(utterance.text)
+        category = next(iter(categories_of(utterance.text)), None)
         category = category or ("fact" if _ASKED.match(utterance.text) else None)
         wanted = category == "lesson" or utterance.role == USER
         if category and wanted and _says_something(utterance.text):
@@ -197,7 +197,7 @@ def distill(root: Path, text: str, name: str, owner: str, options: Options) -> D
         known = _known_facts(workspace)
     topics: dict[str, list[Draft]] = {}
     for draft in _by_model(root, said, options, result) if options.model else _by_cues(said):
-        keys = {fact.key for fact in new_facts(draft.text)} | {fact_key(draft.text)}
+        keys = {fact.key for fact in new_facts(Entry("", ""), draft.text)} | {fact_key(draft.text)}
         if keys & known:
             result.known += 1
         else:

@@ -4,11 +4,12 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wikic.data import layout
-from wikic.language.names import has_cjk
+from wikic.language import vocabulary
+from wikic.language.names import fold, has_cjk
 from wikic.language.sentences import read_sentences
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
@@ -21,6 +22,10 @@ REPLACED = "Replaced"
 RULES = ("convention", "preference", "lesson", "decision")
 """The categories that say how to act, the most binding first."""
 
+# The notes under a fact, each a comment such as `<!-- since: 2031-03-09 -->`.
+SINCE, KEYWORDS, MAY_REPLACE = "since", "keywords", "may replace"
+
+_CUES = {name: re.compile(cue, re.I) for name, cue in vocabulary.pattern_table("MEMORY_CATEGORIES").items()}
 _SUMMARY_COLUMNS = 160
 _VERBATIM = ("code", "table", "formula")
 
@@ -32,21 +37,41 @@ def fact_key(text: str) -> str:
     return re.sub(r" ?([,;:]) ?| (?=[^\x00-\x7f])|(?<=[^\x00-\x7f]) ", r"\1", folded)
 
 
+def joined(texts: list[str]) -> str:
+    """Facts on one line. Those that end with no stop would run together."""
+    gap = "；" if has_cjk("".join(texts)) else "; "
+    return gap.join([*(text.rstrip(".。") for text in texts[:-1]), *texts[-1:]])
+
+
 def as_summary(text: str) -> str:
     return inert(shorten(text, _SUMMARY_COLUMNS))
+
+
+def categories_of(text: str) -> list[str]:
+    """The categories that a text's own words point to, the likeliest first."""
+    return [name for name, cue in _CUES.items() if cue.search(text.replace("’", "'"))]
+
+
+def _comment(text: str) -> str:
+    return f"\n  <!-- {one_line(text).replace('<', '&lt;').replace('-->', '--&gt;')} -->"
+
+
+def _note_pattern(name: str) -> str:
+    return rf"\r?\n  <!-- {name}: (.*) -->"
 
 
 @dataclass(frozen=True)
 class Fact:
     """A bullet or paragraph, with what is indented under it. `start` and `end` are offsets in the entry's body."""
 
+    entry: "Entry"
     markdown: str
     start: int = 0
     end: int = 0
 
     @cached_property
     def text(self) -> str:
-        """Its words on one line, without the note on its evidence."""
+        """Its words on one line, without its notes."""
         parts = ((block.kind, self.markdown[block.content : block.end]) for block in blocks(self.markdown))
         return " ".join(one_line(p) if kind in _VERBATIM else plain(p) for kind, p in parts if kind != "comment")
 
@@ -54,8 +79,65 @@ class Fact:
     def key(self) -> str:
         return fact_key(self.text)
 
+    @cached_property
+    def id(self) -> str:
+        """What another fact's note calls it."""
+        return layout.digest(f"{fold(self.entry.title)}: {self.key}", 8)
 
-def new_facts(text: str, evidence: str = "") -> list[Fact]:
+    def _note(self, name: str) -> list[str]:
+        note = re.search(_note_pattern(name), self.markdown)
+        return note[1].split(", ") if note else []
+
+    def with_note(self, name: str, values: Iterable[str]) -> "Fact":
+        listed = ", ".join(dict.fromkeys(values))
+        bare = re.sub(_note_pattern(name), "", self.markdown)
+        return replace(self, markdown=bare + _comment(f"{name}: {listed}") if listed else bare)
+
+    @cached_property
+    def date(self) -> str:
+        """When it was remembered. One that was typed into the file is as old as its entry."""
+        return "".join(self._note(SINCE)) or self.entry.document.text("created")[:10]
+
+    @property
+    def keywords(self) -> list[str]:
+        """The other words that it answers to."""
+        return self._note(KEYWORDS)
+
+    @cached_property
+    def may_replace(self) -> list[str]:
+        """The ids of the older facts that it leaves in doubt."""
+        return self._note(MAY_REPLACE)
+
+    @cached_property
+    def labels(self) -> str:
+        """Its topic, and the words that it or its entry is to be found by."""
+        document = self.entry.document
+        return "\n".join([self.entry.title, *document.items("tags"), *document.items("aliases"), *self.keywords])
+
+    @cached_property
+    def categories(self) -> list[str]:
+        """Its entry's category and those of its own words, so that a rule counts as one under any topic."""
+        stated = "convention" if self.entry.is_instructions else self.entry.document.text("category")
+        return [stated, *categories_of(self.text)]
+
+    @property
+    def category(self) -> str:
+        return next((name for name in self.categories if name in RULES), "fact")
+
+    @cached_property
+    def opens_with_topic(self) -> bool:
+        return f"{fold(self.text)} ".startswith(f"{fold(self.entry.title)} ")
+
+    @property
+    def with_topic(self) -> str:
+        return self.text if self.opens_with_topic else f"{one_line(self.entry.title)}: {self.text}"
+
+    def dated(self, topic: bool = True) -> str:
+        text = self.with_topic if topic else self.text
+        return f"{text} ({self.date})" if self.date else text
+
+
+def new_facts(entry: "Entry", text: str, evidence: str = "") -> list[Fact]:
     """A user's text as bullets that show it: one for each paragraph or item, with its code and tables under it."""
     bullets: list[str] = []
     numbered = re.compile(r"\s*\d")
@@ -67,8 +149,7 @@ def new_facts(text: str, evidence: str = "") -> list[Fact]:
         elif block.kind != "rule":
             marked = block.kind == "item" and not numbered.match(whole)
             bullets.append(f"- {escape(text[block.content : block.end] if marked else whole)}")
-    defused = one_line(evidence).replace("<", "&lt;").replace("-->", "--&gt;")
-    return [Fact(bullet + (f"\n  <!-- {defused} -->" if evidence else "")) for bullet in bullets if bullet != "- "]
+    return [Fact(entry, bullet + (_comment(evidence) if evidence else "")) for bullet in bullets if bullet != "- "]
 
 
 def _without(part: str, offset: int, facts: list[Fact]) -> str:
@@ -80,14 +161,22 @@ def _without(part: str, offset: int, facts: list[Fact]) -> str:
 
 @dataclass(frozen=True)
 class Entry:
+    """`layer` is the base wiki or file that it is from, and None for the user's own."""
+
     path: str
     text: str
+    layer: str | None = None
+
+    @property
+    def is_instructions(self) -> bool:
+        """Whether it is a section of a file such as AGENTS.md."""
+        return "/" not in self.path
 
     @cached_property
     def document(self) -> frontmatter.Document:
         return frontmatter.parse(self.text)
 
-    @property
+    @cached_property
     def title(self) -> str:
         return page_title(self.path, self.document)
 
@@ -118,14 +207,12 @@ class Entry:
                 spans[-1] = (spans[-1][0], block.end)
             elif joinable := block.kind not in ("heading", "rule", "comment", "note"):
                 spans.append((block.start, block.end))
-        return [Fact(body[start:end], start, end) for start, end in spans]
+        return [Fact(self, body[start:end], start, end) for start, end in spans]
 
     @property
     def summary(self) -> str:
         """What the facts say, as far as an index line has room."""
-        texts = [fact.text for fact in self.facts[:20]]
-        joined = ("；" if has_cjk("".join(texts)) else "; ").join(text.rstrip(".。") for text in texts)
-        return as_summary(joined)
+        return as_summary(joined([fact.text.rstrip(".。") for fact in self.facts[:20]]))
 
     @property
     def opening(self) -> str:
@@ -141,6 +228,12 @@ class Entry:
         for key, value in meta.items():
             head = frontmatter.splice(head, key, value)
         return Entry(self.path, head + self.document.body)
+
+    def with_notes(self, fact: Fact) -> "Entry":
+        """With one of its facts as `Fact.with_note` left it."""
+        body = self.document.body
+        markdown = re.sub(r"\r?\n", "\r\n", fact.markdown) if "\r\n" in body else fact.markdown
+        return Entry(self.path, self.document.head + body[: fact.start] + markdown + body[fact.end :])
 
     def revised(self, added: Iterable[Fact], replaced: Iterable[Fact], today: str) -> "Entry":
         """With facts added, and others moved under the Replaced heading."""

@@ -1,4 +1,4 @@
-"""What an agent reads first: the wiki's rules, a map of its pages and its latest changes, within a budget."""
+"""What an agent reads first: its standing facts, the wiki's rules, a map of its pages and its latest changes."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,9 @@ from wikic.data import layout
 from wikic.language import labels
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import link_key
-from wikic.memory.entries import load
+from wikic.memory.briefing import fitting, in_order
+from wikic.memory.entries import RULES, load
+from wikic.memory.standing import Memory
 from wikic.workspace.overlay import Workspace
 
 FEWEST_CHARACTERS = 100
@@ -91,7 +93,15 @@ def _fill(lines: list[_Line], order: list[_Line], budget: int) -> str:
     return "\n".join(str(line) for line in lines if any(line is other for other in kept))
 
 
-def orient(workspace: Workspace, layers: Sequence[str], today: str, budget: int) -> Orientation:
+def _standing(memory: Memory, budget: int) -> str:
+    """Whole facts, a line each. Rules may take two thirds of the budget, and other facts fill up to one third."""
+    lines = {fact: f"\n- {memory.shown(fact)}" for fact in in_order(memory)}
+    rules = fitting((lines[fact] for fact in lines if fact.category in RULES), len, budget * 2 // 3)
+    others = (lines[fact] for fact in lines if fact.category not in RULES)
+    return "".join(rules + fitting(others, len, budget // 3 - len("".join(rules))))
+
+
+def orient(workspace: Workspace, memory: Memory, layers: Sequence[str], today: str, budget: int) -> Orientation:
     schema, folders = workspace.schema, _folders(workspace, today)
     pages, sources = sum(map(len, folders.values())), len(workspace.lookup("source", "live"))
     sources = sources or sum(map(layout.is_raw, workspace.paths(layout.RAW)))
@@ -125,4 +135,6 @@ def orient(workspace: Workspace, layers: Sequence[str], today: str, budget: int)
     small = budget < 1000  # The map then needs the room more than the rules do.
     order = [*head, *mapped, *others, *latest, *domain, *state, *([] if small else rules + hint)]
     memories = sum(len(paths) for name, paths in folders.items() if name.startswith(layout.MEMORY))
-    return Orientation(_fill(lines, order, budget), pages, sources, memories)
+    if standing := _standing(memory, budget):
+        standing = f"\n{say('Remembered')}:{standing}"
+    return Orientation(_fill(lines, order, budget - len(standing)) + standing, pages, sources, memories)

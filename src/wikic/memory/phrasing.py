@@ -1,4 +1,4 @@
-"""Reading what a person said: its topic, its category, what it replaces, and how long it holds."""
+"""Reading what a person said: its topic, and how long it holds."""
 
 import re
 from datetime import date, timedelta
@@ -6,9 +6,7 @@ from datetime import date, timedelta
 from wikic.errors import UsageError
 from wikic.language import vocabulary
 from wikic.language.sentences import sentence_spans
-from wikic.language.words import likeness, terms
 from wikic.markdown.inline import CJK, one_line, shorten, width
-from wikic.memory.entries import Fact
 
 TOPIC_COLUMNS = 60
 
@@ -17,9 +15,6 @@ _COMMAND = re.compile(
 )
 _PREAMBLE = re.compile(rf"\s*{vocabulary.pattern('MEMORY_PREAMBLE')}", re.I)
 _LABEL = re.compile(rf"([^:：\n`。]+?)\s*(?:：|:(?=\s)|(?<=[{CJK}]):)\s*(\S.*)", re.S)
-_CUES = vocabulary.pattern_table("MEMORY_CATEGORIES")
-_REPLACES = re.compile(rf"{vocabulary.pattern('REPLACES')}([^;；。)）]*)", re.I)
-_THE_OLD_ONE = re.compile(rf"\W*{vocabulary.pattern('THE_OLD_ONE')}\W*", re.I)
 _DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
@@ -41,22 +36,6 @@ def split_topic(text: str, topic: str | None = None) -> tuple[str, str]:
     line = next((line for line in text.splitlines() if re.search(r"\w", line) and not line.startswith("```")), "")
     start, end = next(sentence_spans(line), (0, 0))
     return shorten(one_line(line[start:end]).replace("`", "").strip("-*# ").rstrip(".。!！:："), TOPIC_COLUMNS), text
-
-
-def category_of(text: str) -> str | None:
-    """The category that a text's own words point to."""
-    return next((name for name, cue in _CUES.items() if re.search(cue, text.replace("’", "'"), re.I)), None)
-
-
-def said_to_replace(fact: Fact, older: list[Fact]) -> list[Fact]:
-    """The older facts that a new one names as replaced: by at least half their words, or as "the old one"."""
-    found = []
-    for match in _REPLACES.finditer(fact.text) if older else ():
-        if _THE_OLD_ONE.fullmatch(match[1]):
-            found.append(max(reversed(older), key=lambda old: likeness(old.text, fact.text)))
-        elif named := set(terms(match[1])):
-            found += [old for old in older if named <= (has := set(terms(old.text))) and len(has) <= 2 * len(named)]
-    return list(dict.fromkeys(found))
 
 
 def expiry(when: str, today: str) -> str | None:

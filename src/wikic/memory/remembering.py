@@ -1,5 +1,6 @@
 """Adding facts to memory and taking them out. Neither needs a model."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -9,14 +10,28 @@ from typing import TypeVar
 from wikic.data import layout
 from wikic.errors import UsageError
 from wikic.language.names import fold, slug, slugs
+from wikic.language.words import terms
 from wikic.lint.secrets import find_secrets
 from wikic.llm.options import Options
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, inert, one_line, plain, shorten
 from wikic.markdown.links import link_key
-from wikic.memory import phrasing
-from wikic.memory.entries import Entry, Fact, entry_paths, fact_key, load, new_facts
+from wikic.memory import changes, phrasing
+from wikic.memory.entries import (
+    KEYWORDS,
+    MAY_REPLACE,
+    RULES,
+    SINCE,
+    Entry,
+    Fact,
+    categories_of,
+    entry_paths,
+    fact_key,
+    load,
+    new_facts,
+)
+from wikic.memory.standing import Memory
 from wikic.pipeline.driver import Mode, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.results import Report
@@ -31,7 +46,10 @@ LONGEST = 100_000
 
 @dataclass(frozen=True)
 class Note:
-    """Something to remember. `replaces` is True for all of the topic's facts, or words from those that go."""
+    """Something to remember. `replaces` is True for all of the topic's facts, or words from those that go.
+
+    With `keep` it replaces nothing and puts nothing in doubt. `keywords` are other words that it answers to.
+    """
 
     topic: str
     text: str
@@ -41,11 +59,16 @@ class Note:
     expires: str | None = None
     replaces: bool | str = False
     evidence: str = ""
+    keywords: Sequence[str] = ()
+    keep: bool = False
 
 
 @dataclass
 class Remembered:
-    """`status` is "added" for a new topic, "updated" or "unchanged". `facts` are all that now hold on it."""
+    """`status` is "added" for a new topic, "updated" or "unchanged". `facts` are all that now hold on it.
+
+    `unsettled` are the older facts, with their dates, that the new one may replace. They stay until somebody says.
+    """
 
     status: str
     id: str
@@ -56,6 +79,7 @@ class Remembered:
     expires: str | None
     review: str | None = None
     warnings: list[str] = field(default_factory=list)
+    unsettled: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -97,7 +121,9 @@ def check(note: Note) -> None:
         raise UsageError('There is nothing to remember. Give a fact, such as "Release process: canary on Wednesday".')
     if len(note.text) > LONGEST or len(note.topic) > 200:
         raise UsageError("This is too long for a fact or its topic. Store a document with `wikic ingest`.")
-    refuse_secrets("\n".join([f"{note.topic}: {note.text}", *note.tags]))
+    refuse_secrets("\n".join([f"{note.topic}: {note.text}", *note.tags, *note.keywords]))
+    if note.keep and note.replaces:
+        raise UsageError("Older facts can be kept or replaced. Ask for one of the two.")
 
 
 def _topic_key(title: str) -> str:
@@ -123,7 +149,7 @@ def _new_entry(workspace: Workspace, note: Note, today: str) -> Entry:
         "id": entry_id(_topic_key(note.topic)),
         "title": inert(note.topic),
         "type": "memory",
-        "category": phrasing.category_of(f"{note.topic}, {note.text}") or "fact",
+        "category": next(iter(categories_of(f"{note.topic}, {note.text}")), "fact"),
         "tags": [],
         "summary": "",
         "owner": note.owner,
@@ -138,19 +164,45 @@ def _containing(entry: Entry, words: str) -> list[Fact]:
     return [f for f in entry.facts if f.key == key] or [f for f in entry.facts if key and key in f.key]
 
 
-def _outgoing(entry: Entry, note: Note, facts: list[Fact], today: str) -> list[Fact]:
-    """The facts that a note pushes out. CitedSentence a second time, it finds them gone and pushes out no more."""
-    keys = {fact.key for fact in facts}
-    older = [fact for fact in entry.facts if fact.key not in keys]
+def _memory(workspace: Workspace, today: str) -> Memory:
+    return Memory((load(workspace, path) for path in entry_paths(workspace)), today)
+
+
+def _with_words(facts: Sequence[Fact], words: str) -> list[Fact]:
+    """The facts of any topic that have some words. Raises UsageError if several topics have such facts."""
+    key, wanted = fact_key(words), set(terms(words))
+    found = [fact for fact in facts if key in (fact.key, fact_key(fact.with_topic), fact_key(fact.dated()))]
+    found = found or [fact for fact in facts if wanted and wanted <= set(terms(fact.with_topic))]
+    if len({fact.entry.path for fact in found}) > 1:
+        listed = "; ".join(repr(shorten(fact.with_topic, 100)) for fact in found[:5])
+        raise UsageError(f"Facts on several topics have the words {words!r}: {listed}. Give more of one's words.")
+    return found
+
+
+def _effect(memory: Memory, entry: Entry, note: Note, fact: Fact, said: set[str], today: str) -> changes.Effect:
+    """What a fact does to those from before its note. Said a second time, it finds them gone and does no more."""
+    older = [old for old in memory.facts if old.key not in said]
+    on_topic = [old for old in entry.facts if old.key not in said]
+    is_new = fact.key not in {known.key for known in entry.facts}
     if note.replaces is True or entry.has_expired(today):
-        return older
-    fresh = [fact for fact in facts if fact.key not in {known.key for known in entry.facts}]
+        return changes.Effect(on_topic)
     if not note.replaces:
-        return list(dict.fromkeys(old for fact in fresh for old in phrasing.said_to_replace(fact, older)))
-    named = [fact for fact in _containing(entry, note.replaces) if fact in older]
-    if fresh and not named:
-        raise UsageError(f"No fact on {entry.title!r} has the words {note.replaces!r}. Quote one as it is stored.")
-    return named
+        return changes.effect_of(fact, older) if is_new and not note.keep else changes.Effect()
+    named = [old for old in _containing(entry, note.replaces) if old in on_topic]
+    named = named or _with_words(older, note.replaces)
+    if is_new and not named:
+        raise UsageError(f"No fact has the words {note.replaces!r}. Quote one as it is stored.")
+    return changes.Effect(named)
+
+
+def _annotated(fact: Fact, note: Note, effect: changes.Effect) -> Fact:
+    """With its keywords and doubts, and those of the facts whose place it takes."""
+    keywords = fact.keywords + [word for given in note.keywords for word in re.split(r"\s*[,，、]\s*", given.strip())]
+    doubts = [] if note.keep else fact.may_replace + [old.id for old in effect.doubted]
+    for old in effect.retired:
+        keywords += changes.inherited_keywords(fact, old)
+        doubts = [doubt for doubt in doubts + old.may_replace if doubt not in (old.id, fact.id)]
+    return fact.with_note(KEYWORDS, filter(None, keywords)).with_note(MAY_REPLACE, doubts)
 
 
 def _restamped(old: Entry, new: Entry, today: str) -> Entry:
@@ -161,34 +213,80 @@ def _restamped(old: Entry, new: Entry, today: str) -> Entry:
     return new.with_meta({**summary, "updated": today, "fingerprint": new.fingerprint})
 
 
+def _retire(workspace: Workspace, facts: Sequence[Fact], today: str) -> Changes:
+    """Move facts under their entries' Replaced headings. An entry with none left goes to the archive."""
+    changed, emptied = Changes(), []
+    for entry in dict.fromkeys(fact.entry for fact in facts):
+        revised = entry.revised([], [fact for fact in facts if fact.entry == entry], today)
+        changed[entry.path] = _restamped(entry, revised, today).text
+        if not revised.facts:
+            emptied.append(entry.path)
+    return changed | archive(workspace.apply(changed), emptied)[0].changes
+
+
+def _settle(workspace: Workspace, ids: set[str], today: str) -> Changes:
+    """Take some facts out of the notes that put them in doubt."""
+    changed = Changes()
+    for entry in _memory(workspace, today).entries:
+        for fact in reversed(entry.facts) if MAY_REPLACE in entry.text else ():
+            if ids.intersection(fact.may_replace):
+                entry = entry.with_notes(fact.with_note(MAY_REPLACE, (i for i in fact.may_replace if i not in ids)))
+                changed[entry.path] = entry.text
+    return changed
+
+
+def _meta(entry: Entry, note: Note, retired: list[Fact], today: str) -> dict[str, Value | None]:
+    """The frontmatter that a note changes. A fact that takes a rule's place is a rule."""
+    meta: dict[str, Value | None] = {}
+    rule = next((fact.category for fact in retired if fact.category in RULES), None)
+    if note.category:
+        meta["category"] = one_line(note.category).lower()
+    elif rule and not entry.facts:
+        meta["category"] = rule
+    if tags := [tag for tag in map(one_line, note.tags) if tag and tag not in entry.document.items("tags")]:
+        meta["tags"] = list(dict.fromkeys(entry.document.items("tags") + tags))
+    if note.expires or entry.has_expired(today):
+        meta["expires"] = phrasing.expiry(note.expires or "never", today)
+    return meta
+
+
 def add(workspace: Workspace, note: Note, today: str) -> tuple[Changes, Remembered]:
     known = _on_topic(workspace, note.topic)
     old = load(workspace, known[0]) if known else _new_entry(workspace, note, today)
-    facts = list({fact.key: fact for fact in new_facts(note.text, note.evidence)}.values())
-    outgoing = _outgoing(old, note, facts, today)
-    added = [fact for fact in facts if fact.key not in {held.key for held in old.facts}]
-    meta: dict[str, Value | None] = {"category": one_line(note.category).lower()} if note.category else {}
-    if tags := [tag for tag in map(one_line, note.tags) if tag and tag not in old.document.items("tags")]:
-        meta["tags"] = list(dict.fromkeys(old.document.items("tags") + tags))
-    if note.expires or old.has_expired(today):
-        meta["expires"] = phrasing.expiry(note.expires or "never", today)
-    new = (old.revised(added, outgoing, today) if added or outgoing else old).with_meta(meta)
+    memory, held = _memory(workspace, today), {fact.key: fact for fact in old.facts}
+    said = {fact.key: held.get(fact.key, fact) for fact in new_facts(old, note.text, note.evidence)}
+    effects = {fact: _effect(memory, old, note, fact, set(said), today) for fact in said.values()}
+    retired = list(dict.fromkeys(fact for effect in effects.values() for fact in effect.retired))
+    added = [_annotated(f.with_note(SINCE, [today]), note, effects[f]) for f in effects if f.key not in held]
+    own = [fact for fact in retired if fact.entry.path == old.path]
+
+    new = old.revised(added, own, today) if added or own else old
+    for fact in reversed([fact for fact in new.facts if fact.key in said and fact.key in held]):
+        new = new.with_notes(_annotated(fact, note, effects[held[fact.key]]))
+    new = new.with_meta(_meta(old, note, retired, today))
     new = new if new.text == old.text else _restamped(old, new, today)
-    status = "added" if not known else "unchanged" if new.text == old.text else "updated"
-    texts, replaced = ([fact.text for fact in group] for group in (new.facts, outgoing))
+    changed = _retire(workspace, [fact for fact in retired if fact not in own], today) | {new.path: new.text}
+    # A fact that comes back must not inherit the doubts of its earlier life.
+    changed |= _settle(workspace.apply(changed), {f.id for f in (said.values() if note.keep else added)}, today)
+
+    same = all(workspace.read(path) == text for path, text in changed.items())
+    status = "added" if not known else "unchanged" if same else "updated"
+    texts = [fact.text for fact in sorted(new.facts, key=lambda fact: fact.date, reverse=True)]
     expires = new.document.text("expires") or None
-    result = Remembered(status, new.document.text("id"), new.path, new.title, texts, replaced, expires)
+    result = Remembered(status, new.document.text("id"), new.path, new.title, texts, [f.text for f in retired], expires)
+    after = _memory(workspace.apply(changed), today)
+    result.unsettled = [older.dated() for newer, older in after.doubts if newer.key in said]
     if new.has_expired(today):
         result.warnings.append(f"{expires} is past, so no search will find this. Give a later date, or never.")
-    elif expires and added and len(texts) > len(facts):
+    elif expires and added and len(texts) > len(said):
         result.warnings.append(f"All {len(texts)} facts on this topic expire together, after {expires}.")
-    return {new.path: new.text}, result
+    return changed, result
 
 
 def remember(root: Path, note: Note, options: Options, review: bool) -> Remembered:
     def step(workspace: Workspace, today: str) -> tuple[Start, Remembered]:
-        changes, result = add(workspace, note, today)
-        return Start(changes, result.title), result
+        changed, result = add(workspace, note, today)
+        return Start(changed, result.title), result
 
     result, report = perform(root, "remember", step, options, review)
     return replace(result, review=report.review, warnings=result.warnings + report.warnings)
@@ -222,27 +320,31 @@ def archive(workspace: Workspace, paths: list[str]) -> tuple[Start, Forgotten]:
     return start, result
 
 
-def drop(workspace: Workspace, name: str, words: str | None, today: str) -> tuple[Start, Forgotten]:
-    """An entry, or with `words` the facts of it that have them. `Topic: fact` names one fact too."""
-    found = _named(workspace, name)
-    if not found and not words:
-        topic, words = phrasing.split_topic(name)
+def drop(workspace: Workspace, name: str | None, words: str | None, today: str) -> tuple[Start, Forgotten]:
+    """An entry, or with `words` the facts of it that have them. Words that name no entry find a fact of any topic."""
+    found = _named(workspace, name) if name else []
+    if name and not found and not words:
+        topic, rest = phrasing.split_topic(name)
         found = _on_topic(workspace, topic)
-    if not found or not words:
+        name, words = (name, rest) if found else (None, name)
+    if not words or (name and not found):
         return archive(workspace, found)
-    entry = load(workspace, found[0])
-    facts = _containing(entry, words) or _containing(entry, plain(words))
-    if facts and len(facts) == len(entry.facts):
-        return archive(workspace, found)
-    changes: Changes = {entry.path: _restamped(entry, entry.revised([], facts, today), today).text} if facts else {}
-    return Start(changes, shorten(entry.title, 80)), Forgotten(facts=[fact.text for fact in facts])
+    if found:
+        entry = load(workspace, found[0])
+        facts = _containing(entry, words) or _containing(entry, plain(words)) or _with_words(entry.facts, words)
+    else:
+        facts = _with_words(_memory(workspace, today).facts, words)
+    if not facts or len(facts) == len(facts[0].entry.facts):
+        return archive(workspace, [fact.entry.path for fact in facts[:1]])
+    start = Start(_retire(workspace, facts, today), shorten(facts[0].entry.title, 80))
+    return start, Forgotten(facts=[fact.text for fact in facts])
 
 
 def forget(root: Path, name: str | None, words: str | None, expired: bool, options: Options, review: bool) -> Forgotten:
-    """With no name, every entry goes, or every one that has expired."""
+    """With no name and no words, every entry goes, or every one that has expired."""
 
     def step(workspace: Workspace, today: str) -> tuple[Start, Forgotten]:
-        if name:
+        if name or words:
             return drop(workspace, name, words, today)
         if expired:
             return archive(workspace, [p for p in entry_paths(workspace) if load(workspace, p).has_expired(today)])

@@ -8,7 +8,7 @@ from wikic.markdown.inline import shorten
 from wikic.query.disputes import is_history, rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, corrections_first
-from wikic.query.reminders import reminders
+from wikic.query.reminders import Reminders, is_fact
 from wikic.search.hits import focus
 from wikic.search.index import File
 from wikic.search.library import Library
@@ -23,6 +23,7 @@ RELEVANT_ALONE = 0.6  # Where none has.
 NAMED = 0.6  # A file that is named with this certainty is relevant in any case.
 FLOOR = 0.33  # The share of the best score that a statement needs.
 IMPORTANT = 1.3
+MEMORY = 0.6  # The share of the characters that memory may take when pages and sources have something too.
 
 Chosen = dict[Finding, str]
 """Statements, each with the warning for its label if it is one side of several."""
@@ -99,13 +100,11 @@ def _cut(chosen: Chosen, evidence: Evidence, max_chars: int) -> Context:
     return Context(label + text, [replace(whole.items[0], text=text)])
 
 
-def context(library: Library, text: str, max_items: int, max_chars: int) -> Context:
+def _passages(evidence: Evidence, candidates: list[Finding], max_items: int, max_chars: int) -> Context:
     """A disputed statement brings its other sides if they fit, and is labelled even if they do not."""
-    evidence = Evidence(library, text)
     chosen: Chosen = {}
     packed = Context("", [])
-    candidates = _candidates(evidence)
-    for finding in candidates[:1] + reminders(evidence) + candidates[1:]:
+    for finding in candidates:
         if chosen and (len(finding.text) + len(packed.text) > max_chars or any(map(finding.repeats, chosen))):
             continue
         sides = rivals(evidence, finding)
@@ -119,3 +118,17 @@ def context(library: Library, text: str, max_items: int, max_chars: int) -> Cont
         if not chosen:
             return _cut({finding: warning}, evidence, max_chars)
     return packed
+
+
+def context(library: Library, text: str, max_items: int, max_chars: int) -> Context:
+    """Memory comes first. It leaves one item and some of the characters to pages and sources that are relevant."""
+    evidence = Evidence(library, text)
+    found = _candidates(evidence)
+    candidates = [finding for finding in found if not is_fact(finding)]
+    reminders = Reminders(evidence, bool(found), _important(library))
+    if not candidates or (max_items == 1 and is_fact(found[0])):
+        return reminders.pack(max_items, max_chars)
+    facts = reminders.pack(max_items - 1, int(MEMORY * max_chars))
+    room = max_chars - len(facts.text) - len("\n\n") if facts.items else max_chars
+    rest = _passages(evidence, candidates, max_items - len(facts.items), room)
+    return Context("\n\n".join(filter(None, [facts.text, rest.text])), facts.items + rest.items)

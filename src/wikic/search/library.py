@@ -46,8 +46,8 @@ class Layers:
     @cached_property
     def roots(self) -> list[Path]:
         for base in self.bases:
-            if not any((base / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
-                raise UsageError(f"There is no wiki at {base}. Check --base and WIKI_BASE.")
+            if not any(file.is_file() for file in (base, base / layout.SCHEMA, base / layout.INDEX)):
+                raise UsageError(f"There is no wiki at {base}. --base and WIKI_BASE name a wiki or an AGENTS.md.")
         return list(dict.fromkeys([self.root, *self.bases] if self.has_own else self.bases))
 
     def cache(self, name: str) -> Path | None:

@@ -15,7 +15,9 @@ from wikic.language import labels
 from wikic.language.sentences import Sentence, read_sentences
 from wikic.language.words import content
 from wikic.markdown import frontmatter
+from wikic.markdown.agents_block import without_block
 from wikic.markdown.inline import one_line, plain, width
+from wikic.memory import entries as memory
 from wikic.search.statements import Overruled, ParsedFile, Place, Section, Statement
 from wikic.stages.recheck import current_memory
 from wikic.storage.snapshot import UnlistedSnapshot
@@ -142,7 +144,17 @@ def _reworded(workspace: Workspace, raw: str) -> list[Passage]:
     return []
 
 
+def _remembered(path: str, text: str) -> Iterator[Located]:
+    """The statements of a memory that hold, each with the keywords of its fact."""
+    facts = [fact for fact in memory.Entry(path, text).facts if fact.keywords] if memory.KEYWORDS in text else []
+    for headings, paragraph, statement in _written(current_memory(text), "memory"):
+        keywords = (word for fact in facts if statement.text in fact.text for word in fact.keywords)
+        yield headings, paragraph, statement._replace(wording=", ".join(keywords))
+
+
 def _kind(path: str) -> str:
+    if "/" not in path:  # A layer such as AGENTS.md.
+        return "memory"
     folders = {layout.RAW: "raw", layout.MEMORY: "memory", layout.QUERIES: "answer"}
     return folders.get(path.removeprefix(layout.ARCHIVE).partition("/")[0] + "/", "page")
 
@@ -177,7 +189,7 @@ def parse_file(root: Path, path: str) -> ParsedFile | None:
     if parsed.kind == "raw":
         located = _written(text, "source", _reworded(workspace, path))
     elif parsed.kind == "memory":
-        located = _written(current_memory(text), "memory")
+        located = _remembered(path, text if "/" in path else without_block(data))
     elif parsed.kind == "answer" and document.flag("derived"):
         notice, parsed.summary = parsed.summary, ""  # It is the same on every saved answer.
         located = (one for one in _written(text, "person") if one[2].text not in notice)

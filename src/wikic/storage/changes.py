@@ -108,6 +108,9 @@ def _text_folders(root: Path, folder: str, settled: int) -> Iterator[Folder]:
     """The folders of pages and sources. Files at the root are neither."""
     suffixes = layout.TEXT_SUFFIXES if folder.startswith(layout.RAW) else (".md",)
     files, folders = _stat_folder(root, folder, suffixes if folder else ())
+    if not folder and root.is_file():  # A layer such as AGENTS.md.
+        status = root.stat()
+        files = {root.name: (status.st_size, status.st_mtime_ns, status.st_ctime_ns)}
     if files:
         fresh = _is_fresh(max(ctime for _, _, ctime in files.values()), settled)
         stamp = f"{hash(tuple(files.values()))}:{layout.digest('/'.join(files), 16)}"

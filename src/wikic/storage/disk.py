@@ -29,6 +29,13 @@ def find_wiki(given: str | os.PathLike[str] | None = None) -> Path:
     return next((f for f in (here, *here.parents) if (f / layout.SCHEMA).is_file()), here / "wiki").resolve()
 
 
+def project_folder() -> Path:
+    """Where agents look for a project's settings: the root of the current repository, or else the current folder."""
+    here = Path.cwd()
+    inside = (folder for folder in (here, *here.parents) if not Path.home().is_relative_to(folder))
+    return next((folder for folder in inside if (folder / ".git").exists()), here)
+
+
 def require_wiki(root: Path) -> None:
     if not any((root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
         raise UsageError(f"There is no wiki at {root}. Run `wikic init` or `wikic ingest`, or name one with --wiki.")
@@ -93,7 +100,9 @@ def read_file(root: Path, path: str) -> bytes | None:
     try:
         with open(f"{root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - pathlib triples the cost of a small read
             return file.read()
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+    except NotADirectoryError:  # A layer can be a single file, which then holds only itself.
+        return read_file(root.parent, path) if path == root.name else None
+    except (FileNotFoundError, IsADirectoryError):
         return None
     except OSError as error:
         raise WikicError(f"Cannot read {path}: {error.strerror}. Check the file and its permissions.") from None

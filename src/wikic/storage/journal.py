@@ -51,15 +51,25 @@ def _write(file: Path, data: bytes, sync: bool = True) -> None:
             os.fsync(stream.fileno())
 
 
-def write_atomically(file: Path, data: bytes) -> None:
+def write_atomically(file: Path, data: bytes, mode: int | None = None) -> None:
     """Write a single file that is no part of an operation, such as a cached reply or an export."""
     file.parent.mkdir(parents=True, exist_ok=True)
     staged = file.with_name(f".{os.getpid()}-{threading.get_ident()}.tmp")
     try:
+        if mode is not None:
+            staged.touch()
+            staged.chmod(mode)
         _write(staged, data)
         staged.replace(file)
     finally:
         staged.unlink(missing_ok=True)
+
+
+def rewrite(file: Path, data: bytes) -> None:
+    """Write a file of the user's outside the wiki. A link to it stays a link, and it keeps its permissions."""
+    with write_errors(file):
+        real = Path(os.path.realpath(file))
+        write_atomically(real, data, real.stat().st_mode if real.exists() else None)
 
 
 def make_folders(root: Path, folders: tuple[str, ...]) -> None:

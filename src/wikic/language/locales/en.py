@@ -56,7 +56,9 @@ MEMORY_CATEGORIES = {
     "preference": r"\b(?:prefer(?:s|red|ences?)?|(?:I|we|user) (?:really )?(?:likes?|dislikes?|hates?)"
     r"|(?:I'd|would) rather|call me|favou?rite)\b",
     "convention": r"\b(?:always|never|must|from now on|going forward|conventions?|polic(?:y|ies)|(?:the|our) rule"
-    r"|we (?:only )?use)\b|(?:^|please |[,;] )(?:don't|do not|avoid|only use)\b",
+    r"|we (?:only )?use)\b|(?:^|please |[,;.] |\band )(?:don't|do not|avoid|only use|stop \w+ing|no more)\b"
+    r"|\b(?:not allowed|forbidden|banned|off[- ]limits|should(?:n't| not)|under no circumstances)\b"
+    r"|^no \w+ (?:in|on|to)\b",
     "decision": r"\b(?:(?:we|I)(?:'ve| have)? (?:decided|agreed|chose|settled on|switched to)|let's go with)\b",
 }
 # What is said for the moment, or means nothing outside its conversation.
@@ -69,6 +71,57 @@ PASSING_REMARK = (
 REPLACES = r"\b(?:replaces|replacing|supersedes|instead of)\b"
 THE_OLD_ONE = r"(?:the |my |our )?(?:old|previous|earlier|former)(?: (?:one|rule|fact|entry|note|process|policy))?"
 # The names that a transcript gives each role.
+# What says that something has changed; what may as well open a new rule; and what shows that the old still holds.
+_CHANGED = (
+    r"(?:mov|switch|migrat|chang|renam|upgrad|downgrad|lower|rais|bump|reduc|increas|shift|reschedul|relocat|swapp"
+    r"|replac|transferr|dropp|ditch|retir|stopp|cancell?|decommission|deprecat|shorten|extend|revert|push)ed"
+)
+CHANGE = (
+    r"(?<!for )(?<!right )(?<!from )\bnow\b(?! and then)|\b(?:no longer|any ?more|nowadays|these days|used to be)\b"
+    r"|\b(?:scratch|forget|ignore) (?:that|what)\b|\b(?:takes?|took|taken|taking) over\b|^(?:update|correction)\b"
+    rf"|\b(?:we|I|has|have|had|was|were|been|got|just|finally|'ve|'s) {_CHANGED}\b|^{_CHANGED}\b"
+    rf"|\b{_CHANGED}\b[^,.;]{{0,30}}? (?:from|to|off)\b|\b(?:is|are) (?:gone|dead|retired|deprecated|obsolete)\b"
+    r"|(?<='re )(?:mov|switch)ing\b|\b(?:went|gone) (?:back|up|down) to\b|\bhas left\b"
+)
+HENCEFORTH = (
+    r"\b(?:from (?:now|today|next \w+)|going forward|starting (?:today|this|next|in|on)|as of|effective|instead(?! of)"
+    r"|the new|after all|actually|stop using)\b"
+)
+# A standing fact is in the present tense. What tells of an event, or looks back, may be a change.
+EVENT = (
+    r"(?<!\bis )(?<!\bbe )(?<!\bare )(?<!\bbeen )\b\w{2,}[^e\W]ed\b(?! (?:by|on|in|with)\b)"
+    r"|\b(?:was|were|got|gave|went|left|took|gone|done|shut|cut|since|until|again|forget|scratch|here on|history)\b"
+    r"|\b(?:is|are) (?:out|over|off|back|cancell?ed)\b"
+)
+ADDITION = r"\b(?:also|as well|in addition|another)\b|\btoo\W*$"
+# What a change leaves behind. A match is those words alone.
+_UNTIL = r"[^,;:]{1,40}?(?= (?:to|for|with|and|in|on|because)\b|[,;:]|\.(?:\s|$)|$)"
+WHAT_IS_OVER = (
+    rf"(?:(?<=\bfrom )(?!now|today|next)|(?<=moved off )|(?<=no longer )|(?<=instead of )|(?<=stopped )"
+    rf"|(?<=stop using )|(?<=dropped )|(?<=ditched )|(?<=replaced )(?!by)|(?<=replaces )|(?<=said about )"
+    rf"|(?<=, not )){_UNTIL}"
+    r"|[\w.-]+(?= any ?more| has left| (?:is|are|was|has been) (?:gone|dead|retired|deprecated|obsolete|replaced))"
+)
+# What forbids the words that follow it.
+PROHIBITION = r"\b(?:never|not|no|avoid|without)\b|n't\b"
+# The kinds of value that two versions of a fact may differ in. The first that matches wins.
+VALUES = {
+    "day": r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b",
+    "time": r"\d\d?:\d\d|\d\d? ?[ap]m\b|\bnoon\b",
+    "figure": r"(?<![A-Za-z\d.-])\d+(?:\.\d+)*|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b",
+}
+# Words that any request or fact may have, whatever it is about.
+VAGUE_WORDS = """use make get got need want like prefer always never please new old first last next work time user add
+put go going went take give let try help tell said say show see look know think thing something anything everything way
+good bad right sure okay ok thanks yes team project code change changed move moved switch switched longer anymore don
+doesn didn isn ll ve re today week month day one two fix write run create set check start stop come back find"""
+# A request for a whole category of memory.
+ASKS_FOR_ALL = {
+    "preference": r"\b(?:list )?(?:(?:my|our|the user's) preferences|do I (?:prefer|like))\b",
+    "convention": r"\b(?:list )?(?:my|our|the) (?:standing )?(?:conventions|rules)\b",
+    "decision": r"\b(?:list )?(?:(?:my|our|the) decisions|we decided?)\b",
+    "lesson": r"\b(?:list )?(?:(?:my|our|the) lessons(?: learn\w+)?|we learn\w*)\b",
+}
 SPEAKERS = {
     "user": "user human me you",
     "assistant": "assistant ai agent model gpt chatgpt claude codex",
@@ -154,7 +207,6 @@ big/large/size/area inhabitants/population prefer/favourite/favorite"""
 NAME_PARTICLE = "of|the|de|von|van|la|al"
 HONORIFICS = "mr mrs ms miss dr doctor prof professor sir lord lady king queen emperor president saint st"
 # Words that are in most tasks, and so do not show that a memory applies to one.
-VAGUE_WORDS = "use make get need want like prefer always never please new old first work time user"
 # What shows that a text asks. A language whose question words are not STOPWORDS lists them as ASKING,
 # and they are taken out of the question, as a REQUEST is.
 QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"

@@ -82,6 +82,24 @@ def stale_memory(survey: Survey) -> Iterator[Problem]:
             yield Problem(path, survey.key_line(path, "updated"), message, "age", INFO)
 
 
+@rule("unsettled-memory", WARNING)
+def unsettled_memory(survey: Survey) -> Iterator[Problem]:
+    """A remembered fact may replace an older one, and nobody has said whether it does.
+
+    Remember the newer one again, with `--replaces` and words of the older if it does, or with `--keep` if both
+    hold. Until then an agent is shown the two together, and `export agents` writes only the newer.
+    """
+    from wikic.memory.entries import Entry
+    from wikic.memory.standing import Memory
+
+    paths = (path for path, page in survey.pages.items() if page.kind == "memory")
+    for newer, older in Memory((Entry(path, survey.text(path)) for path in paths), survey.today).doubts:
+        document = newer.entry.document
+        line = document.body_line + document.body.count("\n", 0, newer.start)
+        pair = f'"{newer.dated(False)}" may replace "{older.dated(False)}" in {older.entry.path}.'
+        yield Problem(newer.entry.path, line, f"{pair} Remember it again with --replaces or --keep.", older.id)
+
+
 @rule("page-too-long", WARNING, "page")
 def page_too_long(file: MarkdownFile) -> Iterator[Problem]:
     """A page has more than `max_lines` lines of prose.

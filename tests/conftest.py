@@ -10,12 +10,14 @@ TODAY = 1930780800  # 2031-03-09
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
-    """No test sees the developer's wiki, key, proxy, git settings or clock."""
+    """No test sees the developer's wiki, key, proxy, git or agent settings, or clock."""
     for name in list(os.environ):
         if name.startswith(("WIKI", "OPENAI_", "GIT_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(TODAY))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for name, folder in (("CLAUDE_CONFIG_DIR", "claude"), ("CODEX_HOME", "codex")):
+        monkeypatch.setenv(name, str(tmp_path / "settings" / folder))
     monkeypatch.chdir(tmp_path)
 
 

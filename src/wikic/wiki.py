@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from wikic.lint.findings import LintReport
     from wikic.lint.reference import Explained
     from wikic.memory.browsing import FileText, Listing, Matches
+    from wikic.memory.clients import HookSettings
     from wikic.memory.conventions import AgentsFile
     from wikic.memory.distilling import Distilled
     from wikic.memory.importing import Imported
@@ -516,6 +517,24 @@ class Wiki:
         from wikic.memory.briefing import briefing
 
         return briefing(self._memory(), len(list(disk.walk(self.path, None, layout.REVIEWS))))
+
+    def install_hooks(self, client: str, *, project: bool = False, model: str | None = None) -> "HookSettings":
+        """Add hooks for this wiki to the settings of "claude" or "codex". `model` distils at a conversation's end."""
+        from wikic.memory import clients
+        from wikic.pipeline.setup import ensure_wiki
+
+        file = clients.settings_file(client, project)
+        ensure_wiki(self.path)
+        options = ["--wiki", str(self.path)]
+        for layer in self._layers().roots[1:]:
+            options += ["--base", str(layer)]
+        return clients.install(file, [*options, "--model", model] if model else options)
+
+    def uninstall_hooks(self, client: str, *, project: bool = False) -> "HookSettings":
+        """Take wikic's hooks out of a client's settings, whichever wiki they are for."""
+        from wikic.memory import clients
+
+        return clients.uninstall(clients.settings_file(client, project))
 
     def orient(self, *, max_chars: int = 2000) -> "Orientation":
         """Standing facts, the schema's essentials, a map of the pages and the latest changes, within `max_chars`."""

@@ -16,6 +16,7 @@ from wikic.llm.cache import ReplyCache
 from wikic.llm.endpoint import SCHEMA, UNBOUNDED, Endpoint
 from wikic.llm.options import Options
 from wikic.llm.session import Session
+from wikic.memory import clients
 from wikic.verify.statements import REFUSED, UNTESTED, VERIFIED, Excerpt, Statement, Verdict
 from wikic.verify.verifier import Verifier
 
@@ -147,6 +148,18 @@ def _tools() -> Iterator[Check]:
             yield Check(extra, "warning", f"Needed for {use}.", f"In wikic's folder: pip install '.[{extra}]'")
 
 
+def _hooks() -> Iterator[Check]:
+    """The hooks themselves are silent when something is wrong."""
+    for name in clients.CLIENTS:
+        for file in dict.fromkeys(clients.settings_file(name, project) for project in (False, True)):
+            if faults := clients.faults(file):
+                yield Check(
+                    "hooks", "warning", f"{file}: {' '.join(faults)}", f"Mend it, or `wikic hook install {name}`."
+                )
+            elif faults is not None:
+                yield Check("hooks", "ok", f"In {file}.")
+
+
 def diagnose(options: Options) -> Diagnosis:
     checks = [] if options.model else [_no_model()]
     judge = (options.judge or options.model) if options.model else None
@@ -155,4 +168,4 @@ def diagnose(options: Options) -> Diagnosis:
             session = Session(ReplyCache(Path(no_replies), model, None, None), replace(options, model=model))
             checks.append(Check("model" if model == options.model else "judge", "ok", model))
             checks += _try_model(model, session, model == judge)
-    return Diagnosis([*checks, *_tools()])
+    return Diagnosis([*checks, *_tools(), *_hooks()])

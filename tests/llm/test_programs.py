@@ -86,6 +86,27 @@ def test_a_login_or_a_limit_is_one_line_and_the_run_resumes(lights, monkeypatch,
 
 
 @pytest.mark.parametrize(
+    ("failure", "remedy", "runs"),
+    [
+        ("Credit balance is too low", "Unset ANTHROPIC_API_KEY", 1),
+        ("Invalid API key · Fix external API key", "Unset ANTHROPIC_API_KEY", 1),
+        ("Failed to authenticate: OAuth session expired and could not be refreshed", "claude auth login", 1),
+        ("There's an issue with the selected model (opsu). Run /model to pick another.", "after the slash", 1),
+        ("Unable to connect to API", "Check the network", 1),
+        ("error: unknown option '--safe-mode'", "Update it", 1),
+        ("Opus can't help with this. Start a new session to continue", "remove the source", 2),
+        ("API Error: 500 Internal server error", "Internal server error", 6),
+    ],
+)
+def test_other_failures_have_their_own_remedy(programs, lights, monkeypatch, failure, remedy, runs):
+    monkeypatch.setenv("FAILURE", failure)
+    (programs / "claude").write_text(f'#!/bin/sh\necho >> "{programs}/runs"\necho "$FAILURE" >&2\nexit 1\n')
+    report = Wiki("wiki", model="cli:claude", jobs=1).ingest(*lights(2))
+    assert [remedy in source.error for source in report.sources] == [True, True]
+    assert len((programs / "runs").read_text()) == runs
+
+
+@pytest.mark.parametrize(
     ("name", "cause"), [("cli:codex", "no `codex` on PATH"), ("cli:sh", "cli:claude or cli:codex")]
 )
 def test_a_missing_or_unknown_program(programs, lights, name, cause):

@@ -40,7 +40,7 @@ class Gauge:
             self.open -= 1
 
 
-def test_llama_cpp_a_full_shared_cache_lowers_the_load_and_splits_nothing(written, model, lights):
+def test_llama_cpp_a_full_shared_cache_lowers_the_load_and_splits_nothing(model, lights):
     gauge, answered = Gauge(), []
 
     def slots(asked):
@@ -50,12 +50,34 @@ def test_llama_cpp_a_full_shared_cache_lowers_the_load_and_splits_nothing(writte
                 return error(500, "Context size has been exceeded.", type="server_error")
         return answered.append(asked)
 
-    model.intercept = slots
-    report = written.ingest(*lights(6))
+    model.intercept, progress = slots, []
+    report = Wiki("wiki", model="mock", progress=lambda *told: progress.append(told[0])).ingest(*lights(6))
     assert report.ok
+    assert any("one call at a time: the calls together filled" in doing for doing in progress)
     assert len(answered) == report.usage.calls < len(model.calls)
     model.intercept = lambda asked: None
     assert Wiki("calm", model="mock").ingest(*lights(6)).usage.calls == report.usage.calls
+
+
+@pytest.mark.parametrize(("slots", "is_shared"), [(4, True), (8, False)])
+def test_llama_cpp_calls_at_once_fit_the_context_that_default_slots_share(model, front, lights, slots, is_shared):
+    gauge, sizes = Gauge(), []
+    model.intercept = lambda asked: sizes.append(asked.characters // 4)
+    Wiki("measured", model="mock").ingest(*lights(1))
+    settings = {"n_ctx": 3 * sizes[0]}
+    front.routes["/props"] = lambda body: Raw({"total_slots": slots, "default_generation_settings": settings})
+    company = threading.Event()
+
+    def wait_for_company(asked):
+        with gauge as calls:
+            if calls < 4:
+                company.wait(0.1 if is_shared else 10)
+            else:
+                company.set()
+
+    model.intercept = lambda asked: wait_for_company(asked) if asked.kind == model.calls[0].kind else None
+    assert Wiki("wiki", model="mock").ingest(*lights(6)).ok
+    assert (max(gauge.seen) < 4) == is_shared
 
 
 @pytest.mark.parametrize(
@@ -160,6 +182,23 @@ def test_a_rate_limit_pauses_every_call_and_says_why(model, lights):
     assert done.stderr.count("Waiting 1 s: ") == done.stderr.count("Too many requests") == 1
 
 
+def test_the_wait_after_a_fault_says_why(model, lights):
+    fault = error(502, "Bad gateway", {"retry-after-ms": "700"})
+    model.intercept = lambda asked: fault if len(model.calls) == 1 else None
+    done = CliRunner().invoke(cli, ["ingest", str(lights(1)[0]), "--model", "mock"])
+    assert done.exit_code == 0
+    assert done.stderr.count("Waiting 1 s: ") == done.stderr.count("Bad gateway") == 1
+
+
+def test_a_wait_for_embeddings_says_why(wiki, model, lights):
+    wiki.ingest(*lights(1))
+    replies = iter([error(429, "Too many requests", {"retry-after-ms": "500"})])
+    model.respond = lambda body: next(replies, Raw({"data": [{"embedding": [1, len(t)]} for t in body["input"]]}))
+    done = CliRunner().invoke(cli, ["search", "Barana", "--embeddings", "mock"])
+    assert done.exit_code == 0
+    assert "Too many requests" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("headers", "body", "seconds"),
     [
@@ -259,8 +298,15 @@ def test_ollama_calls_that_queue_are_all_answered_and_fewer_are_sent(written, mo
 
 
 def test_a_call_that_times_out_in_a_queue_is_sent_again_alone(model, lights, monkeypatch):
-    monkeypatch.setattr(server, "TIMEOUT", 0.25)
-    model.intercept = lambda asked: time.sleep(0.7 if len(model.calls) == 2 else 0.1 if len(model.calls) == 1 else 0)
+    monkeypatch.setattr(server, "TIMEOUT", 0.5)
+    both_open, finished = threading.Barrier(2), threading.Event()
+
+    def lose_one(asked):
+        if asked in model.calls[:2] and not finished.is_set() and both_open.wait(10) == 0:
+            finished.set()
+            time.sleep(5)
+
+    model.intercept = lose_one
     report = Wiki("wiki", model="mock", jobs=2).ingest(*lights(2))
     assert (report.ok, report.usage.calls) == (True, len(model.calls) - 1)
 

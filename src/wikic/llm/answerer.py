@@ -23,11 +23,13 @@ class Answerer(Protocol):
     """A server or a program that makes one attempt at a call.
 
     `place` is its address or path, `window` its context size once that is known, and `jobs` the most calls at once.
+    `shared_tokens` is the context that those calls have between them, if they share one.
     """
 
     place: str
     window: int | None
     jobs: int
+    shared_tokens: int | None
 
     def complete(self, call: Call, problem: str) -> Completion:
         """`problem` is why the last reply to this call was useless, if one was."""
@@ -66,7 +68,7 @@ class Transient(ModelError):
 class Busy(Transient):
     """The server wants fewer calls. It is given up after `patience` pauses in a row with no reply."""
 
-    patience = 5
+    patience = 7
 
 
 class RateLimited(Busy):
@@ -80,10 +82,16 @@ class Disconnected(Transient, Unreachable):
 class Crowded(ModelError):
     """A failure that other calls may have caused. Only if the call ran alone is it the call's own."""
 
+    cause: str
+
 
 class TimedOut(Crowded, Unreachable):
     """The server did not answer, perhaps because the call stood in its queue."""
 
+    cause = "a call timed out, perhaps in the server's queue."
+
 
 class ContextFull(Crowded, TooLarge):
     """The server ran out of context. llama.cpp's slots share theirs."""
+
+    cause = "the calls together filled the server's context."

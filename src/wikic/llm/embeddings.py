@@ -8,6 +8,7 @@ from functools import cached_property
 
 from wikic.errors import ModelError
 from wikic.llm.answerer import Rejected, TooLarge
+from wikic.llm.options import Progress
 from wikic.llm.retries import with_retries
 from wikic.llm.server import Server
 from wikic.llm.throttle import Throttle
@@ -16,10 +17,10 @@ _REMEDY = "Check WIKIC_EMBEDDINGS_URL or OPENAI_BASE_URL and the model's name, o
 
 
 class Embedder:
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, progress: Progress | None = None) -> None:
         self.model = model
         self._batch: int | None = None
-        self._throttle = Throttle(1)
+        self._throttle = Throttle(1, on_wait=lambda notice: progress(notice, 0, 0) if progress else None)
 
     @cached_property
     def _server(self) -> Server:

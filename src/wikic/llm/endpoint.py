@@ -18,6 +18,8 @@ from wikic.llm.responses import count, dig, read_completion
 SCHEMA, UNBOUNDED, JSON_MODE, TEXT = FORMATS = ("a schema", "a schema without bounds", "JSON mode", "plain text")
 """The ways to ask for JSON, best first."""
 OLLAMA_WINDOW = 4096
+LLAMA_CPP_SLOTS = 4
+"""The slots that llama.cpp has by default. Only then do they share one context, which it does not state."""
 
 _ABOUT_FORMAT = re.compile(r"response_format|json_object|schema|structured|grammar", re.I)
 _BOUNDS = ("minItems", "maxItems", "minLength", "maxLength", "minimum", "maximum", "pattern")
@@ -72,6 +74,7 @@ class Endpoint:
         self.server = server.Server.from_environment()
         self.place = self.server.host
         self.window = options.context_window or (self._advertised_window() if self.server.is_self_hosted else None)
+        self.shared_tokens = self._shared_context() if self.server.is_self_hosted else None
         self._settings = options.sampling("max_tokens")
         # A server of one's own may take one call at a time, and keep all the others waiting.
         self._timeout = server.TIMEOUT * (self.jobs if self.server.is_self_hosted else 1)
@@ -81,6 +84,13 @@ class Endpoint:
             listed = self.server.request("/models", timeout=5)["data"]
             entry = next((each for each in listed if dig(each, "id") == self.model), listed[0])
             return count(entry, "max_model_len") or count(entry, "meta", "n_ctx") or self._ollama_window()
+        return None
+
+    def _shared_context(self) -> int | None:
+        with suppress(ModelError):
+            stated = self.server.request(f"{self.server.origin}/props", timeout=5)
+            if count(stated, "total_slots") == LLAMA_CPP_SLOTS:
+                return count(stated, "default_generation_settings", "n_ctx") or None
         return None
 
     def _ollama_window(self) -> int:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from wikic.errors import ModelError
-from wikic.llm.answerer import Busy, Completion, Denied, Refused, TooLarge, Unreachable
+from wikic.llm.answerer import Busy, Completion, Denied, Refused, TooLarge, Transient, Unreachable
 from wikic.llm.calls import Call, with_problem
 from wikic.llm.options import PROGRAM, Options
 from wikic.llm.requests import Message
@@ -25,10 +25,43 @@ from wikic.llm.responses import FLAGGED, OVERFLOW, brief, count, dig
 JOBS = 4
 TIMEOUT = 900
 
-_NO_LOGIN = re.compile(r"not (logged|signed) in|/login|log ?in again|sign in again|unauthorized|\b401\b|api key", re.I)
-_USAGE_LIMIT = re.compile(r"hit your .{0,20}limit|(usage|spend) limit|credit balance|out of credits|quota", re.I)
-_OVERLOADED = re.compile(r"\b(429|503|529)\b|overloaded|temporarily limiting|at capacity|rate limit", re.I)
-_UNKNOWN_FLAG = re.compile(r"unknown option|unexpected argument", re.I)
+_FAILURES: tuple[tuple[str, type[ModelError], str], ...] = (
+    ("unknown option|unexpected argument", Unreachable, "{name} is too old ({said}). Update it."),
+    (
+        "issue with the selected model|not a recognized model|model is not supported|not available with .* plan",
+        Unreachable,
+        "{name} cannot use that model ({said}). Name another after the slash.",
+    ),
+    (
+        "(invalid|incorrect) api key|credit balance|organization has been disabled",
+        Denied,
+        "{name} has an API key that does not work ({said}). Unset {key} to use your login.",
+    ),
+    (
+        r"not (logged|signed) in|/login|(log|sign) ?in again|unauthorized|\b401\b|oauth|authenticat",
+        Denied,
+        "{name} is not logged in ({said}). Run `{login}`.",
+    ),
+    (
+        "hit your .{0,20}limit|(usage|spend) limit reached|usage credits|out of credits|quota",
+        Denied,
+        "{name} has reached its usage limit ({said}). Wait until it resets.",
+    ),
+    (
+        r"\b(429|503|529)\b|overloaded|temporarily limiting|at capacity|rate limit",
+        Busy,
+        "The service behind {name} is busy ({said}).",
+    ),
+    (
+        f"{FLAGGED.pattern}|can't help with this",
+        Refused,
+        "{name} refused ({said}). Name another model for it, or remove the source.",
+    ),
+    (f"{OVERFLOW.pattern}|output token maximum", TooLarge, "{said}"),
+    ("unable to connect|can't reach|ssl certificate", Unreachable, "{name} is offline ({said}). Check the network."),
+    (r"\b50[024]\b|timed out|mid-response|stream disconnected", Transient, "{name} failed: {said}."),
+)
+"""What a program says when it fails, what that means, and how wikic words it. The first match counts."""
 
 
 def _prompt(messages: list[Message]) -> str:
@@ -46,10 +79,15 @@ def _json_lines(output: str) -> Iterator[Any]:
 
 
 class Program(ABC):
-    """`model` is the program's own name for a model, or empty for its default."""
+    """`model` is the program's own name for a model, or empty for its default.
+
+    `login` is its command for logging in, and `key` the variable whose API key it prefers to a login.
+    """
 
     name: str
     login: str
+    key: str
+    shared_tokens: int | None = None
 
     def __init__(self, model: str, options: Options) -> None:
         found = shutil.which(self.name)
@@ -98,23 +136,14 @@ class Program(ABC):
 
     def _failure(self, message: str) -> ModelError:
         said = brief(message)
-        if _UNKNOWN_FLAG.search(message):
-            return Unreachable(f"`{self.name}` is too old ({said}). Update it.")
-        if _NO_LOGIN.search(message):
-            return Denied(f"`{self.name}` is not logged in ({said}). Run `{self.login}`.")
-        if _OVERLOADED.search(message) and "hit your" not in message:
-            return Busy(f"The service behind `{self.name}` is busy ({said}).")
-        if _USAGE_LIMIT.search(message):
-            return Denied(f"`{self.name}` has reached its usage limit ({said}). Wait until it resets.")
-        if FLAGGED.search(message) or "can't help with this" in message:
-            return Refused(f"`{self.name}` refused ({said}). Name another model for it, or remove the source.")
-        if OVERFLOW.search(message) or "output token maximum" in message:
-            return TooLarge(said)
+        for pattern, failure, wording in _FAILURES:
+            if re.search(pattern, message, re.I):
+                return failure(wording.format(name=f"`{self.name}`", said=said, login=self.login, key=self.key))
         return ModelError(f"`{self.name}` failed: {said}.")
 
 
 class Claude(Program):
-    name, login = "claude", "claude auth login"
+    name, login, key = "claude", "claude auth login", "ANTHROPIC_API_KEY"
 
     def _arguments(self, schema: str, scratch: Path) -> list[str]:
         effort = ["--effort", self._options.reasoning_effort] if self._options.reasoning_effort else []
@@ -151,7 +180,7 @@ class Claude(Program):
 
 
 class Codex(Program):
-    name, login = "codex", "codex login"
+    name, login, key = "codex", "codex login", "CODEX_API_KEY"
     # Codex has no one switch for its tools. MCP servers come from the user's configuration, which is not read.
     _FEATURES = (
         *("shell_tool", "unified_exec", "view_image", "hooks", "apps", "plugins", "multi_agent"),

@@ -7,7 +7,17 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from wikic.errors import ModelError
-from wikic.llm.answerer import Answerer, Busy, Completion, Crowded, Refused, TooLarge, Transient, Unreachable
+from wikic.llm.answerer import (
+    Answerer,
+    Busy,
+    Completion,
+    Crowded,
+    Disconnected,
+    Refused,
+    TooLarge,
+    Transient,
+    Unreachable,
+)
 from wikic.llm.cache import ReplyCache
 from wikic.llm.calls import BadReply, Call, pack
 from wikic.llm.meter import Meter, OutOfCalls
@@ -23,6 +33,10 @@ SERVER_TRIES = 3
 BACKOFF = 0.5
 """The first wait in seconds, if the server states none. Each further wait is twice the last, up to a minute."""
 LONGEST_WAIT = 300
+NOTICEABLE = 0.5
+"""A shorter wait is not worth a message."""
+READING_TIME = 5
+"""The seconds for which progress shows a notice that has no end of its own."""
 FAILURES_IN_A_ROW = 10
 SMALLEST_WINDOW = 2048
 WASTE = 3
@@ -41,32 +55,44 @@ def _wait(error: Transient, earlier: int) -> float:
     return max(first, min(first * 2.0**earlier, 120 * BACKOFF))
 
 
-def with_retries(throttle: Throttle, attempt: Callable[[], T], tokens: Callable[[T], int] = lambda result: 1) -> T:
-    """What `attempt` returns, once it gets past rate limits, overload and passing faults."""
+def _announce(throttle: Throttle, seconds: float, error: Transient) -> None:
+    if seconds >= NOTICEABLE:
+        throttle.announce(f"{WAITING} {math.ceil(seconds)} s: {error}", seconds)
+
+
+def with_retries(
+    throttle: Throttle, attempt: Callable[[], T], size: int = 0, work: Callable[[T], int] = lambda result: 1
+) -> T:
+    """What `attempt` returns, once it gets past rate limits, overload and passing faults.
+
+    `size` is the tokens that the call will hold at the server, and `work` says how many it took to answer.
+    """
     faults = 0
     while True:
         delay = 0.0
-        with throttle.turn() as turn:
+        with throttle.turn(size) as turn:
             try:
                 result = attempt()
             except Busy as error:
                 if throttle.pauses >= error.patience:
                     raise
                 seconds = _wait(error, throttle.pauses if turn.epoch == throttle.epoch else 0)
-                throttle.pause(
-                    turn, seconds, f"{WAITING} {math.ceil(seconds)} s: {error}" if seconds >= BACKOFF else ""
-                )
-            except Crowded:
+                throttle.pause(turn, seconds)
+                _announce(throttle, seconds, error)
+            except Crowded as error:
                 if throttle.was_alone(turn):
                     raise
-                throttle.slow_down(turn, 1)
+                if throttle.slow_down(turn, 1):
+                    throttle.announce(f"{WAITING} to make one call at a time: {error.cause}", READING_TIME)
             except Transient as error:
                 faults += 1
                 if faults == SERVER_TRIES:
                     raise
                 delay = _wait(error, faults - 1)
+                if not isinstance(error, Disconnected):  # Most often a wrong address, which one error line explains.
+                    _announce(throttle, delay, error)
             else:
-                throttle.answered(turn, tokens(result))
+                throttle.answered(turn, work(result))
                 return result
         time.sleep(delay)
 
@@ -80,6 +106,11 @@ def _prompt_was_cut(call: Call, completion: Completion) -> bool:
     return counted < call.input_tokens * (0.75 if at_a_window else 0.45)
 
 
+def _work(completion: Completion) -> int:
+    """Servers read a prompt about ten times as fast as they write a reply."""
+    return completion.output_tokens + completion.input_tokens // 10
+
+
 def _account(request: Request[Any]) -> tuple[str, str]:
     return request.about, request.kind.name
 
@@ -91,7 +122,7 @@ class Caller:
         self, model: str, answerer: Answerer, cache: ReplyCache, meter: Meter, failures: dict[str, str]
     ) -> None:
         self.model, self.answerer = model, answerer
-        self.throttle = Throttle(answerer.jobs)
+        self.throttle = Throttle(answerer.jobs, answerer.shared_tokens)
         self._cache, self._meter, self._failures = cache, meter, failures
         self.last_failure: ModelError | None = None
         self._failed_in_a_row = 0
@@ -157,8 +188,7 @@ class Caller:
                 counted = True
             return self.answerer.complete(call, problem)
 
-        # Servers read a prompt about ten times as fast as they write a reply.
-        completion = with_retries(self.throttle, attempt, lambda done: done.output_tokens + done.input_tokens // 10)
+        completion = with_retries(self.throttle, attempt, call.input_tokens + call.output_tokens, _work)
         self._meter.add(completion)
         return completion
 

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -28,34 +28,51 @@ class Turn:
 class Throttle:
     """Allows `limit` calls at once: fewer when the server struggles, and up to `jobs` again as it recovers.
 
-    `pauses` counts those since the last reply.
+    `shared_tokens` is the most that the calls under way may hold together, if the server has such a limit.
+    `on_wait` is told each new reason for a wait. `pauses` counts those since the last reply.
     """
 
-    def __init__(self, jobs: int) -> None:
+    def __init__(
+        self, jobs: int, shared_tokens: int | None = None, on_wait: Callable[[str], None] = lambda notice: None
+    ) -> None:
         self.limit = self._jobs = jobs
+        self._free_tokens = shared_tokens or math.inf
+        self._on_wait = on_wait
         self.pauses = 0
         self._changed = threading.Condition()
         self._active = self._turns = self.epoch = self._replies = 0
-        self._resume_at, self._notice = 0.0, ""
+        self._resume_at = 0.0
+        self._notice, self._notice_ends = "", 0.0
         self._best_pace = math.inf
         self._stopped: str | None = None
 
     @property
     def notice(self) -> str:
-        """Why calls are paused, while they are."""
-        return self._notice if time.monotonic() < self._resume_at else ""
+        """Why calls wait, while they do."""
+        return self._notice if time.monotonic() < self._notice_ends else ""
+
+    def announce(self, notice: str, seconds: float) -> None:
+        """Give the reason for a wait. Of waits that overlap, only the first is told."""
+        with self._changed:
+            if not self.notice:
+                self._notice = notice
+                self._on_wait(notice)
+            self._notice_ends = max(self._notice_ends, time.monotonic() + seconds)
 
     @contextmanager
-    def turn(self) -> Iterator[Turn]:
+    def turn(self, tokens: int = 0) -> Iterator[Turn]:
+        """Wait until a call of so many tokens may begin."""
         with self._changed:
             while not self._stopped:
                 pause = self._resume_at - time.monotonic()
-                if pause <= 0 and self._active < self.limit:
+                has_room = self._active < self.limit and tokens <= self._free_tokens
+                if pause <= 0 and (has_room or not self._active):
                     break
                 self._changed.wait(pause if pause > 0 else None)
             if self._stopped:
                 raise Unreachable(self._stopped)
             self._active += 1
+            self._free_tokens -= tokens
             self._turns += 1
             turn = Turn(self._turns, self.epoch, time.monotonic(), self._active == 1)
         try:
@@ -63,6 +80,7 @@ class Throttle:
         finally:
             with self._changed:
                 self._active -= 1
+                self._free_tokens += tokens
                 self._changed.notify_all()
 
     def was_alone(self, turn: Turn) -> bool:
@@ -91,12 +109,11 @@ class Throttle:
             self.limit, self._replies = max(1, limit), 0
             return True
 
-    def pause(self, turn: Turn, seconds: float, notice: str) -> None:
+    def pause(self, turn: Turn, seconds: float) -> None:
         """Hold back every call for a while, and halve the limit."""
         with self._changed:
             if self.slow_down(turn, self.limit // 2):
                 self.pauses += 1
-            self._notice = self.notice or notice
             self._resume_at = max(self._resume_at, time.monotonic() + seconds)
 
     def stop(self, reason: str) -> None:

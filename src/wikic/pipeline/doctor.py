@@ -79,7 +79,7 @@ def _window(answerer: Answerer) -> Check:
 def _verifier(verdicts: list[Verdict]) -> Check:
     remedy = "Pages will mostly quote their sources. Name a stronger model with --judge."
     if untested := next((verdict for verdict in verdicts if verdict.state == UNTESTED), None):
-        return Check("verifier", "warning", f"Not passed: {untested.reason}.", remedy)
+        return Check("verifier", "warning", f"{untested.reason.capitalize()}.", remedy)
     if [verdict.state for verdict in verdicts] != list(_STATEMENTS.values()):
         detail = "It caught the planted statements, but misjudged an easy one."
         return Check("verifier", "warning", detail, "Name a stronger model with --judge.")

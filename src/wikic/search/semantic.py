@@ -86,7 +86,7 @@ def _nearest(
 
 def nearest(library: Library, model: str, text: str, only: Filter, wanted: int) -> dict[Passage, float]:
     """The passages nearest in meaning to a text, each from 0 for unrelated to 1. Those with no vector get one."""
-    name, embedder = f"vectors-{layout.digest(model, 12)}.sqlite", Embedder(model)
+    name, embedder = f"vectors-{layout.digest(model, 12)}.sqlite", Embedder(model, library.layers.progress)
     try:
         with closing(_open(library, name)) as db:
             return _nearest(db, embedder, library, text, only, wanted)

@@ -76,7 +76,7 @@ def distill(wiki: Wiki, transcript: str) -> None:
     """The work of the process that the end of a conversation starts."""
 
     def work() -> None:
-        if errors := wiki.acting_as("hook").distill(transcript).errors:
+        if errors := wiki.acting_as("hook").distill(transcript, only_new=True).errors:
             raise WikicError(errors[0])
 
     _guarded(wiki, "distill", work)

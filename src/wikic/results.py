@@ -50,6 +50,16 @@ class Report:
     def ok(self) -> bool:
         return not self.errors and all(source.status != "failed" for source in self.sources)
 
+    def add(self, later: "Report") -> None:
+        """Take in the report of a later operation that called no model."""
+        self.sources += later.sources
+        self.created += later.created
+        self.updated += [page for page in later.updated if page not in self.created + self.updated]
+        self.removed += later.removed
+        self.rejected += later.rejected
+        self.warnings += later.warnings
+        self.errors += later.errors
+
 
 @dataclass
 class Undone(Report):

@@ -555,19 +555,26 @@ class Wiki:
 
         return conventions.export(self._memory(), os.fspath(file) if file else None, max_chars, check)
 
-    def distill(self, transcript: str | os.PathLike[str]) -> "Distilled":
-        """Draft what a conversation has worth remembering, for `review`. It is a text or JSONL file, or `-`."""
-        from wikic.memory import distilling
+    def distill(
+        self, transcript: str | os.PathLike[str], *, only_new: bool = False, answers: Mapping[str, object] | None = None
+    ) -> "Distilled":
+        """Draft what a conversation has worth remembering, for `review`. It is a chat log, plain text, or `-`.
+
+        `only_new` passes over the turns that were read with it before. With `answers`, by task id and at first
+        empty, the caller is the model: call again with answers to the result's `tasks` until it has none.
+        """
+        from wikic.memory import distilling, transcripts
         from wikic.pipeline.setup import ensure_wiki
-        from wikic.sources.decoding import decode
 
         file, piped = disk.user_path(transcript), transcript == "-"
         try:
-            text = decode(sys.stdin.buffer.read() if piped else file.read_bytes()).text
+            data = sys.stdin.buffer.read() if piped else file.read_bytes()
         except OSError as error:
             raise UsageError(f"Cannot read {file}: {error.strerror}. Name a text or JSONL transcript.") from None
+        job = distilling.Job("stdin" if piped else _text(file.name), self._owner, only_new, answers)
+        said = transcripts.read_transcript(data, job.name)
         ensure_wiki(self.path)
-        return distilling.distill(self.path, text, "stdin" if piped else file.name, self._owner, self._options)
+        return distilling.distill(self.path, said, job, self._options)
 
     def import_notes(self, folder: str | os.PathLike[str], *, review: bool = False) -> "Imported":
         """Copy notes, an Obsidian vault or an INDEX.md with data/ into `memory/`. The originals are only read."""

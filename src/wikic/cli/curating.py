@@ -7,7 +7,8 @@ import click
 from wikic.cli import completion
 from wikic.cli.common import MODEL, command, dry_run_option, open_wiki, review_option, say, show
 from wikic.cli.reports import finish
-from wikic.errors import UsageError
+from wikic.errors import ConflictError, UsageError
+from wikic.results import Report
 
 if TYPE_CHECKING:
     from wikic.results import Review
@@ -83,10 +84,11 @@ def _describe_reviews(reviews: "list[Review]") -> None:
 
 
 @command()
-@click.argument("review_id", metavar="[ID]", required=False)
+@click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--approve", is_flag=True, help="Apply the held changes.")
 @click.option("--reject", is_flag=True, help="Discard them.")
-def review(review_id: str | None, approve: bool, reject: bool) -> None:
+@click.option("--all", "every", is_flag=True, help="Every review that is waiting, the oldest first.")
+def review(ids: tuple[str, ...], approve: bool, reject: bool, every: bool) -> None:
     """Show held changes as a diff, and approve or reject them.
 
     The ID can be left out when only one review is waiting.
@@ -95,20 +97,29 @@ def review(review_id: str | None, approve: bool, reject: bool) -> None:
       wikic ingest --review rumour.md
       wikic review
       wikic review --approve
+      wikic review --approve --all
     """
-    if approve and reject:
-        raise click.UsageError("Give --approve or --reject, not both.")
+    if (approve and reject) or (ids and every):
+        raise click.UsageError(f"Give {'IDs or --all' if ids and every else '--approve or --reject'}, not both.")
     wiki = open_wiki()
-    waiting = wiki.review(review_id)
+    waiting = [held for name in dict.fromkeys(ids or [None]) for held in wiki.review(name)]
     if not (approve or reject):
         return show(waiting, _describe_reviews, key="reviews")
     if not waiting:
         raise UsageError("Nothing is waiting for review. `--review` holds an operation.")
-    if len(waiting) > 1:
-        raise UsageError(f"{len(waiting)} reviews are waiting. Give the ID of one that `wikic review` lists.")
-    [held] = waiting
-    report = wiki.approve(held.id) if approve else wiki.reject(held.id)
-    return finish(report, lead=f"{'Approved' if approve else 'Rejected'} {held.action} | {held.subject}")
+    if len(waiting) > 1 and not (ids or every):
+        raise UsageError(f"{len(waiting)} reviews are waiting. Give the IDs that `wikic review` lists, or --all.")
+    decide, decided = (wiki.approve, "Approved") if approve else (wiki.reject, "Rejected")
+    total, lines = Report(), []
+    for held in waiting:
+        try:
+            total.add(decide(held.id))
+            lines.append(f"{decided} {held.action} | {held.subject}")
+        except ConflictError as error:
+            if len(waiting) == 1:
+                raise
+            total.errors.append(str(error))
+    return finish(total, lead="\n".join(lines))
 
 
 @command()

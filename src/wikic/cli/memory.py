@@ -1,11 +1,13 @@
 """Commands that keep an agent's long-term memory."""
 
+import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from wikic.cli.common import MODEL, F, command, open_wiki, plural, say, show, warn
+from wikic.cli.common import MODEL, F, as_json, command, open_wiki, plural, say, show, warn
+from wikic.errors import UsageError
 
 if TYPE_CHECKING:
     from wikic.memory.conventions import AgentsFile
@@ -117,10 +119,14 @@ def orient(max_chars: int) -> None:
 
 
 def _describe_drafts(done: "Distilled") -> None:
+    if done.tasks:
+        say(as_json({"tasks": done.tasks}))
+        say("Run this again with --answers, until no task is left.", err=True)
+        return
     for draft in done.drafts:
         say(f"{draft.review}  {draft.category:11}{draft.text}  (line {draft.line})")
     say(
-        f"{plural(len(done.drafts), 'draft')} held. See `wikic review`, then `wikic review ID --approve`."
+        f"{plural(len(done.drafts), 'draft')} held. See `wikic review`, then add --approve with some IDs or --all."
         if done.drafts
         else "Found nothing new to remember."
     )
@@ -128,18 +134,32 @@ def _describe_drafts(done: "Distilled") -> None:
         say(f"{done.known:,} known already, {done.rejected:,} refused by the checks.")
 
 
+def _answers(file: IO[bytes]) -> dict[str, object]:
+    try:
+        return dict(json.load(file))
+    except (ValueError, TypeError):
+        raise UsageError("--answers takes one JSON object, with each task's id and its answer.") from None
+
+
 @command(*MODEL)
 @click.argument("transcript")
+@click.option("--new", "only_new", is_flag=True, help="Only the turns that no hook or --new has read before.")
+@click.option("--tasks", is_flag=True, help="Be the model: print its tasks as JSON.")
+@click.option("--answers", type=click.File("rb"), metavar="FILE", help="A JSON object of answers, by task id.")
 @_signed
-def distill(transcript: str, owner: str | None, reason: str | None) -> None:
+def distill(
+    transcript: str, only_new: bool, tasks: bool, answers: IO[bytes] | None, owner: str | None, reason: str | None
+) -> None:
     """Draft memories from a conversation, for `wikic review`.
 
-    TRANSCRIPT is plain text, a JSONL chat log, or - for stdin.
+    TRANSCRIPT is a log of Claude Code or Codex, ChatGPT's export, JSON messages, plain text, or - for stdin.
 
     \b
       wikic distill chat.jsonl
+      wikic distill chatgpt-export.zip --model cli:claude
     """
-    done = open_wiki().acting_as(owner, reason).distill(transcript)
+    given = _answers(answers) if answers else {} if tasks else None
+    done = open_wiki().acting_as(owner, reason).distill(transcript, only_new=only_new, answers=given)
     show(done, _describe_drafts)
     _warn_of(done.withheld)
     for error in done.errors:

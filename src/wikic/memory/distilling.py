@@ -1,57 +1,32 @@
 """Drafting memories from a conversation. Each topic waits in the review queue, with the words that it rests on."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from wikic.data import layout
-from wikic.language import vocabulary
+from wikic.errors import UsageError
 from wikic.language.names import fold
-from wikic.language.words import estimate_tokens
 from wikic.lint.secrets import find_secrets
+from wikic.llm.batch import Task, answered, call_id, make_task
+from wikic.llm.calls import BadReply, pack
 from wikic.llm.options import Options
-from wikic.llm.requests import Kind, Replies, Request
-from wikic.markdown.inline import one_line, shorten, width
-from wikic.memory import phrasing, remembering
-from wikic.memory.entries import RULES, Entry, categories_of, entry_paths, fact_key, load, new_facts
+from wikic.llm.session import Round
+from wikic.memory import changes, drafting, remembering
+from wikic.memory.drafting import Candidate, Reading
+from wikic.memory.entries import Entry, Fact, entry_paths, load
 from wikic.memory.remembering import Note
-from wikic.memory.transcripts import USER, Utterance, read_transcript
+from wikic.memory.transcripts import Utterance
 from wikic.pipeline import driver, reviews
 from wikic.pipeline.plan import Start
+from wikic.pipeline.tasks import AGENT
 from wikic.results import Usage
+from wikic.stages.base import Inputs
+from wikic.storage import disk, journal
 from wikic.storage.replies import open_session
-from wikic.verify.statements import UNTESTED, Excerpt, Statement, Verdict
-from wikic.verify.verifier import Verifier
 from wikic.workspace.overlay import Workspace, decode
 
-CATEGORIES = (*RULES, "fact")
-
-_CHUNK_TOKENS = 3000
-_ASKED = re.compile(vocabulary.pattern("ASKS_TO_REMEMBER"), re.I)
-_PASSING = re.compile(rf"[?？]\W*$|[:：]$|{vocabulary.pattern('PASSING_REMARK')}", re.I)
-
-
-@dataclass
-class _Drafted:
-    topic: str
-    text: str
-    category: str = "fact"
-    sentences: list[int] = field(default_factory=list)
-
-
-@dataclass
-class _Drafts:
-    memories: list[_Drafted]
-
-
-_DISTILL = Kind(
-    "distill",
-    1,
-    _Drafts,
-    lambda payload: 200 + 10 * len(payload["sentences"]),
-    lambda _: {"memories": {"maxItems": 20}, "sentences": {"maxItems": 3}, "category": {"enum": list(CATEGORIES)}},
-)
+_READ_TURNS = f"{layout.CACHE}/distilled-turns"
 
 
 @dataclass(frozen=True)
@@ -77,7 +52,10 @@ class Withheld:
 
 @dataclass
 class Distilled:
-    """`known` counts drafts that memory or the queue had already, and `rejected` those that the checks refused."""
+    """`known` counts drafts that memory or the queue had already, and `rejected` those that the checks refused.
+
+    `tasks` are what an agent that is the model has yet to answer. Nothing is drafted until there are none.
+    """
 
     drafts: list[Draft] = field(default_factory=list)
     withheld: list[Withheld] = field(default_factory=list)
@@ -85,125 +63,151 @@ class Distilled:
     rejected: int = 0
     usage: Usage = field(default_factory=Usage)
     errors: list[str] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
 
 
-def _says_something(text: str) -> bool:
-    """Not a question, a passing remark, or an order such as "Don't do that" that needs its conversation."""
-    return width(text) >= 12 and not _PASSING.search(text)
+@dataclass(frozen=True)
+class Job:
+    """With `only_new`, turns that an earlier such job read are passed over. With `answers`, the caller is the model."""
+
+    name: str
+    owner: str
+    only_new: bool = False
+    answers: Mapping[str, object] | None = None
 
 
-def _by_cues(said: list[Utterance]) -> Iterator[Draft]:
-    """With no model: the user's rules and wishes, and anybody's lessons, word for word."""
-    for utterance in said:
-        category = next(iter(categories_of(utterance.text)), None)
-        category = category or ("fact" if _ASKED.match(utterance.text) else None)
-        wanted = category == "lesson" or utterance.role == USER
-        if category and wanted and _says_something(utterance.text):
-            topic, text = phrasing.split_topic(utterance.text)
-            yield Draft(topic, text, category, utterance.role, utterance.line, utterance.text)
-
-
-def _chunks(said: list[Utterance]) -> list[list[Utterance]]:
-    chunks: list[list[Utterance]] = []
-    size = _CHUNK_TOKENS
-    for utterance in said:
-        if size >= _CHUNK_TOKENS:
-            chunks.append([])
-            size = 0
-        chunks[-1].append(utterance)
-        size += estimate_tokens(utterance.text) + 6
-    return chunks
-
-
-def _verdicts(drafts: list[_Drafted], chunk: list[Utterance], replies: Replies) -> list[Verdict] | None:
-    excerpts = [Excerpt(utterance.text, f"Said by the {utterance.role}") for utterance in chunk]
-    statements = [Statement(one_line(draft.text), tuple(draft.sentences)) for draft in drafts]
-    return Verifier(excerpts, "A conversation", "", replies.get).judge(statements)
-
-
-def _accepted(drafted: _Drafted, verdict: Verdict, chunk: list[Utterance]) -> Draft | None:
-    """A draft that no tested verifier has judged gives way to the words that it cites."""
-    if not verdict.passed and verdict.state != UNTESTED:
-        return None
-    cited = [chunk[number - 1] for number in verdict.statement.cites]
-    quote = " ".join(utterance.text for utterance in cited)
-    text = verdict.statement.text if verdict.passed else quote
-    topic = shorten(one_line(drafted.topic), phrasing.TOPIC_COLUMNS) or phrasing.split_topic(text)[0]
-    category = drafted.category if drafted.category in CATEGORIES else "fact"
-    return Draft(topic, text, category, cited[0].role, cited[0].line, quote)
-
-
-def _request(chunk: list[Utterance]) -> Request[_Drafts]:
-    return Request(_DISTILL, {"sentences": [{"role": u.role, "text": u.text} for u in chunk]}, "")
-
-
-def _answers(chunks: list[list[Utterance]], replies: Replies) -> Iterator[tuple[list[Utterance], _Drafts | None]]:
-    """Each chunk with the model's drafts, if it has any. One that is too large gives way to its halves."""
-    for chunk in chunks:
-        reply = replies.get(_request(chunk))
-        if reply and reply.content is None and len(chunk) > 1:
-            yield from _answers([chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]], replies)
-        else:
-            yield chunk, reply.content if reply else None
-
-
-def _by_model(root: Path, said: list[Utterance], options: Options, result: Distilled) -> list[Draft]:
-    def ask(replies: Replies) -> list[tuple[list[Utterance], _Drafts | None, list[Verdict] | None]]:
-        answers = _answers(_chunks(said), replies)
-        return [(chunk, got, _verdicts(got.memories, chunk, replies) if got else None) for chunk, got in answers]
-
-    session, drafts = open_session(root, options), list[Draft]()
-    for chunk, answer, verdicts in session.run(ask):
-        if answer is None or verdicts is None:
-            reason = next(iter(session.failures.values()), "It does not fit the model's window.")
-            result.errors.append(f"Lines {chunk[0].line}-{chunk[-1].line} were not read. {reason}")
-            continue
-        checked = [_accepted(*pair, chunk) for pair in zip(answer.memories, verdicts, strict=True)]
-        drafts += filter(None, checked)
-        result.rejected += checked.count(None)
+def _ask_model(root: Path, said: list[Utterance], options: Options, result: Distilled) -> Reading:
+    session = open_session(root, options)
+    reading = session.run(lambda replies: drafting.by_model(said, replies))
+    reason = next(iter(session.failures.values()), "It does not fit the model's window.")
+    result.errors += [f"Lines {part[0].line}-{part[-1].line} were not read. {reason}" for part in reading.unread]
     result.usage = session.usage
-    return sorted(drafts, key=lambda draft: draft.line)
+    return reading
 
 
-def _known_facts(workspace: Workspace) -> set[str]:
+def _ask_caller(
+    root: Path, said: list[Utterance], options: Options, answers: Mapping[str, object], result: Distilled
+) -> Reading:
+    """Answers go into the reply cache, so each call needs only those to the tasks of the last."""
+    session = open_session(root, replace(options, model=AGENT, judge=None))
+    left, problems = dict(answers), dict[str, str]()
+    while True:
+        replies = Round(session)
+        reading = drafting.by_model(said, replies)
+        calls = {call_id(call): call for call in pack(replies.open.values())}
+        if not (given := calls.keys() & left.keys()):
+            break
+        for name in given:
+            try:
+                for request, content in calls[name].read(answered(name, left.pop(name)).text).items():
+                    session.cache.put(request, content)
+            except BadReply as error:
+                problems[name] = str(error)
+    result.tasks = [make_task(call, problems.get(name), AGENT) for name, call in calls.items()]
+    return reading
+
+
+def _known_facts(workspace: Workspace) -> list[Fact]:
     """What memory holds or is about to."""
     entries = [load(workspace, path) for path in entry_paths(workspace)]
     for review in reviews.waiting(workspace):
         entries += [Entry(p, decode(data)) for p, data in review.files.items() if data and p.startswith(layout.MEMORY)]
-    return {fact.key for entry in entries for fact in entry.facts}
+    return list({fact.key: fact for entry in entries for fact in entry.facts}.values())
 
 
-def _hold(root: Path, drafts: list[Draft], name: str, owner: str, options: Options) -> str | None:
-    def step(workspace: Workspace, today: str) -> tuple[Start, None]:
-        start = Start(subject=drafts[0].topic)
-        for draft in drafts:
-            evidence = f'{name}, line {draft.line}, {draft.speaker}: "{draft.quote}"'
-            note = Note(draft.topic, draft.text, owner, drafts[0].category, evidence=evidence)
-            start.changes |= remembering.add(workspace.apply(start.changes), note, today)[0]
-        return start, None
-
-    return remembering.perform(root, "distill", step, options, review=True)[1].review
+def _is_storable(candidate: Candidate) -> bool:
+    try:
+        remembering.check(Note(candidate.topic, candidate.text, "", keywords=candidate.keywords))
+    except UsageError:
+        return False
+    return bool(candidate.facts)
 
 
-def distill(root: Path, text: str, name: str, owner: str, options: Options) -> Distilled:
+def _current(candidates: list[Candidate]) -> list[Candidate]:
+    """Without those that the conversation itself went on to change."""
+    kept: dict[Fact, Candidate] = {}
+    for candidate in candidates:
+        fact = candidate.facts[0]
+        for old in changes.effect_of(fact, list(kept)).retired if changes.announces_change(fact.text) else ():
+            del kept[old]
+        kept.setdefault(fact, candidate)
+    return list(kept.values())
+
+
+def _draft(candidate: Candidate, review: str | None = None) -> Draft:
+    first, quote = candidate.cited[0], " ".join(utterance.text for utterance in candidate.cited)
+    return Draft(candidate.topic, candidate.text, candidate.category, first.turn.role, first.line, quote, review)
+
+
+def _note(candidate: Candidate, job: Job) -> Note:
+    draft, turn = _draft(candidate), candidate.cited[0].turn
+    title = "" if find_secrets(turn.conversation) else turn.conversation
+    place = f'"{title}"' if title else f"line {draft.line}"
+    evidence = f'{job.name}, {place}, {draft.speaker}: "{draft.quote}"'
+    category = None if draft.category == "fact" else draft.category
+    return Note(
+        draft.topic, draft.text, job.owner, category, evidence=evidence, keywords=candidate.keywords, said=turn.time
+    )
+
+
+def _hold(root: Path, candidates: list[Candidate], job: Job, options: Options, result: Distilled) -> None:
+    """A review for each topic, all in one operation."""
+
+    def step(workspace: Workspace, today: str) -> tuple[Start, list[Draft]]:
+        known, topics = {fact.key for fact in _known_facts(workspace)}, dict[str, list[Candidate]]()
+        for candidate in candidates:
+            if known.isdisjoint(keys := {fact.key for fact in candidate.facts}):
+                topics.setdefault(fold(candidate.topic), []).append(candidate)
+                known |= keys
+        # Agents read the log, so it does not repeat a topic that nobody has approved.
+        start, drafts = Start(subject="distill"), []
+        for group in topics.values():
+            notes = [asdict(_note(candidate, job)) for candidate in group]
+            files = remembering.replay(workspace, notes, today)
+            review, held = reviews.hold(workspace, files, "distill", group[0].topic, Inputs(today), notes)
+            start.changes |= held
+            start.notes.append(f"Waiting as review {review}")
+            drafts += [_draft(candidate, review) for candidate in group]
+        return start, drafts
+
+    result.drafts = remembering.perform(root, "hold", step, options, review=False)[0]
+    result.known = len(candidates) - len(result.drafts)
+
+
+def _read_turns(root: Path) -> set[str]:
+    return set((disk.read_text(root, _READ_TURNS) or "").split())
+
+
+def distill(root: Path, said: list[Utterance], job: Job, options: Options) -> Distilled:
     """Sentences with secrets are taken out first, so that no model sees them either."""
-    result, said = Distilled(), []
-    for utterance in read_transcript(text):
+    result, safe = Distilled(), []
+    ids = {turn: turn.id for turn in {utterance.turn for utterance in said}}
+    read = _read_turns(root) if job.only_new else set()
+    for utterance in (utterance for utterance in said if ids[utterance.turn] not in read):
         if secrets := find_secrets(utterance.text):
-            result.withheld.append(Withheld(f"{name}:{utterance.line}", f"it looks like a secret ({secrets[0].kind})"))
+            reason = f"it looks like a secret ({secrets[0].kind})"
+            result.withheld.append(Withheld(f"{job.name}:{utterance.line}", reason))
         else:
-            said.append(utterance)
-    with driver.viewing(root) as workspace:
-        known = _known_facts(workspace)
-    topics: dict[str, list[Draft]] = {}
-    for draft in _by_model(root, said, options, result) if options.model else _by_cues(said):
-        keys = {fact.key for fact in new_facts(Entry("", ""), draft.text)} | {fact_key(draft.text)}
-        if keys & known:
-            result.known += 1
-        else:
-            topics.setdefault(fold(draft.topic), []).append(draft)
-            known |= keys
-    for drafts in topics.values():
-        review = _hold(root, drafts, name, owner, options)
-        result.drafts += [replace(draft, review=review) for draft in drafts]
+            safe.append(utterance)
+
+    if job.answers is not None:
+        reading = _ask_caller(root, safe, options, job.answers, result)
+    elif options.model:
+        reading = _ask_model(root, safe, options, result)
+    else:
+        with driver.viewing(root) as workspace:
+            known = _known_facts(workspace)
+        reading = Reading(drafting.by_cues(safe, known))
+    if result.tasks:
+        return result
+
+    storable = list(filter(_is_storable, reading.candidates))
+    result.rejected = reading.rejected + len(reading.candidates) - len(storable)
+    if storable:
+        _hold(root, _current(storable), job, options, result)
+    if job.only_new:
+        unread = {ids[utterance.turn] for part in reading.unread for utterance in part}
+        with journal.locked(root):
+            read = _read_turns(root) | (set(ids.values()) - unread)
+            journal.write_atomically(root / _READ_TURNS, "\n".join(sorted(read)).encode())
     return result

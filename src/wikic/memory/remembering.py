@@ -1,11 +1,11 @@
 """Adding facts to memory and taking them out. Neither needs a model."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from wikic.data import layout
 from wikic.errors import UsageError
@@ -37,7 +37,7 @@ from wikic.pipeline.plan import Operation, Start
 from wikic.results import Report
 from wikic.stages.base import Inputs
 from wikic.workspace.finder import FileNames, bare_name, find_file
-from wikic.workspace.overlay import Changes, Workspace
+from wikic.workspace.overlay import Changes, Workspace, encode
 
 T = TypeVar("T")
 
@@ -49,6 +49,7 @@ class Note:
     """Something to remember. `replaces` is True for all of the topic's facts, or words from those that go.
 
     With `keep` it replaces nothing and puts nothing in doubt. `keywords` are other words that it answers to.
+    A draft from a transcript has its `evidence`, and the time when it was `said` if that is known.
     """
 
     topic: str
@@ -61,6 +62,7 @@ class Note:
     evidence: str = ""
     keywords: Sequence[str] = ()
     keep: bool = False
+    said: str = ""
 
 
 @dataclass
@@ -181,7 +183,7 @@ def _with_words(facts: Sequence[Fact], words: str) -> list[Fact]:
 
 def _effect(memory: Memory, entry: Entry, note: Note, fact: Fact, said: set[str], today: str) -> changes.Effect:
     """What a fact does to those from before its note. Said a second time, it finds them gone and does no more."""
-    older = [old for old in memory.facts if old.key not in said]
+    older = [old for old in memory.facts if old.key not in said and (not note.said or old.date <= note.said)]
     on_topic = [old for old in entry.facts if old.key not in said]
     is_new = fact.key not in {known.key for known in entry.facts}
     if note.replaces is True or entry.has_expired(today):
@@ -193,6 +195,23 @@ def _effect(memory: Memory, entry: Entry, note: Note, fact: Fact, said: set[str]
     if is_new and not named:
         raise UsageError(f"No fact has the words {note.replaces!r}. Quote one as it is stored.")
     return changes.Effect(named)
+
+
+def _successors(memory: Memory, note: Note, fact: Fact, date: str) -> list[Fact]:
+    """The facts that changed a draft's fact before the draft was approved."""
+    if not note.evidence:
+        return []
+    is_change = changes.announces_change(fact.text)
+    later = (
+        f for f in memory.facts if f.date > date or (f.date == date and changes.announces_change(f.text) > is_change)
+    )
+    return [newer for newer in later if changes.effect_of(newer, [fact]) != changes.Effect()]
+
+
+def _with_doubt(workspace: Workspace, newer: Fact, older: Fact) -> Changes:
+    entry = load(workspace, newer.entry.path)
+    fact = next(fact for fact in entry.facts if fact.key == newer.key)
+    return {entry.path: entry.with_notes(fact.with_note(MAY_REPLACE, [*fact.may_replace, older.id])).text}
 
 
 def _annotated(fact: Fact, note: Note, effect: changes.Effect) -> Fact:
@@ -255,9 +274,14 @@ def add(workspace: Workspace, note: Note, today: str) -> tuple[Changes, Remember
     old = load(workspace, known[0]) if known else _new_entry(workspace, note, today)
     memory, held = _memory(workspace, today), {fact.key: fact for fact in old.facts}
     said = {fact.key: held.get(fact.key, fact) for fact in new_facts(old, note.text, note.evidence)}
-    effects = {fact: _effect(memory, old, note, fact, set(said), today) for fact in said.values()}
+    date = min(note.said[:10] or today, today)
+    successors = {fact: _successors(memory, note, fact, date) for fact in said.values() if fact.key not in held}
+    effects = {
+        fact: changes.Effect() if successors.get(fact) else _effect(memory, old, note, fact, set(said), today)
+        for fact in said.values()
+    }
     retired = list(dict.fromkeys(fact for effect in effects.values() for fact in effect.retired))
-    added = [_annotated(f.with_note(SINCE, [today]), note, effects[f]) for f in effects if f.key not in held]
+    added = [_annotated(f.with_note(SINCE, [date]), note, effects[f]) for f in effects if f.key not in held]
     own = [fact for fact in retired if fact.entry.path == old.path]
 
     new = old.revised(added, own, today) if added or own else old
@@ -268,6 +292,9 @@ def add(workspace: Workspace, note: Note, today: str) -> tuple[Changes, Remember
     changed = _retire(workspace, [fact for fact in retired if fact not in own], today) | {new.path: new.text}
     # A fact that comes back must not inherit the doubts of its earlier life.
     changed |= _settle(workspace.apply(changed), {f.id for f in (said.values() if note.keep else added)}, today)
+    for fact, later in successors.items():
+        for newer in later:
+            changed |= _with_doubt(workspace.apply(changed), newer, fact)
 
     same = all(workspace.read(path) == text for path, text in changed.items())
     status = "added" if not known else "unchanged" if same else "updated"
@@ -281,6 +308,15 @@ def add(workspace: Workspace, note: Note, today: str) -> tuple[Changes, Remember
     elif expires and added and len(texts) > len(said):
         result.warnings.append(f"All {len(texts)} facts on this topic expire together, after {expires}.")
     return changed, result
+
+
+def replay(workspace: Workspace, notes: Sequence[Mapping[str, Any]], today: str) -> dict[str, bytes | None]:
+    """The files that the notes of a review change in the wiki as it is now."""
+    changed = Changes()
+    for fields in notes:
+        check(note := Note(**fields))
+        changed |= add(workspace.apply(changed), note, today)[0]
+    return {path: encode(text) for path, text in changed.items()}
 
 
 def remember(root: Path, note: Note, options: Options, review: bool) -> Remembered:

@@ -3,13 +3,15 @@
 import base64
 import difflib
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from wikic.data import layout
 from wikic.errors import ConflictError, UsageError, WikicError
 from wikic.results import Review
 from wikic.stages.base import Inputs
+from wikic.storage import clock
 from wikic.workspace.overlay import Changes, Workspace, decode
 
 # These follow from the rest, so they can be made again if the wiki has moved on.
@@ -18,7 +20,10 @@ _DERIVED = (layout.INDEX, layout.RECORDS)
 
 @dataclass(frozen=True)
 class Held:
-    """`files` has each path's new contents, and `before` the hash of what they replace."""
+    """`files` has each path's new contents, and `before` the hash of what they replace.
+
+    A draft of memory also has its `notes`. Its files are made from those again, so that drafts never conflict.
+    """
 
     id: str
     action: str
@@ -27,6 +32,7 @@ class Held:
     model: str | None
     files: dict[str, bytes | None]
     before: dict[str, str | None]
+    notes: Sequence[Mapping[str, Any]] = ()
 
     @property
     def path(self) -> str:
@@ -41,14 +47,19 @@ def _stored(data: bytes | None) -> dict[str, str | list[str]]:
 
 
 def hold(
-    workspace: Workspace, written: Mapping[str, bytes | None], action: str, subject: str, inputs: Inputs
+    workspace: Workspace,
+    written: Mapping[str, bytes | None],
+    action: str,
+    subject: str,
+    inputs: Inputs,
+    notes: Sequence[Mapping[str, Any]] = (),
 ) -> tuple[str, Changes]:
     files = {
         path: {"before": layout.fingerprint(workspace.read_bytes(path)), **_stored(data)}
         for path, data in written.items()
     }
     held = {"action": action, "subject": subject, "date": inputs.today, "model": inputs.model, "files": files}
-    text = json.dumps(held, ensure_ascii=False, indent=1) + "\n"
+    text = json.dumps(held | {"notes": notes} if notes else held, ensure_ascii=False, indent=1) + "\n"
     review = layout.digest(text, 6)
     return review, {f"{layout.REVIEWS}{review}.json": text}
 
@@ -66,7 +77,8 @@ def _load(workspace: Workspace, path: str) -> Held:
         }
         before = {name: f["before"] for name, f in held["files"].items()}
         review = path.removeprefix(layout.REVIEWS).removesuffix(".json")
-        loaded = Held(review, held["action"], held["subject"], held["date"], held["model"], files, before)
+        notes = [dict(note) for note in held.get("notes", ())]
+        loaded = Held(review, held["action"], held["subject"], held["date"], held["model"], files, before, notes)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise WikicError(f"{path} is damaged. Delete it, and run the operation again.") from None
     if any(part.startswith(".") or not part for name in files for part in name.replace("\\", "/").split("/")):
@@ -81,13 +93,25 @@ def waiting(workspace: Workspace, wanted: str | None = None) -> list[Held]:
     ]
     if wanted and len(found) != 1:
         raise UsageError(f"There is no review {wanted!r}. `wikic review` lists them.")
-    return sorted(found, key=lambda held: (held.date, held.id))
+    return sorted(found, key=lambda held: (held.date, [str(note.get("said")) for note in held.notes[:1]], held.id))
+
+
+def _renewed(workspace: Workspace, held: Held) -> Held:
+    if not held.notes:
+        return held
+    from wikic.memory.remembering import replay
+
+    try:
+        files = replay(workspace, held.notes, clock.today())
+    except (TypeError, AttributeError):
+        raise WikicError(f"{held.path} is damaged. Delete it, and run the operation again.") from None
+    return replace(held, files=files, before={path: layout.fingerprint(workspace.read_bytes(path)) for path in files})
 
 
 def describe(workspace: Workspace, held: Held) -> Review:
     """With a diff of what people read. The records behind the pages, and new raw files, are only named."""
     diff = []
-    for path, data in held.files.items():
+    for path, data in _renewed(workspace, held).files.items():
         if path.startswith(layout.RAW):
             diff.append(f"New file {path}\n")
         elif not path.startswith(layout.META):
@@ -98,6 +122,7 @@ def describe(workspace: Workspace, held: Held) -> Review:
 
 def release(workspace: Workspace, held: Held) -> Changes:
     """The held changes. If compiled pages have changed meanwhile, only what they are made from."""
+    held = _renewed(workspace, held)
     moved = {path for path in held.files if layout.fingerprint(workspace.read_bytes(path)) != held.before[path]}
     moved -= {path for path in moved if workspace.read_bytes(path) == held.files[path]} | {layout.INDEX}
     after = workspace.apply(held.files)

@@ -93,6 +93,9 @@ EVENT = (
     r"|\b(?:was|were|got|gave|went|left|took|gone|done|shut|cut|since|until|again|forget|scratch|here on|history)\b"
     r"|\b(?:is|are) (?:out|over|off|back|cancell?ed)\b"
 )
+# In a conversation: what mostly opens the next order, and what shows that a sentence is about the speaker's own ways.
+NOW = r"\bnow\b"
+WE = r"\b(?:we|our|my|I've|I no longer)\b(?! (?:need|should|can|could|want|have to|just))"
 ADDITION = r"\b(?:also|as well|in addition|another)\b|\btoo\W*$"
 # What a change leaves behind. A match is those words alone.
 _UNTIL = r"[^,;:]{1,40}?(?= (?:to|for|with|and|in|on|because)\b|[,;:]|\.(?:\s|$)|$)"

@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import namedtuple
 from pathlib import Path
 
 from corpus import FACT, first_three, write_reports
@@ -23,7 +24,7 @@ from support.model import MockModel, Raw, completion
 from support.tools import ROOT
 
 INSTALLS = ROOT / "build" / "peers"
-RUNS = 3
+RUNS = 5
 SYNTO_SETTINGS = """\
 [providers.default]
 name = "custom"
@@ -37,6 +38,8 @@ provider = "default"
 model = "mock"
 ctx = 32768
 """
+
+Run = namedtuple("Run", "folder command wall cpu calls facts")
 
 
 def pip_install(name, requirement):
@@ -100,6 +103,24 @@ def prepare(name, program, folder, sources, model):
     return [program, *arguments.get(name, ["compile"])]
 
 
+def cpu_of_children():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def compile_once(name, program, folder, sources, model):
+    folder.mkdir(parents=True)
+    model.intercept = (lambda asked: None) if name == "wikic" else answer_peers
+    command = prepare(name, program, folder, sources, model)
+    model.calls.clear()
+    before = cpu_of_children()
+    wall = seconds(command, folder, model)
+    calls = sum("messages" in asked.body for asked in model.calls)
+    pages = [*folder.glob("wiki/*.md"), *folder.glob("wiki/concepts/*.md")]
+    facts = set(re.findall(FACT, "".join(page.read_text() for page in pages)))
+    return Run(folder, command, wall, cpu_of_children() - before, calls, len(facts))
+
+
 def main(reports, scratch):
     sources = sorted(reports.glob("src*.md"))[:30]
     tools = {
@@ -109,25 +130,23 @@ def main(reports, scratch):
     }
     model = MockModel(delay=0.2)
     model.extract = first_three
-    print(f"{'':10}{'MB':>6}{'--help, s':>11}{'30 sources, s':>15}{'calls':>7}{'facts':>7}{'nothing to do, s':>18}")
+    runs = {name: [] for name in tools}
+    for number in range(RUNS):  # The tools take turns, so that a change in the machine's load meets them all.
+        for name, (program, _) in tools.items():
+            runs[name].append(compile_once(name, program, scratch / f"{name}{number}" / "project", sources, model))
+    columns = ["MB", "--help, s", "30 sources, s", "of it CPU, s", "calls", "facts", "nothing to do, s"]
+    print(f"{'':10}" + "".join(f"{column:>18}" for column in columns))
     for name, (program, packages) in tools.items():
-        model.intercept = (lambda asked: None) if name == "wikic" else answer_peers
-        times = []
-        for run in range(RUNS):
-            (folder := scratch / f"{name}{run}" / "project").mkdir(parents=True)
-            command = prepare(name, program, folder, sources, model)
-            model.calls.clear()
-            times.append(seconds(command, folder, model))
-        calls = sum("messages" in asked.body for asked in model.calls)
-        pages = [*folder.glob("wiki/*.md"), *folder.glob("wiki/concepts/*.md")]
-        facts = set(re.findall(FACT, "".join(page.read_text() for page in pages)))
-        again = [program, "compile"] if name == "wikic" else command
+        last = runs[name][-1]
+        again = [program, "compile"] if name == "wikic" else last.command
         idle, helping = (
-            statistics.median(seconds(arguments, folder, model) for _ in range(11))
+            statistics.median(seconds(arguments, last.folder, model) for _ in range(RUNS))
             for arguments in (again, [program, "--help"])
         )
-        size, full = megabytes(packages), statistics.median(times)
-        print(f"{name:10}{size:6.0f}{helping:11.3f}{full:15.2f}{calls:7}{len(facts):7}{idle:18.3f}", flush=True)
+        wall = statistics.median(run.wall for run in runs[name])
+        cpu = statistics.median(run.cpu for run in runs[name])
+        figures = [round(megabytes(packages)), helping, wall, cpu, last.calls, last.facts, idle]
+        print(f"{name:10}" + "".join(f"{figure:18.3g}" for figure in figures), flush=True)
 
 
 if __name__ == "__main__":

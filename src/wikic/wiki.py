@@ -297,7 +297,7 @@ class Wiki:
 
     def undo(self) -> Undone:
         """Reverse the last operation. Raises ConflictError if that would destroy a later edit."""
-        from wikic.pipeline.driver import undo
+        from wikic.pipeline.undoing import undo
 
         return undo(self.path)
 

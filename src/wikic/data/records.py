@@ -21,6 +21,7 @@ class Source:
     `id` is a hash of the canonical URL or resolved path, and `label` is the URL or the file's name.
     `removed` is the tombstone. `fetched` is the hash of the bytes that the current version was read
     from, and `validators` are the HTTP headers, as "Name: value", that can tell whether they changed.
+    A `rebuilt` record stands in for a lost one, whose id cannot be known until the source is ingested again.
     """
 
     id: str
@@ -30,6 +31,7 @@ class Source:
     fetched: str = ""
     validators: tuple[str, ...] = ()
     versions: tuple[Version, ...] = ()
+    rebuilt: bool = False
 
     @property
     def path(self) -> str:
@@ -42,6 +44,8 @@ class Source:
     def load(cls, text: str) -> "Source":
         parts = load_lines(text, source=Source, version=Version)
         source: Source = parts["source"][0]
+        if not parts["version"]:
+            raise ValueError("it has no version line")
         return replace(source, versions=parts["version"])
 
 

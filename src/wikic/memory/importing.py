@@ -124,6 +124,11 @@ def _withholding(folder: Folder, path: str) -> Iterator[None]:
         folder.withheld.append(Withheld(path, str(error).rstrip(".")))
 
 
+def _why_skipped(path: str) -> str:
+    reason = disk.why_skipped(path).partition(". ")[0].rstrip(".").replace("the wiki", "the folder")
+    return reason[0].lower() + reason[1:]
+
+
 def read_folder(source: Path, root: Path) -> Folder:
     if not source.is_dir():
         raise UsageError(f"{source} is not a folder. Name a folder of notes, or store one file with `wikic ingest`.")
@@ -134,7 +139,7 @@ def read_folder(source: Path, root: Path) -> Folder:
     index = next((name for name in _INDEXES if name in paths), None)
     folder = Folder(f"{layout.MEMORY}{slug(source.name)}/")
     folder.prefix = "data/" if index and any(path.startswith("data/") for path in paths) else ""
-    folder.withheld += [Withheld(path, "it leads out of the folder, or its name is not UTF-8") for path in outside]
+    folder.withheld += [Withheld(path, _why_skipped(path)) for path in outside]
     for path in (path for path in paths if path.lower().endswith(layout.TEXT_SUFFIXES)):
         with _withholding(folder, path):
             decoded = decode(_read(source / path))

@@ -25,12 +25,14 @@ class Operation:
     """`begin` is called under the lock, and again each time that the plan is made anew.
 
     One that `reads` compiles the sources that are pending. One that does not `build` stops after `begin`.
+    One that has `erase` is a purge: that runs after the stages, and no history or cache outlives the commit.
     """
 
     action: str
     begin: Callable[[Workspace, Inputs], Start] = lambda workspace, inputs: Start()
     reads: bool = False
     build: bool = True
+    erase: Stage | None = None
 
 
 COMPILE = Operation("compile", reads=True)
@@ -60,12 +62,23 @@ class Plan:
 
 def make_plan(workspace: Workspace, operation: Operation, inputs: Inputs, given_up: set[str] | None) -> Plan:
     """Stops at the first stage with an open request, unless its key is in `given_up`. None gives up on all."""
+    return finish_plan(begin_plan(workspace, operation, inputs), operation, inputs, given_up)
+
+
+def begin_plan(workspace: Workspace, operation: Operation, inputs: Inputs) -> Plan:
+    """Catch up with the files, and make the operation's own changes."""
     plan = Plan(workspace)
     plan.run(stages.RECONCILE, inputs)
     plan.start = operation.begin(plan.workspace, inputs)
     plan.take(Outcome(plan.start.changes, sources=plan.start.sources))
+    return plan
+
+
+def finish_plan(plan: Plan, operation: Operation, inputs: Inputs, given_up: set[str] | None) -> Plan:
     if operation.build:
         plan.whole = plan.run(stages.READ + stages.BUILD if operation.reads else stages.BUILD, inputs, given_up)
+    if operation.erase:
+        plan.run([operation.erase], inputs)
     if operation is COMPILE:  # Other operations pass over a dropped file that cannot be read.
         plan.outcome.diagnostics += [Diagnostic(*item, failure=True) for item in plan.outcome.unreadable.items()]
     return plan

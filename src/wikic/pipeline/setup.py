@@ -12,6 +12,7 @@ from wikic.stages.base import LogEntry
 from wikic.stages.index import empty_index
 from wikic.stages.log import code, with_entry
 from wikic.storage import clock, disk, git, journal
+from wikic.storage.undo_history import Intent
 from wikic.workspace.overlay import Changes, encode
 
 
@@ -39,7 +40,8 @@ def initialise(
             lines = [f"Added: {', '.join(map(code, changes))}"] if changes else []
             changes |= with_entry(read, clock.today(), LogEntry("init", domain or "wiki", lines))
         old = {path: disk.read_file(root, path) for path in changes}
-        journal.commit(root, {path: encode(content) for path, content in changes.items()}, old, "init", undoable=False)
+        new = {path: encode(content) for path, content in changes.items()}
+        journal.commit(root, new, old, Intent("init", undoable=False))
         journal.make_folders(root, starters.FOLDERS if existing is None else ())
         if changes and schema.autocommit:
             report.warnings += filter(None, [git.commit(root, changes, "init: create the wiki")])

@@ -9,12 +9,13 @@ from wikic.stages.link.stage import link
 from wikic.stages.log import log
 from wikic.stages.recheck import recheck
 from wikic.stages.reconcile import follow_people, settle_conflicts
+from wikic.stages.recover import rebuild_sources, require_claims
 
 # Before an operation's own changes: catch up with what git and people did to the files.
-RECONCILE: tuple[Stage, ...] = (settle_conflicts, follow_people, adopt)
+RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, adopt)
 # Only in operations that compile pending sources.
 READ: tuple[Stage, ...] = (take_dropped, extract)
-BUILD: tuple[Stage, ...] = (retire, write, recheck, link, index)
+BUILD: tuple[Stage, ...] = (require_claims, retire, write, recheck, link, index)
 # Last, once the driver knows what the others changed.
 RECORD: tuple[Stage, ...] = (log,)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from wikic.data import layout
 from wikic.stages.ingest.intake import is_temporary
-from wikic.storage import git
+from wikic.storage import disk, git
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -71,7 +71,7 @@ def _is_ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
 def files_in(folder: Path, root: Path) -> Iterator[Path]:
     """In order, without what is hidden or git-ignored, or the wiki.
 
-    A link to a folder, and a folder that cannot be listed, are given themselves.
+    A link to a folder, and a folder that is too deep or cannot be listed, are given themselves.
     """
     real = folder.resolve()
     top = git.work_tree(real)
@@ -81,7 +81,7 @@ def files_in(folder: Path, root: Path) -> Iterator[Path]:
     yield from _walk(folder, real, rules, {root, (root / "raw").resolve(), real})
 
 
-def _walk(folder: Path, real: Path, rules: Rules, seen: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, real: Path, rules: Rules, seen: set[Path], depth: int = 1) -> Iterator[Path]:
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
@@ -98,4 +98,5 @@ def _walk(folder: Path, real: Path, rules: Rules, seen: set[Path]) -> Iterator[P
         if not is_folder:
             yield path
         elif (target := path.resolve()) not in seen:
-            yield from [path] if entry.is_symlink() else _walk(path, target, rules, seen)
+            closed = entry.is_symlink() or depth >= disk.DEEPEST
+            yield from [path] if closed else _walk(path, target, rules, seen, depth + 1)

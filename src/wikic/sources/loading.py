@@ -23,7 +23,7 @@ from wikic.sources.policy import Policy
 from wikic.sources.readers import read
 from wikic.sources.text import Origin
 from wikic.stages.ingest.intake import Incoming, dropped_identity, is_plain_text
-from wikic.storage import disk, git
+from wikic.storage import disk, git, sync_copies
 
 if TYPE_CHECKING:
     from wikic.sources.fetching import Fetcher
@@ -176,8 +176,8 @@ class Loader:
 
         return Fetcher(self._policy)
 
-    def load(self, names: Sequence[str], progress: Progress | None = None) -> list[Loaded]:
-        """Each source in order. One that cannot be read gives its failure, and does not stop the others."""
+    def load(self, names: Sequence[str], most: int, progress: Progress | None = None) -> Iterator[list[Loaded]]:
+        """Each source in order, `most` at a time. One that cannot be read gives its failure, and the others go on."""
         jobs: list[Job] = []
         for name in dict.fromkeys(names):
             try:
@@ -185,7 +185,8 @@ class Loader:
             except (SourceError, OSError) as error:
                 jobs.append(Job(_printable(name), partial(_failure, _printable(name), error)))
         try:
-            return in_parallel([partial(_attempt, job) for job in jobs], [job.host for job in jobs], progress)
+            for part in (jobs[at : at + most] for at in range(0, len(jobs), most)):
+                yield in_parallel([partial(_attempt, job) for job in part], [job.host for job in part], progress)
         finally:
             if "_fetcher" in self.__dict__:
                 self._fetcher.close()
@@ -240,6 +241,10 @@ class Loader:
                 continue
             if file.is_symlink() and path.is_dir():
                 self.warnings.append(f"{_printable(name)} is a link to a folder. To read that, name the link itself.")
+            elif sync_copies.is_marked(file.name):
+                self.warnings.append(f"{_printable(name)} is skipped. {sync_copies.remedy(_printable(name))}")
+            elif len(file.parts) - len(folder.parts) >= disk.DEEPEST and path.is_dir():
+                self.warnings.append(f"{_printable(name)} is skipped: it is {disk.DEEPEST} folders deep.")
             elif folders.is_media(name):
                 media.append(_printable(name))
             elif self._urls_in(path, _LISTS):

@@ -8,7 +8,7 @@ from wikic.data.passages import Extraction
 from wikic.data.records import Record, Rendering
 from wikic.errors import ConflictError
 from wikic.markdown import frontmatter
-from wikic.markdown.conflict_markers import sides
+from wikic.markdown.conflict_markers import has_conflict, sides
 from wikic.markdown.edits import Alignment, align
 from wikic.markdown.inline import plain
 from wikic.markdown.merge import common_part, merge_page, with_units
@@ -18,14 +18,23 @@ from wikic.workspace.overlay import Changes, Workspace
 from wikic.workspace.postings import parse_meta
 
 
-def conflicted(workspace: Workspace) -> list[str]:
-    return [path for path, _ in workspace.lookup("conflict")]
+def _twice_ingested(workspace: Workspace) -> Changes:
+    """Both sides stored the same text under one name, but on different days. Ours stays."""
+    changes: Changes = {}
+    for path in workspace.dirty_in(layout.RAW):
+        stored = path.endswith(".md") and workspace.lookup("version", path)
+        text = (workspace.read(path) or "") if stored else ""
+        if has_conflict(frontmatter.split(text)[0]):
+            head, body = frontmatter.split(text)
+            changes[path] = sides(head)[0] + body
+    return changes
 
 
 def settle_conflicts(workspace: Workspace, inputs: Inputs) -> Outcome:
     """Resolve git's conflicts in our files, keeping both sides' claims and edits."""
-    changes: Changes = {}
-    for path in conflicted(workspace):
+    conflicted = [path for path, _ in workspace.lookup("conflict")]
+    changes = _twice_ingested(workspace) if conflicted else {}
+    for path in conflicted:
         text, owner = workspace.read(path) or "", workspace.owner(path)
         if path == layout.INDEX or layout.is_log(path):
             changes[path] = "".join(line for line in text.splitlines(keepends=True) if not line.startswith(MARKERS))

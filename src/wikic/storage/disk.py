@@ -2,12 +2,15 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from wikic.data import layout
 from wikic.errors import UsageError, WikicError
+from wikic.storage import sync_copies
 
+DEEPEST = 100
 _SKIPPED_FOLDERS = frozenset(["node_modules", "__pycache__", "site-packages"])
 _FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?---.*\n(?:(?!---).*\n)*?format: *[\"']?(\d{1,9})")
 
@@ -61,16 +64,18 @@ def list_folder(
 ) -> tuple[list[os.DirEntry[str]], list[str]]:
     """A folder's files, and the paths of its own folders, without hidden ones. `handle` is its descriptor, if open.
 
-    Links that may not be followed and names that are not Unicode are added to `skipped`.
+    What is passed over is added to `skipped`, and `why_skipped` explains it.
     """
     files, folders = [], []
+    too_deep = folder.count("/") >= DEEPEST
     with os.scandir(root / folder if handle is None else handle) as listing:
         for entry in listing:
             name = entry.name
             if name[0] == "." or name in _SKIPPED_FOLDERS:
                 continue
             linked = entry.is_symlink() and folder + name != "raw"
-            if (linked and not may_follow(root, folder + name)) or not (name.isascii() or _encodes(name)):
+            unusable = (linked and not may_follow(root, folder + name)) or not (name.isascii() or _encodes(name))
+            if unusable or (too_deep and entry.is_dir()) or sync_copies.is_copy(root, folder, name):
                 if skipped is not None:
                     skipped.append((folder + name).encode(errors="replace").decode())
             elif (root / folder / name).is_file() if linked else entry.is_file():  # A link may lead to itself.
@@ -80,8 +85,18 @@ def list_folder(
     return files, folders
 
 
+def why_skipped(path: str) -> str:
+    """Why `list_folder` passed over a path, and what to do about it."""
+    if path.count("/") >= DEEPEST:
+        return f"It is more than {DEEPEST} folders deep. Move it up."
+    if sync_copies.original_name(path.rpartition("/")[2]):
+        return sync_copies.remedy(path)
+    remedy = "" if sys.getfilesystemencoding() == "utf-8" else " This locale is not UTF-8 either: set PYTHONUTF8=1."
+    return f"It leads out of the wiki, or its name is not UTF-8.{remedy}"
+
+
 def walk(root: Path, skipped: list[str] | None = None, folder: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Every file outside dot-folders, by its path. Links that lead out are added to `skipped`."""
+    """Every file outside dot-folders, by its path. What is passed over is added to `skipped`."""
     try:
         files, folders = list_folder(root, folder, skipped)
     except (FileNotFoundError, NotADirectoryError, PermissionError):

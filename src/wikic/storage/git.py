@@ -5,6 +5,16 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+# By the file or folder in `.git/` that shows it.
+_UNFINISHED = {
+    "rebase-merge": ("rebase", "git rebase --continue"),
+    "rebase-apply/applying": ("am", "git am --continue"),
+    "rebase-apply": ("rebase", "git rebase --continue"),
+    "CHERRY_PICK_HEAD": ("cherry-pick", "git cherry-pick --continue"),
+    "REVERT_HEAD": ("revert", "git revert --continue"),
+    "MERGE_HEAD": ("merge", "git commit"),
+}
+
 
 def _git(root: Path, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     # Inside a hook, these would point git at the caller's repository instead of the wiki's.
@@ -37,25 +47,42 @@ def _listed(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
+def _paths(listing: bytes) -> set[str]:
+    return set(os.fsdecode(listing).split("\0")) - {""}
+
+
+def unfinished(root: Path) -> tuple[str, str] | None:
+    """What git is in the middle of, and the command that goes on with it."""
+    top = work_tree(root)
+    if top is None:
+        return None
+    folder = top / ".git"
+    if not folder.is_dir():  # A linked work tree or a submodule.
+        folder = Path(os.fsdecode(_git(root, "rev-parse", "--absolute-git-dir").stdout).strip())
+    return next((state for name, state in _UNFINISHED.items() if (folder / name).exists()), None)
+
+
+def unmerged(root: Path) -> set[str]:
+    """The wiki's files that git still counts as conflicts."""
+    return _paths(_git(root, "diff", "--name-only", "--diff-filter=U", "--relative", "-z").stdout)
+
+
 def commit(root: Path, paths: Iterable[str], message: str) -> str | None:
-    """Commit these files and no others. Returns a warning if that could not be done."""
+    """Commit these files and no others, or only stage them in a merge or rebase. Returns a warning if uncommitted."""
     if work_tree(root) is None:
         return None
     linked = (root / "raw").is_symlink()
     wanted = {path for path in paths if not (linked and path.startswith("raw/"))}
-    ignored = _git(root, "check-ignore", "-z", "--stdin", stdin=_listed(wanted)).stdout
-    wanted -= set(os.fsdecode(ignored).split("\0"))
-    merging = _git(root, "rev-parse", "--quiet", "--verify", "MERGE_HEAD").returncode == 0
-    if merging:  # A record that one side deleted or replaced has no markers, and the compile has settled it too.
-        unmerged = _git(root, "diff", "--name-only", "--diff-filter=U", "--relative", "-z", "--", "_meta").stdout
-        wanted |= set(os.fsdecode(unmerged).split("\0")) - {""}
+    wanted -= _paths(_git(root, "check-ignore", "-z", "--stdin", stdin=_listed(wanted)).stdout)
     added = _git(root, "update-index", "--add", "--remove", "-z", "--stdin", stdin=_listed(sorted(wanted)))
     if added.returncode:
         return _warning(added)
-    if merging:
-        return "A git merge is under way, so the changes are staged and not committed. Finish with `git commit`."
+    if state := unfinished(root):
+        left = ", ".join(sorted(unmerged(root))[:5])
+        first = f"Resolve {left} yourself and `git add` it. Then finish" if left else "Finish"
+        return f"A git {state[0]} is under way, so the changes are staged and not committed. {first} with `{state[1]}`."
     listing = _git(root, "diff", "--cached", "--name-only", "--no-renames", "--relative", "-z").stdout
-    staged = set(os.fsdecode(listing).split("\0")) - {""}
+    staged = _paths(listing)
     if not staged & wanted:
         return None
     known = _git(root, "var", "GIT_COMMITTER_IDENT").returncode == 0

@@ -7,40 +7,23 @@ removes what was staged; after it, recovery finishes the renames. The journal th
 
 import json
 import os
+import shutil
 import threading
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from wikic.data import layout
 from wikic.errors import ConflictError, WikicError
-from wikic.storage import disk
+from wikic.storage import disk, undo_history
+from wikic.storage.undo_history import Intent, Journal, read_journal
 
 Contents = Mapping[str, bytes | None]
+Merges = Mapping[str, Callable[[bytes], bytes]]
+"""For files that a person may save at any moment: what to write if they did, given what they saved."""
 
-UNDO_DEPTH = 20
 _SYNC_EACH_UP_TO = 200
-
-
-@dataclass(frozen=True)
-class Journal:
-    """An operation. `files` has each path's hash before and after, None where there is no file."""
-
-    label: str
-    files: dict[str, list[str | None]]
-    undoable: bool
-    reverses: str
-    file: Path
-
-    def before(self) -> dict[str, bytes | None]:
-        import zipfile
-
-        with zipfile.ZipFile(self.file) as archive:
-            return {
-                path: None if old is None else archive.read(str(number))
-                for number, (path, (old, _)) in enumerate(self.files.items())
-            }
 
 
 def _write(file: Path, data: bytes, sync: bool = True) -> None:
@@ -87,11 +70,20 @@ def cache_folder(root: Path) -> Path:
 
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
-    """Wait for other writers, and finish or undo whatever one of them left half done."""
-    from filelock import FileLock
+    """Wait for a commit that is under way, and finish or undo one that was left half done."""
+    from wikic.storage.locks import files_lock
 
-    with write_errors(root), FileLock(cache_folder(root) / "lock"):
+    with write_errors(root), files_lock(cache_folder(root)):
         _recover(root)
+        yield
+
+
+@contextmanager
+def writing(root: Path, doing: str) -> Iterator[None]:
+    """Take a writer's turn, before `locked`. Writers who wait are told what this one is `doing`."""
+    from wikic.storage.locks import writer_lock
+
+    with write_errors(root), writer_lock(cache_folder(root), doing):
         yield
 
 
@@ -133,8 +125,11 @@ def _staged(target: Path) -> Path:
     return target.with_name(f".{layout.digest(target.name, 16)}.wikic-new")
 
 
-def commit(root: Path, new: Contents, old: Contents, label: str, undoable: bool = True, reverses: str = "") -> None:
-    """Apply changes, with the lock held. `old` is what the caller read; if that changed, nothing is written."""
+def commit(root: Path, new: Contents, old: Contents, intent: Intent, merges: Merges | None = None) -> None:
+    """Apply changes, with the lock held.
+
+    `old` is what the caller read. If that has changed in a file that has no merge, nothing is written.
+    """
     import zipfile
 
     for folder in {path if (root / path).is_symlink() else path.rpartition("/")[0] or path for path in new}:
@@ -142,16 +137,17 @@ def commit(root: Path, new: Contents, old: Contents, label: str, undoable: bool 
             raise WikicError(f"{folder} leads out of the wiki, so wikic will not write there. Remove the link.")
     if not new:
         return
-    journal = root / layout.CACHE / "staging.zip"
+    journal, merges = root / layout.CACHE / "staging.zip", merges or {}
     files = {path: [layout.fingerprint(old[path]), layout.fingerprint(data)] for path, data in new.items()}
     try:
         with zipfile.ZipFile(journal, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("operation", json.dumps([label, files, undoable, reverses]))
+            operation = [intent.label, files, intent.undoable, intent.reverses, intent.series, intent.erases]
+            archive.writestr("operation", json.dumps(operation))
             for number, path in enumerate(files):
                 if (data := old[path]) is not None:
                     archive.writestr(str(number), data)
         _stage(root, new, journal)
-        if edited := _edited(root, files):
+        if edited := _edited(root, {path: hashes for path, hashes in files.items() if path not in merges}):
             raise ConflictError(f"{edited[0]} changed while wikic was working. Run the command again.")
         journal.replace(journal.with_name("committing.zip"))
     except BaseException:
@@ -159,7 +155,7 @@ def commit(root: Path, new: Contents, old: Contents, label: str, undoable: bool 
             _recover(root)
         raise
     try:
-        _finish(root, Journal(label, files, undoable, reverses, journal.with_name("committing.zip")))
+        _finish(root, Journal(intent, files, journal.with_name("committing.zip")), merges)
     except BaseException:
         _recover(root)
         raise
@@ -186,43 +182,43 @@ def _edited(root: Path, files: Mapping[str, list[str | None]]) -> list[str]:
     return [path for path, hashes in files.items() if layout.fingerprint(disk.read_file(root, path)) not in hashes]
 
 
-def _finish(root: Path, operation: Journal) -> None:
-    for path, (_, after) in operation.files.items():
-        if after is None:
+def _saved_meanwhile(root: Path, path: str, hashes: list[str | None]) -> bytes | None:
+    data = disk.read_file(root, path)
+    if not data:  # An editor may be in the middle of saving it.
+        time.sleep(0.05)
+        data = disk.read_file(root, path)
+    return data if data and layout.fingerprint(data) not in hashes else None
+
+
+def _finish(root: Path, operation: Journal, merges: Merges) -> None:
+    for path, hashes in operation.files.items():
+        if hashes[1] is None:
             (root / path).unlink(missing_ok=True)
-        else:
-            target = _target(root, path)
-            with suppress(FileNotFoundError):
-                _staged(target).replace(target)
-    history = root / layout.CACHE / "undo"
-    history.mkdir(exist_ok=True)
-    if operation.reverses:
-        (history / operation.reverses).unlink(missing_ok=True)
-    if not operation.undoable:
-        operation.file.unlink()
-        return
-    earlier = sorted(history.glob("*.zip"))
-    operation.file.replace(history / f"{int(earlier[-1].stem) + 1 if earlier else 1:09}.zip")
-    for forgotten in earlier[: 1 - UNDO_DEPTH]:
-        forgotten.unlink()
+            continue
+        target, merged = _target(root, path), None
+        while path in merges and (saved := _saved_meanwhile(root, path, hashes)) and saved != merged:
+            _write(_staged(target), merges[path](saved))
+            merged = saved
+        with suppress(FileNotFoundError):
+            _staged(target).replace(target)
+    if operation.intent.erases:
+        _erase_caches(root, operation.file)
+    undo_history.record(root, operation)
 
 
-def _read_journal(root: Path, journal: Path) -> Journal | None:
-    if not journal.exists():
-        return None
-    import zipfile
+def _erase_caches(root: Path, journal: Path) -> None:
+    """Empty `.wikic/`. The journal goes last, so that recovery finishes this too."""
+    from wikic.storage import locks
 
-    try:
-        with zipfile.ZipFile(journal) as archive:
-            label, files, undoable, reverses = json.loads(archive.read("operation"))
-    except (zipfile.BadZipFile, KeyError, ValueError):
-        return None
-    safe = all(disk.is_inside(root, path) for path in files)
-    return Journal(label, files, undoable, Path(reverses).name, journal) if safe else None
+    for entry in (root / layout.CACHE).iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        elif entry.name not in (".gitignore", journal.name, *locks.FILES):
+            entry.unlink(missing_ok=True)
 
 
 def _discard(root: Path, journal: Path) -> None:
-    if operation := _read_journal(root, journal):
+    if operation := read_journal(root, journal):
         for path in operation.files:
             _staged(_target(root, path)).unlink(missing_ok=True)
     journal.unlink(missing_ok=True)
@@ -230,12 +226,12 @@ def _discard(root: Path, journal: Path) -> None:
 
 def _recover(root: Path) -> None:
     _discard(root, root / layout.CACHE / "staging.zip")
-    operation = _read_journal(root, root / layout.CACHE / "committing.zip")
+    operation = read_journal(root, root / layout.CACHE / "committing.zip")
     if operation is None:
         return
     edited = _edited(root, operation.files)
     if not any(operation.files[path][1] is None or _staged(_target(root, path)).exists() for path in edited):
-        _finish(root, operation)
+        _finish(root, operation, {})
         return
     # Somebody has since edited a file that we had yet to replace, so go back instead.
     for path, data in operation.before().items():
@@ -244,16 +240,3 @@ def _recover(root: Path) -> None:
         elif path not in edited and data is not None:
             write_atomically(_target(root, path), data)
     _discard(root, operation.file)
-
-
-def last_operation(root: Path) -> Journal | None:
-    """The newest operation that can be undone."""
-    newest = max((root / layout.CACHE / "undo").glob("*.zip"), default=None)
-    return _read_journal(root, newest) if newest else None
-
-
-def changed_since(root: Path, operation: Journal) -> list[str]:
-    """The files that are no longer as an operation left them."""
-    return [
-        path for path, (_, after) in operation.files.items() if layout.fingerprint(disk.read_file(root, path)) != after
-    ]

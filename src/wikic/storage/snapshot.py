@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class DiskSnapshot:
     """Implements `wikic.workspace.overlay.Snapshot`. Files are listed, read and parsed only when that is needed.
 
-    `skipped` are the links that `may_follow` refused, and the names that are not Unicode.
+    `skipped` are the paths that the listing passed over, such as links that `may_follow` refused.
     """
 
     def __init__(self, root: Path, may_follow: disk.LinkTest = disk.is_inside) -> None:

@@ -18,3 +18,4 @@ AFTER_ORDINAL = (
     r"(?:Januar|Jänner|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Jahrhunderts?|Jh|Weltkriege?s?|Auflage|Bundesliga)\b"
     r"|(?:April|August|September|November) \d{4}|[Uu]nd \d"
 )
+CONFLICTED_COPY = "in Konflikt stehende Kopie|Konfliktkopie"

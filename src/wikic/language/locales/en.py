@@ -365,6 +365,8 @@ TYPES_HEADING = "page types"
 DOMAIN_HEADING = "^domain"
 TAXONOMY_HEADING = r"taxonomy|\btags\b|\btag (?:list|set|system|vocabulary|categories)"
 TAG_COLUMN = r"\W*tags?\b"
+# What a sync tool puts in brackets after the name of a file that two machines changed.
+CONFLICTED_COPY = r"conflicted copy|(?:case|sync|encoding|whitespace) conflict|sfconflict"
 # In an index, on a page, in its frontmatter and in its footnotes.
 TOTAL_PAGES = "Total pages"
 OPEN_QUESTIONS = "(?:open|unanswered|unresolved) questions?"

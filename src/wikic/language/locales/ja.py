@@ -8,3 +8,4 @@ POINTS_BACK = "[こそ][れの]|彼"
 WARNING_LABEL = "警告|ご?注意|危険"
 WALL_PHRASES = {"a login wall": "ログインして|ログインが必要", "an error page": "ページが見つかりません"}
 WALL_TITLES = {"a login wall": "ログイン"}
+CONFLICTED_COPY = "競合コピー"

@@ -9,3 +9,4 @@ MONTHS = "janeiro fevereiro março abril maio junho julho agosto setembro outubr
 AFTER_DAY = r"(?<=\d de )"
 DAY_TO_MONTH = " de "
 ABBREVIATIONS = "sra dra profa"
+CONFLICTED_COPY = "cópia (?:em conflito|conflitante)"

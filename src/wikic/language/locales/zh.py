@@ -118,6 +118,7 @@ PAGE_TYPES = {"entity": "实体", "concept": "概念", "comparison": "对比 比
 TAXONOMY_HEADING = "标签|標籤|分类法|分类体系"
 TAG_COLUMN = ".*(?:标签|標籤)"
 TAG_RULE = "标签|標籤|必须|必須|不要|不得|禁止|最多|至少|每[个個页頁]"
+CONFLICTED_COPY = "冲突的?副本|衝突的?[副複]本"
 TOTAL_PAGES = "页面总数|总页数"
 OPEN_QUESTIONS = "(?:开放性?|待解决|未解决?|未决|悬而未决)的?问题"
 LOW_CONFIDENCE = "低"

@@ -1,7 +1,6 @@
 """Rules about what should not be in a file at all."""
 
 import re
-import sys
 from collections.abc import Iterator
 
 from wikic.data import layout
@@ -13,6 +12,7 @@ from wikic.lint.survey import Survey
 from wikic.markdown.active_content import find_scripts
 from wikic.markdown.conflict_markers import conflicts
 from wikic.markdown.spans import mask
+from wikic.storage import disk
 
 _HOMES = re.compile(r"/(?:home|Users|root|mnt|media|run/media|Volumes)/")
 _DRIVE = re.compile(r":(?:///|[\\/](?<=[A-Za-z]:.)(?!/))")
@@ -76,12 +76,12 @@ def unreadable(survey: Survey) -> Iterator[Problem]:
 
     It may not be opened, a page is not UTF-8 or has CR alone as its line end, a record in `_meta/` is
     damaged, or SCHEMA.md has a setting that is not valid. Lint reads what it can and goes on, but fixes
-    nothing in such a file. A symbolic link that leads out of the wiki is skipped with a warning.
+    nothing in such a file. A sync tool's conflicted copy, a symbolic link that leads out of the wiki and
+    a folder more than 100 deep are skipped with a warning.
     """
     if survey.settings.problem:
         yield Problem(layout.SCHEMA, 1, survey.settings.problem, "settings")
     yield from (Problem(path, 1, reason) for path, reason in survey.files.unreadable.items())
-    remedy = "" if sys.getfilesystemencoding() == "utf-8" else " This locale is not UTF-8 either: set PYTHONUTF8=1."
     for path in survey.files.skipped:
-        message = f"It is skipped: it leads out of the wiki, or its name is not UTF-8.{remedy}"
+        message = f"It is skipped. {disk.why_skipped(path)}"
         yield Problem(path, 1, message, "", WARNING)

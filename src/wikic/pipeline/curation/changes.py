@@ -38,6 +38,7 @@ def find_sources(workspace: Workspace, name: str, identity: str) -> list[Source]
     if not found:
         live = workspace.sources()
         found = [source for source in live if source.label == name]
+        found = found or [s for s in live if s.rebuilt and s.label == name.replace("\\", "/").rpartition("/")[2]]
         found = found or [s for s in live if (e := workspace.extraction(s.current)) and e.origin.title == name]
         if len(raws := sorted({source.current for source in found})) > 1:
             raise UsageError(f"{name!r} could be {' or '.join(raws[:5])}. Give the raw file's path.")

@@ -54,6 +54,11 @@ def dropped_identity(raw: str) -> str:
     return f"wiki:{raw}"
 
 
+def rebuilt_identity(url: str, file_name: str, title: str) -> str:
+    """What stands in for the identity of a source whose record was lost. A raw file does not keep the full path."""
+    return f"rebuilt:{url}" if url else f"rebuilt:{one_line(file_name)}:{one_line(title)[:300]}"
+
+
 def is_temporary(path: str) -> bool:
     """Whether a file is a download under way, or an editor's lock or backup."""
     name = path.rpartition("/")[2].lower()
@@ -92,9 +97,18 @@ class Intake:
         intact = (raw for raw in raws if (text := self.workspace.read(raw)) is not None and body_hash(text) == sha256)
         return self._by_hash.get(sha256) or next(intact, None)
 
+    def _reclaimed(self, incoming: Incoming) -> Source | None:
+        """The rebuilt record of this source, if it has one, under its true id again."""
+        rebuilt = self.source(rebuilt_identity(incoming.url, incoming.file_name, incoming.title))
+        if rebuilt is None or rebuilt.path in self.changes:
+            return None
+        source = replace(rebuilt, id=source_id(incoming.identity), rebuilt=False)
+        self.changes |= {rebuilt.path: None, source.path: source}
+        return source
+
     def _known(self, incoming: Incoming) -> Source | None:
         """The source that this is a version of, also when its address has come to redirect somewhere new."""
-        known = self.source(incoming.identity)
+        known = self.source(incoming.identity) or self._reclaimed(incoming)
         if known or incoming.asked_identity in ("", incoming.identity):
             return known
         labelled = (source for source in self.workspace.sources() if source.label == incoming.asked)

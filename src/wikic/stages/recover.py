@@ -1,0 +1,116 @@
+"""Recover: files in `_meta/` that are missing or damaged never cost a fact. Only a tombstone removes a source."""
+
+import re
+from dataclasses import replace
+
+from wikic.data import layout
+from wikic.data.records import Source, Version
+from wikic.errors import ConflictError
+from wikic.markdown import frontmatter
+from wikic.markdown.frontmatter import Document
+from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.document import body_hash
+from wikic.stages.ingest.intake import dropped_identity, rebuilt_identity, source_id
+from wikic.workspace.history import log_entries
+from wikic.workspace.overlay import Changes, Diagnostic, Workspace
+
+
+def _raws_in_doubt(workspace: Workspace) -> set[str]:
+    """The raw files whose records changed outside wikic. Reading those records raises if one is damaged."""
+    raws: set[str] = set()
+    for path in workspace.stored.dirty_in(layout.META):
+        if path.startswith(layout.CLAIMS) and path.endswith(".jsonl"):
+            raws.add(layout.raw_of_claims(path))
+            workspace.extraction(layout.raw_of_claims(path))
+        elif path.startswith(layout.RECORDS) and (record := workspace.record(layout.page_of_record(path))):
+            raws.update(cited.raw for cited in record.sources)
+        elif path.startswith(layout.SOURCES) and (source := workspace.source(path)):
+            raws.add(source.current)
+    return raws
+
+
+def _has_facts(workspace: Workspace, raw: str) -> bool:
+    return workspace.exists(layout.claims_path(raw)) or bool(workspace.lookup("cites", raw))
+
+
+def _removed(workspace: Workspace) -> set[str]:
+    """The raw files that the log last speaks of in an `rm` that was not undone."""
+    entries = []
+    for entry in log_entries(workspace.read, workspace.paths("log")):
+        if entry.action != "undo":
+            entries.append(entry)
+        elif entry.subject.startswith("rm ") and (removals := [one for one in entries if one.action == "rm"]):
+            entries.remove(removals[-1])
+    last_action = {raw: entry.action for entry in entries for raw in entry.raws}
+    return {raw for raw, action in last_action.items() if action == "rm"}
+
+
+def _version_chains(heads: dict[str, Document]) -> list[list[str]]:
+    """Raw files grouped by source, oldest version first."""
+    chains: dict[str, list[tuple[int, str]]] = {}
+    for raw in heads:
+        line = [raw]
+        while (earlier := heads[line[-1]].text("supersedes")) in heads and earlier not in line:
+            line.append(earlier)
+        chains.setdefault(line[-1], []).append((len(line), raw))
+    return [[raw for _, raw in sorted(chain)] for chain in chains.values()]
+
+
+def _rebuilt(workspace: Workspace, chain: list[str], heads: dict[str, Document]) -> Source:
+    current = next((raw for raw in reversed(chain) if _has_facts(workspace, raw)), chain[-1])
+    head, text = heads[current], workspace.read(current)
+    if text is not None and not re.search(rf"-{re.escape(head.text('sha256')[:8] or '/')}[0-9a-f]*\.md$", current):
+        # Somebody put this file into raw/, so its path is its identity.
+        version = Version(current, body_hash(text))
+        return Source(source_id(dropped_identity(current)), current.rpartition("/")[2], current, versions=(version,))
+    url, file_name = head.text("source_url"), head.text("source_file")
+    identity = rebuilt_identity(url, file_name or current, head.text("title"))
+    versions = tuple(Version(raw, heads[raw].text("sha256")) for raw in chain)
+    return Source(source_id(identity), url or file_name or current, current, rebuilt=True, versions=versions)
+
+
+def _superseded_stand_ins(workspace: Workspace) -> Changes:
+    """A rebuilt record goes when the real one arrives."""
+    arrived = filter(None, map(workspace.source, workspace.stored.dirty_in(layout.SOURCES)))
+    raws = {version.raw for source in arrived if not source.rebuilt for version in source.versions}
+    return {source.path: None for raw in raws for source in workspace.sources("version", raw) if source.rebuilt}
+
+
+def rebuild_sources(workspace: Workspace, inputs: Inputs) -> Outcome:
+    """Rebuild missing source records from raw/, and missing tombstones from the log."""
+    outcome = Outcome(_superseded_stand_ins(workspace))
+    raws = _raws_in_doubt(workspace).union(workspace.dirty_in(layout.RAW))
+    if not all(map(workspace.exists, workspace.dirty_in(layout.SOURCES))):
+        raws.update(workspace.paths(layout.RAW), map(layout.raw_of_claims, workspace.paths(layout.CLAIMS)))
+    orphans = sorted(raw for raw in raws if layout.is_raw(raw) and not workspace.lookup("version", raw))
+    removed = {raw for raw in _removed(workspace).intersection(orphans) if workspace.exists(raw)} if orphans else set()
+    if not removed and not any(_has_facts(workspace, raw) for raw in orphans):
+        return outcome
+    texts = (raw for raw in orphans if raw.lower().endswith(layout.TEXT_SUFFIXES))
+    heads = {raw: frontmatter.parse(frontmatter.split(workspace.read(raw) or "")[0]) for raw in texts}
+    rebuilt = []
+    for chain in _version_chains(heads):
+        live = any(_has_facts(workspace, raw) for raw in chain)
+        if live or removed.intersection(chain):
+            source = replace(_rebuilt(workspace, chain, heads), removed=not live)
+            if source.path in outcome.changes or workspace.exists(source.path):  # Another has its name and title.
+                source = replace(source, id=source_id(rebuilt_identity("", source.current, "")))
+            outcome.changes[source.path] = source
+            rebuilt.append(source.current)
+    if rebuilt:
+        others = f" and {len(rebuilt) - 1:,} more" if len(rebuilt) > 1 else ""
+        message = f"{layout.SOURCES} had no record of {rebuilt[0]}{others}. wikic rebuilt what was missing from raw/."
+        outcome.diagnostics.append(Diagnostic(layout.SOURCES, message))
+    return outcome
+
+
+def require_claims(workspace: Workspace, inputs: Inputs) -> Outcome:
+    """Stop before pages are built without a live source that they rest on."""
+    for raw in sorted(_raws_in_doubt(workspace)):
+        claims = layout.claims_path(raw)
+        if workspace.lookup("cites", raw) and workspace.lookup("current", raw) and not workspace.exists(claims):
+            raise ConflictError(
+                f"{claims} is missing, and pages rest on it. Wait for your sync tool, or restore it from git. "
+                f"Or have `wikic compile` read {raw} again, or take that out with `wikic rm {raw}`."
+            )
+    return Outcome()

@@ -44,7 +44,7 @@ print(ascii({
     "code": words.language_code("Suomi"),
     "detected": words.language_of("Se on pieni ja se oli vanha."),
     "found": [hit.path for hit in wiki.search("talo")],
-    "refusal": wiki.query("Kuka oli kuningas ja missä hän on?").answer,
+    "refusal": wiki.query("Kuka oli kuningas ja missä hän on?").answer.splitlines()[0],
     "label": labels.label(labels.RELATED, "fi") in labels.LINK_SECTIONS - {labels.RELATED},
     "month": "month 10" in figures.values("3. lokakuuta 1990"),
     "unit": figures.figures("41 metriä")[0].unit,

@@ -1,26 +1,16 @@
 import re
 
 import pytest
-from support.model import claim, error, numbered, sentence, subject
+from support.model import claim, sentence, subject
 from support.tools import edit, git
 
 from wikic import Wiki
-from wikic.language.words import estimate_tokens
 
+BRIDGE = (
+    "# Tarn Bridge\n\nTarn Bridge is a stone road bridge over the Orvik estuary. Tarn Bridge opened in 1902. "
+    "Tarn Bridge was designed by Ilse Varga."
+)
 OPENED = "When did Tarn Bridge open?"
-
-
-def says(*sentences, **more):
-    """A handler that gives each text, citing the items that have its key word."""
-
-    def cited(asked, text, key):
-        return {"text": text, "evidence": [n for n, item in enumerate(numbered(asked.data), 1) if key in item]}
-
-    def handler(asked):
-        inference = [cited(asked, *pair) for pair in more.get("inference", ())]
-        return {**more, "sentences": [cited(asked, *pair) for pair in sentences], "inference": inference}
-
-    return handler
 
 
 def lines_of(wiki, cited):
@@ -29,13 +19,16 @@ def lines_of(wiki, cited):
     )
 
 
-def test_with_no_model_the_best_sentence_is_cited_to_its_page_and_lines(valley):
+def test_with_no_model_the_best_passage_is_cited_to_its_page_and_lines(valley):
     answer = valley.query(OPENED)
-    assert answer.answer == "Tarn Bridge opened in 1902. [[tarn-bridge]] [1]"
+    paragraph = BRIDGE.split("\n\n")[1]
+    assert answer.answer == f"{paragraph} [[tarn-bridge]] [1]"
     [cited] = answer.citations
-    assert (cited.page, cited.quote) == ("entities/tarn-bridge.md", "Tarn Bridge opened in 1902.")
-    assert cited.quote in lines_of(valley, cited)
-    assert "140 m" in valley.query("How long is Tarn Bridge?").answer.split("\n")[0]
+    assert (cited.page, cited.quote) == ("entities/tarn-bridge.md", paragraph)
+    assert cited.quote == lines_of(valley, cited)
+    assert valley.query("How long is Tarn Bridge?").answer.startswith(
+        "**Size**\n\nTarn Bridge has five arches and is 140 m"
+    )
     assert f"query | {OPENED}" in (valley.path / "log.md").read_text()
 
 
@@ -133,80 +126,6 @@ def test_hand_written_text_is_cited_and_labelled(valley):
     assert answer.citations[0].raw is None
 
 
-def test_a_models_sentences_are_checked_and_those_that_fail_are_dropped(valley, written, model):
-    model.handlers["answer"] = says(
-        ("The Tarn Bridge was opened in 1902.", "1902"),
-        ("Tarn Bridge opened in 1920.", "1902"),
-        ("Tarn Bridge was opened by Queen Maud.", "1902"),
-        ("Tarn Bridge is 140 m long. [7]", "no such item"),
-    )
-    answer = written.query(OPENED)
-    assert answer.answer.split("\n") == [
-        "The Tarn Bridge was opened in 1902. [[tarn-bridge]] [1]",
-        "Tarn Bridge is 140 m long. [[tarn-bridge]] [2]",
-    ]
-    assert (answer.by, answer.rejected, answer.usage.calls) == ("mock", 2, 1)
-
-
-@pytest.mark.parametrize(
-    "handler", [says(("It opened in 1920.", "1902")), lambda asked: "Sorry.", lambda asked: error(401, "no")]
-)
-def test_a_model_that_gives_nothing_usable_falls_back_to_the_best_sentences(valley, written, model, handler):
-    model.handlers["answer"] = handler
-    answer = written.query(OPENED)
-    assert (answer.answer, answer.by) == (valley.query(OPENED).answer, "built-in")
-    assert "instead" in answer.warnings[0]
-
-
-def test_a_model_may_refuse_and_is_not_asked_when_nothing_matches(valley, written, model):
-    model.handlers["answer"] = says()
-    assert not written.query("Who painted Tarn Bridge?").answered
-    assert not written.query("Who discovered penicillin?").answered
-    assert len(model.calls) == 1
-
-
-def test_a_model_may_ask_for_more_once_within_the_budget(kept, model):
-    pages = {
-        f"a/{n}.md": f"# Sluice {n}\n\n" + " ".join(f"The sluice has part {n}x{m}." for m in range(99))
-        for n in range(30)
-    }
-    wiki = kept(
-        pages | {"a/key.md": "# Keeper\n\nThe key hangs in the shed.", "a/oil.md": "# Oil\n\nGrease is kept cold."}
-    )
-    wishes = {"search": ["grease", "part"], "read": ["Keeper", "SCHEMA.md", "../x"]}
-    model.handlers["answer"] = says(("The key hangs in the shed.", "shed"), ("Grease is kept cold.", "cold"), **wishes)
-    answer = Wiki(wiki.path, model="mock").query("How is the sluice worked?")
-    assert [cited.page for cited in answer.citations] == ["a/key.md", "a/oil.md"]
-    assert ["shed" in asked.data for asked in model.calls] == [False, True]
-    assert 2000 < sum(estimate_tokens(m["content"]) for asked in model.calls for m in asked.body["messages"]) < 6000
-
-
-def test_an_answer_may_not_take_what_it_asserts_from_the_question(written, model, note):
-    written.ingest(note("blight", "# Reed Blight\n\nReed Blight ravaged Orvik for years."))
-    model.handlers["answer"] = says(("Reed Blight originated in Orvik.", "ravaged"))
-    answer = written.query("Where did Reed Blight originate?")
-    assert answer.rejected == 1
-    assert "originated" not in answer.answer
-
-
-def test_an_inference_is_labelled_and_its_figures_are_checked(valley, written, model):
-    inference = [("So it is older than most.", "1902"), ("So it is 129 years old.", "1902")]
-    model.handlers["answer"] = says(("Tarn Bridge opened in 1902.", "1902"), inference=inference)
-    answer = written.query(OPENED).answer
-    assert answer.endswith("Inference, which no source states:\n- So it is older than most. [[tarn-bridge]] [1]")
-
-
-def test_a_model_cannot_pass_over_a_correction_or_one_side_of_a_conflict(valley, written, model, note):
-    valley.ingest(note("survey", "# Tarn Bridge\n\nTarn Bridge has five arches and is 150 m long."))
-    edit(valley.path / "entities/tarn-bridge.md", "opened in 1902", "opened in 1903")
-    model.handlers["answer"] = says(("Tarn Bridge has five arches and is 140 m long.", "140"))
-    answer = written.query(OPENED)
-    assert answer.answer.startswith("Tarn Bridge opened in 1903.")
-    assert "1902" not in model.calls[0].data
-    assert answer.contested
-    assert "150 m" in answer.answer
-
-
 @pytest.mark.parametrize(
     ("text", "known", "unknown"),
     [
@@ -236,14 +155,6 @@ def test_a_sentence_that_a_page_joins_to_another_is_given_once_and_found_by_its_
     assert wiki.search("council", scope="raw")[0].snippet == second
 
 
-def test_a_model_may_search_in_the_wikis_language_for_a_question_in_another(valley, written, model):
-    model.handlers["answer"] = says(("这座桥于1902年开通。", "1902"), search=["bridge opened"])
-    answer = written.query("这座桥是哪年开通的？")
-    assert answer.answer.startswith("这座桥于1902年开通。")
-    assert answer.citations[0].quote == "Tarn Bridge opened in 1902."
-    assert "English" in model.calls[0].body["messages"][0]["content"]
-
-
 def test_a_request_in_chinese_is_answered_with_the_lead(wiki, note):
     wiki.ingest(note("塔", "# 北港灯塔\n\n北港灯塔是一座花岗岩灯塔。北港灯塔建于1931年。"))
     assert wiki.query("请介绍一下北港灯塔").answer.startswith("北港灯塔是一座花岗岩灯塔。")
@@ -251,10 +162,7 @@ def test_a_request_in_chinese_is_answered_with_the_lead(wiki, note):
 
 def test_a_pronoun_comes_with_the_sentence_that_it_points_to(kept):
     wiki = kept({"raw/notes.md": "# Notes\n\nRain fell. Tarn Bridge is made of stone. It opened in 1902."})
-    assert [cited.quote for cited in wiki.query(OPENED).citations] == [
-        "Tarn Bridge is made of stone.",
-        "It opened in 1902.",
-    ]
+    assert wiki.query(OPENED).citations[0].quote.endswith("Tarn Bridge is made of stone. It opened in 1902.")
 
 
 def test_a_query_does_not_stand_in_the_way_of_a_pull_whose_news_is_then_found(wiki, note, tmp_path):

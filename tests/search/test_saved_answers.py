@@ -2,7 +2,7 @@ import os
 import shutil
 
 import pytest
-from support.model import numbered
+from support.answers import quotes, says
 from support.tools import edit, files, lint_errors
 
 from wikic import Wiki
@@ -13,13 +13,7 @@ OPENED = "When did Tarn Bridge open?"
 @pytest.fixture
 def echo(model):
     """The model repeats every item that has a figure."""
-    model.handlers["answer"] = lambda asked: {
-        "sentences": [
-            {"text": item, "evidence": [number]}
-            for number, item in enumerate(numbered(asked.data), 1)
-            if any(map(str.isdigit, item))
-        ]
-    }
+    model.handlers["answer"] = quotes(lambda passage: any(map(str.isdigit, passage.text)))
     return model
 
 
@@ -66,14 +60,14 @@ def test_a_new_source_that_bears_on_it_makes_it_stale_until_it_is_saved_again(va
 
 def test_a_saved_answer_is_never_evidence(wiki, written, model, note):
     wiki.ingest(note("tower", "# Signal Tower\n\nSignal Tower is a tower. Signal Tower is 41 m tall."))
-    model.handlers["answer"] = lambda asked: {"sentences": [{"text": "Signal Tower is 14 m tall.", "evidence": [1, 2]}]}
+    model.handlers["answer"] = says("Signal Tower is 14 m tall. {Tower}")
     first = written.query("How tall is Signal Tower?", save=True)
     assert "14 m" not in text_of(wiki, first)
     edit(wiki.path / first.saved, "41 m", "14 m")
     again = written.query("How tall is Signal Tower?", save=True)
     assert "41 m" in again.answer
     assert all(cited.raw.startswith("raw/") and cited.page.startswith("entities/") for cited in again.citations)
-    assert "14 m" not in again.answer + wiki.context("Signal Tower 14 m").text + model.calls[-1].data
+    assert "14 m" not in again.answer + wiki.context("Signal Tower 14 m").text + model.of_kind("answer")[-1].data
     assert "14 m" in text_of(wiki, first)
     assert again.saved != first.saved
     assert {hit.kind for hit in wiki.search("14")} == {"answer"}
@@ -188,3 +182,18 @@ def test_the_status_archived_finds_whatever_is_shown_with_it(valley):
     valley.remember("Gate: The gate code is juniper.")
     valley.forget("Gate")
     assert [hit.path for hit in valley.search("juniper", status="Archived")] == ["_archive/memory/gate.md"]
+
+
+def test_lists_tables_and_code_are_saved_reused_and_taken_out_with_their_source(valley, note):
+    steps = "1. Shut the inlet.\n2. Run this:\n\n   ```sh\n   flush --key hunter2\n   ```\n\n3. Open the inlet."
+    table = "| Valve | Turns |\n| --- | --- |\n| inlet | 14 |\n| outlet | 9 |"
+    manual = note("manual", f"# Manual\n\n## Flushing the sluice\n\nDo this:\n\n{steps}\n\n{table}")
+    valley.ingest(manual)
+    first = valley.query("How do I flush the sluice?", save=True)
+    assert "```sh\nflush --key hunter2\n```" in text_of(valley, first)
+    assert "\n| outlet | 9[^" in text_of(valley, first)
+    again = valley.query("How do I flush the sluice?")
+    assert (again.reused, again.answer) == (True, first.answer)
+    assert lint_errors(valley) == []
+    valley.rm(manual)
+    assert not any(word in text_of(valley, first) for word in ("hunter2", "inlet", "Valve", "Flushing"))

@@ -188,7 +188,9 @@ def test_a_long_source_does_not_crowd_out_the_others(kept):
 
 
 def test_files_that_are_not_text_or_lead_out_are_passed_over(kept, tmp_path):
-    wiki = kept({"raw/a.md": b"\0sluice", "raw/b.md": b"sluice \xff", "raw/assets/c.md": "sluice", "a/empty.md": ""})
+    wiki = kept(
+        {"raw/a.md": b"\0" * 99 + b"sluice", "raw/b.md": b"sluice \xff", "raw/assets/c.md": "sluice", "a/empty.md": ""}
+    )
     (tmp_path / "outside.md").write_text("sluice")
     (wiki.path / "a/link.md").symlink_to(tmp_path / "outside.md")
     assert paths(wiki.search("sluice")) == ["raw/b.md"]

@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from support import cases
+from support import answers, cases
 
 
 @dataclass
@@ -142,6 +142,7 @@ class MockModel:
             "second-opinion": lambda asked: self.verdicts(asked, lambda pair: True),
             "verify": cases.verdicts,
             "repair": cases.rewrites,
+            "answer": answers.quotes(),
         }
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self

@@ -3,20 +3,25 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from wikic.data import layout
 from wikic.data.passages import BUILTIN
-from wikic.errors import ModelError, WikicError
+from wikic.errors import ModelError, UsageError, WikicError
 from wikic.language import labels
 from wikic.llm.options import Options
 from wikic.markdown import frontmatter
+from wikic.markdown.links import wikilink
 from wikic.pipeline.driver import append_log, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.query import quoting, saved, saving
 from wikic.query.asking import Asker
-from wikic.query.chat import History, standalone
+from wikic.query.broad import broad
+from wikic.query.chat import History, asks_for_more, standalone
+from wikic.query.checking import Draft
+from wikic.query.citing import as_parts
 from wikic.query.disputes import rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import distinct
-from wikic.query.wording import UNKNOWN, CitedSentence, spoken, word
+from wikic.query.wording import Part, spoken, word
 from wikic.search.library import Layers, Library, consult
 from wikic.search.results import Answer
 from wikic.stages.base import Inputs
@@ -26,59 +31,85 @@ from wikic.storage import disk
 from wikic.workspace.overlay import Workspace
 
 _BASIS = 12
+_NEAREST = 3
 
 
 @dataclass
 class _Gathered:
     """What one look at the index yields. `basis` tells later whether anything better has come."""
 
-    quoted: list[CitedSentence]
+    quoted: Draft
     basis: list[str]
     earlier: saved.Saved | None
+    nearest: list[str]
 
 
-def _is_reusable(earlier: saved.Saved | None, asker: Asker | None) -> bool:
-    """Quoted sentences do not stand in for a model's answer."""
-    return bool(earlier and earlier.sentences and not (asker and earlier.by == BUILTIN))
-
-
-def _gather(library: Library, question: str, asker: Asker | None) -> _Gathered:
+def _gather(library: Library, question: str, shown: str) -> _Gathered:
     evidence = Evidence(library, question)
-    best = quoting.best(evidence)
-    told = best + [rival for finding in best for rival in rivals(evidence, finding)]
+    if start := broad(evidence):
+        told = [passage[0] for passage in start.shown]
+        titled = len({finding.file for finding in told}) > 1
+        parts = [part for one in start.shown for part in as_parts(evidence.corrections.in_force(one), titled)]
+        notice = start.notice and word("The log has no change since {}. Its latest is:", question).format(start.notice)
+        quoted = Draft(parts, notice=notice)
+    else:
+        best = quoting.best(evidence, shown)
+        told = [one.finding for one in best] or evidence.findings[:1]
+        told += [rival for finding in told for rival in rivals(evidence, finding)]
+        unknown = ", ".join(evidence.unknown_names())
+        missing = unknown and word("No source mentions {}.", question).format(unknown)
+        quoted = Draft(quoting.quoted(evidence, best), missing=missing if best else "")
     earlier = saved.find_saved(library.layers.root, evidence, question, told)
+    files = sorted(dict.fromkeys(one.file for one in evidence.ranked[:20]), key=lambda file: file.kind == "raw")
     basis = saved.fingerprints(told + distinct(evidence.findings, _BASIS))
-    if asker and not _is_reusable(earlier, asker):
-        asker.prepare(evidence)
-    return _Gathered(quoting.quoted(evidence, best), basis, earlier)
+    return _Gathered(quoted, basis, earlier, [file.path for file in files[:_NEAREST]])
 
 
-def _written(asker: Asker, gathered: _Gathered, warnings: list[str]) -> list[CitedSentence] | None:
-    """The model's answer, which is empty if it found none. None if it gave nothing usable."""
+def _written(asker: Asker, budget: int | None, quoted: list[Part], answer: Answer) -> tuple[Draft | None, Answer]:
+    """The model's draft, which has no parts if it found no answer. None if it gave nothing usable."""
     try:
-        sentences = asker.answer()
+        draft = asker.answer(budget)
     except ModelError as error:
-        warnings.append(f"{error} The wiki's own sentences are given instead.")
-        return None
-    if asker.rejected and not sentences:
-        warnings.append(f"No sentence by {asker.model} passed its check. The wiki's own are given instead.")
-        return None
+        return None, replace(answer, warnings=[f"{error} The wiki's own passages are given instead."])
+    answer = replace(answer, rejected=len(draft.dropped), warnings=[f"Left out {one}" for one in draft.dropped])
+    if draft.dropped and not draft.parts:
+        warning = f"No sentence by {asker.model} passed its check. The wiki's own passages are given instead."
+        return None, replace(answer, warnings=[warning, *answer.warnings])
+    cited = {one for part in draft.parts for one in part.supports}
+    if draft.parts and quoted and quoted[0].supports[0].overrules and quoted[0].supports[0] not in cited:
+        draft.parts = [
+            quoted[0],
+            replace(draft.parts[0], gap="\n\n" + draft.parts[0].gap.lstrip("\n ")),
+            *draft.parts[1:],
+        ]
+    return draft, replace(answer, by=asker.model)
 
-    def corrects(said: CitedSentence) -> bool:
-        return any(cited.overrules for cited in said.supports)
 
-    cited = {one for said in sentences for one in said.supports}
-    missed = [said for said in gathered.quoted if corrects(said) and not cited.issuperset(said.supports)]
-    return missed + sorted(sentences, key=lambda said: not corrects(said))
+def _worded(answer: Answer, draft: Draft, nearest: list[str], question: str) -> Answer:
+    """The answer ends with what was dropped and what the wiki lacks. A refusal names the nearest pages."""
+    text, citations = spoken(draft.parts, question)
+    lines = [draft.notice, text or word("That is not in this wiki.", question)]
+    if draft.dropped:
+        left_out = "Left out because the sources do not bear them out: {} of the statements."
+        lines.append(word(left_out, question).format(len(draft.dropped)))
+    if draft.missing:
+        lines.append(f"{word('Not in this wiki:', question)} {draft.missing}" if text else draft.missing)
+    nearest = [] if text else nearest
+    if nearest:
+        links = (wikilink(path if layout.is_raw(path) else layout.stem(path)) for path in nearest)
+        lines.append(f"{word('Nearest pages:', question)} {', '.join(links)}")
+    contested = any(part.role == labels.DISPUTED for part in draft.parts)
+    said = "\n\n".join(filter(None, lines))
+    return replace(answer, answered=bool(text), answer=said, citations=citations, contested=contested, nearest=nearest)
 
 
-def _file(
-    root: Path, question: str, answer: Answer, sentences: list[CitedSentence], basis: list[str], options: Options
-) -> Answer:
+def _file(root: Path, question: str, answer: Answer, parts: list[Part], basis: list[str], options: Options) -> Answer:
+    if any(cited.by == "log" for cited in answer.citations):
+        raise UsageError("it rests on the log, which is always at hand and always changing.")
     paths = []
 
     def begin(workspace: Workspace, inputs: Inputs) -> Start:
-        path, text = saving.page(workspace, question, sentences, answer.by, basis, inputs.today)
+        path, text = saving.page(workspace, question, parts, answer.by, basis, inputs.today)
         paths.append(path)
         return Start({path: text}, question)
 
@@ -102,37 +133,30 @@ def _log(root: Path, question: str, answer: Answer, earlier: saved.Saved | None)
     run(root, Operation("query", begin, build=False), Options())
 
 
-def _answer(question: str, gathered: _Gathered, asker: Asker | None) -> tuple[Answer, list[CitedSentence]]:
-    """The saved answer if it still holds, else the model's, else the wiki's own sentences."""
-    answer, sentences = Answer(False, word(UNKNOWN, question), []), gathered.quoted
-    if gathered.earlier and _is_reusable(gathered.earlier, asker):
-        sentences = gathered.earlier.sentences
-        answer = replace(answer, by=gathered.earlier.by, saved=gathered.earlier.path, reused=True)
-    elif asker and asker.has_leads:
-        written = _written(asker, gathered, answer.warnings)
-        answer = replace(answer, usage=asker.session.usage, rejected=asker.rejected)
-        if written is not None:
-            sentences, answer = written, replace(answer, by=asker.model)
-    if sentences:
-        text, citations = spoken(sentences, question)
-        contested = any(said.role == labels.DISPUTED for said in sentences)
-        answer = replace(answer, answered=True, answer=text, citations=citations, contested=contested)
-    return answer, sentences
+def query(layers: Layers, asked: str, history: History, options: Options, budget: int | None, save: bool) -> Answer:
+    """The saved answer if it still holds, else the model's, else the wiki's own passages.
 
+    The answer is given even if the wiki cannot be written to.
+    """
+    question = standalone(asked, history)
+    shown = "\n".join(text for _, text in history) if asks_for_more(asked) else ""
+    gathered = consult(layers, lambda library: _gather(library, question, shown))
+    answer, draft, earlier = Answer(False, "", []), gathered.quoted, gathered.earlier
+    if earlier and earlier.parts and not (options.model and earlier.by == BUILTIN):
+        answer, draft = replace(answer, by=earlier.by, saved=earlier.path, reused=True), Draft(earlier.parts)
+    elif options.model and not draft.notice:
+        asker = Asker(layers, asked, question, history, options)
+        written, answer = _written(asker, budget, draft.parts, answer)
+        answer, draft = replace(answer, usage=asker.session.usage), written or draft
+    answer = _worded(answer, draft, gathered.nearest, question)
 
-def query(layers: Layers, question: str, history: History, options: Options, budget: int | None, save: bool) -> Answer:
-    """The answer is given even if the wiki cannot be written to."""
-    question = standalone(question, history)
-    asker = Asker(layers, question, options, options.model, budget) if options.model else None
-    gathered = consult(layers, lambda library: _gather(library, question, asker))
-    answer, sentences = _answer(question, gathered, asker)
     save = save and answer.answered and not answer.reused
     problem = "the wiki is read-only." if layers.has_own else "you have no wiki of your own. Run `wikic init`."
     if layers.has_own and disk.is_writable(layers.root):
         try:
             if save:
-                return _file(layers.root, question, answer, sentences, gathered.basis, options)
-            _log(layers.root, question, answer, gathered.earlier)
+                return _file(layers.root, question, answer, draft.parts, gathered.basis, options)
+            _log(layers.root, question, answer, earlier)
         except WikicError as error:
             problem = str(error)
     return replace(answer, warnings=[*answer.warnings, f"The answer was not saved: {problem}"]) if save else answer

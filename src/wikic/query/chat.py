@@ -19,7 +19,7 @@ _REFERS_BACK = re.compile(vocabulary.pattern("REFERS_BACK"), re.I)
 def _with_subject(earlier: str, question: str) -> str:
     """A follow-up borrows what it lacks: the names of the question before, what that asked of them, or both."""
     names, earlier_names = written_names(question), written_names(earlier)
-    has_topic = has_subject(_REFERS_BACK.sub(" ", reduce(lambda text, name: text.replace(name, " "), names, question)))
+    has_topic = not asks_for_more(reduce(lambda text, name: text.replace(name, " "), names, question))
     if has_topic and (names or not _REFERS_BACK.search(question)):
         return question
     if names and not _REFERS_BACK.match(question):
@@ -29,6 +29,11 @@ def _with_subject(earlier: str, question: str) -> str:
     else:
         borrowed = ", ".join(earlier_names) if has_topic and earlier_names else earlier
     return f"{question} ({borrowed})"
+
+
+def asks_for_more(question: str) -> bool:
+    """Whether it has no words of its own, as "and why does it do that?" has none."""
+    return not has_subject(_REFERS_BACK.sub(" ", question))
 
 
 def standalone(question: str, history: History) -> str:

@@ -1,12 +1,15 @@
 """Tracing a statement to the page that has it and to the exact words of its sources."""
 
+import re
 from dataclasses import replace
 
-from wikic.markdown.inline import plain
+from wikic.markdown.inline import escape_block, plain
 from wikic.query.findings import Finding, overlap
+from wikic.query.wording import Part
 from wikic.search.index import SearchIndex
 from wikic.search.results import Support
 from wikic.search.statements import Place
+from wikic.verify.cited import row_text
 from wikic.workspace.citations import claim_quote
 
 MOST_SOURCES = 4
@@ -38,7 +41,7 @@ def _verbatim(finding: Finding) -> str:
     from wikic.language.sentences import read_sentences
 
     lines = quote_at(finding.file.index, finding.places[0])
-    if finding.text in lines:
+    if finding.text in lines or finding.statement.is_code:
         return finding.text
     return next((lines[s.start : s.end] for s in read_sentences(lines) if s.text == finding.text), lines.strip())
 
@@ -53,7 +56,9 @@ def _from_place(finding: Finding, place: Place) -> Support:
             lines, quote = (number, number) if len(rows) == place.last - place.first + 1 else lines, row
             break
     raw = index.file(place.raw)
-    return Support(finding.file.path, place.raw, lines, quote, layer=index.layer, origin=(raw and raw.origin) or None)
+    origin, date = (raw.origin or None, raw.date[:10] or None) if raw else (None, None)
+    page = finding.file.path
+    return Support(page, place.raw, lines, quote, layer=index.layer, origin=origin, date=date)
 
 
 def supports(finding: Finding) -> tuple[Support, ...]:
@@ -63,7 +68,60 @@ def supports(finding: Finding) -> tuple[Support, ...]:
     if file.kind == "raw":
         stated = on_page(finding).file
         page = None if stated == file else stated.path
-        return (Support(page, file.path, lines, _verbatim(finding), layer=layer, origin=finding.origin),)
+        return (
+            Support(
+                page,
+                file.path,
+                lines,
+                _verbatim(finding),
+                layer=layer,
+                origin=finding.origin,
+                date=finding.date or None,
+            ),
+        )
     if not statement.places:
         return (Support(file.path, None, lines, statement.text, finding.by, statement.overrules or None, layer),)
     return tuple(_from_place(finding, place) for place in statement.places[:MOST_SOURCES])
+
+
+def merged_code(findings: list[Finding]) -> list[Finding]:
+    """The index holds long code in pieces. Here each block is one finding again."""
+    merged: list[Finding] = []
+    for finding in findings:
+        now, before = finding.statement, merged[-1].statement if merged else None
+        if before and before.is_code and now.is_code and now.gap == "\n":
+            whole = before._replace(text=f"{before.text}\n{now.text}", last=now.last)
+            finding = replace(merged.pop(), statement=whole)
+        merged.append(finding)
+    return merged
+
+
+def _fenced(code: str) -> str:
+    """A code block or formula, also where it was cut and has lost a fence."""
+    return escape_block(code if re.match(r"[\s>]*(?:```|~~~|\$\$)", code) else f"```\n{code}")
+
+
+def as_parts(passage: list[Finding], titled: bool = False) -> list[Part]:
+    """A passage as it is written, with its headings and its tables' headers. Or `titled`, under its source's title."""
+    parts: list[Part] = []
+    headings, header = None, ""
+    for finding in merged_code(passage):
+        statement, cited = finding.statement, supports(finding)
+        opens = not parts or (finding.passage.headings != headings and not statement.overrules)
+        title = finding.file.title if titled and not parts and finding.file.kind == "raw" else ""
+        heading = title or finding.passage.section
+        if opens and heading and not statement.overrules:
+            parts.append(Part(heading, cited, form="heading"))
+        if statement.header and (opens or statement.header != header) and statement.header != statement.text:
+            parts.append(Part(row_text(statement.header), cited, form="header"))
+        if statement.header:
+            parts.append(Part(row_text(statement.text, statement.header), cited, "\n", "row"))
+        elif statement.is_code:
+            parts.append(Part(_fenced(statement.text), cited, form="code"))
+        else:
+            gap = "\n\n" + statement.gap.lstrip("\n ") if opens else statement.gap
+            gap = gap.replace("\n\n-", "\n-") if statement.by == "memory" else gap  # Facts make one list.
+            speaker = f"{statement.speaker}: " if opens and statement.speaker and statement.gap == " " else ""
+            parts.append(Part(speaker + statement.text, cited, gap))
+        headings, header = headings if statement.overrules and parts[1:] else finding.passage.headings, statement.header
+    return parts

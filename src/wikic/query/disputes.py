@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from wikic.language import labels
+from wikic.language.figures import figures, values, with_figures_as
+from wikic.language.negation import is_negated, without_negation
+from wikic.language.words import content, turning_words
 from wikic.query.citing import on_page, supports
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, distinct
 from wikic.query.namesakes import numbered_names
-from wikic.query.wording import CitedSentence
+from wikic.query.wording import Part
 
 _ON_TOPIC = 0.5
 
@@ -26,33 +29,39 @@ def _recorded(evidence: Evidence, finding: Finding) -> list[Finding]:
     return found if len(found) > 1 else []
 
 
+def _gist(text: str) -> tuple[frozenset[str], frozenset[str], bool]:
+    """A statement's words, its figures, and whether it denies."""
+    bare = without_negation(with_figures_as(text, lambda figure: None if figure.weak else ""))
+    units = {figure.unit for figure in figures(text)}
+    return content(bare) | turning_words(bare) | units, values(text), is_negated(text)
+
+
 def _unrecorded(evidence: Evidence, finding: Finding) -> list[Finding]:
     """The same statement with other figures in another source, where no page has both."""
-    from wikic.verify.check import gist
-
     if finding.file.kind != "raw" or finding.statement.header or evidence.relevance.coverage(finding.found) < _ON_TOPIC:
         return []
-    words, figures, negated = gist(finding.text)
-    others = [
-        other
-        for other in distinct(evidence.findings, 10)
-        if other.file.kind == "raw" and other.file != finding.file and other.found == finding.found
-        if (theirs := gist(other.text))[0] == words and len(theirs[1]) == len(figures) <= 2
-        if theirs[1:] != (figures, negated) and numbered_names(other.text) == numbered_names(finding.text)
-    ]
-    return [finding, *others] if 0 < len(others) < 3 else []
+    words, stated, negated = _gist(finding.text)
+    others = [finding]
+    for other in distinct(evidence.findings, 10):
+        if other.file.kind == "raw" and other.file != finding.file and other.found == finding.found:
+            theirs = _gist(other.text)
+            alike = theirs[0] == words and len(theirs[1]) == len(stated) <= 2
+            if alike and theirs[1:] != (stated, negated) and numbered_names(other.text) == numbered_names(finding.text):
+                others.append(other)
+    return others if 1 < len(others) < 4 else []
 
 
 def rivals(evidence: Evidence, finding: Finding) -> list[Finding]:
-    """Every side of the disagreement or change that a statement is part of. Empty if there is none."""
-    return _recorded(evidence, finding) or _unrecorded(evidence, finding)
+    """Every side of the disagreement or change that a statement is part of, newest first. Empty if there is none."""
+    found = _recorded(evidence, finding) or _unrecorded(evidence, finding)
+    return sorted(found, key=lambda side: side.date, reverse=True)
 
 
 def is_history(finding: Finding) -> bool:
     return finding.statement.group.startswith("history")
 
 
-def sides(evidence: Evidence, finding: Finding) -> list[CitedSentence]:
+def sides(evidence: Evidence, finding: Finding) -> list[Part]:
     """Each of the rivals as a sentence of an answer, with its source and date."""
     found = []
     for side in rivals(evidence, finding):
@@ -60,5 +69,5 @@ def sides(evidence: Evidence, finding: Finding) -> list[CitedSentence]:
         files = (side.file.index.file(one.raw or "") for one in cited)
         named = "; ".join(dict.fromkeys(", ".join(filter(None, [file.title, file.date])) for file in files if file))
         role = labels.CHANGES if is_history(side) else labels.DISPUTED
-        found.append(CitedSentence(f"{side.text} ({named})" if named else side.text, cited, role))
+        found.append(Part(f"{side.text} ({named})" if named else side.text, cited, "\n- ", role=role))
     return found

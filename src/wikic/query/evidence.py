@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from wikic.language.tokens import sequence, written_names
 from wikic.query.corrections import Corrections
 from wikic.query.findings import Finding
 from wikic.query.namesakes import is_about_namesake, speaks_of_namesake
 from wikic.query.relevance import Relevance
 from wikic.query.weighing import Weigher
-from wikic.search.bm25 import best_of_each
+from wikic.search.bm25 import Ranked, best_of_each
 from wikic.search.index import File, Filter
 from wikic.search.library import Library
 from wikic.search.question import parse
@@ -16,7 +17,7 @@ from wikic.search.ranking import rank
 from wikic.storage import clock
 
 PASSAGES = 12
-PASSAGES_OF_FILE = 40
+ENOUGH = 0.63  # The confidence below which the wiki does not know.
 JOINED = 0.7  # What two connected places count for, against one that has the same words.
 MEANING = 0.1  # Added to nearness in meaning, to put it on the scale of coverage.
 
@@ -34,16 +35,16 @@ class Evidence:
         return sorted(self.corrections.in_force(list(findings)), key=lambda finding: -finding.score)
 
     @cached_property
+    def ranked(self) -> list[Ranked]:
+        is_slight = self.question.is_slight
+        return [one for one in rank(self.library, self.question, self.only) if one.named or not is_slight]
+
+    @cached_property
     def findings(self) -> list[Finding]:
-        ranked = rank(self.library, self.question, self.only)[:PASSAGES]
-        ranked = [one for one in ranked if one.named or not self.question.is_slight]
+        ranked = self.ranked[:PASSAGES]
         files = {one.file: one.score for one in best_of_each(ranked)}
         fits = ((one, (one.score + files[one.file]) / 2 / ranked[0].score) for one in ranked)
         return self._best_first(found for one, fit in fits for found in self._weigher.weigh(one.passage, fit, one))
-
-    def in_file(self, file: File) -> list[Finding]:
-        passages = file.index.passages_of(file, PASSAGES_OF_FILE)
-        return self._best_first(found for passage in passages for found in self._weigher.weigh(passage))
 
     @cached_property
     def relevance(self) -> Relevance:
@@ -55,6 +56,14 @@ class Evidence:
         others = {p for p in {finding.passage for finding in self.findings} if is_about_namesake(self.question, p)}
         kept = (finding for finding in self.findings if finding.passage not in others)
         return [f for f in kept if not speaks_of_namesake(self.question, f.statement, f.found | f.passage.headed)]
+
+    def unknown_names(self) -> list[str]:
+        """The names in the question of which no file has any word."""
+        names = written_names(self.question.text)
+        return [name for name in names if self.question.unknown.issuperset(sequence(name))]
+
+    def is_known(self) -> bool:
+        return self.confidence(strict=True) >= ENOUGH
 
     def confidence(self, strict: bool = False) -> float:
         """How much of the question one place has, or with less weight two that the graph connects.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from wikic.language.cues import points_back
 from wikic.language.words import terms
 from wikic.markdown.inline import plain
 from wikic.search.bm25 import Ranked
@@ -39,11 +40,23 @@ class Finding:
         return self.passage.id, self.passage.statements.index(self.statement)
 
     @property
+    def identity(self) -> tuple[Passage, int, str]:
+        """Equal for two findings of the same statement."""
+        return self.passage, self.statement.first, self.text
+
+    def is_same(self, other: "Finding") -> bool:
+        return self.identity == other.identity
+
+    @property
+    def date(self) -> str:
+        """When its source was published, or the latest of its sources. Empty if none says."""
+        files = (self.file.index.file(place.raw) for place in self.statement.places)
+        return max([self.file.date, *(file.date for file in files if file)])[:10]
+
+    @property
     def said(self) -> set[str]:
         """The question's terms that it states itself, under its heading, or by pointing back with a pronoun."""
-        from wikic.verify.naming import POINTS_BACK
-
-        return self.around if POINTS_BACK.search(self.text) else self.found | (self.around & self.passage.headed)
+        return self.around if points_back(self.text) else self.found | (self.around & self.passage.headed)
 
     @property
     def by(self) -> str:

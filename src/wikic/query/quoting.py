@@ -1,67 +1,114 @@
-"""Answering with no model: the best sentences as they stand, or nothing when the wiki does not know."""
+"""Answering with no model: the best passages as they are written, or nothing when the wiki does not know."""
 
-import re
+from dataclasses import dataclass
 
-from wikic.language import vocabulary
-from wikic.query.citing import supports
+from wikic.query.citing import as_parts
 from wikic.query.disputes import sides
 from wikic.query.evidence import Evidence
-from wikic.query.findings import Finding, corrections_first, distinct
-from wikic.query.wording import CitedSentence
+from wikic.query.findings import Finding
+from wikic.query.passages import Neighbourhood, Whole, blocks, in_source, is_procedure, is_structured, size, window
+from wikic.query.wording import Part
 
 MOST = 3
-ENOUGH = 0.63  # The confidence below which the wiki does not know.
-NEAR = 0.9  # The share of the best score at which another statement is as good.
-NEW = 0.15  # The share of the question that a further statement must add.
-CORRECTION = 0.7  # The share of the best score at which a correction is given too.
+NEAR = 0.75  # The share of the best score at which another passage is given too.
+NEW = 0.15  # Or the share of the question that it adds.
+WHOLE = 0.5  # What a passage gains by having all of the question's words, wherever in it.
+SHAPE = 0.1  # And by being a list, or steps, where one is asked for.
 
-_WHO = re.compile(vocabulary.pattern_table("ASKS_FOR")["person"], re.I)
-
-
-def is_known(evidence: Evidence) -> bool:
-    """Whether one place, or two that are connected, have enough of the question's rarer words."""
-    return evidence.confidence(strict=True) >= ENOUGH
-
-
-def _antecedent(evidence: Evidence, finding: Finding, chosen: list[Finding]) -> list[Finding]:
-    """The statement before one like "It opened in 1902.", if nothing else says what or who it is about."""
-    unnamed, asks_who = finding.around - finding.found - finding.passage.headed, _WHO.search(evidence.question.text)
-    return [
-        other
-        for other in (evidence.findings if finding.statement.points_back else ())
-        if finding.follows(other) and not any(map(other.repeats, chosen))
-        if (unnamed and other.found) or (asks_who and not other.statement.points_back)
-    ]
+# Sizes, in columns.
+SHORT = 200  # A shorter passage comes with what follows it.
+LONG = 1500  # Of a longer list or paragraph, the part that answers is given.
+ROOM = 3000  # No further passage is added beyond this.
+LONGEST = 12_000  # The most of a section, list or procedure that is asked for as a whole.
 
 
-def best(evidence: Evidence) -> list[Finding]:
-    """The best statement, then those that are nearly as good or that have the words that it lacks."""
-    if not is_known(evidence):
+@dataclass
+class Quotation:
+    """A passage, the `finding` that led to it, and the question's `terms` that it has."""
+
+    finding: Finding
+    passage: Whole
+    terms: set[str]
+    score: float
+
+
+def _terms(evidence: Evidence, passage: Whole) -> set[str]:
+    text = "\n".join(dict.fromkeys(text for one in passage for text in (one.statement.header, one.text)))
+    return evidence.question.terms_in(text)
+
+
+def _entries(evidence: Evidence, passage: Whole, finding: Finding) -> Whole:
+    """Of a table or long list, the lead-in and the entries that the question picks out, if it picks any."""
+    parts = blocks(passage)
+    lead = parts[0] if not is_structured(passage[0]) else []
+    known = _terms(evidence, lead) | evidence.question.terms_in(finding.statement.header) | finding.passage.headed
+    own = next(part for part in parts if any(map(finding.is_same, part)))
+    picked = _terms(evidence, own) - known
+    entries = [part for part in parts if is_structured(part[0]) and picked <= _terms(evidence, part)]
+    if own is lead or not is_structured(own[0]) or evidence.relevance.coverage(picked) < NEW:
+        return passage if size(passage) <= LONG or own is lead else own
+    return [one for one in lead[-1:] if one.text.endswith((":", "："))] + [one for part in entries for one in part]
+
+
+def _passage(evidence: Evidence, finding: Finding) -> Whole:
+    """What has to be read with a finding: more where the question asks for a list or names the heading."""
+    if finding.statement.overrules or finding.statement.by == "memory":
+        return next(part for part in blocks(Neighbourhood(finding).own) if any(map(finding.is_same, part)))
+    near, kinds = Neighbourhood(finding), evidence.question.kinds
+    heading = evidence.question.terms_in(finding.passage.section) - finding.passage.counts[0]
+    beyond = finding.found - finding.passage.headed
+    names_heading = heading and evidence.relevance.coverage(heading) >= evidence.relevance.coverage(beyond)
+    if names_heading and size(section := near.section()) <= (LONGEST if kinds & {"list", "steps"} else ROOM):
+        return section
+    if is_procedure(near.own) or ("list" in kinds and any(map(is_structured, near.own))):
+        return window(near.own, finding, LONGEST)
+    if finding.statement.header or (size(near.own) > LONG and len(blocks(near.own)) > 1):
+        chosen = _entries(evidence, near.own, finding)
+        return window(chosen, finding, LONGEST if chosen is near.own else ROOM)
+    return window(near.with_context(SHORT), finding, LONG + SHORT)
+
+
+def _quotations(evidence: Evidence) -> list[Quotation]:
+    """A passage for each of the best findings that no earlier passage holds, best first."""
+    found: list[Quotation] = []
+    for stated in evidence.on_subject[:30]:
+        finding = in_source(stated) if len(found) < 8 else None
+        if finding and not any(finding.repeats(one) for other in found for one in other.passage):
+            finding.found = stated.found
+            passage = evidence.corrections.in_force(_passage(evidence, finding))
+            terms = _terms(evidence, window(passage, finding, LONG)) | stated.around
+            fits = evidence.question.kinds & {"list", "steps"} and any(map(is_structured, passage))
+            score = stated.score + WHOLE * evidence.relevance.coverage(terms) + SHAPE * bool(fits)
+            found.append(Quotation(finding, passage, terms, score))
+    return sorted(found, key=lambda one: -one.score)
+
+
+def best(evidence: Evidence, shown: str = "") -> list[Quotation]:
+    """The best passage, then those that are nearly as good or have words that it lacks.
+
+    One that an earlier answer has `shown` gives way to a new one, if the question asks for nothing new.
+    """
+    if not evidence.is_known():
         return []
-    first, *others = distinct(evidence.on_subject, 30)
-    chosen = [first, *(f for f in others if f.statement.overrules and f.score >= CORRECTION * first.score)][:MOST]
-    coverage = evidence.relevance.coverage
-    for finding in others:
-        lacking = finding.found - set().union(*(one.said for one in chosen))
-        adds = coverage(lacking) >= NEW and any(map(finding.is_connected, chosen))
-        near = (
-            finding.score >= NEAR * first.score
-            and coverage(first.found - finding.found - finding.passage.headed) < NEW / 3
-        )
-        told = finding in chosen or any(one.repeats(finding) for one in chosen)
-        if len(chosen) < MOST and (adds or (near and not told)):
-            chosen.append(finding)
-    return corrections_first([*_antecedent(evidence, first, chosen), *chosen])
+    found = _quotations(evidence)
+    chosen: list[Quotation] = []
+    for one in [one for one in found if not all(said.text in shown for said in one.passage)] or found:
+        taken = [said for other in chosen for said in other.passage]
+        adds = evidence.relevance.coverage(one.terms.difference(*(other.terms for other in chosen))) >= NEW
+        near = chosen and one.score >= NEAR * chosen[0].score and not chosen[0].finding.statement.overrules
+        wanted = not chosen or near or (adds and one.finding.found)
+        fits = not chosen or (len(chosen) < MOST and size(taken + one.passage) <= ROOM)
+        if wanted and fits and not any(said.is_same(other) for said in one.passage for other in taken):
+            chosen.append(one)
+    return chosen
 
 
-def quoted(evidence: Evidence, findings: list[Finding]) -> list[CitedSentence]:
-    sentences: list[CitedSentence] = []
-    headers = {""}
-    for finding in findings:
-        header = finding.statement.header
-        shown = finding.text if header in (*headers, finding.text) else f"{header}\n{finding.text}"
-        headers.add(header)
-        sentences += sides(evidence, finding) or [CitedSentence(shown, supports(finding))]
-    disputed = {(cited.raw, cited.quote) for said in sentences if said.role for cited in said.supports}
-    kept = [s for s in sentences if s.role or not disputed.intersection((c.raw, c.quote) for c in s.supports)]
-    return list({(said.text, said.role): said for said in kept}.values())
+def quoted(evidence: Evidence, quotations: list[Quotation]) -> list[Part]:
+    """Where the sentence that answers is disputed, its sides stand in for the passage. Others come after it."""
+    parts: list[Part] = []
+    for one in quotations:
+        if disputed := sides(evidence, one.finding):
+            return list(dict.fromkeys(parts + disputed))
+        parts += as_parts(one.passage)
+        parts += [side for said in one.passage for side in sides(evidence, said)]
+    return list(dict.fromkeys(parts))

@@ -1,6 +1,7 @@
 """Giving a saved answer again while its evidence is unchanged."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from wikic.data import layout
@@ -9,28 +10,29 @@ from wikic.language.tokens import sequence
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
 from wikic.markdown.links import Link, link_key
-from wikic.markdown.units import split_units, unit_key
+from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.query.citing import supports
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, overlap
 from wikic.query.saving import is_untouched, paths_for
-from wikic.query.wording import ROLES, CitedSentence
+from wikic.query.wording import ROLES, Part
 from wikic.search.index import File, any_of
 from wikic.search.library import Library
 from wikic.search.results import Support
 from wikic.search.statements import Place
-from wikic.stages.recheck import STALE, Note, read_notes, same_words
+from wikic.stages.recheck import STALE, Note, is_caption, read_notes, same_words
 from wikic.storage.snapshot import UnlistedSnapshot
+from wikic.verify.cited import row_text
 from wikic.workspace.overlay import decode
 
 
 @dataclass(frozen=True)
 class Saved:
-    """`sentences` is empty unless the answer can be given again. It is `outdated` if it should be marked stale."""
+    """`parts` is empty unless the answer can be given again. It is `outdated` if it should be marked stale."""
 
     path: str
     by: str
-    sentences: list[CitedSentence]
+    parts: list[Part]
     outdated: bool
 
 
@@ -65,17 +67,33 @@ def _support(evidence: Evidence, note: Note) -> Support | None:
     return next(filter(None, (_confirmed(evidence, path, note, page) for path in targets)), None)
 
 
-def _sentences(evidence: Evidence, body: str) -> list[CitedSentence] | None:
+def _part(unit: Unit, before: Unit | None) -> Part:
+    """A cited unit as it was saved. The one after a code block only carries that block's footnote."""
+    if before and is_caption(unit, before):
+        return Part(before.text, (), form="code")
+    if unit.kind in ("header", "row"):
+        return Part(row_text(unit.text.partition("\n")[0]), (), unit.gap, unit.kind)
+    form = "heading" if unit.text.startswith("**") else "prose"
+    return Part(plain(unit.text), (), unit.gap + unit.marker or " ", form)
+
+
+def _parts(evidence: Evidence, body: str) -> list[Part] | None:
     """None if any evidence is gone."""
     units = split_units(body)
     standing = {name: _support(evidence, note) for name, note in read_notes(units).items()}
     roles = {unit_key(spelling): role for role in ROLES for spelling in labels.spellings(role)}
     found = []
-    for unit in (unit for unit in units if unit.notes):
-        cited = tuple(filter(None, map(standing.get, unit.notes)))
-        if len(cited) < len(unit.notes):
-            return None
-        found.append(CitedSentence(plain(unit.text), cited, roles.get(unit.section.lstrip("#"), "")))
+    for before, unit in pairwise([None, *units]):
+        if unit and unit.notes:
+            cited = tuple(filter(None, map(standing.get, unit.notes)))
+            if len(cited) < len(unit.notes):
+                return None
+            role = roles.get(unit.section.lstrip("#"), "")
+            found.append(
+                replace(_part(unit, before), supports=cited, gap="\n- ", role=role)
+                if role
+                else replace(_part(unit, before), supports=cited)
+            )
     return found
 
 
@@ -87,15 +105,15 @@ def find_saved(root: Path, evidence: Evidence, question: str, best: list[Finding
         return None
     path = next((path for path, text in texts.items() if is_untouched(text, question)), next(iter(texts)))
     document = frontmatter.parse(texts[path])
-    sentences = _sentences(evidence, document.body)
-    changed = not sentences or not set(fingerprints(best)) <= set(document.items("basis"))
+    parts = _parts(evidence, document.body)
+    changed = not parts or not set(fingerprints(best)) <= set(document.items("basis"))
     stale = document.text("status") == STALE
-    usable = sentences if sentences and not (changed or stale) and is_untouched(texts[path], question) else []
+    usable = parts if parts and not (changed or stale) and is_untouched(texts[path], question) else []
     return Saved(path, document.text("compiler"), usable, changed and not stale)
 
 
 def status_of(library: Library, file: File) -> str:
     """The status of a file in `queries/`, which is stale as soon as something that it cites no longer stands."""
     document = frontmatter.parse(file.index.workspace.read(file.path) or "")
-    lost = document.flag("derived") and _sentences(Evidence(library, ""), document.body) is None
+    lost = document.flag("derived") and _parts(Evidence(library, ""), document.body) is None
     return STALE if lost else file.status

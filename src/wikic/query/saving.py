@@ -11,13 +11,13 @@ from wikic.language.names import slug
 from wikic.language.tokens import spelling_key
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
-from wikic.markdown.inline import escape, inert, one_line, plain, shorten
+from wikic.markdown.inline import escape, escape_block, inert, one_line, plain, shorten
 from wikic.markdown.links import wikilink
 from wikic.markdown.templating import template
 from wikic.markdown.units import split_units, unit_key
-from wikic.query.wording import DERIVED, ROLES, CitedSentence, word
+from wikic.query.wording import DERIVED, ROLES, Part, gap_before, laid_out, word
 from wikic.search.results import Support
-from wikic.stages.recheck import own_start, read_notes, seal
+from wikic.stages.recheck import CAPTION, is_caption, own_start, quotes_code, read_notes, seal
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
@@ -41,7 +41,8 @@ def is_untouched(text: str, question: str) -> bool:
         or own_start(unit) == 0
         or (unit.kind == "note" and unit.key[2:-1] in notes)
         or re.fullmatch(r"\[\[[^\[\]]+\]\]", unit.text)
-        for unit in units
+        or (after and is_caption(after, unit) and quotes_code(notes.get(after.notes[0]), unit))
+        for unit, after in zip(units, [*units[1:], None], strict=False)
     )
 
 
@@ -79,8 +80,15 @@ def _head(old: str, meta: dict[str, Value]) -> str:
     return old
 
 
+def _markdown(part: Part, question: str) -> tuple[str, str]:
+    """Any code that stands before a part's cited text, and that text. A footnote cannot go inside code."""
+    if part.form == "code":
+        return escape_block(part.text) + "\n\n", word(CAPTION, question)
+    return "", escape_block(part.text) if part.form in ("header", "row") else escape(part.text)
+
+
 def page(
-    workspace: Workspace, question: str, sentences: list[CitedSentence], by: str, basis: list[str], today: str
+    workspace: Workspace, question: str, parts: list[Part], by: str, basis: list[str], today: str
 ) -> tuple[str, str]:
     """The path and text of a saved answer. It never takes the place of one that a person has edited."""
     texts = {path: workspace.read(path) for path in paths_for(question)}
@@ -89,15 +97,19 @@ def page(
         raise ConflictError(f"Every saved answer to this question was edited by hand. Move {min(texts)} elsewhere.")
     path = min(free, key=lambda path: texts[path] is None)
     notes: list[tuple[str, str]] = []
-    parts: dict[str, list[str]] = {role: [] for role in ROLES}
-    for said in sentences:
-        text = escape(said.text)
-        ids = [f"{seal(text)}{len(notes) + at}" for at in range(len(said.supports))]
-        notes += [(name, _note(workspace, cited)) for name, cited in zip(ids, said.supports, strict=True)]
-        parts[said.role].append(text + "".join(f"[^{name}]" for name in ids))
-    own = [cited for said in sentences for cited in said.supports if not cited.layer]
+    bodies = dict.fromkeys(ROLES, "")
+    for part in parts:
+        before, text = _markdown(part, question)
+        ids = [f"{seal(laid_out(part, text, ''))}{len(notes) + at}" for at in range(len(part.supports))]
+        notes += [(name, _note(workspace, cited)) for name, cited in zip(ids, part.supports, strict=True)]
+        bodies[part.role] += (
+            gap_before(bodies[part.role], part) + before + laid_out(part, text, "".join(f"[^{name}]" for name in ids))
+        )
+    own = [cited for part in parts for cited in part.supports if not cited.layer]
     pages = dict.fromkeys(cited.page for cited in own if cited.page)
-    parts[labels.RELATED] = [wikilink(link_target(workspace, one), workspace.title(one)) for one in pages]
+    bodies[labels.RELATED] = "\n".join(
+        f"- {wikilink(link_target(workspace, one), workspace.title(one))}" for one in pages
+    )
     meta: dict[str, Value] = {
         "title": title_for(question),
         "type": "query",
@@ -110,6 +122,6 @@ def page(
         head=(head := _head(frontmatter.split(texts[path] or "")[0], meta)),
         title=escape(frontmatter.parse(head).text("title")),
         notice=word(DERIVED, question),
-        parts=[(word(role, question), lines) for role, lines in parts.items()],
+        sections=[(word(role, question), body) for role, body in bodies.items() if body],
         notes=notes,
     )

@@ -22,16 +22,16 @@ ANTECEDENT = 0.7  # In the statement before one that opens with a pronoun.
 LOCAL = 0.5  # How much less a missing word costs, the more of the passage's statements have it.
 FRAMING = 2.5  # Gives back some weight to words like "long" in "how long", which do tell statements apart.
 PHRASE = 0.1  # For two words that stand together as in the question.
-EXPECTED = 0.15  # For a date or a figure, where one is asked for.
+EXPECTED = 0.15  # For a date, a figure or a reason, where one is asked for.
 PASSAGE = 0.35  # For standing in the best passage.
 BASE_LAYER = 0.95
 
 _MONTHS = [names.split("/")[0] for names in vocabulary.words("MONTHS", vocabulary.ENGLISH)]
-_ASKS_FOR = vocabulary.pattern_table("ASKS_FOR")
 _STATES = vocabulary.pattern_table("STATES")
 _EXPECTED = {
     "date": rf"\d{{3}}|\b(?:{'|'.join(_MONTHS)})\b|{_STATES['date']}",
     "amount": rf"(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|{_STATES['amount']}",
+    "reason": _STATES["reason"],
 }
 
 
@@ -40,8 +40,7 @@ class Weigher:
         self._question, self._corrections = question, corrections
         self._weights = {t: w * (FRAMING if t in question.framing else 1) for t, w in question.weights.items()}
         self._total = sum(self._weights[term] for term in question.known) or 1
-        asked = (kind for kind in _EXPECTED if re.search(_ASKS_FOR[kind], question.text, re.I))
-        self._expected = next((re.compile(_EXPECTED[kind]) for kind in asked), None)
+        self._expected = next((re.compile(_EXPECTED[kind]) for kind in _EXPECTED if kind in question.kinds), None)
 
     def _terms(self, *texts: str) -> set[str]:
         return self._question.terms_in("\n".join(texts))

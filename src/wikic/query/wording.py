@@ -1,16 +1,17 @@
-"""An answer as sentences with their citations, and as the text that a person reads."""
+"""An answer as parts with their citations, and as the Markdown that a person reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wikic.data import layout
 from wikic.language import labels
 from wikic.language.words import language_of
+from wikic.markdown.inline import cells, sentence_gap
 from wikic.markdown.links import wikilink
+from wikic.markdown.units import unit_key
 from wikic.search.results import Support
 
 INFERENCE = "Inference"
 ROLES = ("", labels.DISPUTED, labels.CHANGES, INFERENCE)
-UNKNOWN = "That is not in this wiki."
 DERIVED = "A saved answer, derived from what it cites. It is never evidence."
 
 _OPENINGS = {
@@ -24,11 +25,17 @@ _BASE = "(base wiki)"
 
 
 @dataclass(frozen=True)
-class CitedSentence:
-    """A sentence of an answer. `role` is the heading that it stands under, one of ROLES."""
+class Part:
+    """A piece of an answer. `form` is "prose", "heading", "header", "row" or "code".
+
+    `gap` is the layout before it, with any list marker. `role` is the one of ROLES that it stands under.
+    A heading or a table's header has the supports of what it introduces.
+    """
 
     text: str
     supports: tuple[Support, ...]
+    gap: str = "\n\n"
+    form: str = "prose"
     role: str = ""
 
 
@@ -39,26 +46,79 @@ def word(words: str, question: str) -> str:
     return translated if translated != words else labels.message(words, language)
 
 
-def _sentence(said: CitedSentence, citations: list[Support], question: str) -> str:
+def laid_out(part: Part, text: str, marks: str) -> str:
+    """A part's text in its form, with the marks of its citations where Markdown allows them."""
+    if part.form == "heading":
+        return f"**{text}**{marks}"
+    if part.form in ("header", "row"):
+        divider = "\n|" + " --- |" * len(cells(text)) if part.form == "header" else ""
+        return f"{text.removesuffix('|').rstrip()}{marks} |{divider}"
+    return text + marks
+
+
+def gap_before(text: str, part: Part) -> str:
+    """What joins a part to the text so far."""
+    if not text:
+        return part.gap.lstrip("\n ")
+    return sentence_gap(text, part.text) if part.gap == " " else part.gap
+
+
+def _place(cited: Support) -> tuple[str | None, ...]:
+    return cited.layer, cited.raw or cited.page, cited.by
+
+
+def _quoted(part: Part) -> Support | None:
+    """The citation of a part that is its source's own words."""
+    cited = part.supports[0] if len(part.supports) == 1 and part.form not in ("heading", "header") else None
+    return (
+        cited if cited and not (part.role or cited.overrules) and unit_key(cited.quote) in unit_key(part.text) else None
+    )
+
+
+def _runs(parts: list[Part]) -> list[Part]:
+    """Parts that are quoted one after another from a source become one, with one citation."""
+    runs: list[Part] = []
+    before = None
+    for part in parts:
+        cited = _quoted(part)
+        if before and cited and _place(cited) == _place(before) and 0 <= cited.lines[0] - before.lines[1] <= 4:
+            quote = before.quote + gap_before(before.quote, part) + cited.quote
+            cited = replace(
+                before, lines=(before.lines[0], cited.lines[1]), quote=quote, page=before.page or cited.page
+            )
+            run = runs.pop()
+            part = Part(run.text + gap_before(run.text, part) + part.text, (cited,), run.gap, part.form)
+        runs.append(part)
+        before = cited
+    return runs
+
+
+def _attribution(part: Part, cited: Support, question: str) -> list[str]:
+    """Who wrote it if no source did, when it was published, and a link."""
     notes = [
-        word(_CORRECTION, question).format(cited.overrules) if cited.overrules else word(_BY[cited.by], question)
-        for cited in said.supports
-        if cited.raw is None
+        word(_CORRECTION, question).format(cited.overrules)
+        if cited.overrules
+        else word(_BY.get(cited.by, ""), question)
     ]
-    notes += [word(_BASE, question) for cited in said.supports[:1] if cited.layer]
-    links = [wikilink(layout.stem(cited.page) if cited.page else cited.raw or "") for cited in said.supports]
-    marks = "".join(f"[{citations.index(cited) + 1}]" for cited in said.supports)
-    return said.text + ("\n" if said.text.endswith("```") else " ") + " ".join([*dict.fromkeys(notes + links), marks])
+    notes += [word(_BASE, question)] if cited.layer else []
+    notes += [f"({cited.date})"] if cited.date and cited.date not in part.text else []
+    return [*filter(None, notes), wikilink(layout.stem(cited.page) if cited.page else cited.raw or "")]
 
 
-def spoken(sentences: list[CitedSentence], question: str) -> tuple[str, list[Support]]:
-    """The text of an answer, and its citations in the order of their numbers."""
-    ordered = sorted(sentences, key=lambda said: ROLES.index(said.role))
-    citations = list(dict.fromkeys(cited for said in ordered for cited in said.supports))
-    paragraphs = []
+def spoken(parts: list[Part], question: str) -> tuple[str, list[Support]]:
+    """The text of an answer, and its citations in the order of their numbers. A source is named once."""
+    citations: list[Support] = []
+    sections = []
     for role in ROLES:
-        bullet = "- " if role else ""
-        lines = [bullet + _sentence(said, citations, question) for said in ordered if said.role == role]
-        if lines:
-            paragraphs.append("\n".join([word(_OPENINGS[role], question), *lines] if role else lines))
-    return "\n\n".join(paragraphs), citations
+        text = word(_OPENINGS[role], question) if role else ""
+        for part in (runs := _runs([part for part in parts if part.role == role])):
+            cited = () if part.form in ("heading", "header") else part.supports
+            named = set(map(_place, citations))
+            new = [one for one in cited if role or one.overrules or one.raw is None or _place(one) not in named]
+            citations += [one for one in cited if one not in citations]
+            marks = "".join(f"[{citations.index(one) + 1}]" for one in cited)
+            notes = dict.fromkeys(note for one in new for note in _attribution(part, one, question))
+            ending = ("\n" if part.form == "code" else " ") + " ".join([*notes, marks]) if cited else ""
+            text += gap_before(text, part) + laid_out(part, part.text, ending)
+        sections += [text] if runs else []
+    return "\n\n".join(sections), citations

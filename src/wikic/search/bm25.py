@@ -22,7 +22,7 @@ LOWER_CASE = 0.3  # One word in lower case.
 PARTIAL = 0.5  # Several in lower case, or part of a longer name.
 VARIANT = 0.7  # An alias or a shortened title, where another file has just that title.
 
-_PRIORS = {"page": 1.0, "memory": 1.0, "raw": 0.9, "answer": 0.6}
+_PRIORS = {"page": 1.0, "memory": 1.0, "raw": 0.9, "answer": 0.6, "derived": 0.6}
 _BASE_LAYER = 0.85
 _RETIRED = 0.7
 

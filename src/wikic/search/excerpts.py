@@ -1,5 +1,6 @@
 """`read`: a file or one of its sections, a part at a time."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from wikic.data import layout
@@ -23,7 +24,10 @@ class _IndexedNames:
         self._index, self._only = index, Filter(clock.today(), archived=True)
 
     def _where(self, condition: str, key: str) -> list[Candidate]:
-        return [Candidate(f.path, f.title, f.retired) for f in self._index.files(condition, [key], self._only)]
+        """A source's page has the title of its raw file, and is meant only if nothing else is."""
+        files = self._index.files(condition, [key], self._only)
+        files = files or self._index.files(condition, [key], replace(self._only, kinds=("derived",)))
+        return [Candidate(file.path, file.title, file.retired) for file in files]
 
     def filed(self, key: str) -> list[Candidate]:
         return self._where("f.key = ?", key)

@@ -24,7 +24,10 @@ _FILE = "f.id, f.path, f.key, f.kind, f.title, f.type, f.category, f.tags, f.sta
 
 @dataclass(frozen=True)
 class Filter:
-    """Which files count. Memory that expired before `today` never does. `status` is in lower case."""
+    """Which files count. Memory that expired before `today` never does. `status` is in lower case.
+
+    Derived pages count only where their `type` or their kind is asked for.
+    """
 
     today: str
     kinds: tuple[str, ...] = ("page", "raw", "memory", "answer")
@@ -36,8 +39,9 @@ class Filter:
     @cached_property
     def sql(self) -> tuple[str, list[str]]:
         """A condition on the table `f`, and its parameters."""
+        kinds = (*self.kinds, "derived") if self.type and "page" in self.kinds else self.kinds
         tests = [
-            (f"f.kind IN ({_marks(self.kinds)})", self.kinds),
+            (f"f.kind IN ({_marks(kinds)})", kinds),
             ("(f.expires = '' OR f.expires >= ?)", [self.today]),
         ]
         tests += [("? IN (f.type, f.category)", [self.type.casefold()])] if self.type else []
@@ -85,8 +89,13 @@ class Passage:
     title: str
     about: str
     body: str
-    section: str
+    headings: str
     stored: str = field(repr=False)
+
+    @property
+    def section(self) -> str:
+        """The last of its `headings`, which stand a line each."""
+        return self.headings.rpartition("\n")[2]
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -131,6 +140,7 @@ class SearchIndex:
     def __init__(self, root: Path, db: sqlite3.Connection, layer: str | None) -> None:
         self.root, self.db, self.layer = root, db, layer
         self._passages: dict[int, Passage] = {}
+        self._citing: dict[str, list[Passage]] = {}
 
     @cached_property
     def workspace(self) -> "Workspace":
@@ -218,6 +228,11 @@ class SearchIndex:
     def passages_of(self, file: File, limit: int = 2000) -> list[Passage]:
         return self.passages(self._ids("SELECT id FROM passages WHERE file = ? ORDER BY id LIMIT ?", [file.id, limit]))
 
+    def around(self, passage: Passage, reach: int) -> list[Passage]:
+        """A passage with up to `reach` of its file's on either side."""
+        query = "SELECT id FROM passages WHERE file = ? AND id BETWEEN ? AND ? ORDER BY id"
+        return self.passages(self._ids(query, [passage.file.id, passage.id - reach, passage.id + reach]))
+
     def matching_in(self, file: File, expression: str, limit: int) -> list[Passage]:
         """The best passages of one file. They have consecutive ids, so a range selects them."""
         span = self.db.execute("SELECT min(id), max(id) FROM passages WHERE file = ?", (file.id,)).fetchone()
@@ -244,24 +259,26 @@ class SearchIndex:
             WHERE n.head IN ({_marks(heads)}) AND instr(?, ' ' || n.name || ' ') AND {where} ORDER BY f.path"""
         return [(row[0], File(self, *row[1:])) for row in self.db.execute(query, [*heads, text, *values])]
 
-    def linked(self, file: File, only: Filter) -> list[File]:
+    def linked(self, file: File, only: Filter, limit: int = 200) -> list[File]:
         """The files that one links to."""
-        return self.files("f.key IN (SELECT key FROM links WHERE file = ?)", [file.id], only)
+        return self.files("f.key IN (SELECT key FROM links WHERE file = ?)", [file.id], only, limit)
 
     def linking(self, file: File, only: Filter) -> list[File]:
         return self.files("f.id IN (SELECT file FROM links WHERE key = ?)", [file.key], only)
 
     def cited_with(self, raw: File, only: Filter) -> list[File]:
         """The other raw files of the pages that rest on this one."""
-        together = "SELECT b.raw FROM cites a JOIN cites b ON a.file = b.file WHERE a.raw = ? AND b.raw != a.raw"
+        together = """SELECT b.raw FROM cites a JOIN cites b ON a.file = b.file JOIN files p ON p.id = a.file
+            WHERE a.raw = ? AND b.raw != a.raw AND p.kind = 'page'"""
         return self.files(f"f.path IN ({together})", [raw.path], only)
 
     def citing(self, raw: str) -> list[Passage]:
         """The passages of pages that rest on a raw file."""
-        query = (
-            "SELECT passage FROM cites JOIN files ON id = file WHERE raw = ? AND NOT retired ORDER BY path LIMIT 500"
-        )
-        return self.passages(self._ids(query, [raw]))
+        if raw not in self._citing:
+            query = """SELECT passage FROM cites JOIN files ON id = file
+                WHERE raw = ? AND kind = 'page' AND NOT retired ORDER BY path LIMIT 500"""
+            self._citing[raw] = self.passages(self._ids(query, [raw]))
+        return self._citing[raw]
 
     def overruled(self, raw: str) -> list[tuple[File, Overruled]]:
         query = f"""SELECT {_FILE}, o.raw, o.first, o.last, o.quote, o.sentence FROM overruled o

@@ -115,7 +115,7 @@ def _add_passage(
     digest = layout.digest(meaning(parsed.title, heading, section.statements), 16)
     passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (file, len(body), digest)).lastrowid
     statements = json.dumps(section.statements, ensure_ascii=False, separators=(",", ":"))
-    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, heading, statements))
+    db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, "\n".join(section.headings), statements))
     row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]), languages)), " ".join(body))
     db.execute("INSERT INTO terms (rowid, title, about, body) VALUES (?, ?, ?, ?)", row)
     cited = {place.raw for statement in section.statements for place in statement.places}

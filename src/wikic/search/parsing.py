@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -12,7 +13,7 @@ from wikic.data.passages import Passage
 from wikic.data.records import Line, Record
 from wikic.errors import WikicError
 from wikic.language import labels
-from wikic.language.sentences import Sentence, read_sentences
+from wikic.language.sentences import LABELLED, Sentence, read_sentences
 from wikic.language.words import content
 from wikic.markdown import frontmatter
 from wikic.markdown.agents_block import without_block
@@ -31,6 +32,9 @@ SHORTEST_PASSAGE = 400
 LONGEST_PASSAGE = 2000
 LONGEST_CODE = 400
 
+_MARKER = re.compile(r"^(?:[ \t]*(?:>[ \t]*(?:\[![\w-]+\]\W*)?|(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)?)\Z", re.M)
+_SPEAKER = re.compile(r"(?:\[[\d:]+\] )?((?:[^\W\d][\w.'’-]{0,19} ?){1,3}?)(?: ?\([^()]{1,30}\))?(?:: |：)")
+
 Located = tuple[tuple[str, ...], int, Statement]
 """A statement after its headings and the number of its paragraph."""
 
@@ -41,13 +45,14 @@ def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Sta
     numbered = list(enumerate(lines, last - len(lines) + 1))
     if kind == "table":
         rows = [(number, row) for number, row in numbered[2:] if re.search(r"\w", row)] or numbered[:1]
-        yield from (Statement(row.strip(), number, number, by, header=lines[0].strip()) for number, row in rows)
+        yield from (Statement(row.strip(), n, n, by, header=lines[0].strip(), gap="\n") for n, row in rows)
         return
     start, size = 0, 0
     for at, (number, line) in enumerate(numbered):
         size += len(line) + 1
         if size >= LONGEST_CODE or at == len(lines) - 1:
-            yield Statement("\n".join(lines[start : at + 1]), max(first, numbered[start][0]), max(first, number), by)
+            span, gap = (max(first, numbered[start][0]), max(first, number)), "\n" if start else "\n\n"
+            yield Statement("\n".join(lines[start : at + 1]), *span, by, gap=gap, is_code=True)
             start, size = at + 1, 0
 
 
@@ -63,15 +68,40 @@ def _wordings(sentences: Sequence[Sentence], claims: Sequence[Passage]) -> dict[
     return found
 
 
+def _gap(between: str, opens_block: bool, sentence: str) -> str:
+    """The layout before a sentence, from what its file has between it and the one before."""
+    marker = _MARKER.search(between[-200:]) if "\n" in between else None
+    lead = marker[0].expandtabs(4) if marker else ""
+    if opens_block or re.search(r"\n[\s>]*\n", between):
+        return f"\n\n{lead}" if opens_block or not lead.strip() else f"\n{lead}"
+    return f"\n{lead}" if lead.strip("> ") or (marker and LABELLED.match(sentence)) else " "
+
+
+def _with_speakers(located: list[Located]) -> Iterator[Located]:
+    """A label such as "Ana:" names a speaker if it opens several paragraphs. The turn lasts to the paragraph's end."""
+    names = [None if one.gap == " " else _SPEAKER.match(one.text) for _, _, one in located]
+    turns, speaker = Counter(name[1] for name in names if name), ""
+    for (headings, paragraph, statement), name in zip(located, names, strict=True):
+        if statement.gap != " ":
+            speaker = name[1] if name and turns[name[1]] > 1 else ""
+        yield headings, paragraph, statement._replace(speaker=speaker) if speaker else statement
+
+
 def _written(text: str, by: str, claims: Sequence[Passage] = ()) -> Iterator[Located]:
     """The statements of a file that has no record."""
-    sentences = read_sentences(text)
+    body = frontmatter.split(text)[1]
+    start = len(text) - len(frontmatter.split(body.lstrip())[1])  # A clipping may keep frontmatter of its own.
+    sentences = [sentence for sentence in read_sentences(text) if sentence.end > start]
     wordings = _wordings(sentences, claims)
+    end, paragraph = 0, 0
     for sentence in sentences:
+        between = "\n" * (not end) + text[end : sentence.start]
+        gap = _gap(between, sentence.passage != paragraph, sentence.text)
+        end, paragraph = sentence.end, sentence.passage
         if sentence.is_block:
             found = list(_block(sentence.text, sentence.kind, *sentence.lines, by))
         else:
-            found = [Statement(sentence.text, *sentence.lines, by, wording=wordings.get(sentence.start, ""))]
+            found = [Statement(sentence.text, *sentence.lines, by, wording=wordings.get(sentence.start, ""), gap=gap)]
         if by == "source" or not labels.LINK_SECTIONS.intersection(sentence.headings[-1:]):
             yield from ((sentence.headings, sentence.passage, statement) for statement in found)
 
@@ -127,7 +157,8 @@ def _compiled(path: str, document: frontmatter.Document, record: Record) -> Iter
             titles = tuple(title for level, title in headings if level > 1)
             lines = (line, line + unit.text.count("\n"))
             found = _statements(record, document, traced, lines, header if unit.kind == "row" else "")
-            yield from ((titles, unit.block, statement) for statement in found)
+            gap, is_code = _gap(unit.gap + unit.marker, False, ""), unit.kind in ("code", "formula")
+            yield from ((titles, unit.block, one._replace(gap=gap, is_code=is_code)) for one in found)
 
 
 def _record(workspace: Workspace, path: str) -> Record | None:
@@ -161,13 +192,14 @@ def _kind(path: str) -> str:
 
 def _from_frontmatter(path: str, document: frontmatter.Document) -> ParsedFile:
     kind, url = _kind(path), document.text("source_url")
+    kind = "derived" if kind == "page" and document.flag("derived") else kind
     expires = re.match(r"\d{4}-\d\d-\d\d", document.text("expires"))
     return ParsedFile(
         kind,
         one_line(page_title(path, document))[:300],
         aliases=[one_line(alias) for alias in document.items("aliases")],
         summary=one_line(document.text("summary") or document.text("description")),
-        type=one_line(document.text("type")) or {"answer": "query", "page": ""}.get(kind, kind),
+        type=one_line(document.text("type")) or {"answer": "query", "page": "", "derived": ""}.get(kind, kind),
         category=one_line(document.text("category")),
         tags=[one_line(tag).lstrip("#") for tag in document.items("tags")],
         status=one_line(document.text("status")),
@@ -187,7 +219,7 @@ def parse_file(root: Path, path: str) -> ParsedFile | None:
     document = frontmatter.parse(text)
     parsed = _from_frontmatter(path, document)
     if parsed.kind == "raw":
-        located = _written(text, "source", _reworded(workspace, path))
+        located = _with_speakers(list(_written(text, "source", _reworded(workspace, path))))
     elif parsed.kind == "memory":
         located = _remembered(path, text if "/" in path else without_block(data))
     elif parsed.kind == "answer" and document.flag("derived"):

@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from wikic.language import vocabulary
@@ -25,6 +26,7 @@ _ASKING = re.compile(vocabulary.pattern("ASKING"))
 _ASKS = re.compile(f"[?？]|{vocabulary.pattern('QUESTION_WORD')}|{_ASKING.pattern}", re.I)
 _REQUEST = re.compile(vocabulary.pattern("REQUEST"), re.I)
 _FRAMING = re.compile(vocabulary.pattern("FRAMING"), re.I)
+_ASKS_FOR = vocabulary.pattern_table("ASKS_FOR")
 _SYNONYMS = [frozenset(map(term, group.split("/"))) for group in vocabulary.words("SYNONYMS")]
 
 
@@ -56,6 +58,11 @@ class Question:
     def asks(self) -> bool:
         """Whether it is a question or a long phrase, and not a word or two to look up."""
         return _ASKS.search(self.text) is not None or len(self.text.split()) > 4
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        """What it asks for: a "date", an "amount", a "list", "steps", a "reason" or a "comparison"."""
+        return {kind for kind, pattern in _ASKS_FOR.items() if re.search(pattern, self.text, re.I)}
 
     @property
     def is_slight(self) -> bool:

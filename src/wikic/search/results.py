@@ -1,6 +1,7 @@
 """What searching and asking return. Field names are the keys of `--json`.
 
-`kind` says what a file is: "page", "raw", "memory", or "answer" for a saved one, which is derived.
+`kind` says what a file is: "page", "raw", "memory", "answer" for a saved one, or "derived" for the overview
+and the pages of sources.
 `layer` is the folder of the base wiki that something is from, and None for the user's own.
 `origin` is the URL of the web source that it rests on, if there is one.
 """
@@ -9,7 +10,7 @@ from dataclasses import dataclass, field
 
 from wikic.results import Citation, Usage
 
-AUTHORS = {"person": "hand-written", "agent": "written by an agent", "memory": "memory"}
+AUTHORS = {"person": "hand-written", "agent": "written by an agent", "memory": "memory", "log": "log"}
 """The label for each value of `by` that is not a source."""
 
 
@@ -68,20 +69,25 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Support(Citation):
-    """An answer's citation. Where `raw` is None, `lines` count in `page`, and `by` is "person", "agent" or "memory"."""
+    """An answer's citation. Where `raw` is None, `lines` count in `page`, and `by` is a key of AUTHORS.
+
+    `date` is when the source was published, if it says.
+    """
 
     by: str = "source"
     overrules: str | None = None
     layer: str | None = None
     origin: str | None = None
+    date: str | None = None
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`answer` marks each sentence with `[n]`, the place of a citation in `citations`, counted from 1.
+    """`answer` is Markdown. Each sentence or passage ends with `[n]`, its place in `citations` from 1.
 
-    `by` is the model that wrote it, or "built-in" for quoted sentences. `saved` is its file in `queries/`,
-    and `reused` says that it was read from there. `rejected` counts the sentences that failed their check.
+    `by` is the model that wrote it, or "built-in" for quoted passages. `saved` is its file in `queries/`,
+    and `reused` says that it was read from there. `rejected` counts the sentences that failed their check, and
+    `warnings` has each with the reason. `nearest` are the paths of the closest pages when the question is not answered.
     """
 
     answered: bool
@@ -94,3 +100,4 @@ class Answer:
     rejected: int = 0
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
+    nearest: list[str] = field(default_factory=list)

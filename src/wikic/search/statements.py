@@ -26,7 +26,8 @@ class Statement(NamedTuple):
     `by` is "source" for a raw file's words, "page" for a compiled sentence, "person", "agent" or "memory".
     `header` is a row's header. `wording` is how a model put a raw sentence. `overrules` is the sentence that
     a correction replaced. Statements that give different figures for one thing share a `group`, which begins
-    with "conflict" or "history".
+    with "conflict" or "history". `gap` is the layout before it: a space, a line break or a blank line, then any list
+    marker. `speaker` names whose turn it is part of.
     """
 
     text: str
@@ -38,6 +39,9 @@ class Statement(NamedTuple):
     wording: str = ""
     overrules: str = ""
     group: str = ""
+    gap: str = "\n\n"
+    is_code: bool = False
+    speaker: str = ""
 
     @property
     def points_back(self) -> bool:

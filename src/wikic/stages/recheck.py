@@ -6,8 +6,10 @@ of the sentence, which tells our sentences from those that a person has reworded
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from wikic.data import layout
+from wikic.language import labels
 from wikic.language.sentences import sentence_spans
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
@@ -19,6 +21,8 @@ from wikic.workspace.overlay import Changes, Workspace
 from wikic.workspace.pages import read_edits
 
 STALE = "stale"
+CAPTION = "Source"
+"""The line under a code block, which carries its footnote."""
 
 _REPLACED = re.compile(r"^## +Replaced[ \t]*\r?$(?:\n(?!##? ).*)*", re.M | re.I)
 _NOTE = re.compile(
@@ -57,6 +61,15 @@ def own_start(unit: Unit) -> int | None:
     """Where our sentence begins in a unit, after any that a person put before it. None if they reworded it."""
     starts = [start for start, _ in sentence_spans(unit.text)] if unit.notes else []
     return next((at for at in starts if unit.notes[0].startswith(seal(unit.text[at:]))), None)
+
+
+def is_caption(unit: Unit, before: Unit) -> bool:
+    return before.kind in ("code", "formula") and bool(unit.notes) and unit.key in labels.spellings(CAPTION)
+
+
+def quotes_code(note: Note | None, code: Unit) -> bool:
+    """Whether a code block says only what its footnote quotes, and so is not a person's own."""
+    return note is not None and _has(note.quote, " ".join(code.text.split("\n")[1:-1]))
 
 
 def current_memory(text: str) -> str:
@@ -164,6 +177,9 @@ def _rechecked(workspace: Workspace, path: str, text: str) -> str:
     verdicts = {name: _verdict(workspace, path, note) for name, note in notes.items()}
     gone = {name for name, verdict in verdicts.items() if verdict == "gone"}
     new = [replace(u, text=_without(u, gone, notes)) if gone.intersection(u.notes) else u for u in units]
+    for at, (code, caption) in enumerate(pairwise(units)):
+        if is_caption(caption, code) and not new[at + 1].text:
+            new[at] = replace(code, text="")
     new = [
         replace(u, text="" if u.kind == "note" and u.key[2:-1] in gone else _unlinked(workspace, path, u)) for u in new
     ]

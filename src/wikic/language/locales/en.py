@@ -231,10 +231,38 @@ FRAMING = (
 ASKS_FOR = {
     "date": r"^\W*when\b|\b(?:what|which) (?:year|date|century|decade)",
     "amount": rf"\bhow (?:many|much|{_MEASURE})|percent",
-    "person": r"^\W*who(?:se)?\b",
+    "list": r"^\W*(?:list|name|enumerate)\b|\b(?:what are|all (?:of )?the|which \w+s)\b",
+    "steps": r"\bhow (?:do|does|can|should|would|to)\b|\b(?:steps|procedure)\b",
+    "reason": r"\bwhy\b|\bthe (?:reason|point)\b",
+    "comparison": r"\b(?:differen\w+|differs?|compar\w+|versus|vs)\b",
 }
+# Questions about a whole source, the whole wiki, or its history. DOCUMENT_WORDS are what such a question calls them.
+BROAD = {
+    "changes": r"\b(?:chang(?:ed|es)|new|added|happened|updated?s?|ingested|c[ao]me in|arrived|catch me up)\b",
+    "overview": r"\b(?:themes?|topics?|subjects|big picture|overall|(?:main|key|big|recurring) (?:ideas|threads)"
+    r"|in common)\b|\b(?:wiki|collection|knowledge base) (?:about|cover|contain)"
+    r"|what(?:['’]s| is) in (?:this|the|my) wiki",
+    "summary": r"\b(?:summari[sz]e|summary|sum up|gist|tl;?dr|recap|rundown|overview of|in a nutshell|takeaways?"
+    r"|(?:main|key) points)\b|\b(?:article|document|page|paper|piece|post|source|report)s?\b.{0,60}"
+    r"\b(?:about|say|cover)\W*$",
+}
+DOCUMENT_WORDS = (
+    r"\b(?:articles?|documents?|docs?|pages?|papers?|pieces?|posts?|sources?|notes|files?|wiki|collection|material"
+    r"|knowledge base|everything|anything|main|major|key"
+    r"|short|quick(?:ly)?|brief(?:ly)?|give|show|list|whole|cover\w*|say)\b"
+)
+ONE_SOURCE = r"\b(?:article|document|paper|piece|post|source)\b"
+# Spans of time that end today, by the days that they go back. TIME_UNITS are the days in each unit of COUNTED_SPAN,
+# which captures a number and a unit. A weekday or a date needs neither.
+SPANS = {r"\btoday\b|this morning": 0, r"\byesterday\b": 1, r"\b(?:recent(?:ly)?|lately|latest)\b": 7}
+COUNTED_SPAN = r"\b(?:(?:last|past|this) |(?=\w+ \w+ ago))(?:(\w+) )??(day|week|month|year)s?\b(?: ago)?"
+TIME_UNITS = {"day": 1, "week": 7, "month": 31, "year": 366}
+SINCE = r"\b(?:since|last)\b"
+# How a heading or paragraph that is one step of a procedure begins.
+STEP = r"step (?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 STATES = {
     "date": "centur",
+    "reason": r"\b(?:because|so that|in order to|ensur\w+|reason|due to|therefore)\b",
     "amount": r"(?i:\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b)",
 }
 # A pronoun that opens a sentence and stands for the subject of the one before.

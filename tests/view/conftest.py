@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 from support.tools import FIXTURES
@@ -43,6 +44,33 @@ def by_hand(tmp_path):
 def viewer(valley):
     with Viewer(valley, port=0) as running:
         yield running
+
+
+@pytest.fixture(params=["served", "static"])
+def publish(request, tmp_path):
+    """Gives the URL of a wiki's site: served by the viewer, and then exported to disk."""
+    with ExitStack() as running:
+
+        def url_of(wiki):
+            if request.param == "served":
+                return running.enter_context(Viewer(wiki, port=0)).url
+            wiki.export("html", tmp_path / "the site")
+            return (tmp_path / "the site").as_uri() + "/"
+
+        yield url_of
+
+
+@pytest.fixture
+def site(publish, valley):
+    return publish(valley)
+
+
+@pytest.fixture
+def tall(wiki, note):
+    """A wiki whose page entities/gull-tower.md is several screens long."""
+    rooms = (f"Gull Tower has a room number {n} with {n * 3} windows." for n in range(1, 70))
+    wiki.ingest(note("tower", "# Gull Tower\n\nGull Tower is a stone tower.\n\n" + "\n\n".join(rooms)))
+    return wiki
 
 
 @pytest.fixture(scope="session")

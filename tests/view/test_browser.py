@@ -11,14 +11,6 @@ from wikic.view import Viewer
 PIXEL = bytes.fromhex("47494638396101000100800000000000ffffff21f90401000000002c00000000010001000002024401003b")
 
 
-@pytest.fixture(params=["served", "static"])
-def site(request, valley, tmp_path):
-    if request.param == "served":
-        return request.getfixturevalue("viewer").url
-    valley.export("html", tmp_path / "the site")
-    return (tmp_path / "the site").as_uri() + "/"
-
-
 @pytest.fixture
 def other_host():
     """A second server on loopback, which notes what it is asked for."""
@@ -87,7 +79,8 @@ def test_search_answers_while_typing_in_both_languages(site, tab):
     tab.wait_for_selector("form[data-ready]")
     wanted = {
         "tarn bri": "Tarn Bridge",
-        "lorry": None,
+        "fen": "Fenwick Lock",
+        "lock fees": "Fenwick Lock",
         "how many arches does the bridge have": "Tarn Bridge",
         "Old Crossing": "Tarn Bridge",
         "花岗岩": "北港灯塔",
@@ -97,9 +90,11 @@ def test_search_answers_while_typing_in_both_languages(site, tab):
     }
     for query, title in wanted.items():
         tab.fill("input[name=q]", query)
+        tab.wait_for_selector(f".hits[data-query='{query}']")
         assert tab.locator(".hit strong").all_inner_texts()[:1] == [title] * bool(title), query
     assert tab.inner_text(".hits") == "Nothing matches."
     tab.fill("input[name=q]", "花岗岩")
+    tab.wait_for_selector(".hit")
     assert tab.locator(".hit mark").first.inner_text() == "花岗岩"
     tab.keyboard.press("ArrowDown")
     tab.keyboard.press("Enter")
@@ -109,14 +104,14 @@ def test_search_answers_while_typing_in_both_languages(site, tab):
     tab.wait_for_selector(".results .hit:has-text('Tarn Bridge') mark")
 
 
-def test_a_hit_names_its_kind_in_the_sites_language_and_begins_at_a_word(by_hand, tab):
+def test_a_hit_names_its_kind_in_the_sites_language_and_begins_at_a_word(by_hand, tab, tmp_path):
     text = "# Weir\n\nIt stands in the lower valley: a bridge is near.\n\n## History\n\nOtters came."
     wiki = by_hand({"SCHEMA.md": "---\nlanguage: zh\n---\n", "entities/weir.md": text})
-    with Viewer(wiki, port=0) as viewer:
-        tab.goto(viewer.url + "search.html?q=otters")
-        tab.wait_for_selector("form[data-ready]")
-        assert tab.inner_text(".hit small") == "实体"
-        assert tab.inner_text(".hit span") == "…a bridge is near. History: Otters came."
+    wiki.export("html", tmp_path / "site")
+    tab.goto((tmp_path / "site/search.html").as_uri() + "?q=otters")
+    tab.wait_for_selector("form[data-ready]")
+    assert tab.inner_text(".hit small") == "实体"
+    assert tab.inner_text(".hit span") == "…a bridge is near. History: Otters came."
 
 
 def test_a_page_that_holds_scripts_runs_and_loads_nothing(by_hand, browser, other_host, tmp_path):

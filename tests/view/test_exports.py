@@ -171,6 +171,27 @@ def test_memory_and_unquoted_source_text_are_left_out_unless_asked_for(written, 
     assert result.warnings == ["queries/sweets.md is left out, since it draws on memory/."]
 
 
+@pytest.mark.parametrize("include_raw", [False, True])
+def test_only_current_sources_are_exported(wiki, note, tmp_path, include_raw):
+    wiki.ingest(note("tower", "# Gull Tower and juniper\n\nGull Tower is a stone tower. Its code is juniper."))
+    wiki.ingest(note("vault", "# Marzipan Vault\n\nMarzipan Vault is a cellar. Marzipan Vault is 9 m deep."))
+    assert wiki.query("How deep is Marzipan Vault?", save=True).saved
+    wiki.ingest(note("shed", "# Saffron Shed\n\nSaffron Shed is a shed."))
+    wiki.undo()
+    wiki.rm("Marzipan Vault")
+    wiki.ingest(note("tower", "# Gull Tower\n\nGull Tower is a stone tower."))
+    for format in FORMATS:
+        wiki.export(format, tmp_path / format, include_raw=include_raw, include_memory=True)
+        assert "stone tower" in everything(tmp_path / format)
+        assert not re.findall("(?i).{0,60}(?:marzipan|juniper|saffron)", everything(tmp_path / format)), format
+
+
+def test_an_export_warns_of_a_page_that_still_cites_an_earlier_version(wiki, note):
+    for height in (31, 32):
+        wiki.ingest(note("tower", f"# Gull Tower\n\nGull Tower is a tower {height} m tall."), compile=height == 31)
+    assert any("gull-tower.md still cites" in warning for warning in wiki.export("json").warnings)
+
+
 def test_an_export_warns_of_a_credential_and_does_not_point_at_it(by_hand, tmp_path):
     wiki = by_hand({"notes/a.md": "# A\n\nThe token is ghp_" + "a1B2c3D4e5F6" * 3 + ".\n"})
     [warning] = wiki.export("html", tmp_path / "site").warnings

@@ -15,9 +15,9 @@ from wikic.export.site.addresses import of_media
 from wikic.view import Viewer
 
 
-def ask(url, path, method="GET", **headers):
+def ask(url, path, method="GET", body=None, **headers):
     connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
-    connection.request(method, path, headers=headers)
+    connection.request(method, path, body, headers)
     response = connection.getresponse()
     response.text = response.read().decode(errors="replace")
     connection.close()
@@ -33,6 +33,15 @@ def test_it_answers_only_under_a_loopback_name(viewer):
     for name in ("wiki.invalid", f"localhost.wiki.invalid:{port}", ""):
         refused = ask(viewer.url, "/data/pages.js", Host=name)
         assert (refused.status, "Tarn" in refused.text) == (403, False)
+
+
+def test_it_takes_a_request_only_from_its_own_origin(viewer):
+    own, body = viewer.url.rstrip("/"), json.dumps({"text": "arches", "most": 1})
+    assert json.loads(ask(viewer.url, "/search", "POST", body, Origin=own).text)[0]["title"] == "Tarn Bridge"
+    for headers in ({}, {"Origin": "null"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "http://wiki.invalid"}):
+        assert ask(viewer.url, "/search", "POST", body, **headers).status == 403
+    for path, wrong, status in (("/search", "{", 400), ("/search", '{"text": 1}', 400), ("/other", "{}", 404)):
+        assert ask(viewer.url, path, "POST", wrong, Origin=own).status == status
 
 
 def test_it_serves_nothing_outside_the_wiki_and_no_dot_folder(by_hand, tmp_path):

@@ -90,7 +90,8 @@ def test_what_a_person_wrote_is_never_shown_as_checked(valley, newline):
     ]
     assert body.xpath("//tr[.//*[@class='typed']]/td[1]")[0].text_content() == "Raft"
     assert body.xpath("//pre")[0].text_content() == "map()\n"
-    [unchecked] = body.find_class("unchecked")
+    unchecked, table = body.find_class("unchecked")
+    assert "was corrected" in texts(page.get_element_by_id(table.get("data-card")), "verdict")[0]
     assert "not checked" in texts(page.get_element_by_id(unchecked.get("data-card")), "verdict")[0]
     assert "by its length" in unchecked.xpath("ancestor::span/@title")[0]
 
@@ -224,7 +225,7 @@ def test_every_phrase_of_the_site_has_its_chinese():
     phrases = re.findall(r'(?:\bt|_words)\("([^"]+)"[,)]', code) + re.findall(r'return "([A-Z][^"]+\.)"', code)
     assert len(phrases) > 50
     for phrase in phrases:
-        assert not Words("zh")(phrase, n=1, date="", cited=1, text="").isascii()
+        assert not Words("zh")(phrase, n=1, date="", cited=1, text="", count=1).isascii()
 
 
 def test_the_search_index_is_made_once(valley):

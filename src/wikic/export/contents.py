@@ -21,7 +21,8 @@ from wikic.workspace.overlay import Workspace
 class Contents:
     """With `raw` off, only the quoted parts of sources are shown. With `memory` off, nothing of `memory/` is.
 
-    `local` is for the owner's own screen, and adds the archive, the log and any other Markdown file.
+    `local` is for the owner's own screen. It adds the archive, the log, any other Markdown file, and the raw files
+    that are `retired`.
     `earlier` saves parsing the files that have not changed.
     """
 
@@ -34,35 +35,58 @@ class Contents:
         paths = sorted(files.stamps)
         self._resolver = Resolver(path for path in paths if not path.startswith((layout.RECORDS, layout.CLAIMS)))
         self._raws: dict[str, Raw] = {}
-        self.raw_paths = dict.fromkeys(
-            p for p in paths if layout.is_raw(p) and p.lower().endswith(layout.TEXT_SUFFIXES)
-        )
+        self.retired = self._retired()
+        raws = [path for path in paths if layout.is_raw(path) and path.lower().endswith(layout.TEXT_SUFFIXES)]
+        self.raw_paths = dict.fromkeys(path for path in raws if local or path not in self.retired)
         self._pages = _pages_among(paths)
         self.documents: dict[str, Page] = {}
         for path in filter(self._is_shown, paths):
             known = earlier.documents.get(path) if earlier and path not in files.changed else None
             self.documents[path] = known or Page(path, self.workspace.read(path) or "")
-        self.withheld = set() if memory else self._withhold(paths)
+        self.withheld: set[str] = set()
+        if not memory:
+            self._withhold({path for path in paths if path.startswith(layout.MEMORY)}, "memory/")
+        if not local and self.retired:
+            emptied = (path for path, page in self.documents.items() if self._is_emptied_answer(page))
+            self._withhold({*self.retired, *emptied}, "a source that was removed or replaced")
         self.pages = {path: page for path, page in self.documents.items() if path in self._pages}
 
     def _is_shown(self, path: str) -> bool:
         public = path in self._pages or path in (layout.INDEX, layout.SCHEMA)
         return public or (self.local and path.endswith(".md") and not path.startswith(layout.RAW))
 
-    def _withhold(self, paths: list[str]) -> set[str]:
-        """Leave out `memory/`, the saved answers that draw on it, and their lines in the index."""
-        withheld = {path for path in paths if path.startswith(layout.MEMORY)}
+    def _retired(self) -> dict[str, str | None]:
+        """The raw files of removed sources, and earlier versions of the others, each with its current one."""
+        sources: list[Source] = []
+        for path in self.files.paths(layout.SOURCES):
+            with self._noting_damage():
+                sources += filter(None, [self.workspace.source(path)])
+        current = {source.current for source in sources if not source.removed}
+        pairs = ((version.raw, source.current) for source in sources for version in source.versions)
+        return {raw: latest if latest in current else None for raw, latest in pairs if raw not in current}
+
+    def _is_emptied_answer(self, page: Page) -> bool:
+        """Whether a saved answer has lost all its evidence, so that only its question is left."""
+        is_stale = page.path.startswith(layout.QUERIES) and page.field("status") == "stale"
+        return is_stale and page.document.flag("derived") and "[^" not in page.body
+
+    def _withhold(self, files: set[str], name: str) -> None:
+        """Leave out some files, the saved answers that draw on them, and their lines in the index."""
         for path, page in self.documents.items():
-            if path.startswith(layout.QUERIES) and withheld.intersection(self.targets(page)):
-                withheld.add(path)
-                self.warnings[f"{path} is left out, since it draws on memory/."] = None
-        for path in withheld:
+            if path.startswith(layout.QUERIES) and files.intersection([path, *self.targets(page)]):
+                files.add(path)
+                self.warnings[f"{path} is left out, since it draws on {name}."] = None
+        for path in files:
             self.documents.pop(path, None)
-        if withheld and (index := self.documents.get(layout.INDEX)):
+        if files and (index := self.documents.get(layout.INDEX)):
             lines = (Page(index.path, line) for line in index.text.splitlines(keepends=True))
-            kept = "".join(line.text for line in lines if not withheld.intersection(self.targets(line)))
+            kept = "".join(line.text for line in lines if not files.intersection(self.targets(line)))
             self.documents[index.path] = Page(index.path, kept)
-        return withheld
+        self.withheld |= files
+
+    def citing_retired(self) -> list[str]:
+        """The pages that still cite a removed source or an earlier version, as they do until the next compile."""
+        return [path for path in self.pages if self.retired and not self.retired.keys().isdisjoint(self._targets[path])]
 
     @cached_property
     def title(self) -> str:
@@ -106,15 +130,8 @@ class Contents:
         return self.raw_paths if self.with_raw else dict.fromkeys(sorted(self.sources.inbound))
 
     @cached_property
-    def successors(self) -> dict[str, str]:
-        """For each raw file that is an earlier version of a source, the current one."""
-        sources: list[Source] = []
-        for path in self.files.paths(layout.SOURCES):
-            with self._noting_damage():
-                sources += filter(None, [self.workspace.source(path)])
-        current = {source.current for source in sources if not source.removed}
-        pairs = ((version.raw, source.current) for source in sources for version in source.versions)
-        return {raw: successor for raw, successor in pairs if raw not in current and successor in current}
+    def current_raws(self) -> list[str]:
+        return [path for path in self.shown_raws if path not in self.retired]
 
     def raw(self, path: str) -> Raw:
         if path not in self._raws:

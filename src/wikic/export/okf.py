@@ -122,7 +122,10 @@ class _Bundle:
 def _log(contents: Contents) -> bytes:
     lines = ["# Log\n"]
     for day, entries in groupby(activity(contents), lambda entry: entry.date):
-        lines += [f"\n## {day}\n", *(f"* **{escape(e.action.capitalize())}**: {escape(e.subject)}\n" for e in entries)]
+        lines.append(f"\n## {day}\n")
+        for entry in entries:
+            subject = f": {escape(entry.subject)}" if entry.subject else ""
+            lines.append(f"* **{escape(entry.action.capitalize())}**{subject}\n")
     return printable("".join(lines)).encode()
 
 

@@ -9,8 +9,11 @@ from wikic.data.records import Line
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
 from wikic.markdown.blocks import blocks
+from wikic.markdown.inline import escape, plain
 from wikic.markdown.links import FOOTNOTE, find_links
+from wikic.markdown.units import unit_key
 from wikic.workspace.citations import ClaimIndex, TracedUnit, cited_lines, index_claims, shown_lines, trace
+from wikic.workspace.pages import line_keys
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,19 @@ class PageProvenance:
     def lines(self) -> list[Line]:
         """The record's lines that stand on the page as they were checked, in reading order."""
         return shown_lines(self.statements)
+
+    @cached_property
+    def corrections(self) -> dict[Line, str]:
+        """The record's lines that a person reworded, each with what now stands in its place."""
+        typed = {unit_key(escape(one.overrules)): plain(one.unit.text) for one in self.statements if one.overrules}
+        lines = self.record.lines if self.record and typed else ()
+        return {line: typed[key] for line in lines for key in line_keys(line) if key in typed}
+
+    def is_corrected_block(self, statement: TracedUnit) -> bool:
+        """Whether a citation stands after a table or other block, and a person has written in that block."""
+        blocks = (statement.unit.block - 1, statement.unit.block)
+        edited = (one.unit for one in self.statements if one.typed and one.unit.kind in ("row", "header", "code"))
+        return not statement.lines and any(unit.block in blocks for unit in edited)
 
     def quotes(self, lines: Iterable[Line]) -> list[Quote]:
         places = (place for line in lines for place in self.record.evidence_of(line)) if self.record else ()

@@ -11,6 +11,8 @@ INLINE = re.compile(
     r"|(?<![\\$\dA-Za-z])\$(?![\s$])[^$\n]{1,400}(?<![\s\\])\$(?![\dA-Za-z])"
 )
 _HIDDEN = re.compile(INLINE.pattern + r"|(?<!\\)<!--|(?<!\\)%%")
+_TABLE = re.compile(r"^(?=[^\n|]*+\|).*+\n((?=[^\n-]*+-)[ \t>|:-]++)\r?$(?:\n(?=[^\n|]*+\|).*+)*+", re.M)
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
 _INDENT = re.compile(r"\n(?: {4}|\t)")
 _INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\r\n].*+\n(?:[ \t]*+\r?\n)++)"
                        r"((?:(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*\n?)+)", re.M)  # fmt: skip
@@ -28,6 +30,22 @@ def fences(text: str) -> Iterator[tuple[int, int]]:
         yield opening.start(), position
 
 
+def _cell_count(row: str) -> int:
+    return len(_CELL_EDGE.findall(row.strip(" \t\r>").strip("|"))) + 1
+
+
+def _cell_edges(text: str) -> set[int]:
+    """The offsets of the pipes between table cells. A row with too many has some inside a formula, and is left out."""
+    edges: set[int] = set()
+    for table in _TABLE.finditer(text):
+        columns, offset = _cell_count(table[1]), table.start()
+        for row in table[0].split("\n"):
+            if _cell_count(row) <= columns:
+                edges.update(offset + edge.start() for edge in _CELL_EDGE.finditer(row))
+            offset += len(row) + 1
+    return edges
+
+
 def verbatim(text: str) -> list[tuple[int, int]]:
     """The spans of code, formulas and comments, in order."""
     blocks = list(fences(text)) if ("`" in text or "~" in text) and ("```" in text or "~~~" in text) else []
@@ -37,7 +55,11 @@ def verbatim(text: str) -> list[tuple[int, int]]:
         return blocks
     rest, position, found = blank(text, blocks), 0, list(blocks)
     unclosed = set()
+    edges = _cell_edges(rest) if "$" in rest and "|" in rest else set()
     while match := _HIDDEN.search(rest, position):
+        if edges and match[0].startswith("$") and not edges.isdisjoint(range(*match.span())):
+            position = match.start() + 1  # Dollar signs in two cells are not a formula.
+            continue
         position = match.end()
         closer = {"<!--": "-->", "%%": "%%"}.get(match[0])
         if closer:

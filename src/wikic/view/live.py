@@ -13,14 +13,14 @@ class LiveSite:
     """Looks at the disk when it is asked, so that nothing runs while no browser is open. Hold `lock` to use it."""
 
     def __init__(self, wiki: Wiki) -> None:
-        self._wiki = wiki
+        self.wiki = wiki
         self.lock = threading.Lock()
         self.site = self._read(None)
 
     def _read(self, earlier: Contents | None) -> Site:
-        files = PublicSnapshot(self._wiki.path, earlier.files if earlier else None)
+        files = PublicSnapshot(self.wiki.path, earlier.files if earlier else None)
         contents = Contents(files, raw=True, memory=True, local=True, earlier=earlier)
-        return Site(contents, self._wiki.lint, layout.digest(repr(sorted(files.stamps.items())), 12))
+        return Site(contents, self.wiki.lint, layout.digest(repr(sorted(files.stamps.items())), 12))
 
     def refresh(self) -> Site:
         if not self.site.contents.files.is_current():

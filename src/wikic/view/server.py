@@ -1,6 +1,7 @@
-"""A read-only HTTP server for one wiki, on loopback."""
+"""An HTTP server for one wiki, on loopback."""
 
 import errno
+import json
 import posixpath
 import re
 import sys
@@ -11,8 +12,11 @@ from socketserver import TCPServer
 from typing import Any, Self
 from urllib.parse import unquote
 
+from pydantic import ValidationError
+
 from wikic.errors import UsageError, WikicError
 from wikic.export.site.routes import POLICY, static_file
+from wikic.view.actions import ACTIONS
 from wikic.view.live import LiveSite
 from wikic.wiki import Wiki
 
@@ -33,7 +37,7 @@ _TYPES = {
 _HEADERS = {
     "Cache-Control": "no-cache",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",
     # The search index is a script, which any other site could otherwise include and read.
     "Cross-Origin-Resource-Policy": "same-origin",
 }
@@ -41,15 +45,23 @@ _HEADERS = {
 Response = tuple[HTTPStatus, str, bytes]
 
 
+def _plain(status: HTTPStatus, message: str) -> Response:
+    return status, _TEXT, message.encode(errors="replace")
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: "_Server"
     timeout = 30
 
     def do_GET(self) -> None:
-        try:
-            status, kind, body = self._respond()
-        except WikicError as error:
-            status, kind, body = HTTPStatus.SERVICE_UNAVAILABLE, _TEXT, str(error).encode(errors="replace")
+        self._send(*(self._refusal() or self._get()))
+
+    do_HEAD = do_GET
+
+    def do_POST(self) -> None:
+        self._send(*(self._refusal() or self._post()))
+
+    def _send(self, status: HTTPStatus, kind: str, body: bytes) -> None:
         self.send_response(status)
         # Browsers show a PDF with a plug-in, which the site's policy would block.
         policy = "frame-ancestors 'none'" + ("" if kind == _TYPES[".pdf"] else f"; {POLICY}")
@@ -60,21 +72,50 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command != "HEAD":
             self.wfile.write(body)
 
-    do_HEAD = do_GET
+    @property
+    def _address(self) -> str:
+        return unquote(self.path.partition("?")[0]).removeprefix("/") or "index.html"
 
-    def _respond(self) -> Response:
-        if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
-            return HTTPStatus.FORBIDDEN, _TEXT, b"This viewer answers only as localhost or 127.0.0.1."
-        address = unquote(self.path.partition("?")[0]).removeprefix("/") or "index.html"
-        kind, live = _TYPES.get(posixpath.splitext(address)[1], _TEXT), self.server.live
+    def _refusal(self) -> Response | None:
+        """Any site can make a browser post to loopback, but none can choose the Origin that the browser sends."""
+        host = self.headers.get("Host", "")
+        if not _OWN_HOST.fullmatch(host):
+            return _plain(HTTPStatus.FORBIDDEN, "This viewer answers only as localhost or 127.0.0.1.")
+        if self.command == "POST" and self.headers.get("Origin") != f"http://{host}":
+            return _plain(HTTPStatus.FORBIDDEN, "This viewer takes requests only from its own pages.")
+        return None
+
+    def _get(self) -> Response:
+        address, live = self._address, self.server.live
+        kind = _TYPES.get(posixpath.splitext(address)[1], _TEXT)
         if body := static_file(address):
             return HTTPStatus.OK, kind, body
         with live.lock:
-            site = live.site if address.startswith(("data/", "media/")) else live.refresh()
-            body = site.version.encode() if address == "version" else site.get(address)
+            try:
+                site = live.site if address.startswith(("data/", "media/")) else live.refresh()
+                body = site.version.encode() if address == "version" else site.get(address)
+            except WikicError as error:
+                if kind != _TYPES[".html"]:
+                    return _plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+                return HTTPStatus.SERVICE_UNAVAILABLE, kind, live.site.unreadable(address, str(error))
             if body is None:
                 return HTTPStatus.NOT_FOUND, _TYPES[".html"], site.not_found(address)
         return HTTPStatus.OK, kind, body
+
+    def _post(self) -> Response:
+        action, length = ACTIONS.get(self._address), self.headers.get("Content-Length", "")
+        if action is None:
+            return _plain(HTTPStatus.NOT_FOUND, "The viewer has no such action.")
+        if not re.fullmatch(r"[0-9]{1,5}", length):
+            return _plain(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too long. Shorten it.")
+        try:
+            request = action.model_validate_json(self.rfile.read(int(length)))
+        except ValidationError:
+            return _plain(HTTPStatus.BAD_REQUEST, "The viewer cannot read that request.")
+        try:
+            return HTTPStatus.OK, "application/json", json.dumps(request.run(self.server.live)).encode()
+        except WikicError as error:
+            return _plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

@@ -26,7 +26,10 @@ _UNCHECKED = {"person": "Written by a person, and not checked.", "agent": "Writt
 
 @dataclass(frozen=True)
 class Card:
-    """What a citation shows when it is hovered or focused. `verdict` says how far it was checked."""
+    """What a citation shows when it is hovered or focused.
+
+    `verdict` says how far it was checked, and `more` counts the cited lines for which there was no room.
+    """
 
     id: str
     title: str
@@ -36,6 +39,7 @@ class Card:
     verdict: str
     checked: bool
     text: str = ""
+    more: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,8 +89,9 @@ class Article:
             if statement.unit.kind in ("code", "header"):
                 yield Replacement(start, start, f'<span class="typed block">{escape(hint)}</span>', "\n\n")
             elif statement.unit.kind == "row":
-                inside = start + len(text) - len(text.lstrip("| "))
-                yield Replacement(inside, inside, f"{opening}</span>")
+                inside = start + len(text.rstrip().removesuffix("|").rstrip())
+                label = self._words("corrected, not checked" if statement.overrules else "added, not checked")
+                yield Replacement(inside, inside, f' <span class="typed" title="{escape(hint)}">{label}</span>')
             else:
                 start += len(text) - len(text.lstrip("# ")) if statement.unit.kind == "heading" else 0
                 end = (
@@ -110,7 +115,7 @@ class Article:
 
     def _citation(self, note: Footnote, statement: TracedUnit | None) -> str:
         reference, claims = self._reference(note), self.provenance.cited(note, statement)
-        edited = statement is not None and statement.typed
+        edited = self._edit_verdict(statement) if statement else ""
         key = (reference.number, edited, *claims)
         if key not in self.cards:
             self.cards[key] = self._card(note, reference, claims, edited)
@@ -121,6 +126,13 @@ class Article:
             f'href="{escape(card.href or f"#note_{reference.number}")}" aria-label="{escape(label)}">'
             f"{reference.number}</a></sup>"
         )
+
+    def _edit_verdict(self, statement: TracedUnit) -> str:
+        if statement.typed:
+            return "This sentence was added or edited, so it is not checked against these lines."
+        if self.provenance.is_corrected_block(statement):
+            return "This was corrected on the page, so it no longer matches these lines."
+        return ""
 
     def _reference(self, note: Footnote) -> Reference:
         if note not in self._references:
@@ -136,7 +148,7 @@ class Article:
             self._references[note] = reference
         return self._references[note]
 
-    def _card(self, note: Footnote, reference: Reference, claims: list[Passage], edited: bool) -> Card:
+    def _card(self, note: Footnote, reference: Reference, claims: list[Passage], edited: str) -> Card:
         name, href = f"card_{len(self.cards) + 1}", self._linking.href(note.raw)
         if note.raw is None or href is None:
             return Card(name, "", "", None, [], "", False, reference.text)
@@ -146,22 +158,24 @@ class Article:
         intact = excerpts.is_intact(raw, quotes)
         if note.lines and self._contents.with_raw and intact:
             rows = excerpts.around(raw, note.lines, quotes)
+            more = min(note.lines[1], len(raw.lines)) - rows[-1].number if rows else 0
         else:
             rows = excerpts.quoted(quotes or self._evidence.on_lines(raw.path, note.lines))
+            rows, more = rows[: excerpts.MOST_LINES], max(0, len(rows) - excerpts.MOST_LINES)
         if quotes and intact:
             href += "?quote=" + ",".join(f"{claim.start}-{claim.end}" for claim in quotes)
         href += addresses.of_lines(note.lines) if note.lines else ""
         place = self._words.lines(note.lines, quotes[0].page if quotes else 0)
         verdict = self._words(_verdict(claims, intact, edited, self.page.document.flag("derived")))
         gist = raw.summary if self._contents.with_raw and not rows else ""
-        return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact, gist)
+        return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact and not edited, gist, more)
 
 
-def _verdict(claims: list[Passage], intact: bool, edited: bool, derived: bool) -> str:
+def _verdict(claims: list[Passage], intact: bool, edited: str, derived: bool) -> str:
     if derived:
         return "A saved answer. It is derived from other pages, and never counts as evidence."
     if edited:
-        return "This sentence was added or edited, so it is not checked against these lines."
+        return edited
     if not claims:
         return "The page cites this source. wikic has no record of checking it."
     if not intact:

@@ -81,11 +81,10 @@ def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) 
 
 
 def around(raw: Raw, lines: tuple[int, int], claims: Sequence[Passage]) -> list[Row]:
-    """Some lines with the quotations marked, and what is far from them cut."""
+    """The first of some lines, with the quotations marked and what is far from them cut."""
     spans, first = _merged(claims), max(lines[0], 1)
-    rows = [
-        _row(n, *raw.lines[n - 1], spans) for n in range(first, min(lines[1], len(raw.lines), first + MOST_LINES) + 1)
-    ]
+    last = min(lines[1], len(raw.lines), first + MOST_LINES - 1)
+    rows = [_row(number, *raw.lines[number - 1], spans) for number in range(first, last + 1)]
     for row in rows:
         row.pieces = [_cut(piece, at > 0, at + 1 < len(row.pieces)) for at, piece in enumerate(row.pieces)]
     return rows

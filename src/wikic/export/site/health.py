@@ -29,11 +29,15 @@ Lint = Callable[[], LintReport]
 
 @dataclass(frozen=True)
 class Side:
-    """One position in a disagreement: a sentence with its quotations, or another page."""
+    """One position in a disagreement: a sentence with its quotations, or another page.
+
+    An `edited` sentence is as a person reworded it, and its quotations are those of the sentence that it replaced.
+    """
 
     text: str
     quotes: Sequence[Quote] = ()
     page: str | None = None
+    edited: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class Health:
         self.lint_error = self.review_error = ""
         findings = self._findings(lint)
         pages = contents.pages.values()
+        self.compiled = sum(contents.workspace.exists(layout.record_path(layout.whole_page(p.path))) for p in pages)
         disputes = self._disputes()
         self.disputes = [dispute for dispute in disputes if len(dispute.sides) > 1]
         self.one_sided = [(d.pages[0], d.sides[0].text) for d in disputes if len(d.sides) == 1]
@@ -107,9 +112,14 @@ class Health:
     def _recorded(self, page: Page) -> Iterator[tuple[frozenset[str], list[Side]]]:
         provenance = self._evidence.of(page.path)
         for group in provenance.record.groups if provenance.record else ():
-            lines = [line for line in provenance.lines if set(line.claims) & set(group.claims)]
-            if group.kind == CONFLICT and len(lines) > 1:
-                yield frozenset(group.claims), [Side(line.text, provenance.quotes([line])) for line in lines]
+            standing = {line: line.text for line in provenance.lines} | provenance.corrections
+            sides = [
+                Side(text, provenance.quotes([line]), edited=line in provenance.corrections)
+                for line, text in standing.items()
+                if set(line.claims) & set(group.claims)
+            ]
+            if group.kind == CONFLICT and len(sides) > 1:
+                yield frozenset(group.claims), sides
 
     def _declared(self, page: Page) -> tuple[frozenset[str], list[Side]]:
         """Without a record, all that is known is which pages, or what words, the frontmatter names."""

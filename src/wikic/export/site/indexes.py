@@ -5,17 +5,20 @@ import re
 from functools import cached_property
 from urllib.parse import quote
 
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, printable, without_comments
 from wikic.export.site import addresses
 from wikic.export.site.wording import Words
 from wikic.language import labels
+from wikic.language.names import fold
 from wikic.language.words import STOPWORDS
 from wikic.markdown.links import FOOTNOTE, labels_only
+from wikic.search.results import Hit
 
 PART_SIZE = 1_000_000
 _NOT_PROSE = re.compile(r"^ {0,3}\[\^[^\]\n]*\]:.*|\A\s*# .*|^[ \t|:-]+$|^ {0,3}(?:```|~~~).*|\^\[[^\]\n]*\]", re.M)
-_LINK_LISTS = re.compile(rf"^## (?:{'|'.join(sorted(labels.LINK_SECTIONS))})\s*(?:\n- \[\[.*\]\]\r?$)+", re.M)
+_LINK_LISTS = re.compile(rf"^## (?:{'|'.join(sorted(labels.LINK_SECTIONS))})\s*(?:\n- \[.*[\])]\r?$)+", re.M)
 _HEADING = re.compile(r"^ {0,3}#{2,6} +(.*\w)[ \t\r]*$", re.M)
 _MARKS = re.compile(r"^[ \t]*(?:[#>]+|[-*+] )|\*\*|[`|]|\\(?=[!-/:-@\[-`{-~])", re.M)
 
@@ -37,7 +40,10 @@ class Indexes:
     def __init__(self, contents: Contents, words: Words) -> None:
         self._contents, self._words = contents, words
         self._scripts: dict[str, bytes] = {}
-        self._entries = [*contents.pages.values(), *map(contents.raw, contents.raw_paths if contents.with_raw else ())]
+        self._entries = [
+            *contents.pages.values(),
+            *map(contents.raw, contents.current_raws if contents.with_raw else ()),
+        ]
 
     @cached_property
     def _parts(self) -> dict[str, range]:
@@ -62,11 +68,10 @@ class Indexes:
 
     def _data(self, name: str) -> object:
         if name == "pages":
-            kinds = {page.folder: self._words.folder(page.folder) for page in self._contents.pages.values()}
             return {
                 "parts": list(self._parts),
                 "stopwords": sorted(STOPWORDS),
-                "kinds": kinds | {"raw": self._words("Source")},
+                "kinds": {entry.folder: self._kind(entry.folder) for entry in self._entries},
                 "rows": list(map(self._row, self._entries)),
             }
         if name == "links":
@@ -74,6 +79,23 @@ class Indexes:
             return [[numbers[target] for target in found] for found in self._contents.links.outbound.values()]
         part = self._parts[name]
         return {"first": part.start, "texts": [_searched(self._entries[at]) for at in part]}
+
+    def hits(self, found: list[Hit], text: str) -> list[dict[str, str]]:
+        """The hits of `wikic search` that are on the site, then the pages whose titles a half-typed name begins."""
+        snippets = {hit.path: hit.snippet for hit in found if not hit.layer}
+        typed = f" {fold(text)}"
+        for page in self._contents.pages.values() if typed.strip() else ():
+            if typed in f" {fold(page.title)}":
+                snippets.setdefault(page.path, page.summary)
+        entries = {entry.path: entry for entry in self._entries}
+        return [self._hit(entries[path], snippet) for path, snippet in snippets.items() if path in entries]
+
+    def _hit(self, page: Page, snippet: str) -> dict[str, str]:
+        href = quote(addresses.of_file(page.path))
+        return {"href": href, "title": page.title, "kind": self._kind(page.folder), "snippet": printable(snippet)}
+
+    def _kind(self, folder: str) -> str:
+        return self._words("Source") if f"{folder}/" == layout.RAW else self._words.folder(folder)
 
     @staticmethod
     def _row(page: Page) -> list[str]:

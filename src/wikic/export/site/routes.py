@@ -21,6 +21,7 @@ from wikic.export.site.neighbours import neighbourhood
 from wikic.export.site.wording import Words
 from wikic.language.sentences import sentence_spans
 from wikic.markdown.inline import shorten
+from wikic.search.results import Hit
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -49,6 +50,12 @@ class Site:
         self.contents, self.version, self._lint = contents, version, lint
         self._evidence, self._words = WikiProvenance(contents), Words(contents.language)
         self._used: dict[str, None] = {}
+
+    @cached_property
+    def is_searchable(self) -> bool:
+        """Whether the viewer can search with `wikic search`, which reads no plain folder of notes."""
+        is_wiki = any(name in self.contents.documents for name in (layout.SCHEMA, layout.INDEX))
+        return bool(self.version) and is_wiki and all(map(layout.is_page, self.contents.pages))
 
     @cached_property
     def _indexes(self) -> Indexes:
@@ -112,10 +119,17 @@ class Site:
     def not_found(self, address: str) -> bytes:
         return self._render("missing", address)
 
+    def unreadable(self, address: str, problem: str) -> bytes:
+        """What stands in for every page while the wiki cannot be read. It reloads once the viewer has any version."""
+        return self._render("unreadable", address, problem=problem, version="unreadable")
+
+    def hits(self, found: list[Hit], text: str) -> list[dict[str, str]]:
+        return self._indexes.hits(found, text)
+
     def _linking(self, path: str, address: str) -> Linking:
         return Linking(self.contents, self._words, path, addresses.root_from(address), self._used)
 
-    def _render(self, template: str, address: str, **values: Any) -> bytes:
+    def _render(self, template: str, address: str, version: str = "", **values: Any) -> bytes:
         root = addresses.root_from(address)
         text = (
             _environment()
@@ -126,7 +140,8 @@ class Site:
                 root=root,
                 here=template,
                 policy=POLICY,
-                version=self.version,
+                version=version or self.version,
+                searchable=self.is_searchable,
                 href=self._linking("", address).href,
                 list_href=lambda kind, name: addresses.href(addresses.of_list(kind, name), root),
                 of_lines=addresses.of_lines,
@@ -173,6 +188,7 @@ class Site:
             }
 
         raws = sorted(map(self.contents.raw, self.contents.shown_raws), key=lambda raw: raw.title.casefold())
+        raws.sort(key=lambda raw: raw.path in self.contents.retired)
         return self._render("sources", address, rows=list(map(row, raws)))
 
     def _source(self, path: str, address: str) -> bytes:

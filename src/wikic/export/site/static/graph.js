@@ -33,6 +33,7 @@
   // Until the reader moves it, the view keeps `framed` in sight while the layout settles.
   const view = { x: 0, y: 0, scale: 1, framed: nodes };
   let [chosen, hovered, requested, resting, width, height] = [null, null, false, 0, 0, 0];
+  let labels = [];
 
   const radius = (node) => Math.min(14, (2.2 + 0.55 * Math.sqrt(node.near.length)) * Math.max(0.45, view.scale ** 0.6));
   const inSight = (node) => node.shown && node.sx > -20 && node.sx < width + 20 && node.sy > -20 && node.sy < height + 20;
@@ -79,18 +80,31 @@
   }
 
   // The best-linked pages are named first, and a name that would cover another is left for a closer look.
-  function writeLabels(some, style) {
-    Object.assign(pen, { globalAlpha: 1, font: `12px ${style.fontFamily}`, textAlign: "center", lineWidth: 3, lineJoin: "round" });
-    Object.assign(pen, { strokeStyle: style.backgroundColor, fillStyle: style.color });
-    const placed = [];
+  function placeLabels(some, placed) {
     const room = some.length > 300 ? 14 : 2;
     // Among many, pages with no link would take the free space and hide what the wiki is about.
     for (const node of some.slice(0, 400).filter((node) => node.near.length || some.length <= 100)) {
-      node.label ??= shortened(node.title);
-      node.half ??= pen.measureText(node.label).width / 2;
-      const [x, y] = [Math.max(node.half + 4, Math.min(width - node.half - 4, node.sx)), node.sy + radius(node) + 13];
-      if (placed.some((old) => Math.abs(old.x - x) < old.half + node.half + room && Math.abs(old.y - y) < 13 + room)) continue;
-      placed.push({ x, y, half: node.half });
+      const label = labelOf(node);
+      const covers = (old) => Math.abs(old.x - label.x) < old.node.half + node.half + room && Math.abs(old.y - label.y) < 13 + room;
+      if (!placed.some(covers)) placed.push(label);
+    }
+    return placed;
+  }
+
+  function labelOf(node) {
+    node.label ??= shortened(node.title);
+    node.half ??= pen.measureText(node.label).width / 2;
+    return { node, x: Math.max(node.half + 4, Math.min(width - node.half - 4, node.sx)), y: node.sy + radius(node) + 13 };
+  }
+
+  // Hovering dims names and adds some, but moves none, so a name is still there when the pointer reaches it.
+  function writeLabels(named, lit, style) {
+    Object.assign(pen, { font: `12px ${style.fontFamily}`, textAlign: "center", lineWidth: 3, lineJoin: "round" });
+    Object.assign(pen, { strokeStyle: style.backgroundColor, fillStyle: style.color });
+    labels = placeLabels(named, []);
+    const shown = hovered ? [...placeLabels(lit, [...labels]).filter(({ node }) => node !== hovered), labelOf(hovered)] : labels;
+    for (const { node, x, y } of shown) {
+      pen.globalAlpha = hovered && !lit.includes(node) ? 0.25 : 1;
       pen.strokeText(node.label, x, y);
       pen.fillText(node.label, x, y);
     }
@@ -120,14 +134,15 @@
     }
     const visible = ranked.filter(inSight);
     const focus = hovered ?? chosen;
-    const lit = focus ? [focus, ...focus.near.filter(inSight).sort(byLinks)] : [];
+    const around = (node) => [node, ...node.near.filter(inSight).sort(byLinks)];
+    const lit = focus ? around(focus) : [];
     const lines = quick ? [] : linesToDraw();
     const haze = Math.max(0.1, Math.min(0.4, 12 / Math.sqrt(lines.length)));
     strokeEdges(lines, style.color, haze * (focus ? 0.25 : 0.6), 1 / ratio);
     fillNodes(visible, focus ? 0.25 : 0.9);
     if (focus) strokeEdges(focus.near.filter((node) => node.shown).map((node) => [focus, node]), style.accentColor, 0.6);
     fillNodes(lit, 1);
-    writeLabels(focus ? lit : visible, style);
+    writeLabels(chosen ? around(chosen) : visible, lit, style);
   }
 
   function redraw() {
@@ -167,7 +182,10 @@
     redraw();
   }
 
+  // The page whose name is under the pointer, or else the nearest dot.
   function nodeAt(event) {
+    const label = labels.find(({ node, x, y }) => Math.abs(event.offsetX - x) <= node.half && Math.abs(event.offsetY - y + 4) <= 7);
+    if (label) return label.node;
     let [best, nearest] = [null, event.pointerType === "touch" ? 24 : 10];
     for (const node of nodes) {
       const distance = node.shown ? Math.hypot(node.sx - event.offsetX, node.sy - event.offsetY) - radius(node) : Infinity;
@@ -215,10 +233,9 @@
     travelled += Math.hypot(x - last[0], y - last[1]);
     pointers.set(event.pointerId, [x, y]);
   });
-  canvas.addEventListener("pointerup", (event) => {
-    pointers.delete(event.pointerId);
-    if (travelled < 6) choose(nodeAt(event), false);
-  });
+  canvas.addEventListener("pointerup", (event) => pointers.delete(event.pointerId));
+  // Choosing changes the names, so the second click of a double-click keeps what the first one chose.
+  canvas.addEventListener("click", (event) => travelled < 6 && event.detail < 2 && choose(nodeAt(event), false));
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("pointerleave", () => {
     hovered = null;
@@ -243,8 +260,10 @@
   }
   finder.addEventListener("input", () => {
     const wanted = finder.value.trim().toLowerCase();
-    const found = wanted ? ranked.filter((node) => node.title.toLowerCase().includes(wanted)) : [];
-    details.replaceChildren(listOf(found.sort((one, other) => one.title.length - other.title.length)));
+    const fileName = (node) => (/\/|\.md$/.test(wanted) ? node.path : node.path.replace(/^.*\/|\.md$/g, ""));
+    const found = wanted ? ranked.filter((node) => `${node.title}\n${fileName(node)}`.toLowerCase().includes(wanted)) : [];
+    found.sort((one, other) => one.title.length - other.title.length);
+    details.replaceChildren(wanted && !found.length ? element("p", { className: "soft" }, finder.dataset.none) : listOf(found));
   });
   finder.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.isComposing) details.querySelector("button")?.click();

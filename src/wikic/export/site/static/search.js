@@ -1,4 +1,5 @@
-// Search as you type. Titles answer at once, and the texts join in as their parts arrive.
+// Search as you type. The viewer asks `wikic search`. An export searches its own index, in which titles answer at
+// once and the texts join in as their parts arrive.
 "use strict";
 
 (function search() {
@@ -7,13 +8,15 @@
   const input = form.querySelector("input");
   const page = document.querySelector(".results");
   const list = page ?? form.querySelector(".hits");
-  const limit = page ? 100 : 8;
+  const limit = page ? 1000 : 8;
+  const served = "served" in form.dataset;
   const HAN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
   const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}])+[+#]*/gu;
   let filler = new Set();
   let entries = null;
   let started = false;
   let active = -1;
+  let asking = false;
 
   // Keeps the length, so that an offset in the folded text is one in the text.
   const fold = (text) =>
@@ -42,7 +45,13 @@
     return 4 * (find(entry.name, term) >= 0) + 2 * (find(entry.keywords, term) >= 0) + (inText >= 0) + 0.3 * often;
   }
 
-  // A hit has most of what was asked for, with rare terms counting more.
+  // Whether the query has a whole title in it, as "what is MCP" has MCP.
+  function names(phrase, name) {
+    const at = name.length > 1 ? find(phrase, name) : -1;
+    return at >= 0 && !/^[a-z0-9]{2}/.test(phrase.slice(at + name.length - 1));
+  }
+
+  // A hit has a term in its title, or most of what was asked for, with rare terms counting more.
   function rank(query, terms) {
     const weights = terms.map((term) => entries.map((entry) => weight(entry, term)));
     const rarity = weights.map((row, at) => {
@@ -59,11 +68,14 @@
         covered += row[number] ? rarity[at] / wanted : 0;
         score += (row[number] * rarity[at]) / wanted;
       });
-      if (covered <= 0.5) return;
-      score += 6 * (entry.name === phrase) + 2 * entry.name.startsWith(phrase) + entry.folded.includes(phrase);
-      hits.push({ entry, score: score * covered ** 2 * (entry.folder === "raw" ? 0.4 : 1) - entry.name.length / 1000 });
+      const named = names(phrase, entry.name);
+      if (covered <= 0.5 && !named && !terms.some((term) => find(entry.name, term) >= 0)) return;
+      score += 2 * entry.name.startsWith(phrase) + entry.folded.includes(phrase);
+      score = score * covered ** 2 * (entry.folder === "raw" ? 0.4 : 1) - entry.name.length / 1000;
+      // A page that the query names comes before all others, and a longer name before a shorter.
+      hits.push({ entry, score: named && entry.folder !== "raw" ? 100 + entry.name.length + score / 10 : score });
     });
-    return hits.sort((one, other) => other.score - one.score).slice(0, limit).map((hit) => hit.entry);
+    return hits.sort((one, other) => other.score - one.score).slice(0, limit + 1).map((hit) => hit.entry);
   }
 
   function highlighted(text, terms) {
@@ -97,19 +109,49 @@
   function hit(entry, terms) {
     const kind = element("small", {}, entry.kind);
     const title = element("strong", {}, ...highlighted(entry.title, terms));
-    return option(entry.href, title, kind, element("span", {}, ...highlighted(snippet(entry, terms), terms)));
+    return option(entry.href, title, kind, element("span", {}, ...highlighted(entry.snippet, terms)));
+  }
+
+  function show(query, ...children) {
+    list.replaceChildren(...children);
+    list.dataset.query = query;
+    if (page) history.replaceState(history.state, "", `?q=${encodeURIComponent(query)}`);
+    else setOpen(document.activeElement === input);
+    choose(Math.min(active, list.querySelectorAll(".hit").length - 1));
+  }
+
+  const remark = (text) => element("p", { className: "soft" }, text);
+
+  // `found` has one more than the limit if there are more.
+  function showHits(query, found) {
+    const { none, one, many, most, all } = form.dataset;
+    const terms = termsOf(query);
+    const hits = found.slice(0, limit).map((entry) => hit(entry, terms));
+    const count = found.length > limit ? most : found.length > 1 ? many : one;
+    if (!hits.length) show(query, remark(none));
+    else if (page) show(query, remark(count.replace("#", hits.length.toLocaleString("en"))), ...hits);
+    else show(query, ...hits, ...(found.length > limit ? [option(`search.html?q=${encodeURIComponent(query)}`, all)] : []));
+  }
+
+  // One request at a time. What was typed in the meantime is asked next.
+  async function askViewer(query) {
+    asking = true;
+    try {
+      showHits(query, await site.post("search", { text: query, most: limit + 1 }));
+    } catch (error) {
+      show(query, remark(error.message));
+    }
+    asking = false;
+    if (input.value !== query) update();
   }
 
   function update() {
-    const terms = termsOf(input.value);
+    const query = input.value;
+    const terms = termsOf(query);
     if (!page && (!terms.length || document.activeElement !== input)) return setOpen(false);
-    if (!entries || !terms.length) return;
-    const hits = rank(input.value, terms).map((entry) => hit(entry, terms));
-    if (!page && hits.length === limit) hits.push(option(`search.html?q=${encodeURIComponent(input.value)}`, form.dataset.all));
-    list.replaceChildren(...(hits.length ? hits : [element("p", { className: "soft" }, form.dataset.none)]));
-    if (page) history.replaceState(null, "", `?q=${encodeURIComponent(input.value)}`);
-    else setOpen(true);
-    choose(Math.min(active, hits.length - 1));
+    if (!terms.length || asking) return;
+    if (served) askViewer(query);
+    else if (entries) showHits(query, rank(query, terms).map((entry) => ({ ...entry, snippet: snippet(entry, terms) })));
   }
 
   function setOpen(open) {
@@ -127,8 +169,13 @@
   }
 
   async function start() {
-    if (started) return update();
+    if (served) form.dataset.ready = "true";
+    if (served || started) return update();
     started = true;
+    await loadIndex().catch(() => (started = false));
+  }
+
+  async function loadIndex() {
     const { rows, parts, stopwords, kinds } = await site.load("pages");
     filler = new Set(stopwords);
     entries = rows.map(([href, title, folder, summary, keywords]) => ({
@@ -147,8 +194,9 @@
   input.addEventListener("focus", start);
   input.addEventListener("input", () => {
     active = -1;
-    update();
+    start();
   });
+  addEventListener("recovered", () => input.value && start());
   input.addEventListener("blur", () => page || setOpen(false));
   list.addEventListener("mousedown", (event) => page || event.preventDefault()); // The box keeps the focus.
   input.addEventListener("keydown", (event) => {
@@ -156,14 +204,14 @@
     const hits = list.hidden ? [] : list.querySelectorAll(".hit");
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && hits.length) choose((Math.max(active, step < 0 ? 0 : -1) + step + hits.length) % hits.length);
-    else if (event.key === "Enter" && hits.length) hits[Math.max(active, 0)].click();
+    else if (event.key === "Enter" && hits.length && !asking) hits[Math.max(active, 0)].click();
     else if (event.key === "Escape") input.blur();
     else return;
     event.preventDefault();
   });
   addEventListener("keydown", (event) => {
     const command = event.ctrlKey || event.metaKey;
-    if (command ? event.key === "k" : event.key === "/" && !event.target.matches("input")) {
+    if (command ? event.key === "k" : event.key === "/" && !event.target.matches("input, textarea")) {
       event.preventDefault();
       input.focus();
       input.select();

@@ -29,7 +29,15 @@ const site = (() => {
     return made;
   }
 
-  return { root, version, load, element };
+  // Asks the viewer. The error's message is for the reader.
+  async function post(action, request) {
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request) };
+    const reply = await fetch(root + action, options).catch(() => null);
+    if (!reply?.ok) throw new Error(reply ? await reply.text() : document.querySelector(".trouble").dataset.gone);
+    return reply.json();
+  }
+
+  return { root, version, load, element, post };
 })();
 
 (function citationCards() {
@@ -137,15 +145,47 @@ document.querySelector("button.theme").addEventListener("click", () => {
   }
 });
 
+// Going back lands on the link that was followed. A browser may forget the place in a page that came from disk.
+(function keepPlace() {
+  const links = () => [...document.querySelectorAll("main a[href]")];
+  addEventListener("click", (event) => {
+    const link = event.target.closest("main a[href]");
+    if (link && !event.defaultPrevented) history.replaceState({ top: scrollY, link: links().indexOf(link) }, "");
+  });
+  addEventListener("pageshow", () => {
+    if (history.state?.top === undefined) return;
+    const link = links()[history.state.link];
+    for (let fold = link?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    link?.focus({ preventScroll: true });
+    scrollTo(0, history.state.top);
+    history.replaceState(null, "");
+  });
+})();
+
 (function followChanges() {
   if (!site.version) return;
+  const trouble = document.querySelector(".trouble");
+
+  // The wiki's version on disk, or what is wrong.
+  async function look() {
+    try {
+      const reply = await fetch(`${site.root}version`);
+      const text = await reply.text();
+      return reply.ok ? { version: text } : { problem: `${trouble.dataset.unreadable} ${text}` };
+    } catch {
+      return { problem: trouble.dataset.gone };
+    }
+  }
 
   async function check() {
     const started = performance.now();
-    const typing = document.activeElement?.matches("input[type=search]") && document.activeElement.value;
-    if (!document.hidden && !typing) {
-      const reply = await fetch(`${site.root}version`).catch(() => null);
-      if (reply?.ok && (await reply.text()) !== site.version) return location.reload();
+    if (!document.hidden) {
+      const { version, problem = "" } = await look();
+      const typing = document.activeElement?.matches("input[type=search]") && document.activeElement.value;
+      if (version && version !== site.version && !typing) return location.reload();
+      if (version && !trouble.hidden) dispatchEvent(new Event("recovered"));
+      if (problem !== trouble.textContent) trouble.textContent = problem;
+      trouble.hidden = !problem;
     }
     // A large wiki takes longer to look over, so it is asked less often.
     setTimeout(check, Math.min(5000, 1000 + 5 * (performance.now() - started)));

@@ -135,7 +135,11 @@ class Contents:
 
     def raw(self, path: str) -> Raw:
         if path not in self._raws:
-            self._raws[path] = Raw(path, self.workspace.read(path) or "")
+            raw = Raw(path, self.workspace.read(path) or "")
+            if not self.local and (earlier := raw.field("supersedes")):
+                # An earlier version's file is named for its title. Blanks keep the offsets of the quotations.
+                raw = Raw(path, raw.text.replace(earlier, " " * len(earlier), 1))
+            self._raws[path] = raw
         return self._raws[path]
 
     def title_of(self, path: str) -> str:

@@ -125,6 +125,16 @@ def test_a_model_that_always_runs_to_the_limit_costs_a_few_calls(written, model,
 
 
 @pytest.mark.parametrize(
+    ("window", "given", "most"), [(262_144, None, 30_000), (262_144, 500, 500), (8192, None, None)]
+)
+def test_a_loop_cannot_fill_a_large_window_of_ones_own(model, front, lights, window, given, most):
+    front.routes["/v1/models"] = lambda body: Raw({"data": [{"id": "mock", "meta": {"n_ctx": window}}]})
+    assert Wiki("wiki", model="mock", max_output_tokens=given).ingest(*lights(1)).ok
+    limits = {asked.body.get("max_tokens") for asked in model.calls}
+    assert all(most / 2 < limit <= most for limit in limits) if most else limits == {None}
+
+
+@pytest.mark.parametrize(
     "refusal",
     [
         Raw([{"error": {"code": 400, "message": "Request contains an invalid argument."}}], 400),
@@ -225,6 +235,8 @@ def test_retry_after_may_be_a_date():
         (Raw({"error": {"message": "Daily limit"}}, 429, {"retry-after": "7200"}), "120 minutes"),
         (Raw({"error": {"message": "Slow down"}}, 429), "Slow down"),
         (error(429, "You exceeded your current quota", code="insufficient_quota"), "out of credit"),
+        (error(400, "Your credit balance is too low to access the API"), "out of credit"),
+        (Raw([{"error": {"code": 400, "message": "Please pass a valid API key"}}], 400), "Check OPENAI_API_KEY"),
         (error(403, "This key may not use the model"), "may not use"),
     ],
 )
@@ -331,6 +343,21 @@ def test_ollama_nothing_is_lost_to_a_window_of_4096(written, model, front, note,
     assert written.ingest(note("a", text)).ok
     assert all(f"MARK{n}x" in "".join(whole) for n in range(220))
     assert not stated or len(whole) == len(model.calls)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda reply: completion("", reasoning_content=reply),
+        lambda reply: completion([{"type": "thinking", "thinking": "{}"}, {"type": "text", "text": reply}]),
+    ],
+    ids=["lm-studio", "mistral"],
+)
+def test_a_reply_is_found_where_the_server_puts_it(written, model, lights, wrap):
+    assert Wiki("plain", model="mock").ingest(*lights(1)).ok
+    model.intercept = lambda asked: wrap(json.dumps(model.handlers[asked.kind](asked)))
+    assert written.ingest(*lights(1)).ok
+    assert pages(written.path) == pages("plain")
 
 
 def test_llama_cpp_no_tool_schema_has_a_pattern():

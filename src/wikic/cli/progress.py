@@ -23,7 +23,7 @@ def _update(doing: str, done: int, total: int) -> None:
 
         columns = (
             TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=False)),
-            BarColumn(),
+            BarColumn(bar_width=12),
             TextColumn("{task.fields[count]}"),
         )
         _bars.append(

@@ -18,6 +18,8 @@ from wikic.llm.responses import count, dig, read_completion
 SCHEMA, UNBOUNDED, JSON_MODE, TEXT = FORMATS = ("a schema", "a schema without bounds", "JSON mode", "plain text")
 """The ways to ask for JSON, best first."""
 OLLAMA_WINDOW = 4096
+REASONING_ROOM = 16_384
+"""The tokens that wikic's own output limit leaves a model for reasoning."""
 LLAMA_CPP_SLOTS = 4
 """The slots that llama.cpp has by default. Only then do they share one context, which it does not state."""
 
@@ -73,9 +75,11 @@ class Endpoint:
         self.model, self.jobs, self.format = model, options.jobs, SCHEMA
         self.server = server.Server.from_environment()
         self.place = self.server.host
-        self.window = options.context_window or (self._advertised_window() if self.server.is_self_hosted else None)
+        self._own_window = self._advertised_window() if self.server.is_self_hosted else None
+        self.window = options.context_window or self._own_window
         self.shared_tokens = self._shared_context() if self.server.is_self_hosted else None
         self._settings = options.sampling("max_tokens")
+        self._has_output_limit = options.max_output_tokens is not None
         # A server of one's own may take one call at a time, and keep all the others waiting.
         self._timeout = server.TIMEOUT * (self.jobs if self.server.is_self_hosted else 1)
 
@@ -102,11 +106,18 @@ class Endpoint:
         windows = {each["name"].removesuffix(":latest"): count(each, "context_length") for each in loaded}
         return windows.get(self.model.removesuffix(":latest")) or OLLAMA_WINDOW
 
+    def _output_limit(self, call: Call) -> Payload:
+        """A server of one's own lets a model that loops write until the window is full, which can take hours."""
+        limit = 4 * call.output_tokens + REASONING_ROOM
+        # vLLM refuses a limit that does not fit beside the prompt, whose size is only an estimate here.
+        fits = self._own_window is not None and 2 * call.input_tokens + limit <= self._own_window
+        return {"max_tokens": limit} if fits and not self._has_output_limit else {}
+
     def complete(self, call: Call, problem: str) -> Completion:
         form, settings = self.format, self._settings
         while True:
             try:
-                body = {"model": self.model, **_body(call, problem, form), **settings}
+                body = {"model": self.model, **_body(call, problem, form), **self._output_limit(call), **settings}
                 completion = read_completion(self.server.request("/chat/completions", body, self._timeout))
                 break
             except Rejected as error:

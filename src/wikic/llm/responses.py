@@ -30,6 +30,7 @@ FLAGGED = re.compile(
     r"flagged|content.?(filter|management|policy|exists risk)|usage policy|data_?inspection|prohibited.content", re.I
 )
 _WINDOW = re.compile(r"(?:n_ctx|context (?:length|size|window)(?: is| of)?(?: only)?)\W+(\d{3,8})", re.I)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance|Arrearage")
 _THROTTLED = re.compile(r"rate.limit|enqueued|token_limit_exceeded|per min", re.I)
 _WAIT = re.compile(r"(?:retry|try again) (?:in|after) ((?:[\d.]+ ?[a-z]+ ?)+)|retryDelay\W+([\d.]+s)", re.I)
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
@@ -82,10 +83,10 @@ def classify(host: str, status: int, error: Any, headers: Mapping[str, str]) -> 
     body, said = json.dumps(error, ensure_ascii=False), reason(error)
     wait = stated_wait(headers, body)
     failure: ModelError
-    if status == 401:
-        return Denied(f"{host} refused the key (HTTP 401). Check OPENAI_API_KEY.")
+    if status == 401 or "valid API key" in body:  # Gemini answers a wrong key with 400.
+        return Denied(f"{host} refused the key ({said}). Check OPENAI_API_KEY.")
     # DashScope gives its per-minute limit the code that OpenAI gives an empty account.
-    if status == 402 or ("insufficient_quota" in body and "#token-limit" not in body):
+    if status == 402 or (_NO_CREDIT.search(body) and "#token-limit" not in body):
         return Denied(f"The account at {host} is out of credit ({said}). Top it up.")
     if (status == 429 or _THROTTLED.search(body)) and "request too large" not in body.lower():
         failure = RateLimited(f"{host} is limiting the rate of calls ({said}).")
@@ -119,15 +120,27 @@ def embedded_error(body: Any) -> tuple[int, Any] | None:
     return (count(error, "code") or 200, error) if error else None
 
 
+def _text(message: Any) -> str:
+    """A message's text, without its reasoning."""
+    content = dig(message, "content")
+    if isinstance(content, list):  # Mistral sends its thinking and its text as parts.
+        content = "".join(part["text"] for part in content if isinstance(dig(part, "text"), str))
+    if isinstance(content, str) and content.strip():
+        return content
+    # LM Studio holds a thinking model to the schema from its first token, and takes that JSON for reasoning.
+    reasoning = dig(message, "reasoning_content")
+    return reasoning if isinstance(reasoning, str) and reasoning.lstrip().startswith("{") else ""
+
+
 def read_completion(body: Any) -> Completion | None:
     """None if the body is no chat completion. A model's reasoning is never kept."""
     choice = dig(body, "choices", 0)
     if not isinstance(choice, dict):
         return None
-    text, finish = dig(choice, "message", "content"), str(choice.get("finish_reason"))
+    finish = str(choice.get("finish_reason"))
     refusal = dig(choice, "message", "refusal") or ("a content filter stopped it" if FLAGGED.search(finish) else "")
     return Completion(
-        text if isinstance(text, str) else "",
+        _text(choice.get("message")),
         count(body, "usage", "prompt_tokens"),
         count(body, "usage", "completion_tokens"),
         count(body, "usage", "completion_tokens_details", "reasoning_tokens"),
@@ -147,6 +160,7 @@ def check_whole(completion: Completion, model: str) -> None:
     # A smaller request would not help: the model would reason to the limit again.
     if still_thinking or "{" not in answer or completion.reasoning_tokens > 0.8 * completion.output_tokens:
         raise ModelError(
-            f"{model} spent its output on reasoning. Lower --reasoning-effort, or raise --max-output-tokens."
+            f"{model} spent its output on reasoning. "
+            "Lower --reasoning-effort, or raise --max-output-tokens or a local server's window."
         )
     raise TooLarge("the reply was cut at the output limit")

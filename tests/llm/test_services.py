@@ -276,7 +276,7 @@ def test_dashscope_embeddings_come_ten_at_a_time_and_errors_have_their_reason(wi
 @pytest.mark.parametrize(
     ("refusal", "cause"),
     [
-        (error(403, 'Your input was flagged for "violence"', metadata={"reasons": ["violence"]}), "violence"),
+        (error(403, 'Your input was flagged for "violence"', metadata={"flagged_input": "a rate limit"}), "violence"),
         (Raw({"choices": [{"finish_reason": "error", "error": {"code": 403, "message": "Flagged: x"}}]}), "Flagged: x"),
         (completion(None, refusal="I cannot help with that."), "I cannot help with that"),
         (completion("", "content_filter"), "content filter"),

@@ -33,6 +33,7 @@ _WINDOW = re.compile(r"(?:n_ctx|context (?:length|size|window)(?: is| of)?(?: on
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance|Arrearage")
 _THROTTLED = re.compile(r"rate.limit|enqueued|token_limit_exceeded|per min", re.I)
 _WAIT = re.compile(r"(?:retry|try again) (?:in|after) ((?:[\d.]+ ?[a-z]+ ?)+)|retryDelay\W+([\d.]+s)", re.I)
+_ECHOES = ("flagged_input", "failed_generation", "input")
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -78,9 +79,16 @@ def stated_wait(headers: Mapping[str, str], body: str) -> float | None:
     return sum(float(number) * _SECONDS[unit] for number, unit in parts) if parts else None
 
 
+def _without_echoes(error: Any) -> Any:
+    """An error without the fields that repeat the user's text, whose words say nothing about the failure."""
+    if isinstance(error, dict):
+        return {key: _without_echoes(value) for key, value in error.items() if key not in _ECHOES}
+    return [_without_echoes(item) for item in error] if isinstance(error, list) else error
+
+
 def classify(host: str, status: int, error: Any, headers: Mapping[str, str]) -> ModelError:
     """The failure that an error from `host` stands for."""
-    body, said = json.dumps(error, ensure_ascii=False), reason(error)
+    body, said = json.dumps(_without_echoes(error), ensure_ascii=False), reason(error)
     wait = stated_wait(headers, body)
     failure: ModelError
     if status == 401 or "valid API key" in body:  # Gemini answers a wrong key with 400.

@@ -58,10 +58,12 @@ def package(main, parts):
     )
 
 
-def docx(text):
-    body = f"<w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body>"
+def docx(text, more="", **parts):
+    body = f"<w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p>{more}</w:body>"
     document = f'<w:document xmlns:w="{OFFICE}/wordprocessingml/2006/main">{body}</w:document>'
-    return package("word/document.xml", {"word/document.xml": document})
+    space = f'xmlns:w="{OFFICE}/wordprocessingml/2006/main"'
+    others = {f"word/{name}.xml": f"<w:{name} {space}>{part}</w:{name}>" for name, part in parts.items()}
+    return package("word/document.xml", {"word/document.xml": document, **others})
 
 
 def xlsx(text, more=""):
@@ -75,14 +77,14 @@ def xlsx(text, more=""):
     return package("xl/workbook.xml", parts)
 
 
-def pptx(text):
+def pptx(text, more="", show="1"):
     space = f'xmlns="{OFFICE}/presentationml/2006/main" xmlns:a="{OFFICE}/drawingml/2006/main" {RELATIONS}'
     slide = '<sldId id="256" r:id="r1"/>'
     shape = f"<sp><txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sp>"
     parts = {
         "ppt/presentation.xml": f"<presentation {space}><sldIdLst>{slide}</sldIdLst></presentation>",
         "ppt/_rels/presentation.xml.rels": relation("slide", "slide.xml"),
-        "ppt/slide.xml": f"<sld {space}><cSld><spTree>{shape}</spTree></cSld></sld>",
+        "ppt/slide.xml": f"<sld {space} show='{show}'><cSld><spTree>{shape}{more}</spTree></cSld></sld>",
     }
     return package("ppt/presentation.xml", parts)
 
@@ -216,6 +218,60 @@ def test_what_is_not_read_of_a_sheet_is_named(read, row, warning):
     pytest.importorskip("anydoc")
     assert warning in read(xlsx("zinc", row)).warnings[0]
     assert not read(xlsx("zinc", '<row r="2" hidden="0"><c r="A2"><f>B1*2</f><v>8.7</v></c></row>')).warnings
+
+
+def test_hidden_words_and_slides_are_left_out_with_a_warning(read):
+    pytest.importorskip("anydoc")
+    run = "<w:p><w:r><w:rPr>{}</w:rPr><w:t>It costs 99.</w:t></w:r></w:p>"
+    style = '<w:style w:styleId="S"><w:rPr><w:vanish/></w:rPr></w:style>'
+    for data in (
+        docx("It costs 45.", run.format("<w:vanish/>")),
+        docx("It costs 45.", run.format('<w:rStyle w:val="S"/>'), styles=style),
+        epub('It costs 45.</p><p style="display: none">It costs 99.'),
+        b"{\\rtf1 It costs 45. {\\v It costs 99.}}",
+    ):
+        text = read(data)
+        assert text.body.endswith("It costs 45.\n") and "hidden text" in text.warnings[0]
+    assert "99" in read(docx("It costs 45.", run.format('<w:vanish w:val="0"/>'))).body
+    with pytest.raises(SourceError):
+        read(pptx("It costs 99.", show="0"))
+
+
+def test_a_slide_is_read_column_by_column_whatever_order_it_was_made_in(read):
+    pytest.importorskip("anydoc")
+    shape = '<sp><spPr><a:xfrm><a:off x="{}" y="{}"/><a:ext cx="90" cy="9"/></a:xfrm></spPr>'
+    shape += "<txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></txBody></sp>"
+    places = [(100, 10, "45"), (0, 0, "Children"), (100, 0, "Adults"), (0, 10, "20")]
+    body = read(pptx("Fares", "".join(shape.format(*place) for place in places))).body
+    assert body.split() == ["Fares", "Children", "20", "Adults", "45"]
+
+
+def test_merged_cells_stand_in_every_row_and_over_every_column(read):
+    pytest.importorskip("anydoc")
+    down, more, across = '<w:vMerge w:val="restart"/>', "<w:vMerge/>", '<w:gridSpan w:val="2"/>'
+    rows = [[(down, "Site"), (across, "Flow")], [(more, ""), ("", "low"), ("", "high")]]
+    rows += [[(down, "Quay"), ("", "1"), ("", "2")], [(more, ""), ("", "3"), ("", "4")]]
+    cell = "<w:tc><w:tcPr>{}</w:tcPr><w:p><w:r><w:t>{}</w:t></w:r></w:p></w:tc>"
+    table = "".join(f"<w:tr>{''.join(cell.format(*c) for c in row)}</w:tr>" for row in rows)
+    assert read(docx("Pumps", f"<w:tbl>{table}</w:tbl>")).body.endswith(
+        "| Site | Flow low | Flow high |\n| --- | --- | --- |\n| Quay | 1 | 2 |\n| Quay | 3 | 4 |\n"
+    )
+
+
+def test_a_second_table_on_a_sheet_has_its_own_header(read):
+    pytest.importorskip("anydoc")
+    row = '<row r="{0}"><c r="A{0}" t="str"><v>{1}</v></c><c r="B{0}" t="str"><v>{2}</v></c></row>'
+    rows = "".join(row.format(*cells) for cells in [(2, "tin", 7), (4, "Pump", "Noise"), (5, "Skua", 83)])
+    assert "\n\n| Pump | Noise |\n| --- | --- |\n| Skua | 83 |" in read(xlsx("zinc", rows)).body
+
+
+def test_a_bullet_that_is_a_box_stays_one(read):
+    pytest.importorskip("anydoc")
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="bullet"/><w:lvlText w:val="☐"/></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    item = '<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr><w:r><w:t>Radar replaced</w:t></w:r></w:p>'
+    assert "[ ] Radar replaced" in read(docx("Tasks", item, numbering=numbering)).body
 
 
 def test_a_message_gives_its_text_and_names_its_attachments(read):

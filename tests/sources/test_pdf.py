@@ -81,7 +81,11 @@ def test_running_headers_and_page_numbers_go_and_like_content_stays(read):
 @pytest.mark.parametrize("many_objects", [10**6, 0], ids=["pypdf", "pdfium"])
 def test_the_outline_gives_the_headings(read, monkeypatch, many_objects):
     monkeypatch.setattr(reader, "_MANY_OBJECTS", many_objects)
-    data = pdf(lines("1 History", "It opened in 1902."), lines("They are oak."), outline=[("History", 0), ("Gates", 1)])
+    data = pdf(
+        lines("1 History", "It opened in 1902."),
+        lines("Gates", "They are oak."),
+        outline=[("History", 0), ("Gates", 1)],
+    )
     assert read(data).body == (
         "<!-- page 1 -->\n\n## 1 History\n\nIt opened in 1902.\n\n<!-- page 2 -->\n\n### Gates\n\nThey are oak."
     )
@@ -147,6 +151,75 @@ def test_pypdf_recovers_a_page_that_pdfium_cannot_read(read, monkeypatch):
     monkeypatch.setattr(reader, "read_page", lambda document, number: reader.Page(number, trouble="font"))
     found = read(pdf(lines(*LEFT)))
     assert " ".join(LEFT) in found.body and not found.warnings
+
+
+def row(y, *cells, font="R"):
+    return "".join(text(72 + 120 * at, y, cell, font=font) for at, cell in enumerate(cells) if cell)
+
+
+def test_a_table_keeps_its_header_over_a_page_break(read):
+    first = row(400, "Cargo", "Weight", "Fee") + row(382, "Tin", "100", "500") + row(364, "Oak", "103", "507")
+    body = read(pdf(first, row(600, "Zinc", "205", "745") + row(582, "Salt", "208", "752"))).body
+    assert "page 2 -->\n\n| Cargo | Weight | Fee |\n| --- | --- | --- |\n| Zinc | 205 | 745 |" in body
+    other = read(pdf(first, row(600, "Pump", "Flow", "Noise") + row(582, "Skua", "31", "83"))).body
+    assert "page 2 -->\n\n| Pump | Flow | Noise |\n| --- | --- | --- |\n| Skua" in other
+
+
+def test_a_header_of_several_lines_names_each_column(read):
+    head = text(72, 668, "Pump") + text(255, 677, "Flow") + text(432, 674, "Noise") + text(435, 662, "[dB]")
+    data = (
+        row(659, "", "low tide", "high tide") + row(641, "Gannet", "11", "12", "61") + row(623, "Skua", "3", "4", "8")
+    )
+    assert "| Pump | Flow low tide | Flow high tide | Noise [dB] |\n| --- |" in read(pdf(head + data)).body
+
+
+def test_a_wrapped_cell_does_not_split_its_table(read):
+    rows = row(600, "Lot", "Cargo", "Fee") + row(582, "A", "Oak for the", "500") + row(570, "", "new gates")
+    assert (
+        "| A | Oak for the new gates | 500 |\n| B | Tin | 507 |" in read(pdf(rows + row(552, "B", "Tin", "507"))).body
+    )
+
+
+@pytest.mark.parametrize("margin", [40, 400])
+def test_line_numbers_are_no_part_of_the_text(read, margin):
+    numbers = lines(*map(str, range(11, 19)), x=margin)
+    by_row = "".join(a + b for a, b in zip(*(s.splitlines(True) for s in (numbers, lines(*LEFT, *RIGHT))), strict=True))
+    for content in (by_row, numbers + lines(*LEFT, *RIGHT)):
+        assert read(pdf(content)).body == "<!-- page 1 -->\n\n" + " ".join(LEFT + RIGHT)
+
+
+def test_a_tables_running_numbers_stay(read):
+    assert (
+        "| 5 | Lot E |"
+        in read(pdf("".join(row(600 - 18 * n, str(n), f"Lot {'xABCDEF'[n]}") for n in range(1, 7)))).body
+    )
+
+
+def test_a_bookmark_for_an_absent_section_is_no_heading(read):
+    assert read(pdf(lines(*LEFT), outline=[("Conclusion", 0)])).body == "<!-- page 1 -->\n\n" + " ".join(LEFT)
+
+
+def test_the_letters_of_a_right_to_left_ligature_stay_in_order(read):
+    codes = "<41> <0633> <42> <06440627> <43> <0645>"
+    cmap = f"begincmap 1 begincodespacerange <00> <FF> endcodespacerange 3 beginbfchar {codes} endbfchar endcmap"
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf(text(72, 600, "CBA"))))
+    stream = pypdf.generic.DecodedStreamObject()
+    stream.set_data(cmap.encode())
+    writer.pages[0]["/Resources"]["/Font"]["/R"][pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(stream)
+    assert read(writer.write(io.BytesIO())[1].getvalue()).body.endswith("سلام")
+
+
+@pytest.mark.parametrize("encrypted", [False, True])
+def test_streams_that_unpack_past_the_limit_are_refused(read, encrypted):
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf(*[lines(*LEFT) + " " * 600_000] * 2)))
+    for page in writer.pages:
+        page.compress_content_streams()
+    if encrypted:
+        writer.encrypt("", "owner", algorithm="RC4-128")
+    data = writer.write(io.BytesIO())[1].getvalue()
+    assert len(data) < 10_000 and LEFT[0] in read(data, max_megabytes=2).body
+    with pytest.raises(SourceError, match="unpacks to more than the limit of 1 MB"):
+        read(data, max_megabytes=1)
 
 
 def test_a_cut_file_is_refused(read):

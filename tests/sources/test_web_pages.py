@@ -186,3 +186,32 @@ def test_sloppy_markup_is_not_cut_short(read):
 def test_a_book_on_one_page_is_read_to_its_end(read):
     body = read(page("".join(f"<p>Line {number} of the ledger.</p>" for number in range(9000)))).body
     assert body.count("of the ledger") == 9000 and "Home" not in body
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        (
+            '<ul><li><input type="checkbox" checked> Hull</li><li><input type="checkbox"> Radar',
+            "- [x] Hull\n- [ ] Radar",
+        ),
+        ('<ul><li data-checked="false"><div><p>Radar</p></div></li></ul>', "- [ ] Radar"),
+        ('<ul><li><div class="checkbox checkbox-off"></div><span>Radar</span></li></ul>', "- [ ] Radar"),
+        (
+            '<p>Built in 1931<sup><a href="#n">2</a></sup>, it holds 10<sup>6</sup> l.',
+            "Built in 1931[2], it holds 10⁶ l.",
+        ),
+        ('<p>It holds 10<span style="vertical-align:super">6</span> l of H<sub>2</sub>O.', "It holds 10⁶ l of H₂O."),
+        ("<p><del>It is <b>shut</b>. Go home.</del>", "[struck out: It is shut.] [struck out: Go home.]"),
+        ('<p>It costs 45.</p><p hidden>It costs 99.</p><div style="display:none">Or 98.</div>', "It costs 45."),
+        ('<p>It costs 45.</p><div role="tabpanel" hidden>By night 60.</div>', "It costs 45.\n\nBy night 60."),
+    ],
+)
+def test_markup_keeps_its_meaning(read, markup, markdown):
+    assert read(f"<html><body>{markup}</body></html>").body == markdown
+
+
+def test_a_date_in_a_reference_is_not_the_pages_own(read):
+    page = "<html><body><h1>Gannet</h1>{}<p>It is a sea bird.</p><ol><li>Sea birds. Archived on 2018-09-10.</li></ol>"
+    assert not read(page.format("")).meta["published"]
+    assert read(page.format('<time datetime="2021-03-09">9 March</time>')).meta["published"] == "2021-03-09"

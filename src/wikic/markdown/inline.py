@@ -112,8 +112,12 @@ def _defuse_formula(formula: str) -> str:
 
 def escape(text: str) -> str:
     """Plain text as Markdown that shows it: no link, tag, comment or block can come of it."""
-    escaped = _outside_code(one_line(text), _escape_prose, _escape_code)
-    return _BLOCK_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[1] else f"\\{m[0]}", escaped)
+    return escape_block_start(_outside_code(one_line(text), _escape_prose, _escape_code))
+
+
+def escape_block_start(line: str) -> str:
+    """A line of Markdown that cannot be taken for a heading, quotation, table or list item."""
+    return _BLOCK_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[1] else f"\\{m[0]}", line)
 
 
 def cells(row: str) -> list[str]:

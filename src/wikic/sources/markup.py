@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
-from wikic.markdown.inline import escape, escape_cell
+from wikic.markdown.inline import escape, escape_block_start, escape_cell
 
 _HARMLESS = re.compile(r"(?:[^\W_]|[ ,.;:/()'\"?!+-])*+")
 _SPECIAL = re.compile(r"[\\`*%~$_#&]|<[A-Za-z/!?%]|[\[^]\[|\[\^|\][(:]")
 _MARKER = re.compile(r" *(?:[>|=+-]|\d+[.)])")
+_FIGURE = re.compile(r"[^\w]{0,3}\d[\d.,\s]*[^\w]{0,3}")
+_ROUND = str.maketrans("[]", "()")
 _KEPT_SPACE = "\U0010fffd"
 
 
@@ -20,6 +23,21 @@ def prose(text: str) -> str:
         return escape(text)
     spaced = re.sub(r"(?<=[^\x00-\x7f]) (?=[^\x00-\x7f])", _KEPT_SPACE, " ".join(text.split()))
     return escape(spaced).replace(_KEPT_SPACE, " ")
+
+
+def paragraph(markdown: str) -> str:
+    """Inline Markdown whose lines cannot begin another kind of block."""
+    lines = filter(None, map(str.strip, markdown.split("\n")))
+    return "  \n".join(map(escape_block_start, lines))
+
+
+def struck(words: str) -> str:
+    """Words that were struck through, where `~~` cannot stand."""
+    return f"[struck out: {words}]"
+
+
+def image(description: str, target: str) -> str:
+    return f"![{prose(description[:400].translate(_ROUND))}]({target})"
 
 
 def heading(text: str, level: int) -> str:
@@ -34,6 +52,33 @@ def fenced(code: str, language: str = "") -> str:
 
 def _cell(text: str) -> str:
     return text.strip() if _HARMLESS.fullmatch(text) else escape_cell(text)
+
+
+def with_one_header(rows: list[list[str]], marked: int = 0) -> list[list[str]]:
+    """Markdown has one header row, so the name of a group goes before the name of each of its columns.
+
+    `marked` rows are known to be headers. So is a row that tells apart the columns under a merged name.
+    """
+    count = max(marked, 1)
+    while count < min(len(rows) - 1, 4) and _divides(rows[count - 1], rows[count]):
+        count += 1
+    if not 1 < count < len(rows):
+        return rows
+    names = (dict.fromkeys(filter(None, column)) for column in zip_longest(*rows[:count], fillvalue=""))
+    return [[" ".join(column) for column in names], *rows[count:]]
+
+
+def _divides(above: list[str], row: list[str]) -> bool:
+    """Whether a row has names under the merged cells of the one above, and nothing new under its other cells."""
+    pairs = list(zip(above, row, strict=False))
+    grouped = [cell for name, cell in pairs if name and above.count(name) > 1]
+    others = [cell for name, cell in pairs if name and above.count(name) == 1 and cell not in ("", name)]
+    return len(set(grouped)) > 1 and not others and not any(map(is_figure, grouped))
+
+
+def is_figure(cell: str) -> bool:
+    """Whether a cell holds an amount. A year is not one, since it may well name a column."""
+    return bool(_FIGURE.fullmatch(cell)) and not re.fullmatch(r"(?:19|20)\d\d", cell)
 
 
 def table(rows: Iterable[Sequence[str]], columns: int) -> str:

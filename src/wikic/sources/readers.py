@@ -79,7 +79,7 @@ def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
     if data.startswith(_OFFICE):
         from wikic.sources.formats import office
 
-        return office.read(data, policy)
+        return office.read(data, origin, policy)
     if mime.is_mime(data, origin):
         return _read_mime(data, origin, policy)
     for signature, what in _UNREAD:

@@ -1,5 +1,6 @@
 """What a reader is told about some bytes, and what it makes of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,13 +9,17 @@ from wikic.markdown.frontmatter import Value
 
 @dataclass(frozen=True)
 class Origin:
-    """`media_type` and `charset` are what a server declared. `path` is a local file's, for finding its pictures."""
+    """`media_type` and `charset` are what a server declared.
+
+    Pictures are looked for beside a local file's `path`, or asked of `related` by their address.
+    """
 
     file_name: str
     url: str = ""
     media_type: str = ""
     charset: str = ""
     path: Path | None = None
+    related: Callable[[str], bytes | None] | None = None
 
     @property
     def suffix(self) -> str:

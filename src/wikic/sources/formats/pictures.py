@@ -1,5 +1,7 @@
-"""Copying the local pictures of a note to raw/assets/, so that it still shows them from its new place."""
+"""Copying the pictures of a source to raw/assets/, so that it still shows them from its new place."""
 
+import base64
+import io
 import os
 import re
 from collections.abc import Iterator
@@ -11,13 +13,22 @@ from wikic.data import layout
 from wikic.language.names import slug
 from wikic.markdown.links import Link, replace_links
 from wikic.markdown.spans import mask
+from wikic.sources import markup
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin
 
 _ELSEWHERE = re.compile(
     r"(?im)<img\b[^<>]{0,500}?\bsrc=[\"']([^\"'<>\n]{1,1000})[\"']|^ {0,3}\[[^\]^\n]{1,100}\]:[ \t]+<?([^\s<>]{1,1000})"
 )
-_SIGNATURE = re.compile(rb"(?s)\x89PNG|\xff\xd8|GIF8|RIFF....WEBP|BM|....ftyp|.{0,2000}?<svg\b")
+_SIGNATURE = re.compile(
+    rb"(?s)(?P<png>\x89PNG)|(?P<jpg>\xff\xd8)|(?P<gif>GIF8)|(?P<webp>RIFF....WEBP)|(?P<bmp>BM)|(?P<avif>....ftyp)"
+    rb"|(?P<svg>.{0,2000}?<svg\b)"
+)
+# Mail and some editors wrap the encoded text in lines of one length.
+_EMBEDDED = re.compile(
+    r"data:[\w.+/-]{1,100}(?:;[\w=.-]{1,100})*;base64, ?((?:[\w+/%-]{60,}+\n(?=[\w+/=]))*+[\w+/=%-]*+)", re.A
+)
+_SMALLEST_FIGURE = 100
 
 
 def asset(name: str, data: bytes) -> str:
@@ -30,15 +41,67 @@ def from_raw_file(path: str) -> str:
     return "../" + path.removeprefix(layout.RAW)
 
 
+def decoded(encoded: str) -> bytes:
+    try:
+        return base64.b64decode(unquote(encoded) + "==", altchars="-_")
+    except ValueError:
+        return b""
+
+
+def _is_icon(data: bytes) -> bool:
+    from PIL import Image
+
+    try:
+        width, height = Image.open(io.BytesIO(data)).size
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
+    return max(width, height) < _SMALLEST_FIGURE or min(width, height) < _SMALLEST_FIGURE / 4
+
+
 class Pictures:
+    """The pictures of one source. `assets` gathers the files to store."""
+
     def __init__(self, origin: Origin, policy: Policy) -> None:
-        self._note, self._policy = origin.path, policy
+        self._note, self._related, self._policy = origin.path, origin.related, policy
         self._found: dict[str, str | None] = {}
         self.assets: dict[str, bytes] = {}
 
+    def keep(self, data: bytes, name: str = "figure") -> str:
+        """Store a picture, and give the link to it from a raw file. Empty if it is no picture that a browser shows."""
+        kind = _SIGNATURE.match(data)
+        if not kind:
+            return ""
+        path = asset(name if layout.is_image(name) else f"{name}.{kind.lastgroup}", data)
+        self.assets[path] = data
+        return from_raw_file(path)
+
+    def figure(self, description: str, data: bytes) -> str:
+        """The Markdown that shows a picture of a converted document. Empty for an icon or a rule."""
+        link = "" if _is_icon(data) else self.keep(data)
+        return link and markup.image(description, link)
+
+    def find(self, target: str) -> bytes:
+        """The picture that an address leads to. Empty if it cannot be had."""
+        if embedded := _EMBEDDED.match(target):
+            return decoded(embedded[1])
+        if self._related:
+            return self._related(target) or b""
+        if self._note is None or "//" in target or not layout.is_image(target):
+            return b""
+        spellings = dict.fromkeys([target.replace("\\", "/"), unquote(target)])
+        places = (place for spelling in spellings for place in self._places(spelling))
+        return next(filter(None, map(self._picture, places)), b"")
+
+    def _unembedded(self, match: re.Match[str]) -> str:
+        if len(match[1]) < 60:
+            return match[0]
+        return self.keep(decoded(match[1])) or "data:,omitted"
+
     def relocate(self, body: str) -> str:
-        """The body with its links to local pictures leading to the copies."""
-        if self._note is None:
+        """The body with its embedded pictures, and its links to local ones, leading to the copies."""
+        if ";base64," in body:
+            body = _EMBEDDED.sub(self._unembedded, body)
+        if self._note is None and self._related is None:
             return body
         if "![" in body:
             body = replace_links(body, self._link)
@@ -63,13 +126,10 @@ class Pictures:
         return copy and f"![{'' if sized else link.label}]({copy})"
 
     def _copy(self, target: str) -> str | None:
-        if not layout.is_image(target):
+        if not layout.is_image(target) or layout.RAW + target.removeprefix("../") in self.assets:
             return None
         if target not in self._found:
-            data = next(filter(None, map(self._picture, self._places(target.replace("\\", "/")))), None)
-            path = data and asset(re.split(r"[/\\]", target)[-1], data)
-            self._found[target] = from_raw_file(path) if path else None
-            self.assets |= {path: data} if path and data else {}
+            self._found[target] = self.keep(self.find(target), re.split(r"[/\\]", target)[-1]) or None
         return self._found[target]
 
     def _picture(self, file: Path) -> bytes | None:

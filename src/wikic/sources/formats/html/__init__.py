@@ -13,8 +13,9 @@ from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
 from wikic.sources import markup, walls
 from wikic.sources.formats.html.blocks import Block, blocks, render
-from wikic.sources.formats.html.selection import article, whole
+from wikic.sources.formats.html.selection import article, whole, with_figures
 from wikic.sources.formats.html.tree import parse, prepare
+from wikic.sources.formats.pictures import Pictures
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
@@ -25,6 +26,11 @@ with warnings.catch_warnings():
 # A page with this much is a book or a manual, all of it wanted, and trafilatura's time grows faster than its size.
 _LONG_TEXT = 500_000
 _MANY_BLOCKS = 8_000
+# A date in a sentence, a reference or a table is not the page's own. A byline is short, or marks its date.
+_DATED_PROSE = (
+    "//cite | //blockquote | //table[not(.//table or .//p)] | //ol/li | "
+    "//*[self::p or self::li or self::dd][string-length(normalize-space()) > 80][not(.//time or .//*[@rel='author'])]"
+)
 _TEXT_RUN = re.compile(r"(?is)<(?:script|style|svg)\b.*?(?:</(?:script|style|svg)|\Z)|>([^<]+)")
 
 
@@ -33,6 +39,10 @@ def _metadata(tree: HtmlElement, url: str, long: bool) -> tuple[str, dict[str, V
     if long:
         tree = tree.makeelement("html")
         tree.extend([] if head is None else [deepcopy(head)])
+    else:
+        tree = deepcopy(tree)
+        for element in tree.xpath(_DATED_PROSE):
+            element.clear(keep_tail=True)
     # Without the extensive search, a date is one that the page states as its own and not any year in its footer.
     found = trafilatura.extract_metadata(tree, url or None, extensive=False)
     author = re.sub(vocabulary.pattern("BYLINE"), "", one_line(found.author or ""))
@@ -68,7 +78,8 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
     announced = bool(tree.xpath("//meta[@property='og:title']|//script[@type='application/ld+json']|//article//h1"))
     without_scripts = " ".join(element.text_content() for element in tree.iter("noscript"))
     prepare(tree)
-    found = list(blocks(tree))
+    page = list(blocks(tree))
+    found = [block for block in page if block.kind != "figure"]
     size = sum(len(block.text) for block in found)
     policy.check_length(size)
     kept = whole(found) if size > _LONG_TEXT or len(found) > _MANY_BLOCKS else article(found, _main_text(tree))
@@ -83,4 +94,18 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
             walls.refuse_wall("Log in", said)
     if not kept:
         raise SourceError("The page has no text until its scripts run. Save it from a browser, and ingest the file.")
-    return Text(render(kept), title, suffix=".html", meta=meta, warnings=walls.paywall_warnings(said))
+    pictures = Pictures(origin, policy)
+    body = render(with_figures(kept, page), pictures)
+    return Text(body, title, suffix=".html", meta=meta, assets=pictures.assets, warnings=walls.paywall_warnings(said))
+
+
+def convert(text: str, pictures: Pictures, depth: int = 0) -> str:
+    """All of some HTML as Markdown, where it has no menus to leave out. Headings go `depth` levels down."""
+    if not text.strip():
+        return ""
+    tree = parse(text)
+    prepare(tree)
+    found = list(blocks(tree))
+    for block in found:
+        block.level += depth if block.kind == "heading" else 0
+    return render(found, pictures)

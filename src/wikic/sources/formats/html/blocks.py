@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
 from typing import Literal
 
 from lxml import etree
@@ -13,6 +12,7 @@ from lxml.html import HtmlElement
 from wikic.language import vocabulary
 from wikic.markdown.inline import CJK, escape_block
 from wikic.sources import markup
+from wikic.sources.formats.pictures import Pictures
 
 _SKIPPED = frozenset("head script style noscript template svg iframe object canvas select button textarea".split())
 _BLOCKS = frozenset(
@@ -29,17 +29,17 @@ _WIDEST = 500
 
 @dataclass
 class Block:
-    """`text` is plain, and `markdown` is set for code and tables.
+    """`text` is plain, and `markdown` is set for code and tables. A figure's is the address of its picture.
 
     `linked` is the share of its text that is in links. One that is `around` is in navigation or the like.
     """
 
-    kind: Literal["heading", "paragraph", "item", "code", "table"]
+    kind: Literal["heading", "paragraph", "item", "code", "table", "figure"]
     text: str
     markdown: str = ""
     level: int = 0
     marker: str = ""
-    quoted: bool = False
+    quoted: int = 0
     linked: float = 0
     around: bool = False
 
@@ -113,8 +113,7 @@ def _table(element: HtmlElement) -> Block | None:
         if any(row.values()):
             rows.append([row.get(at, "") for at in range(max(row) + 1)])
             heads += heads == len(rows) - 1 and line.find("td") is None
-    if 1 < heads < len(rows):  # Markdown has one header row, so a group's name goes before each of its columns'.
-        rows[:heads] = [[" ".join(dict.fromkeys(names)) for names in zip_longest(*rows[:heads], fillvalue="")]]
+    rows = markup.with_one_header(rows, heads)
     if len(rows) < 2 or all(len(set(filter(None, row))) < 2 for row in rows):
         return None
     caption = _spaced(element.xpath("string(caption)"))
@@ -130,6 +129,7 @@ class _Walk:
     open: list[HtmlElement] = field(default_factory=list)
     counts: list[int | None] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
+    figures: list[Block] = field(default_factory=list)
     marker: str = ""
     links: int = 0
     linked: int = 0
@@ -163,7 +163,7 @@ class _Walk:
                 self.counts[-1] = count + 1
 
     def placed(self, block: Block) -> Block:
-        block.quoted, block.around = self.quotes > 0, self.around > 0
+        block.quoted, block.around = self.quotes, self.around > 0
         return block
 
     def flush(self) -> Iterator[Block]:
@@ -179,9 +179,22 @@ class _Walk:
             if level and text.strip("¶#§ \u200b"):
                 yield self.placed(Block("heading", text.strip("¶§ \u200b"), level=level, linked=share))
             elif text and not level:
+                if not self.marker and text.startswith(("[ ] ", "[x] ")):
+                    self.marker = "- "
                 block = Block("item" if self.marker else "paragraph", text, linked=share)
                 block.level, block.marker, self.marker = len(self.counts), self.marker, ""
                 yield self.placed(block)
+
+    def flush_all(self) -> Iterator[Block]:
+        """The gathered text, and after it the pictures that stood in it."""
+        yield from self.flush()
+        yield from self.figures
+        self.figures = []
+
+
+def _figure(picture: HtmlElement) -> Block:
+    address = picture.get("data-src") or picture.get("src", "")
+    return Block("figure", _spaced(picture.get("alt", "")), address.strip())
 
 
 def blocks(tree: HtmlElement) -> Iterator[Block]:
@@ -189,7 +202,7 @@ def blocks(tree: HtmlElement) -> Iterator[Block]:
     walk, events = _Walk(), etree.iterwalk(tree, events=("start", "end"))
     for event, element in events:
         if element.tag in _BLOCKS:
-            yield from walk.flush()
+            yield from walk.flush_all()
         walk.step(element, 1 if event == "start" else -1)
         if event == "end":
             walk.add(element.tail)
@@ -199,6 +212,8 @@ def blocks(tree: HtmlElement) -> Iterator[Block]:
             events.skip_subtree()
             if block and block.text:
                 yield walk.placed(block)
+        elif element.tag == "img":
+            walk.figures.append(walk.placed(_figure(element)))
         else:
             walk.add(_BREAK if element.tag == "br" else element.text)
 
@@ -219,15 +234,20 @@ def _markdown(block: Block) -> str:
         return markup.heading(text, block.level)
     if block.kind == "paragraph" and re.fullmatch(r"\$\$[^$]+\$\$|\\begin\{(\w+\*?)\}[^$]*\\end\{\1\}", text):
         return escape_block(f"$${text.strip('$')}$$")
-    lead = "> " if block.quoted else ""
+    lead = "> " * min(block.quoted, 20)
     if block.kind == "item":
         lead += "    " * min(max(block.level - 1, 0), 6)
     indent = "  \n" + lead + " " * len(block.marker)
     return lead + block.marker + indent.join(map(markup.prose, text.split("\n")))
 
 
-def render(kept: list[Block]) -> str:
+def render(found: list[Block], pictures: Pictures) -> str:
+    """A figure is left out where its picture cannot be had."""
     parts = []
+    for figure in (block for block in found if block.kind == "figure"):
+        data = pictures.find(figure.markdown)
+        figure.markdown = pictures.figure(figure.text, data) if data else ""
+    kept = [block for block in found if block.kind != "figure" or block.markdown]
     for before, block in zip([None, *kept], kept, strict=False):
         listed = before is not None and before.kind == block.kind == "item"
         if block.kind == "item":  # A list that lost its outer items must not begin indented, as code does.

@@ -76,6 +76,16 @@ def _restored(found: list[Block], matched: list[int]) -> list[Block]:
     return [found[at] for at in sorted(kept)]
 
 
+def with_figures(kept: list[Block], page: list[Block]) -> list[Block]:
+    """The article with the pictures that stand in it, or right after its last block."""
+    wanted = {id(block) for block in kept}
+    places = [at for at, block in enumerate(page) if id(block) in wanted]
+    if not places:
+        return kept
+    inside = page[places[0] : places[-1] + 2]
+    return [block for block in inside if id(block) in wanted or (block.kind == "figure" and not block.around)]
+
+
 def article(found: list[Block], main: str) -> list[Block]:
     """The blocks that make up `main`, the plain text that trafilatura took for the article."""
     own = [block for block in found if not block.around and (block.linked < 0.8 or block.kind == "heading")]

@@ -6,7 +6,8 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from wikic.errors import SourceError
-from wikic.markdown.raised import exponent
+from wikic.language.sentences import sentence_spans
+from wikic.markdown.raised import exponent, subscript
 from wikic.sources import markup
 
 _ADVERT = re.compile(
@@ -24,6 +25,17 @@ _MATHML = {
 _FORMULA = re.compile(r"(?i)(?:^| )(?:latex|tex|math|ql-img-\w+-(?:formula|equation)) |latex\.php|/equation\?|codecogs")
 _CALLOUT = re.compile(r"(?i)\b(?:note|tip|warning|caution|danger|important|admonition|callout|footnotes?)\b")
 _ROLES = {"table": "table", "row": "tr", "columnheader": "th", "rowheader": "th", "cell": "td"}
+_UNSEEN = re.compile(r"(?i)display:\s*none|visibility:\s*hidden")
+_FOLDED = re.compile(r"(?i)tab|panel|collaps|accordion|answer|until-found")
+_STYLED = {"del": r"line-through", "sup": r"vertical-align:\s*super", "sub": r"vertical-align:\s*sub"}
+_BOXES = (
+    "//input[@type='checkbox'][not(contains(@class, 'toggle'))] | //en-todo | //*[@role='checkbox'] | "
+    "//li[@data-checked or @data-inline-task-id] | //*[contains(@class, 'checkbox-o')] | "
+    "//ul[contains(@style, '--en-todo')]/li"
+)
+_TICKED = re.compile(
+    r"(?:^| )(?:(?:aria-|data-)?checked=(?!false|mixed)|class=.*\b(?:checkbox-on|checked)\b)|-checked: ?true"
+)
 _HEAD = ("title", "meta", "link", "base", "style", "script", "noscript", "template")
 _INLINE = ("span", "a", "sup", "small", "i", "b", "em", "strong")
 
@@ -87,13 +99,23 @@ def _formulas(tree: HtmlElement) -> None:
         _become(wrapper if alone else element, f"{mark}{latex}{mark}" if latex else "")
 
 
+def _is_hidden(element: HtmlElement) -> bool:
+    return "hidden" in element.attrib or bool(_UNSEEN.search(element.get("style", "")))
+
+
+def _opens(element: HtmlElement) -> bool:
+    """Whether a hidden block is one that a click or a script brings into view: a tab, an answer or the page itself."""
+    described = " ".join(element.get(name, "") for name in ("role", "class", "hidden"))
+    if _FOLDED.search(described) or "aria-labelledby" in element.attrib or element.find(".//pre") is not None:
+        return True
+    return element.tag not in ("p", "li", "tr") and len(element.text_content()) > 500
+
+
 def _is_noise(element: HtmlElement) -> bool:
     names = [*element.get("class", "").split(), element.get("id", "")]
     if not _DECORATION.isdisjoint(names) or (element.tag == "td" and "gutter" in names):
         return True
-    if element.tag in _INLINE and (
-        "hidden" in element.attrib or re.search(r"display: ?none", element.get("style", ""))
-    ):
+    if _is_hidden(element) and (element.tag in _INLINE or not _opens(element)):
         return True
     # The id of a section or heading is made from its title, and that may well be "Advertising".
     titled = element.tag in ("section", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -136,23 +158,70 @@ def _anchors(tree: HtmlElement) -> None:
         element.attrib.pop("id", None)
 
 
+def _opens_a_menu(box: HtmlElement) -> bool:
+    if box.xpath("boolean(ancestor::li | ancestor::td | ancestor::p | ancestor::label)"):
+        return False
+    return _is_hidden(box) or not ((box.tail or "").strip() or box.xpath("normalize-space(following-sibling::*[1])"))
+
+
+def _ticks(tree: HtmlElement) -> None:
+    """A box is written as in Markdown, so that a task that is still open is not read as a fact."""
+    for box in tree.xpath(_BOXES):
+        stated = " ".join(f"{name}={value}" for name, value in box.items())
+        tick = "[x] " if _TICKED.search(stated) else "[ ] "
+        if box.tag == "input" and _opens_a_menu(box):
+            continue
+        if not box.text_content().strip():
+            _become(box, tick)
+        elif not box.xpath("boolean(.//input[@type='checkbox'])"):
+            box.text = tick + (box.text or "")
+    # Editors put the box and its words in blocks of their own.
+    for item in tree.xpath("//li[starts-with(normalize-space(), '[ ]') or starts-with(normalize-space(), '[x]')]"):
+        etree.strip_tags(item, "div", "p")
+
+
+def _shifted_and_struck(tree: HtmlElement) -> None:
+    for element in tree.xpath("//body//*[@style]"):
+        tag = next((tag for tag, style in _STYLED.items() if re.search(style, element.get("style"))), None)
+        if tag and element.tag in _INLINE:
+            element.tag = tag
+        elif tag == "del":
+            _strike(element)
+    for element in list(tree.iter("sup", "sub")):
+        words = element.text_content().strip()
+        if element.tag == "sub":
+            _become(element, subscript(element.text_content()))
+        elif words.isdecimal() and element.xpath("boolean(.//a[@href] | parent::a[@href])"):
+            _become(element, f"[{words}]")  # The mark of a note.
+        elif words and (raised := exponent(words)) != words:
+            _become(element, raised)
+    for link in tree.xpath("//a[starts-with(@href, '#')][string-length() < 4][number() > 0][not(ancestor::pre)]"):
+        if link.xpath("string(preceding-sibling::node()[1])")[-1:].strip():
+            _become(link, f"[{link.text_content().strip()}]")
+    for element in reversed(list(tree.iter("del", "s", "strike"))):
+        _strike(element)
+
+
+def _strike(element: HtmlElement) -> None:
+    """Each sentence is marked, since each may be quoted alone."""
+    words = " ".join(element.text_content().split())
+    if words:
+        marked = " ".join(markup.struck(words[start:end]) for start, end in sentence_spans(words))
+        _become(element, marked, element.tag if element.tag in ("p", "li", "td", "div") else "span")
+
+
 def prepare(tree: HtmlElement) -> None:
     _formulas(tree)
     _pictures(tree)
     _roles(tree)
     _anchors(tree)
+    _ticks(tree)
     for element in tree.xpath("//body//*[@class or @id or @style or @hidden]"):
         if _is_noise(element):
             _become(element, "")
     for element in list(tree.iter("rt", "rp")):
         _become(element, "")
-    for element in list(tree.iter("sup")):
-        words = element.text_content().strip()
-        if words and (raised := exponent(words)) != words:
-            _become(element, raised)
-    for element in list(tree.iter("del", "s", "strike")):
-        if (words := element.text_content().strip()) and not len(element):
-            _become(element, f"[struck out: {words}]")
+    _shifted_and_struck(tree)
     for element in list(tree.iter("code", "kbd", "tt", "samp")):
         words = element.text_content().strip()
         if words and "`" not in words and next(element.iterancestors("pre"), None) is None:

@@ -9,21 +9,18 @@ from dataclasses import dataclass
 
 from wikic.errors import SourceError
 from wikic.markdown.inline import one_line
-from wikic.markdown.raised import exponent
 from wikic.sources import streams
+from wikic.sources.formats.office import shown
 from wikic.sources.policy import Policy
 
 DAMAGED = "It is damaged or cut short. Get a new copy, or open it and save it again."
+_HIDDEN_TEXT = "its hidden text is not read. To include it, unhide it."
 _MARKS = ("[Content_Types].xml", "mimetype", "META-INF/container.xml")
-_PLACEHOLDERS = re.compile(r"(?i)(?:powerpoint presentation|word document|untitled|python-docx|openpyxl|unknown)")
-_MARKUP = (".xml", ".opf", ".xhtml", ".html", ".htm")
-# Raised text, as Word and Excel, PowerPoint and HTML mark it. The first group leads up to it.
-_RAISED = re.compile(
-    rb'((?:<(?:w:)?vertAlign (?:w:)?val="superscript"|<a:rPr [^<>]{0,500}baseline="[1-9])'
-    rb"(?:(?!</(?:\w:)?(?:r|pPr)>).){1,1000}?<(?:\w:)?t(?: [^<>]{0,50})?>|<sup(?: [^<>]{0,200})?>)([^<&]{1,20})(?=<)",
-    re.S,
+_PLACEHOLDERS = re.compile(
+    r"(?i)(?:powerpoint presentation|word document|untitled|python-docx|openpyxl|unknown|slide \d+)"
 )
-_RUBY = re.compile(rb"<(r[tp])(?: [^<>]{0,200})?>[^<]{0,200}</\1>")
+_MARKUP = (".xml", ".opf", ".xhtml", ".html", ".htm", ".rels")
+_NO_CONTENT = re.compile(r"^ppt/(?:slideLayouts|slideMasters|notesMasters|theme)/|(?:styles|numbering)\w*\.xml$")
 _HIDDEN = rb'[^<>]{0,500}\b(?:hidden="(?:1|true)"|state="(?:hidden|veryHidden)")'
 # The parts to look in, what shows the omission there, and what to say.
 _OMISSIONS = (
@@ -59,17 +56,6 @@ class Package:
         return [value for value in values if value and not _PLACEHOLDERS.fullmatch(value)]
 
 
-def _exponent(match: re.Match[bytes]) -> bytes:
-    return match[1] + exponent(match[2].decode(errors="surrogateescape")).encode(errors="surrogateescape")
-
-
-def _mended(name: str, part: bytes) -> bytes:
-    """The converter would turn ten to the sixth into 106, and run a word together with its pronunciation."""
-    if b"sup" in part or b"baseline=" in part:
-        part = _RAISED.sub(_exponent, part)
-    return part if name.endswith(".xml") else _RUBY.sub(b"", part)
-
-
 def _repacked(archive: zipfile.ZipFile, mended: dict[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as copy:
@@ -79,24 +65,38 @@ def _repacked(archive: zipfile.ZipFile, mended: dict[str, bytes]) -> bytes:
 
 
 def _inspect(data: bytes, archive: zipfile.ZipFile) -> Package:
-    properties, warnings, mended = b"", [], {}
+    parts = {}
     for entry in archive.infolist():
-        name = entry.filename
         with archive.open(entry) as file:  # Reading to the end, a piece at a time, checks the size that it claims.
             part = b"".join(iter(lambda: file.read(streams.CHUNK), b""))
-        if not name.endswith(_MARKUP):
-            continue
+        if entry.filename.endswith(_MARKUP):
+            parts[entry.filename] = part
+    properties, warnings, mended = b"", [], {}
+    styles, ticks = shown.styles(parts), shown.boxed_lists(parts)
+    for name, part in parts.items():
         if name in ("docProps/core.xml", "meta.xml") or name.endswith(".opf"):
             properties = part[: streams.CHUNK]
-        warnings += [said for parts, sign, said in _OMISSIONS if re.fullmatch(parts, name) and sign.search(part)]
-        if (better := _mended(name, part)) != part:
-            mended[name] = better
+        warnings += [said for names, sign, said in _OMISSIONS if re.fullmatch(names, name) and sign.search(part)]
+        if not _NO_CONTENT.search(name):
+            better, hidden = shown.mended(part, styles, ticks)
+            if better != part:
+                mended[name] = better
+            if hidden:
+                warnings.append(_HIDDEN_TEXT)
+    if slides := shown.without_hidden_slides(parts):
+        mended["ppt/presentation.xml"] = slides
+        warnings.append("its hidden slides are not read. To include them, unhide them.")
     data = _repacked(archive, mended) if mended else data
     return Package(data, properties.decode(errors="replace"), tuple(dict.fromkeys(warnings)))
 
 
 def unpack(data: bytes, policy: Policy) -> Package:
     """Nothing is unpacked until the whole is known to be within the limit."""
+    if data.startswith(b"{\\rtf"):
+        data, hidden = shown.mended_rtf(data)
+        return Package(data, warnings=(_HIDDEN_TEXT,) if hidden else ())
+    if not data.startswith(b"PK"):
+        return Package(data)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if not any(name in _MARKS for name in archive.namelist()):

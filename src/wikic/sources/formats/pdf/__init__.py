@@ -12,8 +12,9 @@ import pypdfium2.raw as pdfium
 from wikic.errors import SourceError
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
+from wikic.sources.formats.pdf import expansion
 from wikic.sources.formats.pdf.columns import in_reading_order
-from wikic.sources.formats.pdf.furniture import remove_furniture
+from wikic.sources.formats.pdf.furniture import remove_furniture, remove_line_numbers
 from wikic.sources.formats.pdf.headings import Entry, follow_outline, follow_type
 from wikic.sources.formats.pdf.lines import Line, Page, clean, is_legible, read_page
 from wikic.sources.formats.pdf.paragraphs import Writer
@@ -107,6 +108,7 @@ def _unread(pages: list[Page]) -> str:
 
 
 def read(data: bytes, policy: Policy) -> Text:
+    expansion.check(data, policy)
     pages, properties, stated, outline = _load(data, policy)
     body, largest = _common_sizes(pages)
     remove_furniture(pages, largest)
@@ -115,6 +117,7 @@ def read(data: bytes, policy: Policy) -> Text:
             _recover(page, properties, body)
         elif page.pictured and sum(len(line.text) for line in page.lines) < 40:  # A scan with a stamp on it.
             page.trouble = "picture"
+        remove_line_numbers(page)
         page.lines = in_reading_order(page.lines)
     unread = _unread(pages)
     if not any(page.lines and not page.trouble for page in pages):
@@ -125,7 +128,7 @@ def read(data: bytes, policy: Policy) -> Text:
         )
     outline = [entry for entry in outline if 0 < entry.page <= len(pages)]
     follow_outline(pages, outline)
-    follow_type(pages, largest, bool(outline))
+    follow_type(pages, largest, any(line.heading for page in pages for line in page.lines))
     title = meant(stated.get("Title", "")) or next((line.text for line in pages[0].lines if line.heading == 1), "")
     created = re.match(r"(?:D:)?(\d{4})(0[1-9]|1[0-2])([0-3]\d)", stated.get("CreationDate", ""))
     meta: dict[str, Value] = {

@@ -34,7 +34,7 @@ def _merge(page: Page, start: int, count: int, level: int) -> None:
 
 
 def _place(entry: Entry, page: Page, keys: dict[int, tuple[str, str]]) -> None:
-    """Find an entry's words on its page. Where they are not, the entry itself is put there."""
+    """Find an entry's words on its page. An entry whose words are not there heads nothing."""
     wanted, lines = {letters(entry.title), _unnumbered(entry.title)} - {""}, page.lines
     found = []
     for start, line in enumerate(lines):
@@ -47,9 +47,6 @@ def _place(entry: Entry, page: Page, keys: dict[int, tuple[str, str]]) -> None:
     if found:
         start, count = min(found, key=lambda at: (-round(lines[at[0]].size), abs(lines[at[0]].y - top)))
         _merge(page, start, count, entry.depth + 2)
-    elif wanted and lines:
-        start = next((at for at, line in enumerate(lines) if line.y <= top and not line.heading), len(lines))
-        lines.insert(start, Line(entry.title, 0, 0, top, 0, cells=[(0, 0)], heading=entry.depth + 2))
 
 
 def follow_outline(pages: list[Page], outline: list[Entry]) -> None:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import groupby
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -15,13 +16,15 @@ from wikic.markdown.raised import superscript
 
 # PDFium ends a line with CRLF, or with U+FFFE in place of a hyphen. It also ends one at most raised characters.
 _PIECE = re.compile(r"[^\s\x00-\x1f\ufffe](?:[^\r\n\ufffe\x02]*[^\s\x00-\x1f\ufffe])?[\ufffe\x02]?")
+_SPACES = re.compile(" +")
 _RUN = re.compile(r"\S{4}")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNKNOWN = re.compile("[\x00-\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_COMPATIBLE = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]|[=<>∈-⊇]\u0338")
+_COMPATIBLE = re.compile("[\ufb00-\ufb06\ufb50-\ufdf9\ufe70-\ufefc\u2e80-\u2fdf]|[=<>∈-⊇]\u0338")
 _DIGITS = re.compile(r"[0-9]+")
 _EXPONENT = re.compile(r"[-−+]?\d{1,3}")
 _STRUCK = re.compile("6([=<>∈∋⊂⊃⊆⊇≡∼≈≤≥])")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 GAP = "\t"
 
 
@@ -84,6 +87,12 @@ class _Characters:
         self._x, self._y, self._name = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
         self._into_box, self._into_point = ctypes.byref(self._box), (ctypes.byref(self._x), ctypes.byref(self._y))
         self._turn = self._direction()
+        self.text = _RIGHT_TO_LEFT.sub(self._with_ligatures, self.text)
+
+    def _with_ligatures(self, word: re.Match[str]) -> str:
+        """PDFium turns right-to-left text around letter by letter, and so also the letters of one glyph."""
+        glyphs = groupby(range(*word.span()), self.span)
+        return "".join(self.text[at] for _, offsets in glyphs for at in reversed(list(offsets)))
 
     def _direction(self) -> tuple[int, int]:
         """Which way most of the text runs. Places are turned so that this is to the right."""
@@ -131,11 +140,14 @@ class _Characters:
 
     def gaps(self, start: int, end: int, size: float) -> list[tuple[int, int, float, float]]:
         """Each wide gap between words: its offsets, and its two edges."""
-        found = []
+        found, backwards = [], _RIGHT_TO_LEFT.search(self.text, start, end)
         for space in re.finditer(" +", self.text[start:end]):
             before, after = start + space.start(), start + space.end()
-            if after < end and (right := self.span(after)[0]) - (left := self.span(before - 1)[1]) > 0.95 * size:
-                found.append((before, after, left, right))
+            if after < end:
+                left, right = self.span(before - 1)[1], self.span(after)[0]
+                # PDFium also joins cells that are almost level, even where the second stands left of the first.
+                if right - left > 0.95 * size or (left - right > 3 * size and not backwards):
+                    found.append((before, after, left, right))
         return found
 
 
@@ -182,16 +194,24 @@ def _split(characters: _Characters, line: Line, start: int, always: bool) -> Non
     """Mark the gaps between table cells or columns. Only a line that is wide for its letters is searched."""
     wide = 0 if line.text.isascii() else len(line.text.encode(errors="replace")) - len(line.text)
     sparse = line.right - line.left > (0.54 * len(line.text) + 0.24 * wide + 0.5) * line.size
-    if " " not in line.text or line.mono or not (always or sparse):
+    folded = line.right - line.left < 0.3 * len(line.text) * line.size
+    if " " not in line.text or line.mono or not (always or sparse or folded):
         line.text, line.cells = clean(line.text), [(line.left, line.right)]
         return
-    parts, position, left = [], 0, line.left
+    parts, position, left, right = [], 0, line.left, line.right
+    if folded and not _RIGHT_TO_LEFT.search(line.text):
+        left, right = characters.span(start)[0], characters.span(start + len(line.text) - 1)[1]
     for before, after, ends, begins in characters.gaps(start, start + len(line.text), line.size):
         parts.append(line.text[position : before - start])
         line.cells.append((left, ends))
         position, left = after - start, begins
-    line.cells.append((left, line.right))
-    line.text = GAP.join(map(clean, [*parts, line.text[position:]]))
+    line.cells.append((left, right))
+    parts.append(line.text[position:])
+    if len(parts) > 1 and line.cells != sorted(line.cells) and not _RIGHT_TO_LEFT.search(line.text):
+        parts = [part for _, part in sorted(zip(line.cells, parts, strict=True))]
+        line.cells.sort()
+        line.left, line.right = line.cells[0][0], line.cells[-1][1]
+    line.text = GAP.join(map(clean, parts))
 
 
 def _extend(line: Line, piece: Line) -> bool:
@@ -210,8 +230,19 @@ def _extend(line: Line, piece: Line) -> bool:
     return True
 
 
+def _rows(characters: _Characters, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """PDFium may take a sparse page for vertical writing, and run its lines together. This parts them again."""
+    level = characters.baseline(start)
+    if (drop := level - characters.baseline(end - 1)) > 6 and drop > (size := characters.size(start)):
+        for space in _SPACES.finditer(characters.text, start, end - 1):
+            if space.end() < end and level - (y := characters.baseline(space.end())) > size:
+                yield start, space.start()
+                start, level = space.end(), y
+    yield start, end
+
+
 def _lines(characters: _Characters) -> Iterator[Line]:
-    spans = [match.span() for match in _PIECE.finditer(characters.text)]
+    spans = [span for match in _PIECE.finditer(characters.text) for span in _rows(characters, *match.span())]
     pieces = [_line(characters, start, end) for start, end in spans]
     # Columns that were drawn row by row show as a gap in the longest lines.
     longest = sorted(range(len(spans)), key=lambda at: spans[at][0] - spans[at][1])[1:3]

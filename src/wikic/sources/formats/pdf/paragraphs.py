@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Literal
 
 from wikic.language.sentences import sentence_spans
 from wikic.markdown.inline import one_line, width
 from wikic.sources import markup
-from wikic.sources.formats.pdf.lines import GAP, Line, Page
+from wikic.sources.formats.pdf import tables
+from wikic.sources.formats.pdf.lines import Line, Page
 
-_BULLET = re.compile(r"[•●○◦▪■‣·\uf0b7\uf0a7]\s*|[–*-]\s+")
+_BOXES = {"☐": "[ ] ", "☑": "[x] ", "☒": "[x] "}
+_BULLET = re.compile(r"[☐☑☒•●○◦▪■‣·\uf0b7\uf0a7]\s*|[–*-]\s+")
 _NUMBERED = re.compile(r"\d{1,2}[.)]\s|\(?[a-z]\)\s|\[\d{1,3}\]\s|[（(]\d{1,2}[)）]")
 _ENDED = re.compile(r"[.!?:。！？：][\"'”’)）」\]⁰-⁹¹²³]*$")
 _HYPHENATED = re.compile(r"([^\W\d_]+)[-‐]$")
@@ -26,6 +28,7 @@ class _Block:
     kind: Literal["heading", "prose", "code", "table"]
     lines: list[Line]
     text: str = ""
+    rows: list[list[str]] | None = None
 
 
 def _is_full(line: Line, following: Line, right: float) -> bool:
@@ -35,27 +38,6 @@ def _is_full(line: Line, following: Line, right: float) -> bool:
     return line.right + needed * line.size > right
 
 
-def _slots(row: Line, model: Line) -> list[int]:
-    """For each cell of a row, the cell of the model row that it stands under."""
-    if len(row.cells) == len(model.cells):
-        return list(range(len(row.cells)))
-    return [
-        max(range(len(model.cells)), key=lambda at: min(right, model.cells[at][1]) - max(left, model.cells[at][0]))
-        for left, right in row.cells
-    ]
-
-
-def _unglued(row: Line, model: Line) -> Line:
-    """Figures that fill their cells stand no further apart than words, and are told apart by the model row."""
-    texts, cells = [], []
-    for text, (left, right) in zip(row.text.split(GAP), row.cells, strict=False):
-        under, words = [cell for cell in model.cells if cell[0] < right and left < cell[1]], text.split()
-        glued = len(words) == len(under) > 1 and all(re.search(r"\d", word) for word in words[1:])
-        texts += words if glued else [text]
-        cells += under if glued else [(left, right)]
-    return replace(row, text=GAP.join(texts), cells=cells)
-
-
 def _has_cells(line: Line) -> bool:
     if len(line.cells) < 2:
         return False
@@ -63,15 +45,32 @@ def _has_cells(line: Line) -> bool:
     return len(line.cells) < 40 and not (listed or line.heading or _LEADERS.search(line.text))
 
 
-def _table(rows: list[Line]) -> str:
-    """Rows whose cells line up, as a table. Otherwise each stands alone."""
-    model = max(rows, key=lambda row: len(row.cells))
-    rows = [_unglued(row, model) if len(row.cells) < len(model.cells) else row for row in rows]
-    slots = [_slots(row, model) for row in rows]
-    if len(rows) < 2 or any(len(set(own)) < len(own) for own in slots):
-        return "\n\n".join(markup.prose(row.text) for row in rows)
-    placed = (dict(zip(own, row.text.split(GAP), strict=False)) for own, row in zip(slots, rows, strict=True))
-    return markup.table(([row.get(at, "") for at in range(len(model.cells))] for row in placed), len(model.cells))
+def _tabular(lines: list[Line]) -> list[bool]:
+    """Whether each line is in a table. One with a single cell is if it wraps, or heads, a cell of a row beside it."""
+    celled = [*map(_has_cells, lines), False]
+    within = list(celled)
+    for at, line in enumerate(lines):
+        above, below = at > 0 and celled[at - 1], celled[at + 1]
+        if not celled[at] and (above or below) and len(line.cells) == 1:
+            row = lines[at - 1] if above else lines[at + 1]
+            inner = line.left > row.cells[0][1] or (below and line.right < row.left)
+            within[at] = tables.fits_a_column(line, row) and ((above and below) or (inner and len(row.cells) > 1))
+    found: list[bool] = []
+    for inside, run in groupby(range(len(lines)), within.__getitem__):
+        places = list(run)
+        found += [inside and sum(celled[at] for at in places) > 1] * len(places)
+    return found
+
+
+def _carry_header(before: list[_Block], after: list[_Block]) -> None:
+    """A table that goes on over a page break has its header again. Footnotes may stand between."""
+    if not after or not (after[0].kind == "table" or (len(after[0].lines) == 1 and _has_cells(after[0].lines[0]))):
+        return
+    size = after[0].lines[0].size
+    closing = next((b for b in reversed(before) if b.kind != "prose" or b.lines[-1].size > 0.93 * size), None)
+    if closing and closing.rows and (rows := tables.continued(closing.lines, after[0].lines)):
+        after[0].kind = "table"
+        after[0].rows = rows if rows[0] == closing.rows[0] else [closing.rows[0], *rows]
 
 
 class Writer:
@@ -137,10 +136,8 @@ class Writer:
 
     def _blocks(self, lines: list[Line]) -> list[_Block]:
         found: list[_Block] = []
-        celled = [False, *map(_has_cells, lines), False]
-        for at, line in enumerate(lines):
+        for line, tabular in zip(lines, _tabular(lines), strict=True):
             block = found[-1] if found else None
-            tabular = celled[at + 1] and (celled[at] or celled[at + 2])
             kind: Literal["heading", "prose", "code", "table"] = (
                 "heading" if line.heading else "table" if tabular else "code" if line.mono else "prose"
             )
@@ -151,6 +148,7 @@ class Writer:
                 found.append(_Block(kind, [line]))
         for block in found:
             block.text = self._join([line.text for line in block.lines]) if block.kind in ("prose", "heading") else ""
+            block.rows = tables.grid(block.lines) if block.kind == "table" else None
         return found
 
     def _carry_over(self, before: list[_Block], after: list[_Block]) -> None:
@@ -172,6 +170,7 @@ class Writer:
     def markdown(self) -> Iterator[str]:
         pages = [self._blocks(page.lines) for page in self._pages]
         for before, after in pairwise(pages):
+            _carry_header(before, after)
             self._carry_over(before, after)
         for page, blocks in zip(self._pages, pages, strict=True):
             yield f"<!-- page {page.number} -->"
@@ -182,12 +181,15 @@ def _markdown(block: _Block) -> str:
     lines = block.lines
     if block.kind == "heading":
         return markup.heading(block.text, lines[0].heading)
-    if block.kind == "table":
-        return _table(lines)
+    if block.rows:
+        return markup.table(block.rows, len(block.rows[0]))
+    if block.kind == "table":  # Its cells do not line up, so each row stands alone.
+        return "\n\n".join(markup.prose(line.text) for line in lines)
     if block.kind == "code":
         left = min(line.left for line in lines)
         return markup.fenced("\n".join(" " * min(round((x.left - left) / (0.6 * x.size)), 80) + x.text for x in lines))
     marker = _BULLET.match(block.text) or re.match(r"(\d{1,2})[.)] ", block.text)
     if marker:
-        return (f"{marker[1]}. " if marker.lastindex else "- ") + markup.prose(block.text[marker.end() :])
+        lead = f"{marker[1]}. " if marker.lastindex else "- " + _BOXES.get(block.text[0], "")
+        return lead + markup.prose(block.text[marker.end() :])
     return markup.prose(_LEADERS.sub("… ", block.text))

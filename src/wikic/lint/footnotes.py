@@ -13,7 +13,7 @@ from wikic.markdown.spans import mask
 from wikic.workspace.citations import cited_lines
 
 _MARK = re.compile(r"\[\^(?<!\\\[\^)(\w[\w-]{0,59})\](:?)")
-_DEFINITION = re.compile(r"^\[\^(\w+)\]:(.*)", re.M)
+_DEFINITION = re.compile(r"^\[\^(\w+)\]:(.*(?:\n[ \t]+\S.*)*)", re.M)
 _CHARACTER_CLASS = re.compile(r"(?:a-z|A-Z|0-9|_)+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -47,8 +47,8 @@ def _overruled(file: MarkdownFile) -> Iterator[Problem]:
     from wikic.markdown.edits import align
 
     for ours, theirs in align(frontmatter.split(file.rendering)[1], file.document.body).corrections:
-        notes, figures = sorted(set(ours.notes) & set(theirs.notes)), _numbers(theirs.text) - _numbers(ours.text)
-        if notes and figures and ours.kind != "note" and set(theirs.notes) <= set(ours.notes):
+        notes, figures = sorted(ours.our_notes & theirs.our_notes), _numbers(theirs.text) - _numbers(ours.text)
+        if notes and figures and ours.kind != "note" and theirs.our_notes <= ours.our_notes:
             message = f"The sentence was edited to say {', '.join(sorted(figures))}, which [^{notes[0]}] did not."
             yield Problem(file.path, file.line(max(file.text.find(theirs.text), 0)), message, notes[0], WARNING)
 

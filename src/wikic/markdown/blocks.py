@@ -15,7 +15,7 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
 _QUOTE = re.compile(r" {0,3}(?:> ?)+(?:\[![\w-]+\][+-]? *)?")
-_NOTE = re.compile(r" {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]")
+_NOTE = re.compile(r" {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]| {0,3}\[\^[^\]\s]{1,60}\]:(?=\r?\n)")
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,}|(?:[-*] ){2,}[-*])\s*$")
 _DIVIDER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[ \t|:-]+\s*$")
 _ENCLOSED: tuple[tuple[str, str, Kind], ...] = (

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 
 from wikic.markdown import frontmatter
-from wikic.markdown.edits import Alignment, align, match, same_text
+from wikic.markdown.edits import Alignment, align, match, same_text, with_our_labels
 from wikic.markdown.inline import cells, sentence_gap
 from wikic.markdown.links import FOOTNOTE, Link, find_links, replace_links
 from wikic.markdown.merge_frontmatter import merge_head
@@ -96,13 +96,36 @@ def _merge_body(base: str, page: str, new: str, gone: frozenset[str], edited: bo
     if not base.strip() and not new.startswith("# "):  # Somebody else's page: ours is a section at its end.
         return (page.removesuffix("\n").removesuffix("\r") + "\n\n" + new if new else page), []
     fresh = split_units(new, {unit.key for unit in split_units(base)} if edited else None)
+    page = with_our_labels(base, page)
     edits = align(base, page, fresh)
+    if edits.is_only_formatted and not edited:
+        return _formatted_alike(fresh, edits) + new[len(new.rstrip()) :], []
     successor = _successors(edits, fresh)
     slots, uncited = _revise(edits, fresh, successor, gone)
     _recognise(slots, fresh, set(successor.values()), edited)
     _insert(slots, fresh, successor)
     ending = page[len(page.rstrip()) :] if page.strip() else "\n"
     return _join(_prune(slots, edits, fresh)) + ending, uncited
+
+
+def _formatted_alike(fresh: list[Unit], edits: Alignment) -> str:
+    """The new rendering, in which each unit that has not changed keeps the layout that it has on the page."""
+    on_page = {ours: edits.page[theirs] for theirs, ours in edits.kept.items()}
+    earlier, parts = match(edits.base, fresh), []
+    for index, unit in enumerate(fresh):
+        gap, text = unit.gap, unit.text
+        old = edits.base[earlier[index]] if index in earlier else None
+        if old and (old.text, old.kind, old.opening) == (text, unit.kind, unit.opening):
+            theirs = on_page[earlier[index]]
+            moved_sideways = unit.kind == "code" and _indent(theirs.text) != _indent(text)
+            text = text if moved_sideways else theirs.text
+            gap = theirs.gap if old.gap == gap and (unit.kind != "item" or "\n" not in gap) else gap
+        parts.append(gap + unit.marker + text)
+    return "".join(parts)
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _successors(edits: Alignment, fresh: list[Unit]) -> dict[int, int]:
@@ -159,9 +182,16 @@ def _revise(
         elif _moved(ours, unit, fresh[origin]) and old is not None:
             del successor[old]
         else:
-            text = unit.text if same_text(ours, fresh[origin]) else fresh[origin].text
-            slots.append(_Slot(replace(unit, text=text), origin, position=index))
+            slots.append(_Slot(_updated(ours, unit, fresh[origin]), origin, position=index))
     return slots, uncited
+
+
+def _updated(ours: Unit, theirs: Unit, fresh: Unit) -> Unit:
+    """A unit of the page with what we have changed in it: its text, or its number in a list."""
+    unit = theirs if ours.text == fresh.text else replace(theirs, text=fresh.text)
+    if ours.marker and fresh.marker and ours.marker != fresh.marker and ours.kind == theirs.kind == fresh.kind:
+        return replace(unit, marker=fresh.marker, opening=fresh.opening)
+    return unit
 
 
 def _moved(ours: Unit, theirs: Unit, fresh: Unit) -> bool:
@@ -229,6 +259,8 @@ def _prune(slots: list[_Slot], edits: Alignment, fresh: list[Unit]) -> list[_Slo
     """Drop our headings that nothing is under, and our footnotes that nothing cites. The rest of those go last."""
     cited = {f"[^{note}]" for slot in slots for note in slot.unit.notes}
     ours = {unit.text for unit in (*edits.base, *fresh) if unit.kind == "note"}
+    formatted = ((edits.base[old], edits.page[theirs]) for theirs, old in edits.kept.items())
+    ours.update(unit.text for old, unit in formatted if unit.kind == "note" and same_text(old, unit))
     notes = {slot.unit.key: slot for slot in slots if slot.unit.text in ours and slot.unit.key in cited}
     kept: list[_Slot] = []
     for slot in reversed(slots):
@@ -250,7 +282,7 @@ def _join(slots: list[_Slot]) -> str:
     for slot in slots:
         unit = slot.unit
         if previous is None:
-            lead = (unit.gap if slot.position == 0 else "") + unit.marker
+            lead = (unit.gap if slot.position == 0 else "") + unit.opening
         elif not slot.inserted and not previous.inserted and slot.position == previous.position + 1:
             lead = unit.gap + unit.marker
         else:
@@ -270,5 +302,6 @@ def _separator(previous: _Slot, slot: _Slot) -> str:
         continues = continues and before.block == unit.block
     if continues and unit.kind == before.kind and unit.kind in ("sentence", "item", "quote"):
         return sentence_gap(before.text, unit.text)
-    marker = unit.marker or {"item": "- ", "quote": "> "}.get(unit.kind, "")
-    return ("\n" if unit.kind == before.kind == "item" else "\n\n") + marker
+    if unit.kind == before.kind == "quote" and unit.gap.lstrip().startswith(">"):  # A paragraph of one callout.
+        return "\n>\n" + unit.opening
+    return ("\n" if unit.kind == before.kind == "item" else "\n\n") + unit.opening

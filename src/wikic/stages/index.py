@@ -6,6 +6,7 @@ from wikic.data import layout
 from wikic.data.index_lines import ENTRY, TOTAL, is_entry
 from wikic.language import labels
 from wikic.markdown import frontmatter
+from wikic.markdown.inline import one_line
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.spans import mask
 from wikic.markdown.templating import template
@@ -14,6 +15,8 @@ from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
 _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory"]
+_WRAPPED_LINE = r"\r?\n {2,4}(?![-*+] |\d+[.)] )\S[^\r\n]*"
+_FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*{_WRAPPED_LINE}))(\[\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
 
 
 def empty_index(language: str) -> str:
@@ -140,6 +143,17 @@ def _without_emptied(sections: list[list[str]], before: list[list[str]]) -> list
     return kept
 
 
+def _unformatted(stored: Workspace, text: str) -> str:
+    """The index with our entries each on one line again, where a formatter wrapped them or changed their bullets."""
+
+    def restored(entry: re.Match[str]) -> str:
+        page = stored.resolve(find_links(entry[1])[0], layout.INDEX) if find_links(entry[1]) else None
+        ours = page and (_is_compiled(stored, page) or _is_derived(stored, page))
+        return f"- {one_line(entry[1])}" if ours else entry[0]
+
+    return _FORMATTED_ENTRY.sub(restored, text)
+
+
 def _sections(lines: list[str]) -> list[list[str]]:
     sections: list[list[str]] = [[]]
     hidden = _hidden_lines(lines)
@@ -152,6 +166,7 @@ def _sections(lines: list[str]) -> list[list[str]]:
 def index(workspace: Workspace, inputs: Inputs) -> Outcome:
     old, language = workspace.read(layout.INDEX), workspace.schema.language
     text = old if old and old.strip() else empty_index(language)
+    text = unformatted = _unformatted(workspace.stored, text)
     blank = "\r" if "\r\n" in text else ""
     entries, before = _entries(workspace), text.removesuffix("\n").split("\n")
     lines, listed = _revised(workspace, before, entries)
@@ -167,4 +182,4 @@ def index(workspace: Workspace, inputs: Inputs) -> Outcome:
             _add(section, added, ours, blank, section is sections[-1])
         text = "".join(f"{line}\n" for section in _without_emptied(sections, _sections(before)) for line in section)
     text = TOTAL.sub(rf"\g<1>{len(entries)}", text, count=1)
-    return Outcome({} if text == old else {layout.INDEX: text})
+    return Outcome({} if text == unformatted and old and old.strip() else {layout.INDEX: text})

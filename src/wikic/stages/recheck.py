@@ -47,10 +47,14 @@ def seal(markdown: str) -> str:
     return layout.digest(unit_key(markdown), 5)
 
 
+def _unwrapped(note: Unit) -> str:
+    return re.sub(r"\s*\n\s*", " ", note.text.strip())
+
+
 def read_notes(units: list[Unit]) -> dict[str, Note]:
     notes = {}
     for unit in units:
-        if unit.kind == "note" and (match := _NOTE.fullmatch(unit.text.strip())):
+        if unit.kind == "note" and (match := _NOTE.fullmatch(_unwrapped(unit))):
             link, page = (next(iter(find_links(match[part] or "")), None) for part in ("link", "on"))
             lines = (int(match["first"]), int(match["last"] or match["first"]))
             notes[match["id"]] = Note(link or match["base"] or "", lines, page, plain(match["quote"]))
@@ -60,6 +64,8 @@ def read_notes(units: list[Unit]) -> dict[str, Note]:
 def own_start(unit: Unit) -> int | None:
     """Where our sentence begins in a unit, after any that a person put before it. None if they reworded it."""
     starts = [start for start, _ in sentence_spans(unit.text)] if unit.notes else []
+    if starts and unit.notes[0].isdigit() and len(unit.notes[0]) < 5:  # Renumbered, so the hash is lost.
+        return starts[-1]
     return next((at for at in starts if unit.notes[0].startswith(seal(unit.text[at:]))), None)
 
 
@@ -149,10 +155,10 @@ def _without(unit: Unit, gone: set[str], notes: dict[str, Note]) -> str:
 
 def _unlinked(workspace: Workspace, path: str, unit: Unit) -> str:
     """A footnote or an entry of Related pages, without its link to a page that is no more."""
-    match = _NOTE.fullmatch(unit.text) if unit.kind == "note" else None
+    match = _NOTE.fullmatch(_unwrapped(unit)) if unit.kind == "note" else None
     link = match["on"] if match else unit.text if re.fullmatch(r"\[\[[^\[\]]+\]\]", unit.text) else None
     if link and not all(workspace.resolve(one, path) for one in find_links(link)):
-        return unit.text.replace(link, "", 1)
+        return _unwrapped(unit).replace(link, "", 1)
     return unit.text
 
 

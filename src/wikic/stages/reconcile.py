@@ -14,6 +14,7 @@ from wikic.markdown.inline import plain
 from wikic.markdown.merge import common_part, merge_page, with_units
 from wikic.markdown.merge_frontmatter import with_typed_keys
 from wikic.stages.base import Inputs, Outcome
+from wikic.workspace import pages
 from wikic.workspace.overlay import Changes, Workspace
 from wikic.workspace.postings import parse_meta
 
@@ -123,24 +124,26 @@ def _refuse_double_edits(path: str, ours: Alignment, theirs: Alignment, rendered
 
 def follow_people(workspace: Workspace, inputs: Inputs) -> Outcome:
     """Keep up with pages that a person renamed, moved or gave new names."""
-    changes: Changes = {}
     touched = sorted(path for path in workspace.dirty if layout.is_page(path) and path not in workspace.changes)
+    changes: Changes = {}
+    for page in touched:
+        if workspace.exists(page) and not workspace.owner(page) and (old := _moved_from(workspace, page)):
+            moved = _followed(workspace, old, page)
+            workspace, changes = workspace.apply(moved), changes | moved
     for page in touched:
         record, text = workspace.record(page), workspace.read(page)
         base = next((r.text for r in record.renderings if r.path == page), None) if record else None
         if record and base is not None and text is not None:
             renamed = _with_typed_names(record, base, text)
             changes |= {layout.record_path(page): renamed} if renamed != record else {}
-    for page in touched:
-        if workspace.exists(page) and not workspace.owner(page) and (old := _moved_from(workspace, page)):
-            record = workspace.apply(changes).record(old)
-            if record:
-                moved = tuple(replace(r, path=page) if r.path == old else r for r in record.renderings)
-                changes |= {
-                    layout.record_path(old): None,
-                    layout.record_path(page): replace(record, renderings=moved),
-                }
     return Outcome(changes)
+
+
+def _followed(workspace: Workspace, old: str, new: str) -> Changes:
+    """Move the record of a page that is at `new` already. Links follow, as an editor may have made them do."""
+    if workspace.owner(old) != old:  # A sub-page's name follows from its page's, so it goes back.
+        return {old: workspace.read(new), new: None}
+    return pages.move(workspace.apply({old: workspace.read(new), new: None}), old, new)
 
 
 def _with_typed_names(record: Record, base: str, text: str) -> Record:
@@ -155,11 +158,20 @@ def _with_typed_names(record: Record, base: str, text: str) -> Record:
 
 
 def _moved_from(workspace: Workspace, page: str) -> str | None:
-    """The missing page that this one is, if it is a compiled page under a new name."""
-    document = frontmatter.parse(workspace.read(page) or "")
-    sources = document.items("sources") if document.text("compiler") else []
-    for old in workspace.pages_with("cites", sources[0]) if sources else ():
-        record = workspace.record(old)
-        if record and record.head.title == document.text("title") and not workspace.exists(old):
-            return old
-    return None
+    """The missing compiled page that this one is: it has that page's title, or more than half of its cited text."""
+    text = workspace.read(page) or ""
+    document = frontmatter.parse(text)
+    if not document.text("compiler"):
+        return None
+    owners = {owner for raw in document.items("sources")[:20] for owner in workspace.pages_with("cites", raw)}
+    shares = {}
+    for record in filter(None, map(workspace.record, sorted(owners))):
+        for rendering in record.renderings:
+            if not workspace.exists(rendering.path):
+                aligned = _align(rendering.text, text)
+                cited = [unit for unit in aligned.base if unit.notes]
+                kept = len(cited) - sum(bool(unit.notes) for unit in aligned.missing)
+                titled = frontmatter.parse(rendering.text).text("title") == document.text("title")
+                shares[rendering.path] = kept / (len(cited) or 1) + titled
+    best = max(shares, key=shares.__getitem__, default=None)
+    return best if best and shares[best] > 0.5 else None

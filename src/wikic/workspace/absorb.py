@@ -9,7 +9,7 @@ from wikic.data.passages import LEAD
 from wikic.data.records import Record, Rendering
 from wikic.language import labels
 from wikic.markdown import frontmatter
-from wikic.markdown.edits import align
+from wikic.markdown.edits import align, with_our_labels
 from wikic.markdown.merge import excerpt
 from wikic.markdown.merge_frontmatter import with_typed_keys
 from wikic.markdown.units import Unit
@@ -60,7 +60,8 @@ def _joined(record: Record, other: Record) -> Record:
 
 def _differences(rendering: str, page: str) -> tuple[str, str]:
     """The text of ours that a person changed, and what they put on the page. The rest is rendered anew."""
-    edits = align(frontmatter.split(rendering)[1], frontmatter.split(page)[1])
+    base = frontmatter.split(rendering)[1]
+    edits = align(base, with_our_labels(base, frontmatter.split(page)[1]))
     retouched = {id(unit) for pair in edits.retouched for unit in pair}
     changed = retouched | {id(unit) for unit in edits.missing if unit.kind not in ("heading", "note")}
     typed = retouched | set(map(id, edits.typed))

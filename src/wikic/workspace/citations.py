@@ -22,7 +22,7 @@ from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import line_keys, read_edits
 
 _CITED_LINES = re.compile(
-    rf"[,，:：]? *(?:{vocabulary.pattern('BEFORE_LINE_NUMBER')}|L)(\d{{1,9}})(?: ?[-–] ?L?(\d{{1,9}}))?"
+    rf"[,，:：]?\s*(?:{vocabulary.pattern('BEFORE_LINE_NUMBER')}|L)\s*(\d{{1,9}})(?:\s?[-–]\s?L?(\d{{1,9}}))?"
 )
 
 ClaimIndex = dict[tuple[str, tuple[int, int]], Passage]

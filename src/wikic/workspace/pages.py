@@ -124,13 +124,14 @@ def _repointed(workspace: Workspace, text: str, source: str, moves: dict[str, st
 def repoint(workspace: Workspace, moves: dict[str, str]) -> Changes:
     """Bring links up to date with some moves, in pages and in our renderings of them. Paths are the old ones."""
     kinds = ("link", "backlink", "headlink")
-    linking = {path for old in moves for kind in kinds for path, _ in workspace.lookup(kind, link_key(old))}
+    names = {link_key(path) for move in moves.items() for path in move}  # An editor may have mended a page's links.
+    linking = {path for name in names for kind in kinds for path, _ in workspace.lookup(kind, name)}
     changes: Changes = {}
     for path in sorted(linking | moves.keys() | {layout.INDEX}):
         text = workspace.read(path)
         if text is not None and (new := _repointed(workspace, text, path, moves)) != text:
             changes[path] = new
-    for page in {owner for path in changes if (owner := workspace.owner(path))}:
+    for page in {owner for path in linking | changes.keys() if (owner := workspace.owner(path))}:
         if record := workspace.record(page):
             renderings = (replace(r, text=_repointed(workspace, r.text, r.path, moves)) for r in record.renderings)
             changes[layout.record_path(page)] = replace(record, renderings=tuple(renderings))

@@ -399,7 +399,7 @@ CONFLICTED_COPY = r"conflicted copy|(?:case|sync|encoding|whitespace) conflict|s
 TOTAL_PAGES = "Total pages"
 OPEN_QUESTIONS = "(?:open|unanswered|unresolved) questions?"
 LOW_CONFIDENCE = "low"
-BEFORE_LINE_NUMBER = "lines? "
+BEFORE_LINE_NUMBER = r"lines?\s"
 # Words by which two titles may differ and still be one.
 TITLE_FILLERS = "a an the of and for vs versus"
 # What stands between a secret's name and its value. Other languages name a PASSWORD and a SECRET_KEY.

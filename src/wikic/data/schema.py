@@ -22,6 +22,7 @@ COMPARISON = "comparison"
 _TYPES_HEADING = re.compile(vocabulary.pattern("TYPES_HEADING"), re.I)
 _DOMAIN_HEADING = re.compile(vocabulary.pattern("DOMAIN_HEADING"), re.I)
 _TRANSLATED_TYPES = {name: kind for kind, names in vocabulary.word_table("PAGE_TYPES").items() for name in names}
+_LINK_STYLES = ("wikilinks", "markdown")
 _THRESHOLDS = {"min_sources": 1, "min_claims": 1, "min_links": 0, "max_lines": 20}
 
 
@@ -69,6 +70,7 @@ class Schema:
     min_links: int = 2
     max_lines: int = 200
     autocommit: bool = False
+    markdown_links: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
 
     def page_type(self, name: str) -> PageType:
@@ -118,6 +120,7 @@ def parse_schema(text: str) -> Schema:
         types=_page_types("\n".join(part for title, part in parts if _TYPES_HEADING.search(title))),
         tags=read_taxonomy(body),
         autocommit=document.flag("autocommit"),
+        markdown_links=_link_style(document) == "markdown",
         settings=document.meta,
         **thresholds,
     )
@@ -128,6 +131,13 @@ def _number(document: frontmatter.Document, key: str, least: int) -> int:
     if not re.fullmatch(r"\d{1,9}", value) or int(value) < least:
         raise UsageError(f"SCHEMA.md has `{key}: {value}`. Make it a whole number, {least} or more.")
     return int(value)
+
+
+def _link_style(document: frontmatter.Document) -> str:
+    style = document.text("links") or "wikilinks"
+    if style.lower() not in _LINK_STYLES:
+        raise UsageError(f"SCHEMA.md has `links: {style}`. Make it {' or '.join(_LINK_STYLES)}.")
+    return style.lower()
 
 
 def _parts(body: str, level: int = 2) -> list[tuple[str, str]]:

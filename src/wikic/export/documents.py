@@ -11,7 +11,7 @@ from wikic.language.words import language_of
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
-from wikic.markdown.links import Link, find_links
+from wikic.markdown.links import Link, find_links, is_link
 from wikic.markdown.spans import verbatim
 from wikic.workspace.postings import page_title
 
@@ -57,8 +57,7 @@ def blank_backlinks(body: str) -> str:
 
 
 def _is_only_a_link(body: str, block: Block) -> bool:
-    content = body[block.content : block.end]
-    return block.kind == "item" and [(x.start, x.end) for x in find_links(content)] == [(0, len(content))]
+    return block.kind == "item" and is_link(body[block.content : block.end])
 
 
 @dataclass

@@ -11,9 +11,10 @@ from wikic.data import layout
 from wikic.export.activity import activity
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
-from wikic.export.portable import Portable, address, link_to
+from wikic.export.portable import Portable, link_to
 from wikic.export.provenance import PageProvenance, WikiProvenance
 from wikic.markdown.inline import escape
+from wikic.markdown.links import address
 from wikic.version import __version__
 
 _STATUS = {"draft": "draft", "stub": "draft", "archived": "deprecated", "deprecated": "deprecated"}

@@ -1,30 +1,18 @@
 """Pages as ordinary Markdown, for readers that know nothing of wikilinks."""
 
-import posixpath
-import re
 from collections.abc import Callable, Iterator
-from urllib.parse import quote
 
 from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import INLINE_NOTE, Page, printable
 from wikic.markdown.inline import escape, plain
-from wikic.markdown.links import Link, replace_links, wikilink
+from wikic.markdown.links import Link, relative, replace_links, wikilink
 from wikic.markdown.spans import mask
 
 
 def link_to(label: str, destination: str) -> str:
     """An ordinary link. Its label holds no bracket, since simple readers stop at the first."""
     return f"[{escape(label.translate(str.maketrans('[]', '()')))}]({destination})"
-
-
-def address(path: str) -> str:
-    """A path as a link's destination. Letters stay as they are, since not every reader decodes them."""
-    return re.sub(r"[\x00-\x2c:-@\[-^`{-}\s]", lambda match: quote(match[0]), path)
-
-
-def relative(target: str, source: str) -> str:
-    return address(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
 
 
 def _in_brackets(note: str) -> str:
@@ -56,8 +44,7 @@ class Portable:
         if target in self._contents.raw_paths and not link.label:
             label = self._contents.raw(target).title
         if place := self._place(target):
-            anchor = re.sub(r"[^\w -]", "", link.anchor.rpartition("#")[2].lower()).replace(" ", "-")
-            written = link_to(label, relative(place, page.path) + (f"#{anchor}" if anchor else ""))
+            written = link_to(label, relative(place, page.path, link.anchor))
         elif target in self._contents.raw_paths and (url := self._contents.raw(target).url):
             written = link_to(label, url.replace("(", "%28").replace(")", "%29"))
         else:

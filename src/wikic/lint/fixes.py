@@ -16,12 +16,17 @@ from wikic.pipeline.stages import STAGES
 from wikic.stages.base import Inputs, LogEntry, Stage
 from wikic.stages.index import index
 from wikic.stages.link.stage import link
+from wikic.stages.link.style import style_links
 from wikic.stages.log import log
 from wikic.stages.reconcile import follow_people
 from wikic.workspace.overlay import Changes, Workspace, decode
 
 _PASSES = 30
-_STAGES: dict[str, tuple[Stage, ...]] = {"render": (follow_people, link, index), "index": (index,), "rotate": (log,)}
+_STAGES: dict[str, tuple[Stage, ...]] = {
+    "render": (follow_people, link, style_links, index),
+    "index": (index,),
+    "rotate": (log,),
+}
 
 
 @dataclass

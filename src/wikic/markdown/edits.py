@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from wikic.markdown.formatting import inline_form, marker_form
 from wikic.markdown.inline import cells
-from wikic.markdown.links import FOOTNOTE
+from wikic.markdown.links import FOOTNOTE, differ_in_link_style
 from wikic.markdown.units import Unit, heading_markdown, split_units
 
 
@@ -69,8 +69,9 @@ def _parsed(unit: Unit) -> object:
 
 
 def same_text(first: Unit, second: Unit) -> bool:
-    """Whether two units parse alike, so that they differ in formatting at most."""
-    return first.text == (second.relabelled or second.text) or _parsed(first) == _parsed(second)
+    """Whether two units parse alike, so that they differ in formatting or in the style of their links at most."""
+    text = second.relabelled or second.text
+    return first.text == text or _parsed(first) == _parsed(second) or differ_in_link_style(first.text, text)
 
 
 def _our_labels(ours: list[Unit], theirs: list[Unit]) -> dict[str, str]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from wikic.markdown.spans import blank, mask
 
@@ -114,13 +114,52 @@ def labels_only(text: str) -> str:
     return text
 
 
+def _label(text: str) -> str:
+    return " ".join(text.translate(str.maketrans("[]|<>`", "()/‹›'", "\\$")).replace("%%", "%").split())
+
+
 def wikilink(target: str, label: str = "", in_table: bool = False) -> str:
     """Write a link. The label cannot break out of it."""
-    label = " ".join(label.translate(str.maketrans("[]|<>`", "()/‹›'", "\\$")).replace("%%", "%").split())
-    target = target.removesuffix(".md")
+    label, target = _label(label), target.removesuffix(".md")
     if not label or label == target:
         return f"[[{target}]]"
     return f"[[{target}" + ("\\|" if in_table else "|") + f"{label}]]"
+
+
+def fits_wikilink(path: str) -> bool:
+    """Whether a wikilink can name a file. Only one that somebody dropped in has a name that it cannot."""
+    return not re.search(r"[#|^\[\]`$%<]", path)
+
+
+def address(path: str) -> str:
+    """A path as a Markdown link's destination. Letters stay as they are, since not every reader decodes them."""
+    return re.sub(r"[\x00-\x2c:-@\[-^`{-}\s]", lambda match: quote(match[0]), path)
+
+
+def relative(target: str, source: str, heading: str = "") -> str:
+    """The destination of a Markdown link in the file `source`. A heading is spelled as GitHub spells its anchor."""
+    anchor = re.sub(r"[^\w -]", "", heading.rpartition("#")[2].lower()).replace(" ", "-")
+    path = address(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
+    return f"{path}#{anchor}" if anchor else path
+
+
+def markdown_link(target: str, source: str, label: str, heading: str = "") -> str:
+    """Write a relative link in the file `source`. The label cannot break out of it, or make it a footnote."""
+    return f"[{_label(label).lstrip('^')}]({relative(target, source, heading)})"
+
+
+def is_link(text: str) -> bool:
+    """Whether some text is one link of either style, and nothing else."""
+    return text.startswith("[") and [(link.start, link.end) for link in find_links(text)] == [(0, len(text))]
+
+
+def differ_in_link_style(first: str, second: str) -> bool:
+    """Whether two texts would be the same if their links were in one style."""
+
+    def styleless(text: str) -> list[str]:
+        return replace_links(text, lambda link: wikilink(link_key(link.target), link.shown)).split()
+
+    return first.count("[[") != second.count("[[") and styleless(first) == styleless(second)
 
 
 def link_key(target: str) -> str:

@@ -63,11 +63,16 @@ def with_units(page: str, units: list[Unit]) -> str:
     return page + "".join(f"\n{unit.marker}{unit.text}\n" for unit in units)
 
 
+def _target(link: Link) -> str:
+    """What a link names, as a wikilink would."""
+    return link.target.rpartition("/")[2].removesuffix(".md") if link.markdown else link.target
+
+
 def _recite(unit: Unit, dropped: set[str], added: list[str], gone: frozenset[str]) -> Unit:
     """A person's unit with our citations and links brought up to date."""
 
     def unlink(link: Link) -> str | None:
-        return link.shown if link.target in gone else None
+        return link.shown if _target(link) in gone else None
 
     text = replace_links(unit.text, unlink) if gone else unit.text
     for note in dropped:
@@ -174,7 +179,7 @@ def _revise(
                 added = [note for note in fresh[origin].notes if note not in ours.notes]
             if dropped and set(unit.notes) == dropped and not added:
                 uncited.append(unit.text)
-            linked = frozenset(link.target for link in find_links(ours.text)) if ours else frozenset()
+            linked = frozenset(map(_target, find_links(ours.text))) if ours else frozenset()
             slots.append(_Slot(_recite(unit, dropped, added, gone & linked), origin, position=index))
         elif origin is None:
             if unit.kind in _SCAFFOLD:

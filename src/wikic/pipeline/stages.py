@@ -6,6 +6,7 @@ from wikic.stages.compile.write import write
 from wikic.stages.index import index
 from wikic.stages.ingest.dropped import adopt, take_dropped
 from wikic.stages.link.stage import link
+from wikic.stages.link.style import style_links
 from wikic.stages.log import log
 from wikic.stages.recheck import recheck
 from wikic.stages.reconcile import follow_people, settle_conflicts
@@ -15,7 +16,7 @@ from wikic.stages.recover import rebuild_sources, require_claims
 RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, adopt)
 # Only in operations that compile pending sources.
 READ: tuple[Stage, ...] = (take_dropped, extract)
-BUILD: tuple[Stage, ...] = (require_claims, retire, write, recheck, link, index)
+BUILD: tuple[Stage, ...] = (require_claims, retire, write, recheck, link, style_links, index)
 # Last, once the driver knows what the others changed.
 RECORD: tuple[Stage, ...] = (log,)
 

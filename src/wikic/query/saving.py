@@ -1,9 +1,5 @@
 """Filing an answer in `queries/`."""
 
-import posixpath
-import re
-from urllib.parse import quote
-
 from wikic.data import layout
 from wikic.errors import ConflictError
 from wikic.language import labels
@@ -12,7 +8,7 @@ from wikic.language.tokens import spelling_key
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, escape_block, inert, one_line, plain, shorten
-from wikic.markdown.links import wikilink
+from wikic.markdown.links import fits_wikilink, is_link, markdown_link, wikilink
 from wikic.markdown.templating import template
 from wikic.markdown.units import split_units, unit_key
 from wikic.query.wording import DERIVED, ROLES, Part, gap_before, laid_out, word
@@ -40,7 +36,7 @@ def is_untouched(text: str, question: str) -> bool:
         unit.key.lstrip("#") in fixed
         or own_start(unit) == 0
         or (unit.kind == "note" and unit.key[2:-1] in notes)
-        or re.fullmatch(r"\[\[[^\[\]]+\]\]", unit.text)
+        or is_link(unit.text)
         or (after and is_caption(after, unit) and quotes_code(notes.get(after.notes[0]), unit))
         for unit, after in zip(units, [*units[1:], None], strict=False)
     )
@@ -60,8 +56,8 @@ def _note(workspace: Workspace, cited: Support) -> str:
     path, (first, last) = cited.raw or cited.page or "", cited.lines
     if cited.layer:
         target = f"`{path.replace('`', '')}`"
-    elif re.search(r"[#|^\[\]`$%<]", path):  # Only a file that somebody dropped in can be named so.
-        target = f"[source]({quote(posixpath.relpath(path, layout.QUERIES))})"
+    elif not fits_wikilink(path):
+        target = markdown_link(path, layout.QUERIES, "source")
     elif cited.raw:
         target = wikilink(path, frontmatter.parse(workspace.read(path) or "").text("title"))
     else:

@@ -1,30 +1,35 @@
 """Index: one line a page in index.md. Whatever else people wrote there stays."""
 
 import re
+from urllib.parse import unquote
 
 from wikic.data import layout
 from wikic.data.index_lines import ENTRY, TOTAL, is_entry
 from wikic.language import labels
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line
-from wikic.markdown.links import find_links, link_key
+from wikic.markdown.links import find_links, link_key, markdown_link
 from wikic.markdown.spans import mask
 from wikic.markdown.templating import template
 from wikic.stages.base import Inputs, Outcome
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
+_LINK = re.compile(r"- (?:\[\[[^\]]*\]\]|\[[^\[\]]*\]\(([^()\s]*)\))")
 _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory"]
 _WRAPPED_LINE = r"\r?\n {2,4}(?![-*+] |\d+[.)] )\S[^\r\n]*"
-_FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*{_WRAPPED_LINE}))(\[\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
+_FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*{_WRAPPED_LINE}))(\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
 
 
 def empty_index(language: str) -> str:
     return template("data/templates/index.md.j2").render(word=lambda words: labels.label(words, language))
 
 
-def _entries(workspace: Workspace) -> dict[str, str]:
+def _entries(workspace: Workspace, markdown: bool) -> dict[str, str]:
+    """Each page's line, in one style of link."""
     entries = dict(workspace.lookup("entry"))
+    if markdown:
+        return {page: _with_markdown_link(entry, page) for page, entry in entries.items()}
     seen: dict[str, str] = {}
     for page in list(entries):
         for twin in {page, seen.setdefault(layout.stem(page).casefold(), page)} - {page}:
@@ -33,14 +38,39 @@ def _entries(workspace: Workspace) -> dict[str, str]:
     return entries
 
 
+def _with_markdown_link(entry: str, page: str) -> str:
+    target, _, label = entry.removeprefix("- [[").partition("]]")[0].partition("|")
+    return f"- {markdown_link(page, layout.INDEX, label or target)}{_after_link(entry)}"
+
+
+def _restyled(workspace: Workspace, lines: list[str], entries: dict[str, str]) -> list[str]:
+    """The lines with our entries in the schema's style of link.
+
+    Another tool may write entries as we would in Markdown, so those change only if a compiled page's is among them.
+    """
+    markdown = workspace.schema.markdown_links
+    others = {_link_of(entry): (page, entry) for page, entry in _entries(workspace, not markdown).items()}
+    found = {at: others[_link_of(line)] for at, line in enumerate(lines) if _link_of(line) in others}
+    ours = {at: page for at, (page, entry) in found.items() if lines[at].startswith(entry)}
+    if not (markdown or any(_is_compiled(workspace, page) for page in ours.values())):
+        return lines
+    return [_link_of(entries[ours[at]]) + _after_link(line) if at in ours else line for at, line in enumerate(lines)]
+
+
 def _is_compiled(workspace: Workspace, page: str) -> bool:
     owner = workspace.owner(page)
     record = workspace.record(owner) if owner else None
     return not record.head.adopted if record else page.startswith(layout.MEMORY)
 
 
+def _link_of(entry: str) -> str:
+    """The bullet and the link that an entry begins with."""
+    found = _LINK.match(entry)
+    return found[0] if found else ""
+
+
 def _after_link(entry: str) -> str:
-    return entry.partition("]]")[2]
+    return entry[len(_link_of(entry)) :]
 
 
 def _updated(workspace: Workspace, line: str, page: str, entry: str, stored: str) -> str | None:
@@ -48,7 +78,8 @@ def _updated(workspace: Workspace, line: str, page: str, entry: str, stored: str
     old, known = _after_link(line), _after_link(stored)
     if known and old.startswith(known) and not re.fullmatch(r"| \(.*\)", remark := old[len(known) :]):
         return line if entry == stored else entry + remark
-    if len(find_links(line)) > 1 or not re.match(r"- \[\[[^\]]*\]\]( — | \(|$)", line):
+    in_our_style = line.startswith("- [[") != workspace.schema.markdown_links
+    if len(find_links(line)) > 1 or not (in_our_style and _link_of(line) and re.match(r" — | \(|$", old)):
         return line
     rewritten = page in workspace.changes and (not stored or old == known or _is_derived(workspace, page))
     return None if rewritten or _is_compiled(workspace, page) else line
@@ -62,6 +93,8 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
     """The lines with our entries up to date, and the pages that they list."""
     by_line = {line: page for page, line in entries.items()}
     stored = dict(workspace.stored.lookup("entry"))
+    if workspace.schema.markdown_links:
+        stored = {page: _with_markdown_link(entry, page) for page, entry in stored.items()}
     vanished = {link_key(path) for path in workspace.dirty if layout.is_page(path) and path not in entries}
     hidden = _hidden_lines(lines)
     kept, listed = [], set()
@@ -105,6 +138,10 @@ def _is_heading_of(heading: str, folder: str) -> bool:
 
 
 def _sort_key(line: str) -> str:
+    """The name that an entry links to, so that both styles of link give one order."""
+    found = _LINK.match(line)
+    if found and found[1]:
+        return f"- [[{layout.stem(unquote(found[1]))}"
     return re.split(r"[|\]]", line, maxsplit=1)[0]
 
 
@@ -168,8 +205,9 @@ def index(workspace: Workspace, inputs: Inputs) -> Outcome:
     text = old if old and old.strip() else empty_index(language)
     text = unformatted = _unformatted(workspace.stored, text)
     blank = "\r" if "\r\n" in text else ""
-    entries, before = _entries(workspace), text.removesuffix("\n").split("\n")
-    lines, listed = _revised(workspace, before, entries)
+    entries, before = _entries(workspace, workspace.schema.markdown_links), text.removesuffix("\n").split("\n")
+    lines = _restyled(workspace, before, entries) if workspace.dirty & {layout.SCHEMA, layout.INDEX} else before
+    lines, listed = _revised(workspace, lines, entries)
     missing: dict[str, list[str]] = {}
     for page in sorted(entries.keys() - listed):
         missing.setdefault(page.partition("/")[0], []).append(entries[page])

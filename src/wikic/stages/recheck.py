@@ -13,7 +13,7 @@ from wikic.language import labels
 from wikic.language.sentences import sentence_spans
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain
-from wikic.markdown.links import FOOTNOTE, Link, find_links, link_key
+from wikic.markdown.links import FOOTNOTE, Link, find_links, is_link, link_key
 from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.stages.base import Inputs, Outcome
 from wikic.workspace.citations import claim_quote, quotes_of, text_at
@@ -27,7 +27,7 @@ CAPTION = "Source"
 _REPLACED = re.compile(r"^## +Replaced[ \t]*\r?$(?:\n(?!##? ).*)*", re.M | re.I)
 _NOTE = re.compile(
     r"\[\^(?P<id>\w+)\]: (?:`(?P<base>[^`]+)`|(?P<link>\[\[.+?\]\]|\[.*?\]\(\S+\))), lines? (?P<first>\d+)"
-    r"(?:-(?P<last>\d+))?(?P<on>, on \[\[.+?\]\])?: “(?P<quote>.*)”",
+    r"(?:-(?P<last>\d+))?(?P<on>, on (?:\[\[.+?\]\]|\[.*?\]\(\S+\)))?: “(?P<quote>.*)”",
     re.S,
 )
 
@@ -156,7 +156,7 @@ def _without(unit: Unit, gone: set[str], notes: dict[str, Note]) -> str:
 def _unlinked(workspace: Workspace, path: str, unit: Unit) -> str:
     """A footnote or an entry of Related pages, without its link to a page that is no more."""
     match = _NOTE.fullmatch(_unwrapped(unit)) if unit.kind == "note" else None
-    link = match["on"] if match else unit.text if re.fullmatch(r"\[\[[^\[\]]+\]\]", unit.text) else None
+    link = match["on"] if match else unit.text if is_link(unit.text) else None
     if link and not all(workspace.resolve(one, path) for one in find_links(link)):
         return _unwrapped(unit).replace(link, "", 1)
     return unit.text

@@ -1,6 +1,5 @@
 """What a person did to a page, and the changes that remove or move pages."""
 
-import posixpath
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
@@ -9,7 +8,7 @@ from wikic.data.records import Line, Record
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import align
 from wikic.markdown.inline import escape, escape_block, plain
-from wikic.markdown.links import Link, link_key, replace_links
+from wikic.markdown.links import Link, link_key, relative, replace_links
 from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.workspace.overlay import Changes, Workspace
 
@@ -104,7 +103,7 @@ def link_target(workspace: Workspace, page: str) -> str:
 
 def _repointed(workspace: Workspace, text: str, source: str, moves: dict[str, str]) -> str:
     """A page's text with the links that lead to a moved page, and only those, following it."""
-    home = posixpath.dirname(moves.get(source, source))
+    home = moves.get(source, source)
 
     def repoint(link: Link) -> str | None:
         old = workspace.resolve(link, source) if link.target else None
@@ -113,7 +112,7 @@ def _repointed(workspace: Workspace, text: str, source: str, moves: dict[str, st
         new, written = moves.get(old, old), text[link.start : link.end]
         if link.markdown:
             anchor = f"#{quote(link.anchor)}" if link.anchor else ""
-            return f"{'!' * link.embed}[{link.label}]({quote(posixpath.relpath(new, home or '.'))}{anchor})"
+            return f"{'!' * link.embed}[{link.label}]({relative(new, home)}{anchor})"
         others = [path for path, _ in workspace.lookup("file", link_key(new)) if path != new and path not in moves]
         short = "/" not in link.target and not others and layout.is_page(new)
         return written.replace(link.target, layout.stem(new) if short else new.removesuffix(".md"), 1)

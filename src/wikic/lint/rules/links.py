@@ -16,7 +16,7 @@ from wikic.lint.similar_names import loose
 from wikic.lint.survey import Survey
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import blocks, heading_text
-from wikic.markdown.links import Link, find_links, link_key, wikilink
+from wikic.markdown.links import Link, find_links, link_key, markdown_link, wikilink
 from wikic.workspace.postings import backlinks_span
 
 _BLOCK_ID = re.compile(r"\^([A-Za-z0-9-]+)[ \t\r]*$", re.M)
@@ -173,10 +173,18 @@ def few_links(survey: Survey) -> Iterator[Problem]:
             yield Problem(path, 1, message, severity=INFO if survey.pages[path].kind == "compiled" else "")
 
 
+def _link(survey: Survey, path: str, target: str) -> str:
+    """A link from one page to another, in the schema's style."""
+    title = survey.pages[target].title
+    if survey.settings.head.text("links").lower() == "markdown":
+        return markdown_link(target, path, title)
+    return wikilink(survey.link_to(target), title)
+
+
 def _with_backlinks(survey: Survey, path: str, sources: list[str]) -> Edit:
     text = survey.text(path)
     newline = "\r\n" if "\r\n" in text else "\n"
-    lines = [f"- {wikilink(survey.link_to(source), survey.pages[source].title)}" for source in sources]
+    lines = [f"- {_link(survey, path, source)}" for source in sources]
     start, end = backlinks_span(text)
     section = text[start:end].strip()
     if not end:

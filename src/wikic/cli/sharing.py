@@ -22,13 +22,13 @@ def _open_browser(url: str) -> None:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
-@command()
+@command("base", "model", "judge", "context-window")
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8642, or a free one if it is taken.")
 @click.option("--no-open", is_flag=True, help="Print the address and open no browser.")
 def view(port: int | None, no_open: bool) -> None:
-    """Read the wiki in a browser, with each sentence's evidence one click away.
+    """Read and ask the wiki in a browser, with each sentence's evidence one click away.
 
-    It is served read-only on 127.0.0.1, and pages follow changes on disk.
+    It is served on 127.0.0.1, and pages follow changes on disk. A model is called only to answer a question.
 
     \b
       wikic view

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from wikic.view.live import LiveSite
 
@@ -25,4 +25,26 @@ class Search(Action):
             return live.site.hits(found, self.text)[: self.most]
 
 
-ACTIONS: dict[str, type[Action]] = {"search": Search}
+class Ask(Action):
+    question: str
+
+    def run(self, live: LiveSite) -> object:
+        return {"turn": live.conversation.ask(self.question.strip())}
+
+
+class Save(Action):
+    turn: NonNegativeInt
+    question: str
+
+    def run(self, live: LiveSite) -> object:
+        live.conversation.save(self.turn, self.question)
+        return {"turn": self.turn}
+
+
+class Clear(Action):
+    def run(self, live: LiveSite) -> object:
+        live.conversation.clear()
+        return {}
+
+
+ACTIONS: dict[str, type[Action]] = {"search": Search, "ask": Ask, "save": Save, "clear": Clear}

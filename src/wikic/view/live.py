@@ -4,8 +4,9 @@ import threading
 
 from wikic.data import layout
 from wikic.export.contents import Contents
-from wikic.export.site.routes import Site
+from wikic.export.site.routes import CONVERSATION, Site
 from wikic.storage.snapshot import PublicSnapshot
+from wikic.view.conversation import Conversation
 from wikic.wiki import Wiki
 
 
@@ -16,6 +17,7 @@ class LiveSite:
         self.wiki = wiki
         self.lock = threading.Lock()
         self.site = self._read(None)
+        self.conversation = Conversation(wiki)
 
     def _read(self, earlier: Contents | None) -> Site:
         files = PublicSnapshot(self.wiki.path, earlier.files if earlier else None)
@@ -26,3 +28,12 @@ class LiveSite:
         if not self.site.contents.files.is_current():
             self.site = self._read(self.site.contents)
         return self.site
+
+    def get(self, address: str) -> bytes | None:
+        """A file of the site, or one that only the viewer has. Data and images stay those of the page that asks."""
+        site = self.site if address.startswith(("data/", "media/")) else self.refresh()
+        if address == "version":
+            return site.version.encode()
+        if address == CONVERSATION and site.is_searchable:
+            return site.conversation(self.conversation.turns, self.wiki.model)
+        return site.get(address)

@@ -92,14 +92,13 @@ class _Handler(BaseHTTPRequestHandler):
             return HTTPStatus.OK, kind, body
         with live.lock:
             try:
-                site = live.site if address.startswith(("data/", "media/")) else live.refresh()
-                body = site.version.encode() if address == "version" else site.get(address)
+                body = live.get(address)
             except WikicError as error:
                 if kind != _TYPES[".html"]:
                     return _plain(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
                 return HTTPStatus.SERVICE_UNAVAILABLE, kind, live.site.unreadable(address, str(error))
             if body is None:
-                return HTTPStatus.NOT_FOUND, _TYPES[".html"], site.not_found(address)
+                return HTTPStatus.NOT_FOUND, _TYPES[".html"], live.site.not_found(address)
         return HTTPStatus.OK, kind, body
 
     def _post(self) -> Response:

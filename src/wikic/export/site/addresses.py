@@ -42,3 +42,9 @@ def anchor_id(anchor: str) -> str:
 
 def of_lines(lines: tuple[int, int]) -> str:
     return f"#L{lines[0]}" if lines[0] == lines[1] else f"#L{lines[0]}-L{lines[1]}"
+
+
+def of_quote(spans: list[tuple[int, int]], lines: tuple[int, int] | None) -> str:
+    """What follows a source's address to have some lines marked, and within them some spans of the file."""
+    query = "?quote=" + ",".join(f"{start}-{end}" for start, end in spans) if spans else ""
+    return query + (of_lines(lines) if lines else "")

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from wikic.data.passages import Passage
 from wikic.export.provenance import Footnote, WikiProvenance
 from wikic.export.site import addresses, excerpts, prose
-from wikic.export.site.excerpts import Row
+from wikic.export.site.cards import Card
 from wikic.export.site.linking import Linking
 from wikic.export.site.prose import Replacement
 from wikic.export.site.wording import Words
@@ -22,24 +22,6 @@ from wikic.workspace.citations import TracedUnit
 
 _TITLE = re.compile(r"\s*# +(.*)")
 _UNCHECKED = {"person": "Written by a person, and not checked.", "agent": "Written by an agent, and not checked."}
-
-
-@dataclass(frozen=True)
-class Card:
-    """What a citation shows when it is hovered or focused.
-
-    `verdict` says how far it was checked, and `more` counts the cited lines for which there was no room.
-    """
-
-    id: str
-    title: str
-    place: str
-    href: str | None
-    rows: list[Row]
-    verdict: str
-    checked: bool
-    text: str = ""
-    more: int = 0
 
 
 @dataclass(frozen=True)
@@ -119,13 +101,7 @@ class Article:
         key = (reference.number, edited, *claims)
         if key not in self.cards:
             self.cards[key] = self._card(note, reference, claims, edited)
-        card = self.cards[key]
-        label = f"{self._words('Citation')} {reference.number}: {card.title} {card.place}".strip(": ")
-        return (
-            f'<sup><a class="cite{"" if card.checked else " unchecked"}" data-card="{card.id}" '
-            f'href="{escape(card.href or f"#note_{reference.number}")}" aria-label="{escape(label)}">'
-            f"{reference.number}</a></sup>"
-        )
+        return self.cards[key].mark(reference.number, f"#note_{reference.number}", self._words)
 
     def _edit_verdict(self, statement: TracedUnit) -> str:
         if statement.typed:
@@ -156,15 +132,13 @@ class Article:
         # A saved answer has no record, but its footnotes repeat the claims that it drew on.
         quotes = claims or [c for c in self._evidence.on_lines(raw.path, note.lines) if c.text in note.text]
         intact = excerpts.is_intact(raw, quotes)
+        spans = [(claim.start, claim.end) for claim in quotes] if intact else []
         if note.lines and self._contents.with_raw and intact:
-            rows = excerpts.around(raw, note.lines, quotes)
-            more = min(note.lines[1], len(raw.lines)) - rows[-1].number if rows else 0
+            rows, more = excerpts.around(raw, note.lines, spans)
         else:
             rows = excerpts.quoted(quotes or self._evidence.on_lines(raw.path, note.lines))
             rows, more = rows[: excerpts.MOST_LINES], max(0, len(rows) - excerpts.MOST_LINES)
-        if quotes and intact:
-            href += "?quote=" + ",".join(f"{claim.start}-{claim.end}" for claim in quotes)
-        href += addresses.of_lines(note.lines) if note.lines else ""
+        href += addresses.of_quote(spans, note.lines)
         place = self._words.lines(note.lines, quotes[0].page if quotes else 0)
         verdict = self._words(_verdict(claims, intact, edited, self.page.document.flag("derived")))
         gist = raw.summary if self._contents.with_raw and not rows else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from wikic.data.passages import Passage
 from wikic.export.documents import Raw
-from wikic.language.sentences import read_sentences
+from wikic.language.sentences import read_sentences, sentence_spans
 
 CONTEXT = 140
 MOST_LINES = 12
@@ -30,12 +30,17 @@ class Row:
     style: str = ""
 
 
+Span = tuple[int, int]
 Marked = tuple[int, int, str]
 
 
-def _merged(claims: Iterable[Passage], kind: str = "cited") -> list[Marked]:
+def _spans(claims: Iterable[Passage]) -> list[Span]:
+    return [(claim.start, claim.end) for claim in claims]
+
+
+def _merged(spans: Iterable[Span], kind: str = "cited") -> list[Marked]:
     found: list[Marked] = []
-    for start, end in sorted((claim.start, claim.end) for claim in claims):
+    for start, end in sorted(spans):
         if found and start < found[-1][1]:
             found[-1] = (found[-1][0], max(end, found[-1][1]), kind)
         else:
@@ -68,7 +73,7 @@ def is_intact(raw: Raw, claims: Iterable[Passage]) -> bool:
 def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) -> list[Row]:
     """Every line. Unless `claims` is None, each sentence says whether a page, a claim or nothing rests on it."""
     sentences, spans = read_sentences(raw.text), list[Marked]()
-    claimed, cited = _merged(claims or ()), _merged(shown)
+    claimed, cited = _merged(_spans(claims or ())), _merged(_spans(shown))
     for start, end in ((sentence.start, sentence.end) for sentence in sentences if claims is not None):
         kind = "cited" if _overlaps(cited, start, end) else "waiting" if _overlaps(claimed, start, end) else "uncovered"
         spans.append((start, end, kind))
@@ -80,14 +85,22 @@ def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) 
     return rows
 
 
-def around(raw: Raw, lines: tuple[int, int], claims: Sequence[Passage]) -> list[Row]:
-    """The first of some lines, with the quotations marked and what is far from them cut."""
-    spans, first = _merged(claims), max(lines[0], 1)
+def find(raw: Raw, lines: tuple[int, int], quote: str) -> list[Span]:
+    """Where the sentences of a quotation are within some lines, as far as they stand there letter for letter."""
+    cited = raw.lines[max(lines[0], 1) - 1 : lines[1]]
+    start, end = (cited[0][0], cited[-1][0] + len(cited[-1][1])) if cited else (0, 0)
+    pieces = (line[first:last] for line in quote.splitlines() for first, last in sentence_spans(line))
+    return [(at, at + len(piece)) for piece in pieces if (at := raw.text.find(piece, start, end)) >= 0]
+
+
+def around(raw: Raw, lines: tuple[int, int], quotations: Iterable[Span]) -> tuple[list[Row], int]:
+    """The first of some lines, with the quotations marked and what is far from them cut, and how many are left."""
+    spans, first = _merged(quotations), max(lines[0], 1)
     last = min(lines[1], len(raw.lines), first + MOST_LINES - 1)
     rows = [_row(number, *raw.lines[number - 1], spans) for number in range(first, last + 1)]
     for row in rows:
         row.pieces = [_cut(piece, at > 0, at + 1 < len(row.pieces)) for at, piece in enumerate(row.pieces)]
-    return rows
+    return rows, min(lines[1], len(raw.lines)) - last
 
 
 def _cut(piece: Piece, follows: bool, precedes: bool) -> Piece:

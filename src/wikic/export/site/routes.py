@@ -1,7 +1,7 @@
 """Every file of the site by its address."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from typing import Any
@@ -13,6 +13,7 @@ from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.provenance import WikiProvenance
 from wikic.export.site import addresses, excerpts
+from wikic.export.site.answers import Turn, TurnView
 from wikic.export.site.article import Article
 from wikic.export.site.health import Health, Lint
 from wikic.export.site.indexes import Indexes
@@ -27,7 +28,9 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'self'"
 )
+CONVERSATION = "ask.html"
 _STATIC = ("site.css", "theme.js", "site.js", "search.js", "layout.js", "graph.js", "icon.svg")
+_VIEWER_ONLY = ("ask.js",)
 _FIRST_FOLDERS = ["entities", "concepts", "comparisons", "queries"]
 
 
@@ -40,7 +43,8 @@ def _environment() -> Environment:
 
 def static_file(address: str) -> bytes | None:
     folder, _, name = address.partition("/")
-    return (files("wikic.export.site") / folder / name).read_bytes() if folder == "static" and name in _STATIC else None
+    known = folder == "static" and name in _STATIC + _VIEWER_ONLY
+    return (files("wikic.export.site") / folder / name).read_bytes() if known else None
 
 
 class Site:
@@ -53,7 +57,7 @@ class Site:
 
     @cached_property
     def is_searchable(self) -> bool:
-        """Whether the viewer can search with `wikic search`, which reads no plain folder of notes."""
+        """Whether the viewer can search and ask as the commands do. They read no plain folder of notes."""
         is_wiki = any(name in self.contents.documents for name in (layout.SCHEMA, layout.INDEX))
         return bool(self.version) and is_wiki and all(map(layout.is_page, self.contents.pages))
 
@@ -122,6 +126,11 @@ class Site:
     def unreadable(self, address: str, problem: str) -> bytes:
         """What stands in for every page while the wiki cannot be read. It reloads once the viewer has any version."""
         return self._render("unreadable", address, problem=problem, version="unreadable")
+
+    def conversation(self, turns: Sequence[Turn], model: str | None) -> bytes:
+        linking = self._linking("", CONVERSATION)
+        views = [TurnView(turn, at, self.contents, linking, self._words) for at, turn in enumerate(turns)]
+        return self._render("ask", CONVERSATION, turns=views, model=model)
 
     def hits(self, found: list[Hit], text: str) -> list[dict[str, str]]:
         return self._indexes.hits(found, text)

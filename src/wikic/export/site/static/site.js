@@ -181,8 +181,9 @@ document.querySelector("button.theme").addEventListener("click", () => {
     const started = performance.now();
     if (!document.hidden) {
       const { version, problem = "" } = await look();
-      const typing = document.activeElement?.matches("input[type=search]") && document.activeElement.value;
-      if (version && version !== site.version && !typing) return location.reload();
+      const searching = document.activeElement?.matches("input[type=search]") && document.activeElement.value;
+      const asking = document.querySelector("textarea")?.value || document.querySelector("[aria-busy=true]");
+      if (version && version !== site.version && !searching && !asking) return location.reload();
       if (version && !trouble.hidden) dispatchEvent(new Event("recovered"));
       if (problem !== trouble.textContent) trouble.textContent = problem;
       trouble.hidden = !problem;

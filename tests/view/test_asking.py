@@ -31,7 +31,7 @@ def test_a_follow_up_is_answered_with_cards_and_can_be_saved(viewer, valley, tab
     turn.locator("a.cite").first.hover()
     assert "140 m" in "".join(tab.locator(".card:visible mark").all_inner_texts())
 
-    tab.mouse.move(0, 0)
+    tab.keyboard.press("Escape")
     tab.fill("textarea", "A draft")
     turn.locator("button.save").click()
     turn.locator(".saved").wait_for()
@@ -55,7 +55,7 @@ def test_a_model_answers_and_its_failure_is_shown(valley, model, tab):
         turn = ask(tab, "When did <b>Tarn Bridge</b> open?")
         assert turn.locator("h2").inner_text() == "When did <b>Tarn Bridge</b> open?"
         assert turn.locator(".prose").inner_text().strip().rstrip("12") == "Tarn Bridge was opened in 1902."
-        assert "1902" in tab.locator(".card mark").first.text_content()
+        assert "1902" in "".join(tab.locator(".card mark").all_text_contents())
         assert "Written by mock" in turn.inner_text()
         model.intercept = lambda asked: error(401, "No such key.")
         assert "own passages are given" in ask(tab, "Who designed Tarn Bridge?").locator(".warning").inner_text()

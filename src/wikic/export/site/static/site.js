@@ -92,6 +92,7 @@ const site = (() => {
     card.addEventListener("pointerleave", leave);
   }
   addEventListener("keydown", (event) => event.key === "Escape" && hide());
+  addEventListener("returned", hide);
   addEventListener("pointerdown", (event) => event.target.closest(".card, a[data-card]") || hide());
 })();
 
@@ -159,6 +160,7 @@ document.querySelector("button.theme").addEventListener("click", () => {
     link?.focus({ preventScroll: true });
     scrollTo(0, history.state.top);
     history.replaceState(null, "");
+    dispatchEvent(new Event("returned"));
   });
 })();
 

@@ -223,6 +223,16 @@ class Wiki:
             self.path, names, self._compiling(), Mode(dry_run, review), compile, Policy(within=folders, **reading)
         )
 
+    def ingest_text(self, text: str, *, title: str, url: str | None = None, review: bool = False) -> Report:
+        """Store some text as a source, and compile it. `url` says where it was copied from, and is not fetched."""
+        from wikic.markdown.inline import one_line
+        from wikic.pipeline.driver import Mode
+        from wikic.pipeline.ingestion import ingest_text
+
+        if not title.strip():
+            raise UsageError("The title is empty. Say what the text is.")
+        return ingest_text(self.path, one_line(_text(title)), text, url, self._compiling(), Mode(review=review))
+
     def refresh(
         self,
         *sources: str,
@@ -252,17 +262,17 @@ class Wiki:
 
         return operations.remove(self.path, [os.fspath(s) for s in sources], dry_run, review)
 
-    def mv(self, page: str, destination: str) -> Report:
+    def mv(self, page: str, destination: str, *, review: bool = False) -> Report:
         """Give a page a new title or path. The links that lead to it follow."""
         from wikic.pipeline.curation import operations
 
-        return operations.move(self.path, page, destination)
+        return operations.move(self.path, page, destination, replace(self._options, review=review))
 
-    def merge(self, page: str, into: str) -> Report:
+    def merge(self, page: str, into: str, *, review: bool = False) -> Report:
         """Join two pages that are about one thing. Later sources on either go to `into`."""
         from wikic.pipeline.curation import operations
 
-        return operations.merge(self.path, page, into)
+        return operations.merge(self.path, page, into, replace(self._options, review=review))
 
     def archive(self, page: str) -> Report:
         """Retire a page to `_archive/`. `mv` brings it back."""
@@ -371,11 +381,14 @@ class Wiki:
         budget: int | None = None,
         history: Sequence[tuple[str, str]] = (),
         embeddings: str | None = None,
+        review: bool = False,
+        log: bool = True,
     ) -> "Answer":
         """A cited answer, or one with `answered` false. `save` files it in `queries/`.
 
         `budget` is the most tokens of evidence that a model reads, 12,000 unless given.
         `history` has the earlier questions and answers, oldest first, that a follow-up may refer to.
+        `review` holds the saved answer for approval. Without `log`, asking leaves no line in log.md.
         `编译：主题：内容` is no question: it is remembered, and the answer says where.
         """
         from wikic.language import labels
@@ -396,7 +409,8 @@ class Wiki:
         if budget is not None and budget < 100:
             raise UsageError("`budget` must be 100 tokens or more.")
         earlier = [(_text(asked), _text(answer)) for asked, answer in history]
-        return query(self._layers(embeddings), _text(question), earlier, self._options, budget, save)
+        options = replace(self._options, review=review, log_queries=log)
+        return query(self._layers(embeddings), _text(question), earlier, options, budget, save)
 
     def chat(self, *, budget: int | None = None, embeddings: str | None = None) -> "Chat":
         """A conversation, whose `ask` is `query` with the history kept."""
@@ -418,18 +432,19 @@ class Wiki:
         baseline: str | os.PathLike[str] | bool = True,
         update_baseline: bool = False,
         cache: bool = True,
+        review: bool = False,
     ) -> "LintReport":
         """Check any folder of Markdown pages. No file of it is written without `fix` or `update_baseline`.
 
         `fix` makes the safe edits first, and `diff` only shows them. `strict` fails on warnings too. `deep` asks
         the model for contradictions and gaps. `select` and `ignore` name rules. `baseline` is a file of findings
-        to hide: by default the wiki's own, if it has one, and with False none.
+        to hide: by default the wiki's own, if it has one, and with False none. `review` holds the fixes for approval.
         """
         from wikic.lint.run import Job, lint
 
         known = baseline if isinstance(baseline, bool) else disk.user_path(baseline)
         job = Job(fix, diff, strict, deep, select, ignore, known, update_baseline, cache)
-        return lint(self.path, job, self._options)
+        return lint(self.path, job, replace(self._options, review=review))
 
     @staticmethod
     def lint_rules(name: str = "") -> "list[Explained]":
@@ -451,6 +466,12 @@ class Wiki:
         if owner or why:
             signed._options = replace(self._options, signature=f"By {signed._owner}" + f": {why}" * bool(why))
         return signed
+
+    def reporting_to(self, progress: Progress) -> Self:
+        """The same wiki with another `progress` callback. What that raises ends the operation, as Ctrl-C would."""
+        followed = copy.copy(self)
+        followed._options = replace(self._options, progress=progress)
+        return followed
 
     def remember(
         self,
@@ -661,6 +682,12 @@ class Wiki:
         from wikic.memory import writing
 
         return writing.describe(self.path, path, (summary, tags), expected_hash, self._owner, self._options, review)
+
+    def propose_tags(self, tags: Mapping[str, str]) -> "Report":
+        """Hold for review the addition of some tags, each with its description, to the taxonomy in SCHEMA.md."""
+        from wikic.memory.tagging import propose_tags
+
+        return propose_tags(self.path, tags, self._options)
 
     def update_index(self, *, review: bool = False) -> "Report":
         """Bring index.md and the links up to date with the pages. No source is read, and no model called."""

@@ -4,61 +4,20 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 from support.tools import FIXTURES, command, environment, files, git, pages, serve
 
 from wikic import Wiki
 
-mcp = pytest.importorskip("mcp")
+pytest.importorskip("mcp")
 
-from anyio.from_thread import start_blocking_portal  # noqa: E402
-from mcp.types import Implementation  # noqa: E402
+from support.agent import READERS, WRITERS, connected, served, spawned
 
-from wikic.mcp.server import make_server  # noqa: E402
-from wikic.mcp.settings import Settings  # noqa: E402
+from wikic.mcp.server import make_server
+from wikic.mcp.settings import Settings
 
-READERS = {f"kb_{name}" for name in "orient search context read_file list_dir grep_search lint".split()}
-WRITERS = {f"kb_{name}" for name in "remember forget write_file update_index ingest submit".split()}
 BRIDGE = "# Tarn Bridge\n\nTarn Bridge is a stone bridge. Tarn Bridge opened in 1902."
-
-
-class Agent:
-    def __init__(self, portal, client):
-        self.portal, self.client = portal, client
-
-    def tools(self):
-        return {tool.name: tool for tool in self.portal.call(self.client.list_tools).tools}
-
-    def start(self, name, **arguments):
-        reason = {"reason": "a test"} if f"kb_{name}" in WRITERS else {}
-        return self.portal.start_task_soon(self.client.call_tool, f"kb_{name}", reason | arguments)
-
-    def __call__(self, name, fails=False, **arguments):
-        result = self.start(name, **arguments).result(120)
-        [text] = (part.text for part in result.content)
-        assert bool(result.is_error) == fails, text
-        assert len(text) <= 8000 or name == "next_tasks"
-        return text
-
-
-@contextmanager
-def connected(server):
-    client = mcp.Client(server, client_info=Implementation(name="test-agent", version="1"))
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
-        yield Agent(portal, client)
-
-
-def spawned(*flags):
-    program, *arguments = command("mcp", *flags)
-    return connected(mcp.StdioServerParameters(command=program, args=arguments, env=environment()))
-
-
-def served(wiki, **settings):
-    if not wiki.path.exists():
-        wiki.init(git=False)
-    return connected(make_server(wiki, Settings(folders=(wiki.path.parent / "notes",), **settings)))
 
 
 def test_a_conversation_with_the_server_as_a_subprocess(wiki, note):

@@ -27,7 +27,7 @@ def mcp(allow: tuple[Path, ...], **allowed: Any) -> None:
     """Serve the wiki to an agent, over MCP on stdin and stdout.
 
     \b
-      claude mcp add wikic -- wikic mcp --wiki ~/wiki
+      claude mcp add --scope user wikic -- wikic mcp --wiki ~/wiki
       codex mcp add wikic -- wikic mcp --wiki ~/wiki --confirm-writes
     """
     if find_spec("mcp") is None:

@@ -35,6 +35,14 @@ def read_taxonomy(body: str) -> dict[str, str]:
     return tags
 
 
+def with_tags(body: str, tags: dict[str, str]) -> str:
+    """A body that has a taxonomy, with more tags and their descriptions at its end."""
+    last, newline = list(_taxonomy_blocks(body))[-1], "\r\n" if "\r\n" in body else "\n"
+    end = len(body[: last.end].rstrip())
+    items = "".join(f"{newline}- `{tag}`: {about}".rstrip(": ") for tag, about in tags.items())
+    return body[:end] + ("" if last.kind == "item" else newline) + items + body[end:]
+
+
 def _taxonomy_blocks(body: str) -> Iterator[Block]:
     """The blocks under a heading that names the taxonomy, or under a bold line that does."""
     level = enclosing = 0

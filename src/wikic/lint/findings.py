@@ -25,7 +25,7 @@ class LintReport:
 
     `baselined` counts the findings that the baseline hides. `fixed` counts those that a fix mended, and
     `changed` lists the files that it wrote, or with `diff` would write. `errors` are checks that could
-    not be made.
+    not be made. `review` is the id under which the fixes are held, if they are.
     """
 
     findings: list[Finding] = field(default_factory=list)
@@ -38,3 +38,4 @@ class LintReport:
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    review: str | None = None

@@ -37,6 +37,7 @@ class Repairs:
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    review: str | None = None
 
 
 def _spliced(workspace: Workspace, found: list[Found], notes: list[str]) -> Changes:
@@ -90,7 +91,7 @@ def _require_history(checker: Checker) -> None:
         )
 
 
-def fix(checker: Checker) -> Repairs:
+def fix(checker: Checker, options: Options) -> Repairs:
     _require_history(checker)
     made = [Repairs()]
 
@@ -101,8 +102,8 @@ def fix(checker: Checker) -> Repairs:
         subject = ", ".join(f"{count} {name}" for name, count in sorted(repairs.counts.items())) or "pages"
         return Start({**untouched, **repairs.changes}, f"fixed {subject}", notes=repairs.notes)
 
-    report = driver.run(checker.root, Operation("lint", begin, build=False), Options())
-    made[0].warnings = report.warnings
+    report = driver.run(checker.root, Operation("lint", begin, build=False), options.without_model())
+    made[0].warnings, made[0].review = report.warnings, report.review
     return made[0]
 
 

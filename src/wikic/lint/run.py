@@ -47,11 +47,11 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _fix(checker: Checker, job: Job, report: LintReport) -> None:
+def _fix(checker: Checker, job: Job, options: Options, report: LintReport) -> None:
     from wikic.lint import fixes
 
-    repairs, report.diff = fixes.preview(checker) if job.diff else (fixes.fix(checker), None)
-    report.fixed, report.warnings = repairs.counts.total(), repairs.warnings
+    repairs, report.diff = fixes.preview(checker) if job.diff else (fixes.fix(checker, options), None)
+    report.fixed, report.warnings, report.review = repairs.counts.total(), repairs.warnings, repairs.review
     report.changed = [path for path in repairs.changes if not path.startswith(layout.META)]
 
 
@@ -97,7 +97,7 @@ def _check(root: Path, job: Job, options: Options) -> LintReport:
     report, checker = LintReport(diff="" if job.diff else None), Checker(root, job.select, job.ignore, job.cache)
     survey, found = _look(checker)
     if (job.fix or job.diff) and any(problem.fix for _, problem in found):
-        _fix(checker, job, report)
+        _fix(checker, job, options, report)
         survey, found = (survey, found) if job.diff else _look(checker)
     ran = {name for name in checker.chosen if job.deep or RULES[name].scope != "model"}
     if asking := [rule for rule in RULES.values() if rule.scope == "model" and rule.name in ran]:

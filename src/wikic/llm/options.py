@@ -31,6 +31,12 @@ class Options:
     verify: bool = False
     progress: Progress | None = None
     signature: str = ""  # Who is acting and why, for the log.
+    review: bool = False  # Whether the operation's changes wait for approval.
+    log_queries: bool = True
+
+    def without_model(self) -> "Options":
+        """For an operation that asks no model, and is still signed, followed and held as this one."""
+        return Options(progress=self.progress, signature=self.signature, review=self.review)
 
     def sampling(self, limit_name: str) -> dict[str, object]:
         """The settings that the user made, as fields of a chat request. Services differ on the limit's name."""

@@ -10,8 +10,8 @@ from wikic.mcp.replies import ROOM, lines, paged, web_label
 from wikic.search.results import Hit
 from wikic.wiki import Wiki
 
-Offset = Annotated[int, Field(ge=0, le=10**9, description="Where to go on from, as the last reply gave it.")]
-Layer = Annotated[str | None, Field(description="A read-only layer, as a search hit names it. Default: the own wiki.")]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
+Layer = Annotated[str | None, Field(description="As a search hit names it.")]
 Words = Annotated[str, Field(min_length=1, max_length=10_000)]
 
 _MOST_HITS = 200
@@ -38,19 +38,17 @@ class ReadingTools:
         return list(dict.fromkeys(filter(None, [known, *self._layer(layer).web_origins(path)])))
 
     def kb_orient(self, max_chars: Annotated[int, Field(ge=100, le=ROOM)] = 2000) -> str:
-        """Call once at the start of a conversation. Gives the wiki's rules, a map of its memory and pages, and its
-        latest changes. It has titles only: get the facts with kb_context or kb_search."""
+        """Call once at the start. Gives standing facts, the wiki's rules, a map of its pages and recent changes."""
         return self._wiki.orient(max_chars=max_chars).text
 
     def kb_search(
         self,
-        query: Annotated[Words, Field(description="Keywords or a question, in any language.")],
-        k: Annotated[int, Field(ge=1, le=50, description="How many hits.")] = 5,
+        query: Words,
+        k: Annotated[int, Field(ge=1, le=50)] = 5,
         scope: Annotated[Literal["all", "pages", "raw"], Field(description="pages includes memory.")] = "all",
         offset: Offset = 0,
     ) -> str:
-        """Rank the pages, memories and sources that are about some words. Each hit has a path, a line and a snippet;
-        read the file with kb_read_file. For an exact string or a pattern, use kb_grep_search."""
+        """Rank pages, memories and sources by relevance. Each hit has a path, a line and a snippet."""
         hits = self._wiki.search(query, min(offset + k + 1, _MOST_HITS), scope)[offset:]
         shown = [
             lines(
@@ -65,12 +63,11 @@ class ReadingTools:
 
     def kb_context(
         self,
-        text: Annotated[Words, Field(description="The user's request, or the task at hand.")],
+        text: Words,
         max_items: Annotated[int, Field(ge=1, le=20)] = 3,
         max_chars: Annotated[int, Field(ge=100, le=ROOM - 1000)] = 1200,
     ) -> str:
-        """Get the few sentences from memory and the wiki that bear on a task, each labelled with its file. Call it
-        before you act or answer. It says so when nothing is relevant."""
+        """Get the few facts and sentences that bear on a task. Call it before you act."""
         context = self._wiki.context(text, max_items=max_items, max_chars=max_chars)
         origins = [url for item in context.items for url in self._origins(item.path, item.layer, item.origin)]
         if not context.items:
@@ -80,13 +77,12 @@ class ReadingTools:
 
     def kb_read_file(
         self,
-        path: Annotated[str, Field(description="Wiki-relative or kb://, or the target of a [[wikilink]].")],
+        path: Annotated[str, Field(description="A path, title or [[wikilink]].")],
         offset: Offset = 0,
         max_chars: Annotated[int, Field(ge=1, le=ROOM)] = ROOM,
         layer: Layer = None,
     ) -> str:
-        """Read one text file as it is stored, from a character offset. The lines above the first blank line are not
-        part of the file: they give the hash that kb_write_file needs, and the offset of any rest."""
+        """Read a file as it is stored. The lines above the first blank one are not part of it."""
         part = self._layer(layer).read_file(path, offset=offset, limit=max_chars)
         rest = f"[More: kb_read_file with offset={part.next_offset}, of {part.characters} characters]"
         head = lines(
@@ -98,13 +94,22 @@ class ReadingTools:
         )
         return f"{head}\n\n{part.text}"
 
+    def kb_read_section(self, page: Words, section: Words, offset: Offset = 0, layer: Layer = None) -> str:
+        """Read what is under one heading of a page or source, with its citations."""
+        wiki = self._layer(layer)
+        path = wiki.read_file(page, limit=1).path
+        part = wiki.read(f"{path}#{section}", offset=offset, limit=ROOM)
+        rest = f"[More: kb_read_section with offset={part.next_offset}]" if part.next_offset else None
+        head = lines(f"path: {path}", f"section: {part.section}", web_label(self._origins(path, layer)), rest)
+        return f"{head}\n\n{part.text}"
+
     def kb_list_dir(
         self,
-        path: Annotated[str, Field(description="A folder, such as memory or raw/articles. Default: the root.")] = "",
+        path: str = "",
         offset: Offset = 0,
         layer: Layer = None,
     ) -> str:
-        """List one folder: its subfolders with how many files they hold, then its files with their summaries."""
+        """List a folder, with summaries."""
         listing = self._layer(layer).list_dir(path, offset=offset, limit=100)
         shown = []
         for entry in listing.entries:
@@ -116,15 +121,14 @@ class ReadingTools:
 
     def kb_grep_search(
         self,
-        pattern: Annotated[str, Field(description="A Python regular expression, matched within each line.")],
-        path: Annotated[str, Field(description="A folder or file. Default: all but _archive/.")] = "",
-        literal: Annotated[bool, Field(description="Take the pattern as plain text.")] = False,
+        pattern: Annotated[str, Field(description="A Python regular expression.")],
+        path: str = "",
+        literal: bool = False,
         ignore_case: bool = True,
         offset: Offset = 0,
         layer: Layer = None,
     ) -> str:
-        """Find the lines that match a pattern, as path:line: text, unranked. It reads files as they are, so it also
-        finds replaced and expired memories. A search that takes over 5 seconds is stopped."""
+        """Find matching lines, unranked. It also finds replaced and expired memories."""
         found = self._layer(layer).grep(pattern, path, literal=literal, ignore_case=ignore_case, offset=offset)
         shown = []
         for file, matches in groupby(found.matches, key=lambda match: match.path):
@@ -135,8 +139,7 @@ class ReadingTools:
         )
 
     def kb_lint(self, offset: Offset = 0) -> str:
-        """Check the wiki's health: broken links, bad citations, index mismatches, contested and stale pages and the
-        like. Errors come first. It mends nothing."""
+        """Report broken links, bad citations, stale pages and the like, errors first."""
         severities = ("error", "warning", "info")
         findings = sorted(self._wiki.lint().findings, key=lambda finding: severities.index(finding.severity))
         counts = ", ".join(f"{name}: {sum(f.severity == name for f in findings)}" for name in severities)

@@ -6,75 +6,91 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
-from mcp.server.mcpserver import Context
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from wikic.data import layout
 from wikic.errors import SourceError, UsageError
+from wikic.mcp import jobs
+from wikic.mcp.jobs import Caller
 from wikic.mcp.replies import CAP, changes, lines, outcome, web_label
 from wikic.mcp.settings import Settings
+from wikic.memory.remembering import refuse_secrets
 from wikic.storage import disk
 from wikic.wiki import Wiki
 
 # No `pattern` keeps it from being blank, since llama.cpp fails a whole request over one that is not anchored.
-Reason = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1),
-    Field(description="Why, in a few words. It goes into the log and the commit."),
-]
-Hash = Annotated[str | None, Field(description="The hash from your last kb_read_file of this file.")]
-PagePath = Annotated[str, Field(description="A .md file in a folder, such as concepts/retry-policy.md.")]
-Caller = Context[Any, Any]
+Reason = Annotated[str, Field(description="Why, for the log.")]
+Hash = Annotated[str | None, Field(description="From your last kb_read_file of it.")]
+PagePath = Annotated[str, Field(description="Such as concepts/retry-policy.md.")]
 
 _AGENT = "agent"
+_SETTLE = "Call again with the same text: with `replaces` and words of the old fact if that is wrong now, else `keep`."
 _TASKS_CAP = 3 * CAP
 # Agents send back what kb_read_file gave them, the lines that it puts before the file included.
 _READ_HEADER = re.compile(r"\Apath: .*\nhash: [0-9a-f]+\n(line: \d+\n)?(?:\[web: .*\n)?(\[More: .*\n)?\n")
 
 
+def signed(wiki: Wiki, settings: Settings, caller: Caller, reason: str) -> Wiki:
+    """The wiki with the caller's name on its changes."""
+    if not reason.strip():
+        raise UsageError("The reason is empty. Say in a few words why you write.")
+    client = caller.session.client_params
+    owner = settings.owner or (client and client.client_info and client.client_info.name) or _AGENT
+    return wiki.acting_as(owner, reason)
+
+
 class WritingTools:
     def __init__(self, wiki: Wiki, settings: Settings) -> None:
         self._wiki, self._settings, self._review = wiki, settings, settings.confirm_writes
-        self._compiler = Wiki(wiki.path, model=_AGENT)
+        self._compiler = Wiki(wiki.path, model=_AGENT, progress=jobs.report)
 
     def _as(self, caller: Caller, reason: str, wiki: Wiki | None = None) -> Wiki:
-        """The wiki with the caller's name on its changes."""
-        client = caller.session.client_params
-        owner = self._settings.owner or (client and client.client_info and client.client_info.name) or _AGENT
-        return (wiki or self._wiki).acting_as(owner, reason)
+        return signed(wiki or self._wiki, self._settings, caller, reason)
 
     def kb_remember(
         self,
         caller: Caller,
         text: Annotated[str, Field(description='"Topic: fact". Reuse a topic that exists. No secrets.')],
         reason: Reason,
+        keywords: Annotated[
+            list[str] | None, Field(description="Other words that a request would use, in English and Chinese.")
+        ] = None,
         category: Annotated[str | None, Field(description="convention, preference, lesson, decision or fact.")] = None,
         tags: list[str] | None = None,
         expires: Annotated[str | None, Field(description="For the whole topic: YYYY-MM-DD, 30d, or never.")] = None,
-        replaces: Annotated[
-            str | None, Field(description="Words from the topic's older fact that is now wrong.")
-        ] = None,
+        replaces: Annotated[str | None, Field(description="Words of the older fact that is now wrong.")] = None,
+        keep: Annotated[bool, Field(description="The older facts hold too.")] = False,
     ) -> str:
-        """Keep a preference, convention, decision or lesson for later conversations. It is added to its topic's file
-        in memory/. Older facts stay unless you say which it replaces, and the same fact twice is stored once."""
+        """Keep a preference, rule, decision or lesson for later conversations. A fact that it plainly changes is
+        retired, and one in doubt is returned for you to settle."""
         done = self._as(caller, reason).remember(
-            text, category=category, tags=tags or (), expires=expires, replaces=replaces or False, review=self._review
+            text,
+            category=category,
+            tags=tags or (),
+            expires=expires,
+            replaces=replaces or False,
+            keep=keep,
+            keywords=keywords or (),
+            review=self._review,
         )
-        facts = [f"- {fact[:300]}" for fact in done.facts[-10:]] + [
-            f"Replaced: {old[:300]}" for old in done.replaced[:5]
-        ]
-        more = "[More: read the file with kb_read_file.]" * (len(done.facts) > 10)
-        return outcome(lines(f"{done.status}: {done.path}", *facts, more), done.review, done.warnings)
+        said = lines(
+            f"{done.status}: {done.path}",
+            *(f"- {fact[:300]}" for fact in done.facts[:10]),
+            "[More: read the file with kb_read_file.]" if len(done.facts) > 10 else None,
+            *(f"Replaced: {old[:300]}" for old in done.replaced[:5]),
+            *(f"Unsettled: {old[:300]}" for old in done.unsettled[:3]),
+            _SETTLE if done.unsettled else None,
+        )
+        return outcome(said, done.review, done.warnings)
 
     def kb_forget(
         self,
         caller: Caller,
-        entry: Annotated[str, Field(description="The memory's topic, path or id.")],
+        entry: Annotated[str, Field(description="A topic, path or id, or words of one fact.")],
         reason: Reason,
         fact: Annotated[str | None, Field(description="Words from one fact, to keep the entry's others.")] = None,
     ) -> str:
-        """Move one memory entry to the archive, or retire one fact of it, so that searches no longer find it. It does
-        not touch pages or sources."""
+        """Archive a memory entry, or retire one fact."""
         done = self._as(caller, reason).forget(entry, fact=fact, review=self._review)
         said = lines(
             *(f"archived: {path}" for path in done.forgotten), *(f"forgotten: {f[:300]}" for f in done.facts[:10])
@@ -85,14 +101,12 @@ class WritingTools:
         self,
         caller: Caller,
         path: PagePath,
-        content: Annotated[str, Field(description="The whole file, as Markdown. Missing frontmatter is added.")],
+        content: Annotated[str, Field(description="The whole file. Frontmatter is optional.")],
         reason: Reason,
         expected_hash: Hash = None,
     ) -> str:
-        """Create a Markdown page, or replace one whole. Replacing needs expected_hash; on a conflict, read the file
-        again and join your change to it. The page is indexed for you. Scripts, secrets and tags outside SCHEMA.md are
-        refused, as are raw/, SCHEMA.md, index.md, log.md, and folders that begin with _ or a dot. You may add to a
-        compiled page; changing or deleting its cited sentences waits for a person's approval."""
+        """Create a page, or replace one whole with expected_hash. You may add to a compiled page; a change to its
+        cited sentences waits for a person. Tags must be in SCHEMA.md."""
         if (header := _READ_HEADER.match(content)) and any(header.groups()):
             raise UsageError("This is only one part of the file, so nothing was written. Read the rest, and send all.")
         text = _READ_HEADER.sub("", content)
@@ -103,13 +117,12 @@ class WritingTools:
         self,
         caller: Caller,
         reason: Reason,
-        path: Annotated[str | None, Field(description="The page whose line is to change.")] = None,
-        summary: Annotated[str | None, Field(max_length=500, description="One line on what the page holds.")] = None,
+        path: str | None = None,
+        summary: Annotated[str | None, Field(max_length=500)] = None,
         tags: list[str] | None = None,
         expected_hash: Hash = None,
     ) -> str:
-        """Bring index.md up to date with the pages. With a path, first set the summary or tags that the page's line
-        shows; replacing those that it has needs expected_hash. Other writes update the index by themselves."""
+        """Set the summary or tags of a page's index line, or with no path rebuild index.md."""
         wiki = self._as(caller, reason)
         if path and (summary or tags is not None):
             done = wiki.describe(path, summary=summary, tags=tags, expected_hash=expected_hash, review=self._review)
@@ -122,12 +135,10 @@ class WritingTools:
     def kb_ingest(
         self,
         caller: Caller,
-        source: Annotated[str, Field(min_length=1, description="A public URL, or a file or folder on this machine.")],
+        source: Annotated[str, Field(min_length=1, description="A public URL, or a file or folder.")],
         reason: Reason,
     ) -> str:
-        """Store a document in raw/ and compile it into cited pages. What comes from the web normally waits for a
-        person's approval, and cannot be searched until then. Private addresses, and files outside the folders that the
-        user allowed, are refused."""
+        """Store a document and compile it into cited pages. What is from the web waits for a person's approval."""
         settings, wiki = self._settings, self._as(caller, reason)
         _refuse_private_file(source, settings.folders, wiki.path)
         review = self._review or (not settings.trust_web and wiki.reaches_web(source))
@@ -136,10 +147,22 @@ class WritingTools:
             raise SourceError(changes(report))
         return changes(report)
 
-    def kb_next_tasks(self, limit: Annotated[int, Field(ge=1, le=20, description="The most to return.")] = 3) -> str:
-        """Be the compiler's model, with no API key. Returns JSON with open tasks: follow each one's messages, and give
-        kb_submit an answer that fits its schema. Repeat until none is pending; pages are then written in prose, where
-        they only quoted their sources. Tasks are not reserved, so they come again until they are answered."""
+    def kb_ingest_text(
+        self,
+        caller: Caller,
+        title: Annotated[str, Field(max_length=200)],
+        text: str,
+        reason: Reason,
+        url: Annotated[str | None, Field(description="Required if the text is from the web.")] = None,
+    ) -> str:
+        """Like kb_ingest, for pasted text. Give it word for word, since pages will cite it."""
+        refuse_secrets(f"{title}\n{text}")
+        review = self._review or (bool(url) and not self._settings.trust_web)
+        return changes(self._as(caller, reason).ingest_text(text, title=title, url=url, review=review))
+
+    def kb_next_tasks(self, limit: Annotated[int, Field(ge=1, le=20)] = 3) -> str:
+        """Be the compiler's model, so that pages are written in prose. Follow each task's messages, answer with
+        kb_submit, and repeat until none is pending."""
         found = self._compiler.next_tasks(limit)
         shown: list[dict[str, Any]] = []
         for task in found.tasks:
@@ -158,8 +181,7 @@ class WritingTools:
         answers: Annotated[dict[str, Any], Field(description="Each task's id, with the JSON object that answers it.")],
         reason: Reason = "answered the compiler's tasks",
     ) -> str:
-        """Give the answers to tasks from kb_next_tasks. One that does not fit its schema is refused with the reason,
-        and stays open. With the last answer the pages are written, and each statement is checked against its source."""
+        """Answer tasks from kb_next_tasks. With the last answer the pages are written."""
         done = self._as(caller, reason, self._compiler).submit(answers, review=self._review)
         return lines(
             f"Accepted {done.accepted}, refused {len(done.refused)}, not needed {done.ignored}.",

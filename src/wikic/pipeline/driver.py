@@ -80,6 +80,7 @@ def inputs_for(root: Path, options: Options, mode: Mode) -> Inputs:
 
 def run(root: Path, operation: Operation, options: Options, mode: Mode = Mode()) -> Report:
     disk.require_wiki(root)
+    mode = replace(mode, review=True) if options.review else mode
     if mode.dry_run:
         return _dry_run(root, operation, options, inputs_for(root, options, mode))
     return Runner(root, options, mode).run(operation)
@@ -142,6 +143,8 @@ class Runner:
                     replies.note(plan.outcome.requests)
                     if replies.open:
                         return Report()
+                    if self._options.progress:  # The last moment at which a caller can call the commit off.
+                        self._options.progress("Compiling", *progress)
                     try:
                         return self._land(catalog, plan, operation)
                     except ConflictError:  # Somebody changed a file between the plan and the commit.

@@ -12,7 +12,7 @@ from wikic.pipeline.plan import Operation, Start
 from wikic.pipeline.setup import ensure_wiki
 from wikic.results import Report, SourceResult
 from wikic.sources import InPlace, Loader, Policy
-from wikic.sources.loading import Loaded
+from wikic.sources.loading import Loaded, read_pasted
 from wikic.stages.base import Inputs
 from wikic.stages.ingest.intake import Incoming, Intake
 from wikic.workspace.overlay import Workspace
@@ -58,3 +58,9 @@ def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: 
             return run(Path(empty), operation, options, mode)
     ensure_wiki(root)
     return run(root, operation, options, mode)
+
+
+def ingest_text(root: Path, title: str, text: str, url: str | None, options: Options, mode: Mode) -> Report:
+    pasted = read_pasted(title, text, url)
+    ensure_wiki(root)
+    return run(root, _storing([pasted], [], compile=True), options, mode)

@@ -113,8 +113,8 @@ def _file(root: Path, question: str, answer: Answer, parts: list[Part], basis: l
         paths.append(path)
         return Start({path: text}, question)
 
-    report = run(root, Operation("query", begin), Options(signature=options.signature))
-    return replace(answer, saved=paths[-1], warnings=answer.warnings + report.warnings)
+    report = run(root, Operation("query", begin), options.without_model())
+    return replace(answer, saved=paths[-1], review=report.review, warnings=answer.warnings + report.warnings)
 
 
 def _log(root: Path, question: str, answer: Answer, earlier: saved.Saved | None) -> None:
@@ -156,7 +156,8 @@ def query(layers: Layers, asked: str, history: History, options: Options, budget
         try:
             if save:
                 return _file(layers.root, question, answer, draft.parts, gathered.basis, options)
-            _log(layers.root, question, answer, earlier)
+            if options.log_queries:
+                _log(layers.root, question, answer, earlier)
         except WikicError as error:
             problem = str(error)
     return replace(answer, warnings=[*answer.warnings, f"The answer was not saved: {problem}"]) if save else answer

@@ -101,3 +101,4 @@ class Answer:
     usage: Usage = field(default_factory=Usage)
     warnings: list[str] = field(default_factory=list)
     nearest: list[str] = field(default_factory=list)
+    review: str | None = None

@@ -102,6 +102,16 @@ def read_dropped(path: str, data: bytes, policy: Policy | None = None) -> Incomi
     return _incoming(path, dropped_identity(path), data, Origin(path.rpartition("/")[2]), policy)
 
 
+def read_pasted(title: str, text: str, url: str | None) -> Incoming:
+    """Text that is handed over as it is. `url` says where it was copied from, and is not fetched."""
+    data, policy = text.encode(errors="replace"), Policy()
+    policy.check_size(len(data))
+    if url and not addresses.is_url(url):
+        raise SourceError(f"{url!r} is not a web address. Give one that begins with https://, or none.")
+    incoming = _incoming(title, f"stdin:{layout.digest(data)}", data, Origin("stdin"), policy)
+    return replace(incoming, title=title, url=addresses.shown(url) if url else incoming.url)
+
+
 def read_url(url: str, fetcher: "Fetcher", policy: Policy, validators: Sequence[str] = ()) -> Incoming | None:
     """None if the server says that it has not changed."""
     download, shown = fetcher.fetch(url, validators), addresses.shown(url)

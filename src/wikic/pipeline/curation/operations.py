@@ -62,21 +62,21 @@ def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
     return _offline(root, "rm", begin, Mode(dry_run, review))
 
 
-def move(root: Path, name: str, destination: str) -> Report:
-    def begin(workspace: Workspace) -> Start:
+def move(root: Path, name: str, destination: str, options: Options) -> Report:
+    def begin(workspace: Workspace, _: Inputs) -> Start:
         page = find_page(workspace, name)
         moved, new = changes.move(workspace, page, destination)
         return Start(moved, f"{page} → {new}")
 
-    return _offline(root, "mv", begin)
+    return run(root, Operation("mv", begin), options.without_model())
 
 
-def merge(root: Path, name: str, into: str) -> Report:
-    def begin(workspace: Workspace) -> Start:
+def merge(root: Path, name: str, into: str, options: Options) -> Report:
+    def begin(workspace: Workspace, _: Inputs) -> Start:
         page, other = find_page(workspace, name), find_page(workspace, into)
         return Start(changes.merge(workspace, page, other), f"{page} → {other}")
 
-    return _offline(root, "merge", begin)
+    return run(root, Operation("merge", begin), options.without_model())
 
 
 def archive(root: Path, name: str) -> Report:

@@ -1,0 +1,45 @@
+"""The tools that keep the wiki in order. Their docstrings are what an agent is shown."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from wikic.mcp.jobs import Caller
+from wikic.mcp.replies import changes, lines, outcome
+from wikic.mcp.settings import Settings
+from wikic.mcp.writing import Reason, signed
+from wikic.wiki import Wiki
+
+Page = Annotated[str, Field(min_length=1, description="A path or title.")]
+
+
+class CuratingTools:
+    def __init__(self, wiki: Wiki, settings: Settings) -> None:
+        self._wiki, self._settings, self._review = wiki, settings, settings.confirm_writes
+
+    def _as(self, caller: Caller, reason: str) -> Wiki:
+        return signed(self._wiki, self._settings, caller, reason)
+
+    def kb_move(self, caller: Caller, page: Page, to: Page, reason: Reason) -> str:
+        """Give a page a new title or path. Links follow."""
+        return changes(self._as(caller, reason).mv(page, to, review=self._review))
+
+    def kb_merge(self, caller: Caller, page: Page, into: Page, reason: Reason) -> str:
+        """Join two pages about one thing. No fact is lost, and links follow."""
+        return changes(self._as(caller, reason).merge(page, into, review=self._review))
+
+    def kb_lint_fix(self, caller: Caller, reason: Reason) -> str:
+        """Apply lint's safe fixes."""
+        done = self._as(caller, reason).lint(fix=True, review=self._review)
+        counts = f"Fixed: {done.fixed:,}. Left for kb_lint to show: {len(done.findings):,}."
+        return outcome(lines(counts, *(f"updated: {path}" for path in done.changed[:15])), done.review, done.warnings)
+
+    def kb_propose_tags(
+        self,
+        caller: Caller,
+        tags: Annotated[dict[str, str], Field(description="Each tag, with a few words on what it covers.")],
+        reason: Reason,
+    ) -> str:
+        """Propose tags for SCHEMA.md. They can be used once a person approves."""
+        report = self._as(caller, reason).propose_tags(tags)
+        return outcome("These tags can be used already.", report.review, report.warnings)

@@ -71,6 +71,11 @@ def _text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def _refuse_held_purge(purge: bool, review: bool) -> None:
+    if purge and review:
+        raise UsageError("A purge cannot be held for review, since the review would keep the text. Choose one.")
+
+
 class Wiki:
     """A wiki on disk, with a method for each command.
 
@@ -256,11 +261,21 @@ class Wiki:
 
     # Curation
 
-    def rm(self, *sources: str | os.PathLike[str], dry_run: bool = False, review: bool = False) -> Report:
-        """Take out exactly the facts of some sources: URLs, files, folders or raw files. No file is deleted."""
+    def rm(
+        self, *sources: str | os.PathLike[str], dry_run: bool = False, review: bool = False, purge: bool = False
+    ) -> Report:
+        """Take out exactly the facts of some sources: URLs, files, folders or raw files. Their raw files stay.
+
+        `purge` also erases every version's text and title from the wiki's folder, and cannot be undone.
+        The result's warnings say what is left, in git and elsewhere.
+        """
         from wikic.pipeline.curation import operations
 
-        return operations.remove(self.path, [os.fspath(s) for s in sources], dry_run, review)
+        _refuse_held_purge(purge, review)
+        names = [os.fspath(source) for source in sources]
+        if purge:
+            return operations.purge_sources(self.path, names, self._options, dry_run)
+        return operations.remove(self.path, names, dry_run, review)
 
     def mv(self, page: str, destination: str, *, review: bool = False) -> Report:
         """Give a page a new title or path. The links that lead to it follow."""
@@ -512,17 +527,26 @@ class Wiki:
         all: bool = False,
         expired: bool = False,
         review: bool = False,
+        purge: bool = False,
+        dry_run: bool = False,
     ) -> "Forgotten":
         """Archive an entry, named by topic, path or id; or `all` of them; or the `expired` ones.
 
         With `fact`, only the facts that have those words go, and with no entry they are looked for in every topic.
-        So is an `entry` that names none. Forgetting what is not there does nothing.
+        So is an `entry` that names none. Forgetting what is not there does nothing. `purge` erases it for good, as
+        in `rm`, also if it was forgotten before. With that, `dry_run` only says what would go.
         """
-        from wikic.memory import remembering
+        from wikic.memory import purging, remembering
 
         if [bool(f"{entry or ''}{fact or ''}".strip()), all, expired].count(True) != 1:
             raise UsageError("Say what to forget: one entry or fact, or all of them, or those that have expired.")
-        done = remembering.forget(self.path, entry, fact, expired, self._options, review)
+        _refuse_held_purge(purge, review)
+        if purge:
+            done = purging.forget(self.path, entry, fact, expired, self._options, dry_run)
+        elif dry_run:
+            raise UsageError("Only a purge has a dry run. To see a change before it is made, use `review`.")
+        else:
+            done = remembering.forget(self.path, entry, fact, expired, self._options, review)
         if self.base and (all or not (done.forgotten or done.facts or expired)):
             done.warnings.append("Base wikis are read-only, so what they hold is still found.")
         return done

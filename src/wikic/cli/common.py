@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from wikic.cli import completion
+from wikic.errors import UsageError
 
 if TYPE_CHECKING:
     from wikic.wiki import Wiki
@@ -69,6 +71,23 @@ MODEL = ("model", "judge", "jobs", "context-window", "max-calls", *SAMPLING)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change and cost, and write nothing.")
 review_option = click.option("--review", is_flag=True, help="Hold the changes for `wikic review`.")
 upgrade_option = click.option("--upgrade", is_flag=True, help="Also redo what another schema, prompt or model made.")
+
+
+def purge_options(function: F) -> F:
+    purge = click.option("--purge", is_flag=True, help="Erase its text from the wiki's folder for good. It asks first.")
+    return purge(click.option("--yes", is_flag=True, help="Purge without asking.")(function))
+
+
+def confirm_purge(doomed: list[str]) -> None:
+    """Ask before a purge that would erase anything."""
+    if not doomed:
+        return
+    say("\n  ".join(["This erases, with every trace in pages, saved answers and the log:", *doomed]), err=True)
+    say("It also deletes the undo history and the cached replies of models, and cannot be undone.", err=True)
+    with suppress(click.Abort):
+        if click.confirm("Erase?", err=True):
+            return
+    raise UsageError("Nothing was erased. To purge without being asked, add --yes.")
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 import click
 
 from wikic.cli import completion
-from wikic.cli.common import MODEL, command, dry_run_option, open_wiki, review_option, say, show
+from wikic.cli.common import (
+    MODEL,
+    command,
+    confirm_purge,
+    dry_run_option,
+    open_wiki,
+    purge_options,
+    review_option,
+    say,
+    show,
+)
 from wikic.cli.reports import finish
 from wikic.errors import ConflictError, UsageError
 from wikic.results import Report
@@ -18,15 +28,22 @@ if TYPE_CHECKING:
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, shell_complete=completion.files)
 @dry_run_option
 @review_option
-def rm(sources: tuple[str, ...], dry_run: bool, review: bool) -> None:
+@purge_options
+def rm(sources: tuple[str, ...], dry_run: bool, review: bool, purge: bool, yes: bool) -> None:
     """Take a source's facts out of the wiki, with no model call.
 
-    A SOURCE is the URL, file or folder that was ingested, or a file in raw/. No file of the source is touched.
+    A SOURCE is the URL, file or folder that was ingested, or a file in raw/. Its raw files stay, unless
+    you add --purge.
 
     \b
       wikic rm notes/rumour.md
+      wikic rm --purge notes/passwords.md
     """
-    finish(open_wiki().rm(*sources, dry_run=dry_run, review=review))
+    wiki = open_wiki()
+    if purge and not (yes or dry_run):
+        planned = wiki.rm(*sources, dry_run=True, review=review, purge=True)
+        confirm_purge([source.raw for source in planned.sources if source.raw] + planned.removed)
+    finish(wiki.rm(*sources, dry_run=dry_run, review=review, purge=purge))
 
 
 @command()

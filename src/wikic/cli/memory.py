@@ -6,7 +6,19 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from wikic.cli.common import MODEL, F, as_json, command, open_wiki, plural, say, show, warn
+from wikic.cli.common import (
+    MODEL,
+    F,
+    as_json,
+    command,
+    confirm_purge,
+    open_wiki,
+    plural,
+    purge_options,
+    say,
+    show,
+    warn,
+)
 from wikic.errors import UsageError
 
 if TYPE_CHECKING:
@@ -93,15 +105,21 @@ def _describe_forgotten(done: "Forgotten") -> None:
 @click.option("--expired", is_flag=True, help="Every entry that has expired.")
 @_review
 @_signed
-def forget(entry: str | None, owner: str | None, reason: str | None, **more: Any) -> None:
+@purge_options
+def forget(entry: str | None, owner: str | None, reason: str | None, yes: bool, **more: Any) -> None:
     """Move a memory to _archive/. ENTRY is its topic, path or id, or words of a fact.
 
     \b
       wikic forget "Release process"
       wikic forget "Release process" --fact Friday
+      wikic forget "Door code" --purge
       wikic forget --all
     """
-    done = open_wiki().acting_as(owner, reason).forget(entry, **more)
+    wiki = open_wiki().acting_as(owner, reason)
+    if more["purge"] and not yes:
+        planned = wiki.forget(entry, dry_run=True, **more)
+        confirm_purge(planned.forgotten + planned.facts)
+    done = wiki.forget(entry, **more)
     show(done, _describe_forgotten)
     _after(done)
 

@@ -5,16 +5,19 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from wikic.data import layout
+from wikic.data.records import Source
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, shorten
 from wikic.memory import access
 from wikic.storage import disk
 from wikic.workspace.finder import FileNames, find_file
+from wikic.workspace.history import log_entries
 from wikic.workspace.overlay import decode
 
 GREP_SECONDS = 5.0
@@ -127,6 +130,28 @@ def list_dir(root: Path, given: str, offset: int, limit: int | None) -> Listing:
     return Listing([listed(name) for name in names[offset:][:limit]], len(names))
 
 
+def _retired(root: Path) -> set[str]:
+    """The raw files of removed sources and earlier versions, with the originals that they were made from."""
+    current: set[str] = set()
+    known: set[str] = set()
+    for path, _ in disk.walk(root, None, layout.SOURCES):
+        with suppress(ValueError):
+            source = Source.load(disk.read_text(root, path) or "")
+            current |= set() if source.removed else {source.current}
+            known.update(version.raw for version in source.versions)
+    heads = (frontmatter.parse(disk.read_text(root, raw) or "") for raw in known - current)
+    return known - current | {original for head in heads if (original := head.text("original"))}
+
+
+def _entries_about(root: Path, paths: list[str], retired: set[str]) -> dict[str, list[tuple[int, int]]]:
+    """The spans of the log's entries that name a retired source, and so may give its title or what it said."""
+    spans: dict[str, list[tuple[int, int]]] = {}
+    for entry in log_entries(lambda path: disk.read_text(root, path), paths) if retired else ():
+        if retired.intersection(entry.raws):
+            spans.setdefault(entry.path, []).append((entry.start, entry.start + len(entry.text)))
+    return spans
+
+
 def grep(root: Path, pattern: str, given: str, literal: bool, ignore_case: bool, offset: int, limit: int) -> Matches:
     """The pattern runs in a process of its own, since nothing else can stop `re` once it backtracks."""
     if not 0 < len(pattern) <= 1000:
@@ -134,9 +159,11 @@ def grep(root: Path, pattern: str, given: str, literal: bool, ignore_case: bool,
     top = access.readable(root, given)
     skipped = () if f"{top}/".startswith(layout.ARCHIVE) else (layout.ARCHIVE,)
     paths = [path for path in _files(root, top) if path.lower().endswith(layout.TEXT_SUFFIXES)]
+    retired = _retired(root) if not top or top.startswith(("raw", "log")) else set()
     job = {
         "root": str(root),
-        "paths": [path for path in paths if not path.startswith(skipped)],
+        "paths": [path for path in paths if not path.startswith(skipped) and path not in retired],
+        "hidden": _entries_about(root, paths, retired),
         "pattern": pattern,
         "literal": literal,
         "ignore_case": ignore_case,

@@ -14,7 +14,9 @@ from pathlib import Path
 _BEFORE, _SHOWN = 80, 240
 
 
-def _matches(root: Path, paths: list[str], pattern: re.Pattern[str]) -> Iterator[tuple[str, int, int, str]]:
+def _matches(
+    root: Path, paths: list[str], hidden: dict[str, list[list[int]]], pattern: re.Pattern[str]
+) -> Iterator[tuple[str, int, int, str]]:
     for path in paths:
         try:
             text = (root / path).read_bytes().decode(errors="replace")
@@ -22,7 +24,8 @@ def _matches(root: Path, paths: list[str], pattern: re.Pattern[str]) -> Iterator
             continue
         offset = 0
         for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
-            if match := pattern.search(line.removesuffix("\r")):
+            match = pattern.search(line.removesuffix("\r"))
+            if match and not any(start <= offset < end for start, end in hidden.get(path, ())):
                 start = max(0, match.start() - _BEFORE) if len(line) > _SHOWN else 0
                 yield path, number, offset + start, line[start : start + _SHOWN].rstrip()
             offset += len(line) + 1
@@ -36,7 +39,8 @@ def main() -> None:
         pattern = re.compile(re.escape(job["pattern"]) if job["literal"] else job["pattern"], re.I * job["ignore_case"])
     except (re.error, OverflowError, RecursionError) as error:
         return json.dump(str(error), sys.stdout)
-    return json.dump(list(islice(_matches(Path(job["root"]), job["paths"], pattern), job["wanted"])), sys.stdout)
+    matches = _matches(Path(job["root"]), job["paths"], job["hidden"], pattern)
+    return json.dump(list(islice(matches, job["wanted"])), sys.stdout)
 
 
 if __name__ == "__main__":

@@ -376,15 +376,20 @@ def drop(workspace: Workspace, name: str | None, words: str | None, today: str) 
     return start, Forgotten(facts=[fact.text for fact in facts])
 
 
-def forget(root: Path, name: str | None, words: str | None, expired: bool, options: Options, review: bool) -> Forgotten:
+def choose(
+    workspace: Workspace, name: str | None, words: str | None, expired: bool, today: str
+) -> tuple[Start, Forgotten]:
     """With no name and no words, every entry goes, or every one that has expired."""
+    if name or words:
+        return drop(workspace, name, words, today)
+    if expired:
+        return archive(workspace, [p for p in entry_paths(workspace) if load(workspace, p).has_expired(today)])
+    return archive(workspace, workspace.paths(layout.MEMORY))
 
+
+def forget(root: Path, name: str | None, words: str | None, expired: bool, options: Options, review: bool) -> Forgotten:
     def step(workspace: Workspace, today: str) -> tuple[Start, Forgotten]:
-        if name or words:
-            return drop(workspace, name, words, today)
-        if expired:
-            return archive(workspace, [p for p in entry_paths(workspace) if load(workspace, p).has_expired(today)])
-        return archive(workspace, workspace.paths(layout.MEMORY))
+        return choose(workspace, name, words, expired, today)
 
     result, report = perform(root, "forget", step, options, review)
     return replace(result, review=report.review, warnings=report.warnings)

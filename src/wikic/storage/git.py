@@ -43,6 +43,15 @@ def merge_stages(root: Path, path: str) -> list[bytes]:
     return [] if any(one.returncode for one in shown) else [one.stdout for one in shown]
 
 
+def commit_count(root: Path) -> int:
+    """How many commits, on any branch, changed the wiki."""
+    return int(_git(root, "rev-list", "--all", "--count", "--", ".").stdout or 0)
+
+
+def branch(root: Path) -> str:
+    return os.fsdecode(_git(root, "branch", "--show-current").stdout).strip()
+
+
 def _listed(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 

@@ -20,8 +20,16 @@ from wikic.workspace.overlay import Changes, Workspace
 _NOT_COMPILED = (layout.QUERIES, layout.MEMORY)
 
 
-def find_sources(workspace: Workspace, name: str, identity: str) -> list[Source]:
-    """The source with this identity, raw file, URL, file name or title, together with its copies."""
+def _title(workspace: Workspace, raw: str) -> str:
+    extraction = workspace.extraction(raw)
+    return extraction.origin.title if extraction else frontmatter.parse(workspace.read(raw) or "").text("title")
+
+
+def find_sources(workspace: Workspace, name: str, identity: str, removed: bool = False) -> list[Source]:
+    """The source with this identity, raw file, URL, file name or title, together with its copies.
+
+    One that was removed is found by its file name or title only with `removed`.
+    """
     known = workspace.source(layout.source_path(source_id(identity)))
     raw = name if layout.is_raw(name) else workspace.resolve(name) or ""
     known = known or workspace.source(layout.source_path(source_id(dropped_identity(raw))))
@@ -36,10 +44,10 @@ def find_sources(workspace: Workspace, name: str, identity: str) -> list[Source]
             )
         ]
     if not found:
-        live = workspace.sources()
+        live = workspace.sources() + (workspace.sources("source", "removed") if removed else [])
         found = [source for source in live if source.label == name]
         found = found or [s for s in live if s.rebuilt and s.label == name.replace("\\", "/").rpartition("/")[2]]
-        found = found or [s for s in live if (e := workspace.extraction(s.current)) and e.origin.title == name]
+        found = found or [source for source in live if _title(workspace, source.current) == name]
         if len(raws := sorted({source.current for source in found})) > 1:
             raise UsageError(f"{name!r} could be {' or '.join(raws[:5])}. Give the raw file's path.")
     copies = [copy for source in found for copy in workspace.sources("current", source.current)]

@@ -11,6 +11,9 @@ from wikic.pipeline import reviews
 from wikic.pipeline.curation import changes
 from wikic.pipeline.driver import Mode, run, viewing
 from wikic.pipeline.plan import Operation, Start
+from wikic.pipeline.purging.operation import purge
+from wikic.pipeline.purging.sources import erase_sources
+from wikic.pipeline.purging.traces import Traces
 from wikic.results import Report, SourceResult
 from wikic.sources import folders, identify
 from wikic.stages.base import Inputs
@@ -18,6 +21,8 @@ from wikic.stages.ingest.intake import source_id
 from wikic.storage import disk
 from wikic.workspace.finder import find_page
 from wikic.workspace.overlay import Workspace
+
+_UNKNOWN = "No source has this name. Give the URL, file or folder that was ingested, or a file in raw/."
 
 
 def _offline(root: Path, action: str, begin: Callable[[Workspace], Start], mode: Mode | None = None) -> Report:
@@ -37,12 +42,12 @@ def _sources_in(workspace: Workspace, name: str, root: Path) -> list[str]:
     return known or [name]
 
 
-def _named(workspace: Workspace, name: str, root: Path) -> tuple[str, list[Source]]:
+def _named(workspace: Workspace, name: str, root: Path, removed: bool = False) -> tuple[str, list[Source]]:
     """A name as it may be shown, and the source that it names with that source's copies."""
     shown, identity = identify(name, root)
     path = Path(name).absolute()
     name = path.relative_to(root).as_posix() if path.is_relative_to(root / "raw") else name
-    return shown, changes.find_sources(workspace, name, identity)
+    return shown, changes.find_sources(workspace, name, identity, removed)
 
 
 def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
@@ -55,11 +60,29 @@ def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
             if found:
                 start.sources.append(SourceResult(shown, found[0].current, "removed" if live else "unchanged"))
             else:
-                error = "No source has this name. Give the URL, file or folder that was ingested, or a file in raw/."
-                start.sources.append(SourceResult(shown, None, "failed", error))
+                start.sources.append(SourceResult(shown, None, "failed", _UNKNOWN))
         return start
 
     return _offline(root, "rm", begin, Mode(dry_run, review))
+
+
+def purge_sources(root: Path, names: list[str], options: Options, dry_run: bool) -> Report:
+    def begin(workspace: Workspace, _: Inputs) -> tuple[Start, Traces | None]:
+        start, sources = Start(), []
+        for name in (file for given in names for file in _sources_in(workspace, given, root)):
+            shown, found = _named(workspace, name, root, removed=True)
+            raws = dict.fromkeys(version.raw for source in found for version in source.versions)
+            start.sources += [SourceResult(shown, raw, "removed") for raw in raws]
+            start.sources += [] if found else [SourceResult(shown, None, "failed", _UNKNOWN)]
+            sources += found
+        if not sources:
+            return start, None
+        start.changes, traces = erase_sources(workspace, sources)
+        count = len({source.current for source in sources})
+        start.subject = "1 source" if count == 1 else f"{count} sources"
+        return start, traces
+
+    return purge(root, begin, options, dry_run)
 
 
 def move(root: Path, name: str, destination: str, options: Options) -> Report:

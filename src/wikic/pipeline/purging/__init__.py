@@ -1,0 +1,1 @@
+"""Purging: erasing a source or a memory from every file that wikic keeps."""

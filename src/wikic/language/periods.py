@@ -46,3 +46,12 @@ def period_start(text: str, today: date) -> tuple[date | None, str]:
     elif span := _span(text):
         start, text = today - timedelta(span[0]), text.replace(span[1], " ")
     return start, re.sub(vocabulary.pattern("SINCE"), " ", text, flags=re.I)
+
+
+def date_terms(text: str) -> list[str]:
+    """Search terms for the first date in a text, by which a question finds the sources of that month or day."""
+    parts = date_parts(text)
+    if "month" not in parts:
+        return []
+    days = [f"day.{parts['month']}.{parts['day']}"] if "day" in parts else []
+    return [f"month.{parts['month']}", *days]

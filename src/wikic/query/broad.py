@@ -55,7 +55,8 @@ def _openings(files: list[File]) -> list[Whole]:
     return [_opening(passages[0]) for passages in map(outline, files[:MOST_SOURCES]) if passages]
 
 
-def _in_turns(files: list[File]) -> list[Whole]:
+def in_turns(files: list[File]) -> list[Whole]:
+    """The passages of some files, in an order that covers them all evenly."""
     return list(filter(None, chain.from_iterable(zip_longest(*map(outline, files[: 3 * MOST_SOURCES])))))
 
 
@@ -81,7 +82,7 @@ def overview(evidence: Evidence) -> Broad:
     """The wiki's overview with the passages that it cites, or else the openings of its newest sources."""
     page, files = _derived(evidence.library.indexes[0], "f.path = ?", "overview.md"), newest_sources(evidence)
     behind = [[source] for source in map(in_source, page[:80]) if source]
-    return Broad([page] if page else _openings(files), behind + _in_turns(files), page)
+    return Broad([page] if page else _openings(files), behind + in_turns(files), page)
 
 
 def _log(index: SearchIndex) -> list[tuple[Whole, list[str]]]:
@@ -119,7 +120,7 @@ def changes(evidence: Evidence, since: date | None, most: int) -> Broad:
     entries = [entry for entry, _ in recent[:most]]
     paths = dict.fromkeys(path for _, paths in recent[: len(entries)] for path in paths if layout.is_raw(path))
     files = [file for file in map(index.file, paths) if file and not file.retired]
-    return Broad(entries + _openings(files), entries + _in_turns(files))
+    return Broad(entries + _openings(files), entries + in_turns(files))
 
 
 def _source_named(evidence: Evidence, words: str) -> File | None:

@@ -48,18 +48,23 @@ def _item(findings: list[Finding]) -> Item:
             text += "\n" * bool(text)
         elif previous:
             text += gap(previous.statement, statement) if finding.follows(previous) else " … "
+        opens_turn = statement.gap != " " or (previous and finding.follows(previous))
+        text += f"{statement.speaker}: " if statement.speaker and not opens_turn else ""
         text, previous = text + statement.text, finding
+        text += f" ({finding.date})" if finding.date and finding.file.kind != "raw" else ""
         text += f' (overrules "{shorten(statement.overrules, 160)}")' if statement.overrules else ""
     first = findings[0]
     overrules = next((f.statement.overrules for f in findings if f.statement.overrules), None)
     origin = next(filter(None, (finding.origin for finding in findings)), None)
-    return Item(first.file.path, text, first.file.title, first.by, overrules, first.file.index.layer, origin)
+    file = first.file
+    return Item(file.path, text, file.title, first.by, overrules, file.index.layer, origin, file.date[:10] or None)
 
 
 def _label(item: Item, disputed: set[str]) -> str:
     author = "correction by a person" if item.overrules else AUTHORS.get(item.by)
     web = item.origin and f"web: {shorten(item.origin, 80)}"
-    return f"[{'; '.join(filter(None, [item.path, author, *sorted(disputed), item.layer and 'base wiki', web]))}]"
+    notes = [item.path, item.date, author, *sorted(disputed), item.layer and "base wiki", web]
+    return f"[{'; '.join(filter(None, notes))}]"
 
 
 def _packed(chosen: Chosen) -> Context:
@@ -76,7 +81,9 @@ def _candidates(evidence: Evidence) -> list[Finding]:
     findings = evidence.findings
     named = any(finding.ranked and finding.ranked.named >= NAMED for finding in findings)
     several = any(evidence.relevance.count(finding.around) > SEVERAL for finding in findings[:20])
-    if not named and evidence.confidence() < (RELEVANT if several else RELEVANT_ALONE):
+    if not (named or (several and evidence.is_on_subject)) and evidence.confidence() < (
+        RELEVANT if several else RELEVANT_ALONE
+    ):
         return []
     important = _important(evidence.library)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from wikic.language.tokens import sequence, written_names
 from wikic.query.corrections import Corrections
-from wikic.query.findings import Finding
+from wikic.query.findings import Finding, newest_first
 from wikic.query.namesakes import is_about_namesake, speaks_of_namesake
 from wikic.query.relevance import Relevance
 from wikic.query.weighing import Weigher
@@ -16,8 +16,9 @@ from wikic.search.question import parse
 from wikic.search.ranking import rank
 from wikic.storage import clock
 
-PASSAGES = 12
-ENOUGH = 0.63  # The confidence below which the wiki does not know.
+PASSAGES = 24
+ENOUGH = 0.61  # The confidence below which the wiki does not know.
+ENOUGH_ON_SUBJECT = 0.3  # The same for a question on one of the wiki's own subjects.
 JOINED = 0.7  # What two connected places count for, against one that has the same words.
 MEANING = 0.1  # Added to nearness in meaning, to put it on the scale of coverage.
 
@@ -32,7 +33,7 @@ class Evidence:
         self._weigher = Weigher(self.question, self.corrections)
 
     def _best_first(self, findings: Iterable[Finding]) -> list[Finding]:
-        return sorted(self.corrections.in_force(list(findings)), key=lambda finding: -finding.score)
+        return newest_first(sorted(self.corrections.in_force(list(findings)), key=lambda finding: -finding.score))
 
     @cached_property
     def ranked(self) -> list[Ranked]:
@@ -62,16 +63,24 @@ class Evidence:
         names = written_names(self.question.text)
         return [name for name in names if self.question.unknown.issuperset(sequence(name))]
 
+    @property
+    def is_on_subject(self) -> bool:
+        """Whether the question is on one of the wiki's own subjects, and names nothing that the wiki lacks."""
+        titles = {term for one in self.ranked[:3] for term in one.passage.counts[0]}
+        return self.relevance.is_on_subject(titles) and not self.unknown_names()
+
     def is_known(self) -> bool:
-        return self.confidence(strict=True) >= ENOUGH
+        """Whether the wiki covers the question. On its own subjects, people ask in other words than the sources'."""
+        return self.confidence(strict=True) >= (ENOUGH_ON_SUBJECT if self.is_on_subject else ENOUGH)
 
     def confidence(self, strict: bool = False) -> float:
         """How much of the question one place has, or with less weight two that the graph connects.
 
         If `strict`, a place that only names the subject counts for nothing, and nor does one about a namesake,
-        and a question about one thing must be met by one statement.
+        and a question about one thing must be met by one statement. The few places that have a rare name are spared.
         """
         top = (self.on_subject if strict else self.findings)[:20]
+        strict = strict and not self.relevance.has_rare_name
         named = {term for one in top if one.ranked and one.ranked.named for term in one.passage.counts[0]}
         steps = self.relevance.has_steps(named)
         in_file: dict[File, set[str]] = {}

@@ -12,6 +12,7 @@ from wikic.search.statements import Overruled, Place, Statement
 
 _DISTINCTIVE = 40
 _REWORDED = 0.7
+_ALIKE = 0.85
 
 
 @dataclass(eq=False)
@@ -122,3 +123,15 @@ def distinct(findings: list[Finding], limit: int) -> list[Finding]:
 
 def corrections_first(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: not finding.statement.overrules)
+
+
+def newest_first(findings: list[Finding]) -> list[Finding]:
+    """Findings by score, except that the leading ones, if they meet the question alike, trade places by date."""
+    first = findings[0] if findings else None
+    alike = [one for one in findings[:10] if first and one.found == first.found and one.score >= _ALIKE * first.score]
+    dated = [one for one in alike if one.date]
+    for one, score in list(
+        zip(sorted(dated, key=lambda one: one.date, reverse=True), [one.score for one in dated], strict=True)
+    ):
+        one.score = score
+    return sorted(findings, key=lambda one: (one.score, one.date if one in dated else ""), reverse=True)

@@ -37,6 +37,10 @@ def is_structured(finding: Finding) -> bool:
     return is_item(finding) or bool(finding.statement.header) or finding.statement.is_code
 
 
+def _warns(finding: Finding) -> bool:
+    return is_warning(finding.statement.gap + finding.text)
+
+
 def blocks(findings: Iterable[Finding]) -> list[Whole]:
     """Paragraphs, turns, rows, code blocks, and list items with all that is indented under them."""
     found: list[Whole] = []
@@ -81,7 +85,7 @@ def _continues(passage: Whole, block: Whole) -> bool:
         return True
     if passage[0].text.endswith((":", "：")) and not _STOP.search(block[-1].text) and not _STOP.search(last.text):
         return True  # A list that has lost its markers.
-    return is_warning(first.text) and (last.statement.is_code or is_procedure(passage))
+    return _warns(first) and (last.statement.is_code or is_procedure(passage))
 
 
 def wholes(findings: Iterable[Finding]) -> list[Whole]:
@@ -96,7 +100,7 @@ def wholes(findings: Iterable[Finding]) -> list[Whole]:
             found[-1] += block
         else:
             found.append(list(block))
-        if step == 1 and len(found) > 1 and is_warning(found[-2][0].text) and same_section(found[-2], block):
+        if step == 1 and len(found) > 1 and _warns(found[-2][0]) and same_section(found[-2], block):
             found[-2:] = [found[-2] + found[-1]]
         if step:
             number, numbered = step, len(found) - 1
@@ -158,11 +162,11 @@ class Neighbourhood:
         found = list(self.own)
         before = self.passages[self.at - 1] if self.at else []
         opening = found[0].text.removeprefix(found[0].statement.speaker)
-        asked = before and before[-1].text.endswith(("?", "？"))
+        asked = before and before[-1].statement.asks
         if before and same_section(before, found) and (points_back(opening) or asked):
             found = blocks(before)[-1] + found
         for after in self.passages[self.at + 1 :]:
-            if not same_section(after, self.own) or not (size(found) < least or found[-1].text.endswith(("?", "？"))):
+            if not same_section(after, self.own) or not (size(found) < least or found[-1].statement.asks):
                 break
             found += after if size(after) < 8 * least else blocks(after)[0]
             least = 0 if found[-1].statement.speaker else least

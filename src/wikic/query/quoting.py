@@ -1,7 +1,9 @@
 """Answering with no model: the best passages as they are written, or nothing when the wiki does not know."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
+from wikic.language.tokens import tokens
 from wikic.query.citing import as_parts
 from wikic.query.disputes import sides
 from wikic.query.evidence import Evidence
@@ -10,15 +12,21 @@ from wikic.query.passages import Neighbourhood, Whole, blocks, in_source, is_pro
 from wikic.query.wording import Part
 
 MOST = 3
-NEAR = 0.75  # The share of the best score at which another passage is given too.
+CANDIDATES = 16
+NEAR = 0.7  # The share of the best score at which another passage is given too.
 NEW = 0.15  # Or the share of the question that it adds.
-WHOLE = 0.5  # What a passage gains by having all of the question's words, wherever in it.
-SHAPE = 0.1  # And by being a list, or steps, where one is asked for.
+
+# A passage scores by its own words. These count beside that: its best sentence, the words of its whole section,
+# and being a list or steps where those are asked for.
+SENTENCE = 0.5
+SECTION = 0.5
+SHAPE = 0.1
 
 # Sizes, in columns.
 SHORT = 200  # A shorter passage comes with what follows it.
+SMALL_SECTION = 1200  # Such a section is given whole.
 LONG = 1500  # Of a longer list or paragraph, the part that answers is given.
-ROOM = 3000  # No further passage is added beyond this.
+ROOM = 4000  # No further passage is added beyond this.
 LONGEST = 12_000  # The most of a section, list or procedure that is asked for as a whole.
 
 
@@ -50,15 +58,17 @@ def _entries(evidence: Evidence, passage: Whole, finding: Finding) -> Whole:
     return [one for one in lead[-1:] if one.text.endswith((":", "："))] + [one for part in entries for one in part]
 
 
-def _passage(evidence: Evidence, finding: Finding) -> Whole:
+def _passage(evidence: Evidence, finding: Finding, near: Neighbourhood) -> Whole:
     """What has to be read with a finding: more where the question asks for a list or names the heading."""
     if finding.statement.overrules or finding.statement.by == "memory":
-        return next(part for part in blocks(Neighbourhood(finding).own) if any(map(finding.is_same, part)))
-    near, kinds = Neighbourhood(finding), evidence.question.kinds
+        return next(part for part in blocks(near.own) if any(map(finding.is_same, part)))
+    kinds, section, coverage = evidence.question.kinds, near.section(), evidence.relevance.coverage
     heading = evidence.question.terms_in(finding.passage.section) - finding.passage.counts[0]
-    beyond = finding.found - finding.passage.headed
-    names_heading = heading and evidence.relevance.coverage(heading) >= evidence.relevance.coverage(beyond)
-    if names_heading and size(section := near.section()) <= (LONGEST if kinds & {"list", "steps"} else ROOM):
+    if heading and coverage(heading) >= coverage(finding.found - finding.passage.headed):
+        most = LONGEST if kinds & {"list", "steps"} else ROOM
+    else:
+        most = SMALL_SECTION if finding.passage.section and not finding.statement.header else 0
+    if size(section) <= most and not (is_procedure(near.own) and size(near.own) > size(section)):
         return section
     if is_procedure(near.own) or ("list" in kinds and any(map(is_structured, near.own))):
         return window(near.own, finding, LONGEST)
@@ -68,19 +78,29 @@ def _passage(evidence: Evidence, finding: Finding) -> Whole:
     return window(near.with_context(SHORT), finding, LONG + SHORT)
 
 
+def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotation:
+    """`stated` is what the search found, and `finding` the same in its source."""
+    question, near = evidence.question, Neighbourhood(finding)
+    passage = evidence.corrections.in_force(_passage(evidence, finding, near))
+    counts = Counter(tokens(" ".join(one.text for one in window(passage, finding, LONG)), question.languages))
+    counts.update(2 * tokens(finding.passage.section) + list(stated.said - counts.keys()))
+    terms, in_section = counts.keys() & question.weights, _terms(evidence, window(near.section(), finding, LONGEST))
+    words = sum(question.weights[term] * 2 * counts[term] / (counts[term] + 1) for term in terms)
+    words += SECTION * sum(question.weights[term] for term in terms | in_section)
+    fits = bool(question.kinds & {"list", "steps"}) and any(map(is_structured, passage))
+    score = words / question.total + SENTENCE * stated.score + SHAPE * fits
+    return Quotation(replace(finding, found=stated.found), passage, terms, score)
+
+
 def _quotations(evidence: Evidence) -> list[Quotation]:
     """A passage for each of the best findings that no earlier passage holds, best first."""
     found: list[Quotation] = []
-    for stated in evidence.on_subject[:30]:
-        finding = in_source(stated) if len(found) < 8 else None
+    for stated in evidence.on_subject[: 6 * CANDIDATES]:
+        finding = in_source(stated) if len(found) < CANDIDATES else None
         if finding and not any(finding.repeats(one) for other in found for one in other.passage):
-            finding.found = stated.found
-            passage = evidence.corrections.in_force(_passage(evidence, finding))
-            terms = _terms(evidence, window(passage, finding, LONG)) | stated.around
-            fits = evidence.question.kinds & {"list", "steps"} and any(map(is_structured, passage))
-            score = stated.score + WHOLE * evidence.relevance.coverage(terms) + SHAPE * bool(fits)
-            found.append(Quotation(finding, passage, terms, score))
-    return sorted(found, key=lambda one: -one.score)
+            found.append(_quotation(evidence, stated, finding))
+    correction = found[0] if found and found[0].finding.statement.overrules else None
+    return sorted(found, key=lambda one: (one is not correction, -one.score))
 
 
 def best(evidence: Evidence, shown: str = "") -> list[Quotation]:
@@ -95,7 +115,9 @@ def best(evidence: Evidence, shown: str = "") -> list[Quotation]:
     for one in [one for one in found if not all(said.text in shown for said in one.passage)] or found:
         taken = [said for other in chosen for said in other.passage]
         adds = evidence.relevance.coverage(one.terms.difference(*(other.terms for other in chosen))) >= NEW
-        near = chosen and one.score >= NEAR * chosen[0].score and not chosen[0].finding.statement.overrules
+        near = (
+            chosen and one.terms and one.score >= NEAR * chosen[0].score and not chosen[0].finding.statement.overrules
+        )
         wanted = not chosen or near or (adds and one.finding.found)
         fits = not chosen or (len(chosen) < MOST and size(taken + one.passage) <= ROOM)
         if wanted and fits and not any(said.is_same(other) for said in one.passage for other in taken):

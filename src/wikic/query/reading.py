@@ -27,6 +27,7 @@ Wish = tuple[str, str]
 
 HITS = 60
 FLOOR = 0.15  # The share of the best score that a passage needs.
+SOURCES = 4
 PAGES = 20
 READING = 3  # The room of something that the model asked to read, against that of a search.
 
@@ -67,10 +68,15 @@ def _around(findings: Iterable[Finding], most: int) -> Iterator[Whole]:
 
 
 def _found(evidence: Evidence, most: int) -> Iterator[Whole]:
-    """Passages in the order of the search. The best sentences lead, each with the other sides of any dispute."""
+    """Passages in the order of the search. The best sentences lead, each with the other sides of any dispute.
+
+    The rest of the best sources comes last, since they may answer in other words than the question's.
+    """
     leading = [one for finding in evidence.findings[:8] for one in (finding, *rivals(evidence, finding))]
     hits = [one for one in evidence.ranked[:HITS] if one.score >= FLOOR * evidence.ranked[0].score]
-    return _around([*leading, *findings_in(one.passage for one in hits)], most)
+    yield from _around([*leading, *findings_in(one.passage for one in hits)], most)
+    sources = list(dict.fromkeys(one.file for one in hits if one.file.kind == "raw"))
+    yield from broad.in_turns(sources[:SOURCES])
 
 
 def _read(evidence: Evidence, name: str, most: int) -> Iterable[Whole]:

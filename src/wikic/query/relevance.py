@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from wikic.language import vocabulary
 from wikic.language.tokens import CHINESE_NAMES, pairs, proper_names, search_words, term
-from wikic.language.words import CHINESE_STOP_CHARACTERS, is_cjk, tagged
+from wikic.language.words import is_cjk
 from wikic.search.library import Library
-from wikic.search.question import CHARACTER, Question, rarity, without_asking
+from wikic.search.question import CHARACTER, FRAME, Question, chinese_words, rarity, without_asking
 
 SYNONYM = 0.7  # What a word counts for if only a synonym is there.
 SCATTERED = 0.4  # The same if only its Chinese characters are.
@@ -15,8 +15,9 @@ MASS = 0.1  # Added for each rare word found, up to MOST_MASS of them.
 MOST_MASS = 3
 STRANGER = 0.15  # Taken off for a missing name that is at least RARE.
 RARE = 0.5
-
-_SMALL_WORDS = "ucprdfy"
+SELDOM = 0.03  # The share of the passages up to which a name is seldom mentioned.
+OFTEN = 0.3  # The share from which a word is a subject of the whole wiki, if those are at least MANY.
+MANY = 10
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,12 @@ def _chinese(library: Library, text: str) -> list[_Word]:
     """Pairs of characters find things, but a pair across two words is missing from any answer. So words are judged."""
     found = []
     for run in filter(is_cjk, search_words(without_asking(text))):
-        for word, tag in tagged(run):
-            if tag[:1] not in _SMALL_WORDS and not CHINESE_STOP_CHARACTERS.issuperset(word):
-                weight = rarity(min(map(library.count, pairs(word))), library.size)
+        for word, tag, share in chinese_words(run):
+            if share > FRAME:
+                weight = share * rarity(min(map(library.count, pairs(word))), library.size)
                 weight *= (CHARACTER if len(word) == 1 else 1) * (VERB if tag.startswith("v") else 1)
                 is_name = len(word) > 1 and tag.startswith(CHINESE_NAMES)
-                is_topic = len(word) > 1 and not is_name
+                is_topic = len(word) > 1 and not is_name and share == 1
                 found.append(_Word(frozenset(pairs(word)), weight, frozenset(word), is_name=is_name, is_topic=is_topic))
     return found
 
@@ -61,11 +62,24 @@ class Relevance:
                 weight,
                 synonyms=question.synonyms_of(one),
                 is_name=one in named,
-                is_topic=one not in named and one not in question.framing,
+                is_topic=one not in named and one not in question.framing | question.everyday,
             )
             for one, weight in question.weights.items()
             if not is_cjk(one) and one not in question.synonyms
         ]
+        self._counts = {word: min(map(library.count, word.terms)) for word in self._words}
+        self._size = library.size
+
+    @property
+    def has_rare_name(self) -> bool:
+        counts = [count for word, count in self._counts.items() if word.is_name]
+        return 0 < min(counts, default=0) <= SELDOM * self._size
+
+    def is_on_subject(self, titles: set[str]) -> bool:
+        """Whether the question has a name from some titles, or a word that much of the wiki has."""
+        often = max(MANY, OFTEN * self._size)
+        telling = (word for word in self._words if word.is_name or word.is_topic)
+        return any(self._counts[word] >= often or (word.is_name and word.terms <= titles) for word in telling)
 
     def coverage(self, found: set[str]) -> float:
         """The share of the question, by rarity, that some terms make up."""

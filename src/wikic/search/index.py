@@ -116,8 +116,9 @@ class Passage:
 
     @cached_property
     def headed(self) -> set[str]:
-        """The terms of its title, aliases and heading."""
-        return self.counts[0].union(tokens(self.section))
+        """The terms of its title, aliases, heading and date."""
+        dated = (term for term in self.counts[1] if term.startswith(("month.", "day.")) or term == self.file.date[:4])
+        return self.counts[0].union(tokens(self.section), dated)
 
     @cached_property
     def padded(self) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from wikic.data import layout
 from wikic.data.records import Source
 from wikic.language.names import split_qualifier
+from wikic.language.periods import date_terms
 from wikic.language.tokens import name_key, tokens
 from wikic.language.words import likelier_than_english
 from wikic.llm.options import Progress
@@ -116,7 +117,8 @@ def _add_passage(
     passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (file, len(body), digest)).lastrowid
     statements = json.dumps(section.statements, ensure_ascii=False, separators=(",", ":"))
     db.execute("INSERT INTO contents VALUES (?, ?, ?)", (passage, "\n".join(section.headings), statements))
-    row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]), languages)), " ".join(body))
+    dated = [*date_terms(parsed.date[:10]), parsed.date[:4]] if parsed.date[:4].isdecimal() else []
+    row = (passage, title, " ".join(tokens("\n".join([about, *section.headings]), languages) + dated), " ".join(body))
     db.execute("INSERT INTO terms (rowid, title, about, body) VALUES (?, ?, ?, ?)", row)
     cited = {place.raw for statement in section.statements for place in statement.places}
     db.executemany("INSERT INTO cites VALUES (?, ?, ?)", [(file, passage, raw) for raw in cited])

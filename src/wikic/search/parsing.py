@@ -71,7 +71,7 @@ def _wordings(sentences: Sequence[Sentence], claims: Sequence[Passage]) -> dict[
 def _gap(between: str, opens_block: bool, sentence: str) -> str:
     """The layout before a sentence, from what its file has between it and the one before."""
     marker = _MARKER.search(between[-200:]) if "\n" in between else None
-    lead = marker[0].expandtabs(4) if marker else ""
+    lead = marker[0].expandtabs(4).replace("\r", "") if marker else ""
     if opens_block or re.search(r"\n[\s>]*\n", between):
         return f"\n\n{lead}" if opens_block or not lead.strip() else f"\n{lead}"
     return f"\n{lead}" if lead.strip("> ") or (marker and LABELLED.match(sentence)) else " "
@@ -116,7 +116,8 @@ def _sections(located: Iterator[Located], title: str) -> list[Section]:
                 sections.append(Section(headings[1:] if headings[:1] == (title,) else headings, []))
                 size = 0
             sections[-1].statements.append(statement)
-            size, previous = size + width(statement.text), paragraph
+            size += width(statement.text)
+            previous = paragraph + 1 if statement.asks else paragraph  # The reply goes on from a question.
     return sections or [Section((), [])]
 
 

@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from wikic.language import vocabulary
+from wikic.language.periods import date_terms
 from wikic.language.tokens import LATIN_LANGUAGES, joined, pairs, parts, search_words, sequence, stems_in, term, tokens
-from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk
+from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, tagged
 from wikic.search.library import Library
 
 LONGEST = 4000
@@ -18,6 +19,8 @@ MOST_TERMS = 64
 
 # The share of its rarity that a term weighs, if it is not a plain word of the question.
 FRAME = 0.25
+EVERYDAY = 0.35
+ACROSS = 0.4  # A pair of Chinese characters from two words.
 CHARACTER = 0.5
 GUESS = 0.8
 SYNONYM = 0.4
@@ -27,7 +30,11 @@ _ASKS = re.compile(f"[?？]|{vocabulary.pattern('QUESTION_WORD')}|{_ASKING.patte
 _REQUEST = re.compile(vocabulary.pattern("REQUEST"), re.I)
 _FRAMING = re.compile(vocabulary.pattern("FRAMING"), re.I)
 _ASKS_FOR = vocabulary.pattern_table("ASKS_FOR")
+_EVERYDAY = frozenset(word if is_cjk(word) else term(word) for word in vocabulary.words("EVERYDAY_WORDS"))
+_SMALL_WORDS = "ucprye"  # The parts of speech of particles, conjunctions, prepositions, pronouns and interjections.
+_SMALL_IF_SHORT = "dfmq"  # Of adverbs, words of place, numerals and counters.
 _SYNONYMS = [frozenset(map(term, group.split("/"))) for group in vocabulary.words("SYNONYMS")]
+_SYNONYMS += [frozenset([term(word), str(n)]) for word, n in vocabulary.merged("NUMBER_WORDS").items() if n > 2]
 
 
 @dataclass
@@ -46,6 +53,7 @@ class Question:
     unknown: set[str] = field(default_factory=set)
     guessed: set[str] = field(default_factory=set)
     framing: set[str] = field(default_factory=set)
+    everyday: set[str] = field(default_factory=set)
     synonyms: dict[str, str] = field(default_factory=dict)
     neighbours: list[tuple[str, str]] = field(default_factory=list)
     languages: set[str] = field(default_factory=set)
@@ -57,7 +65,7 @@ class Question:
     @property
     def asks(self) -> bool:
         """Whether it is a question or a long phrase, and not a word or two to look up."""
-        return _ASKS.search(self.text) is not None or len(self.text.split()) > 4
+        return _asks(self.text)
 
     @cached_property
     def kinds(self) -> set[str]:
@@ -71,6 +79,11 @@ class Question:
 
     def synonyms_of(self, one: str) -> frozenset[str]:
         return frozenset(other for other, meant in self.synonyms.items() if meant == one)
+
+    @cached_property
+    def total(self) -> float:
+        """The weight of those of its own terms that the wiki has."""
+        return sum(self.weights[one] for one in self.known if one not in self.synonyms) or 1.0
 
     @property
     def known(self) -> list[str]:
@@ -86,20 +99,41 @@ def without_asking(text: str) -> str:
     return _ASKING.sub(" ", _REQUEST.sub(" ", text))
 
 
-def _chinese(run: str) -> Iterator[tuple[str, str, float]]:
-    for pair in pairs(run) if len(run) > 1 else ():
-        yield pair, pair, FRAME if CHINESE_STOP_CHARACTERS.intersection(pair) else 1.0
-    yield from ((one, one, CHARACTER) for one in run if one not in CHINESE_STOP_CHARACTERS)
+def chinese_words(run: str) -> list[tuple[str, str, float]]:
+    """The words of a run of characters, each with its part of speech and how much it counts."""
+    found = []
+    for word, tag in tagged(run):
+        small = _SMALL_WORDS + _SMALL_IF_SHORT if len(word) == 1 else _SMALL_WORDS
+        is_small = tag[:1] in small or CHINESE_STOP_CHARACTERS.issuperset(word)
+        found.append((word, tag, FRAME if is_small else EVERYDAY if word in _EVERYDAY else 1.0))
+    return found
+
+
+def _chinese(run: str, asks: bool) -> Iterator[tuple[str, str, float]]:
+    """Pairs and single characters. Only a question is cut into words, since the dictionary takes time to load."""
+    cut = chinese_words(run) if asks else [(run, "", 1.0)]
+    shares = [(number, share) for number, (word, _, share) in enumerate(cut) for _ in word]
+    for pair, ((first, share), (second, other)) in zip(pairs(run), pairwise(shares), strict=False):
+        if first != second:
+            share = ACROSS * (share + other) / 2
+        yield pair, pair, min(share, FRAME) if CHINESE_STOP_CHARACTERS.intersection(pair) else share
+    singles = zip(run, shares, strict=True)
+    yield from ((one, one, CHARACTER * share) for one, (_, share) in singles if one not in CHINESE_STOP_CHARACTERS)
+
+
+def _asks(text: str) -> bool:
+    return _ASKS.search(text) is not None or len(text.split()) > 4
 
 
 def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
     """Each term, the word that it came from, and how much it counts."""
-    framing = {word for match in _FRAMING.finditer(text) for word in match.groups() if word}
+    framing, asks = {word for match in _FRAMING.finditer(text) for word in match.groups() if word}, _asks(text)
     for at, word in enumerate(search_words(without_asking(text))):
         if is_cjk(word):
-            yield from _chinese(word)
+            yield from _chinese(word, asks)
         elif word.lower() not in STOPWORDS or (term(word).endswith(".") and not text.isupper()):
-            yield term(word), word, FRAME if word in framing else 1.0
+            is_everyday = asks and term(word) in _EVERYDAY and (word.islower() or not at)
+            yield term(word), word, FRAME if word in framing else EVERYDAY if is_everyday else 1.0
         elif at and word == "May":
             yield term(word), word, 1.0
 
@@ -120,19 +154,19 @@ def _edits(word: str) -> Iterator[str]:
             yield before + letter + after[1:]
 
 
-def _guesses(library: Library, word: str) -> list[str]:
+def _guesses(library: Library, word: str, short: int) -> list[str]:
     """For a word that no file has: its parts, or else the commonest word that it could be a typo or the start of."""
     if pieces := [piece for piece in parts(word) if library.count(piece)]:
         return pieces if len(pieces) == len(parts(word)) else []
     if not (word.isalpha() and word.isascii() and 4 <= len(word) <= 24):
         return []
     word = word.lower()
-    # Nearly every short word is one letter away from another, so in those only two swapped letters count.
-    edits = (edit for edit in _edits(word) if edit not in STOPWORDS and (len(word) > 4 or sorted(edit) == sorted(word)))
+    # Nearly every `short` word is one letter away from another, so in those only two swapped letters count.
+    edits = (e for e in _edits(word) if e not in STOPWORDS and (len(word) > short or sorted(e) == sorted(word)))
     near = [
         term(e) for e in sorted(set(edits)) if library.count(term(e)) and (term(e) == e or library.has_word(term(e), e))
     ]
-    near = near or (library.starting(word) if len(word) > 4 else [])
+    near = near or (library.starting(word) if len(word) > short else [])
     return [max(near, key=library.count)] if near else []
 
 
@@ -161,10 +195,12 @@ def parse(library: Library, text: str) -> Question:
     text = question.text
     found = list(_candidates(text)) or [(one, one, 1.0) for one in sequence(text)]
     found += [(name, name, 1.0) for name in joined(text) if library.count(name)]
+    found += [(day, day, 1.0) for day in date_terms(text) if library.count(day)]
     tries = 5
     for one, word, share in found:
         one, *other_forms = _forms(library, question, one, word) or [one]
-        guesses = _guesses(library, word) if not library.count(one) and (tries := tries - 1) >= 0 else []
+        is_odd = not library.count(one) and share == 1 and (tries := tries - 1) >= 0
+        guesses = _guesses(library, word, 5 if question.asks else 4) if is_odd else []
         for each in guesses or [one]:
             count = library.count(each)
             weight = share * rarity(count, library.size) * (GUESS if guesses else 1)
@@ -175,6 +211,7 @@ def parse(library: Library, text: str) -> Question:
             question.weights[form] = SYNONYM * question.weights[one]
             question.synonyms[form], question.written[form] = one, word
         question.guessed.update(guesses)
+        question.everyday.update([one] if share == EVERYDAY else ())
         question.framing.update([one] if share == FRAME and not is_cjk(one) else ())
     kept = sorted(question.weights, key=lambda one: (one in question.unknown, -question.weights[one]))[:MOST_TERMS]
     question.weights = {one: weight for one, weight in question.weights.items() if one in kept}

@@ -3,7 +3,7 @@
 `kind` says what a file is: "page", "raw", "memory", "answer" for a saved one, or "derived" for the overview
 and the pages of sources.
 `layer` is the folder of the base wiki that something is from, and None for the user's own.
-`origin` is the URL of the web source that it rests on, if there is one.
+`origin` is the URL of the web source that it rests on, if there is one. `date` is when a source was published.
 """
 
 from dataclasses import dataclass, field
@@ -42,6 +42,7 @@ class Item:
     overrules: str | None = None
     layer: str | None = None
     origin: str | None = None
+    date: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,10 +70,7 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Support(Citation):
-    """An answer's citation. Where `raw` is None, `lines` count in `page`, and `by` is a key of AUTHORS.
-
-    `date` is when the source was published, if it says.
-    """
+    """An answer's citation. Where `raw` is None, `lines` count in `page`, and `by` is a key of AUTHORS."""
 
     by: str = "source"
     overrules: str | None = None

@@ -44,6 +44,10 @@ class Statement(NamedTuple):
     speaker: str = ""
 
     @property
+    def asks(self) -> bool:
+        return self.text.endswith(("?", "？"))
+
+    @property
     def points_back(self) -> bool:
         """Whether it opens with a pronoun."""
         return _PRONOUN.match(self.text) is not None

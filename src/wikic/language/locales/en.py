@@ -205,11 +205,27 @@ think/thought throw/threw/thrown win/won woman/women write/wrote/written"""
 # What is asked with one word of a group is often stated with another.
 SYNONYMS = """cost/price/fare/fee/tariff tall/high/height long/length wide/width deep/depth heavy/weigh/weight
 far/distance fast/speed old/age build/construct/erect begin/start spouse/wife/husband/married buy/purchase
-big/large/size/area inhabitants/population prefer/favourite/favorite"""
+big/large/size/area inhabitants/population prefer/favourite/favorite
+fix/repair/mend/resolve broken/fail/fault/error remove/delete/erase/discard change/modify/edit/alter stop/halt/terminate
+keep/retain/store/save check/test/verify/evaluate allow/permit/permission ban/forbid/prohibit need/require
+choose/select/pick move/migrate/transfer send/transmit connect/integrate/link safe/secure/protect danger/risk/threat
+limit/maximum/cap undo/revert/rollback update/upgrade install/setup host/deploy offline/downtime/outage
+watch/monitor/observe/track machine/computer/server/node app/application/program company/firm/business/enterprise
+customer/client vendor/supplier/provider worker/employee/staff job/occupation/career child/kid doctor/physician
+illness/disease/sick car/vehicle film/movie picture/photo trip/travel/journey/visit goal/aim/purpose
+benefit/advantage drawback/disadvantage/downside rule/policy/regulation part/component/consist"""
 # The small words inside a name, and the titles before one.
 NAME_PARTICLE = "of|the|de|von|van|la|al"
 HONORIFICS = "mr mrs ms miss dr doctor prof professor sir lord lady king queen emperor president saint st"
 # Words that are in most tasks, and so do not show that a memory applies to one.
+# Words that people ask with on any subject. A small wiki may seldom have them, which does not make them telling.
+EVERYDAY_WORDS = """able actually always anybody anyone anything area ask aspect away back bad basically best better
+bit call case certain check come compare deal detail difference different discuss easy end enough everyone everything
+exactly example explain fact feel find fine get give go good guy handle happen help idea involve keep kind know let
+like list little look lot main make matter mean mention need nothing okay overall people pick place plain point
+possible pretty put quite real really reason right rough roughly run say see seem set show simple somebody someone
+something sort sound stay stuff suppose sure take talk tell term thing think try turn typically use usually want way
+whole without word work"""
 # What shows that a text asks. A language whose question words are not STOPWORDS lists them as ASKING,
 # and they are taken out of the question, as a REQUEST is.
 QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"

@@ -1,0 +1,84 @@
+import os
+from datetime import date
+
+import pytest
+from support.answers import given
+
+from wikic.language.periods import period_start
+
+SUNDAY = date(2031, 3, 9)
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("since Monday", "2031-03-03"),
+        ("周一以来", "2031-03-03"),
+        ("since yesterday", "2031-03-08"),
+        ("in the last two weeks", "2031-02-23"),
+        ("3 days ago", "2031-03-06"),
+        ("最近三天", "2031-03-06"),
+        ("this week", "2031-03-02"),
+        ("since 2031-01-05", "2031-01-05"),
+        ("since 20 December", "2030-12-20"),
+        ("3月1日以后", "2031-03-01"),
+        ("since 31 February", "None"),
+        ("at the lock", "None"),
+    ],
+)
+def test_the_start_of_a_period_is_read(text, start):
+    assert str(period_start(text, SUNDAY)[0]) == start
+
+
+@pytest.fixture
+def later(valley, note, monkeypatch):
+    """The valley, and one more source on the Wednesday ten days later."""
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(int(os.environ["SOURCE_DATE_EPOCH"]) + 10 * 86400))
+    valley.ingest(note("mill", "# Tide Mill\n\nTide Mill is a mill that grinds barley for the whole of the valley."))
+    return valley
+
+
+@pytest.mark.parametrize("question", ["What changed since Monday?", "周一以来有什么新内容？", "Anything new today?"])
+def test_what_changed_is_answered_from_the_log(later, question):
+    answer = later.query(question, save=True)
+    assert "Source added: “Tide Mill”" in answer.answer
+    assert "grinds barley" in answer.answer
+    assert "Tarn Bridge" not in answer.answer
+    assert (answer.citations[0].page, answer.saved) == ("log.md", None)
+    assert "not saved" in answer.warnings[0]
+
+
+def test_a_quiet_period_is_said_to_be_so(later, written, model):
+    answer = written.query("What changed since 2031-03-20?")
+    assert answer.answer.startswith("The log has no change since 2031-03-20.")
+    assert model.calls == []
+
+
+def test_a_change_in_the_world_is_not_looked_up_in_the_log(valley):
+    assert "log.md" not in [cited.page for cited in valley.query("What changed at Tarn Bridge since 1902?").citations]
+
+
+@pytest.mark.parametrize("question", ["Summarise the Tarn Bridge article for me.", "总结一下 Tarn Bridge 那篇文章"])
+def test_a_summary_covers_its_source_and_no_other(later, written, model, question):
+    assert "stone road bridge" in later.query(question).answer
+    assert "barley" not in later.query(question).answer
+    written.query(question)
+    assert [passage.source for passage in given(model.calls[0])] == ["Tarn Bridge"] * 4
+
+
+@pytest.mark.parametrize("question", ["What are the main themes?", "这几篇文章主要围绕哪些主题？"])
+def test_the_themes_are_drawn_from_every_source(later, written, model, question):
+    assert all(name in later.query(question).answer for name in ("Tide Mill", "Tarn Bridge", "Ilse Varga"))
+    written.query(question)
+    assert {passage.source for passage in given(model.calls[0])} == {"Tide Mill", "Tarn Bridge", "Ilse Varga"}
+
+
+def test_a_summary_of_a_long_source_reaches_its_end_within_the_budget(kept, written, model):
+    sections = (
+        f"## Part {n}\n\n" + f"Part {n} tells of one more thing that the keeper saw on that day of his.\n\n" * 40
+        for n in range(20)
+    )
+    kept({"raw/diary.md": "# Diary\n\n" + "".join(sections)}, "wiki")
+    written.query("Summarise the diary.", budget=1500)
+    assert len({passage.heading for passage in given(model.calls[0])}) == 20
+    assert "Not all of it fitted" in model.calls[0].data

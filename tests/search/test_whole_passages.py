@@ -1,0 +1,108 @@
+import pytest
+
+FILLER = "\n\n".join(
+    f"Remark {n} is about the weather, and goes on for a good while without a point." for n in range(30)
+)
+STEPS = """Warning: never work alone.
+
+1. Shut the inlet.
+
+   ```sh
+   valve close inlet
+   ```
+
+The gauge now falls.
+
+2. Drain the chamber.
+   - Mind the eels.
+3. Scrub the grille.
+
+> [!CAUTION]
+> The floor is slippery."""
+
+
+def quoted(wiki, question):
+    """The answer without its last citation."""
+    return wiki.query(question).answer.rpartition(" [[")[0]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_procedure_is_given_entire_and_in_order_with_its_warnings(kept, newline):
+    wiki = kept({"raw/a.md": f"# Manual\n\n{FILLER}\n\n{STEPS}\n\n{FILLER}".replace("\n", newline)})
+    assert quoted(wiki, "When do I scrub the grille?") == STEPS.replace("   ```", "```").replace("   valve", "valve")
+
+
+def test_steps_under_headings_of_their_own_are_one_procedure(kept):
+    steps = "## Step 1: Shut\n\nShut the inlet.\n\n## Step 2: Scrub\n\nScrub the grille."
+    answer = kept({"raw/a.md": f"# Manual\n\n{steps}\n\n## Other\n\n{FILLER}"}).query("When is the grille scrubbed?")
+    assert answer.answer.index("Shut the inlet.") < answer.answer.index("Scrub the grille.")
+    assert "Remark" not in answer.answer
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("The lock has three keepers:\n\n- Ana\n- Bo\n- [ ] Cy", "Who are the keepers of the lock?"),
+        ("船闸有三位看守：\n\n- 阿娜\n- 阿波\n- 阿西", "船闸的看守有哪些？"),
+        ("Prime the pump with this command:\n\n```sh\nrun --now\n```", "How do I prime the pump?"),
+    ],
+)
+def test_a_lead_in_comes_with_what_it_introduces(kept, text, question):
+    assert kept({"raw/a.md": f"# Notes\n\n{FILLER}\n\n{text}"}).query(question).answer.startswith(text)
+
+
+def test_a_heading_comes_with_its_body_and_subsections(kept):
+    wiki = kept(
+        {"raw/a.md": f"# Lock\n\n{FILLER}\n\n## Dues\n\nBarges pay.\n\n### Winter\n\nHalf.\n\n## Fish\n\nEels."}
+    )
+    answer = wiki.query("What are the dues?").answer
+    assert [line for line in answer.replace(" [[raw/a]] [1]", "").split("\n") if line] == [
+        "**Dues**",
+        "Barges pay.",
+        "**Winter**",
+        "Half. [2]",
+    ]
+
+
+def test_a_long_catalogue_is_given_whole_only_when_the_list_is_asked_for(kept):
+    items = "\n".join(f"{n}. **Tool{n}:** It is kept in drawer{n}. {'It is oiled weekly. ' * 9}" for n in range(1, 13))
+    wiki = kept({"raw/a.md": f"# Shed\n\nThe shed has 12 tools:\n\n{items}"})
+    assert wiki.query("What are all twelve tools in the shed?").answer.count("drawer") == 12
+    answer = wiki.query("What is in drawer7?").answer
+    assert answer.startswith("The shed has 12 tools:")
+    assert (answer.count("drawer"), "\n7. Tool7: It is kept in drawer7." in answer) == (1, True)
+
+
+@pytest.fixture
+def chats(wiki, note):
+    turns = "Ana Holm: The loft leaks. What will you do about the roof?\n\nBo Lind: Fine. I will repair it tomorrow."
+    greetings = "Ana Holm: Hello there.\n\nBo Lind: Good morning."
+    wiki.ingest(
+        note("one", f"{greetings}\n\n{turns}\n\n{FILLER}\n\nAna Holm: Well. I keep the boat at Orvik.", "2031-02-01"),
+        note("two", f"{greetings}\n\nAna Holm: Well. I keep the boat at Kestrel Bay.", "2031-03-01"),
+        compile=False,
+    )
+    return wiki
+
+
+def test_a_turn_comes_with_its_speaker_its_question_and_its_date(chats):
+    answer = chats.query("Who will repair the roof?")
+    assert "about the roof?\n\nBo Lind: Fine. I will repair it tomorrow." in answer.answer
+    assert ("(2031-02-01)" in answer.answer, answer.citations[0].date) == (True, "2031-02-01")
+    pack = chats.context("Who will repair the roof?", max_chars=90)
+    assert pack.text.endswith("; 2031-02-01] Bo Lind: I will repair it tomorrow.")
+
+
+def test_of_facts_that_changed_the_newest_comes_first(chats):
+    question = "Where does Ana Holm keep the boat?"
+    for text in (chats.query(question).answer, chats.context(question).text):
+        assert text.index("Kestrel Bay") < text.index("Orvik")
+
+
+def test_a_question_with_a_date_finds_the_source_of_that_date(chats):
+    assert "Orvik" in chats.context("Where was the boat kept in February 2031?", max_items=1).text
+
+
+def test_an_answer_ends_with_the_names_that_no_source_has(valley):
+    answer = valley.query("Is Tarn Bridge a stone road bridge over the estuary, like Rialto?").answer
+    assert answer.endswith("Not in this wiki: No source mentions Rialto.")

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from support import manual
 from support.tools import ROOT, files, git
 
+from wikic import Wiki
 from wikic.cli import cli
 from wikic.lint import scan
 from wikic.lint.rules import RULES
@@ -157,3 +158,14 @@ class TestCache:
         assert cached.wiki.lint() == first
         cached.write("SCHEMA.md", cached.read("SCHEMA.md") + "- boats\n")
         assert cached.findings("unknown-tag") == []
+
+
+def test_pages_that_are_read_on_several_cores_give_the_same_findings(tmp_path, monkeypatch):
+    (tmp_path / "concepts").mkdir()
+    for number in range(20):
+        (tmp_path / f"concepts/p{number}.md").write_bytes(b"# P\n\nSee [[gap%d]]." % number + b"\xff" * (number == 7))
+    alone = Wiki(tmp_path).lint().findings
+    monkeypatch.setattr("wikic.lint.scan._PAGES_A_WORKER", 5)
+    monkeypatch.setattr("wikic.storage.cores.usable_cores", lambda: 2)
+    assert Wiki(tmp_path).lint().findings == alone
+    assert {"broken-link", "unreadable"} <= {finding.rule for finding in alone}

@@ -14,12 +14,10 @@ _OPENING = re.compile(r"(?:> )*(?: *(?:[-*]|\d+\.) )?")
 def _wrapped(line):
     if line.startswith("|"):
         return re.sub(r"(?<!\\)\|", " |  ", line).strip().replace("---", "------")
-    if not line.strip() or line.startswith(("#", "<", "$$")):
+    if not line.strip() or re.match(r"[#<]|\$\$| +(?![-*] |\d+\. )\S", line):
         return line
     line = re.sub(r"(?<![\\*])\*(\w+)\*(?!\*)", r"_\1_", line)
-    line = re.sub(
-        r"\[\[.*?\]\]|`.*?`| (?=[-+>#*|]|\d+[.)])", lambda kept: kept[0].replace(" ", "\0"), line.lstrip("\0")
-    )
+    line = re.sub(r"\[\[.*?\]\]|`.*?`| (?=[-+>#*|]|\d+[.)])", lambda kept: kept[0].replace(" ", "\0"), line)
     wrapper = textwrap.TextWrapper(40, break_long_words=False, break_on_hyphens=False)
     if note := re.match(r"(\[\^\w+\]:) (.*)", line):
         wrapper.initial_indent = wrapper.subsequent_indent = "    "

@@ -18,7 +18,6 @@ from wikic.cli.common import (
 )
 from wikic.cli.reports import finish
 from wikic.errors import ConflictError, UsageError
-from wikic.results import Report
 
 if TYPE_CHECKING:
     from wikic.results import Review
@@ -127,6 +126,8 @@ def review(ids: tuple[str, ...], approve: bool, reject: bool, every: bool) -> No
     if len(waiting) > 1 and not (ids or every):
         raise UsageError(f"{len(waiting)} reviews are waiting. Give the IDs that `wikic review` lists, or --all.")
     decide, decided = (wiki.approve, "Approved") if approve else (wiki.reject, "Rejected")
+    from wikic.results import Report
+
     total, lines = Report(), []
     for held in waiting:
         try:

@@ -1,7 +1,7 @@
 """Reading each file's facts, with a cache that holds until it changes. Raw files are hashed every time."""
 
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from wikic.lint.facts import PageFacts, RawFacts, Ref, page_facts, page_refs, ra
 from wikic.lint.markdown_file import MarkdownFile
 from wikic.lint.rule import Check, Rule
 from wikic.lint.settings import Settings
-from wikic.storage import disk, journal
+from wikic.storage import cores, disk, journal
 from wikic.storage.snapshot import DiskSnapshot
 from wikic.version import __version__
 from wikic.workspace.overlay import decode
@@ -25,6 +25,7 @@ _CACHE_FORMAT = 4
 _ANSWERS = "/answers"  # A key of the cache that cannot be a path.
 _REFS = "//refs"  # Appended to a page's path, the key of its links.
 _WORTH_CACHING = 500  # A smaller wiki is quick to read, so its folder is left exactly as it was.
+_PAGES_A_WORKER = 2000
 _WORTH_SAVING = 50  # Reading fewer files again is quicker than writing the cache.
 
 
@@ -136,16 +137,31 @@ class Scanner:
         record = files.meta(meta)
         return MarkdownFile(path, files.text(path), self._settings, record if isinstance(record, Record) else None)
 
-    def page(self, files: Reader, path: str, is_page: bool) -> PageFacts:
-        """The facts of a Markdown file. If it is no page, only the rules of the scope "text" are run."""
-        meta, stamp = self._record(files, path)
-        stamp = stamp if is_page or not stamp else f"{stamp} text"
-        facts = self._recall(path, stamp)
-        if facts is None:
-            file = self._open(files, path, meta)
-            rules = self._page_rules if is_page and (file.text or path not in files.unreadable) else self._text_rules
-            facts = self._keep(files, stamp, page_facts(file, self._problems(file, rules)), path, meta)
-        return PageFacts._make(facts)
+    def pages(self, files: Reader, paths: list[str], are_pages: bool) -> dict[str, PageFacts]:
+        """The facts of Markdown files. If they are no pages, only the rules of the scope "text" are run."""
+        facts, unknown = {}, []
+        for path in paths:
+            meta, stamp = self._record(files, path)
+            stamp = stamp if are_pages or not stamp else f"{stamp} text"
+            facts[path] = self._recall(path, stamp)
+            if facts[path] is None:
+                unknown.append((path, meta, stamp))
+
+        def read(part: Sequence[tuple[str, str, str]]) -> tuple[list[tuple[Any, ...]], dict[str, str]]:
+            return [tuple(self._page(files, path, meta, are_pages)) for path, meta, _ in part], files.unreadable
+
+        fresh = []
+        for found, unreadable in cores.in_parts(read, unknown, _PAGES_A_WORKER):
+            fresh += found
+            files.unreadable |= unreadable
+        for (path, meta, stamp), one in zip(unknown, fresh, strict=True):
+            facts[path] = self._keep(files, stamp, one, path, meta)
+        return {path: PageFacts._make(one) for path, one in facts.items()}
+
+    def _page(self, files: Reader, path: str, meta: str, is_page: bool) -> PageFacts:
+        file = self._open(files, path, meta)
+        rules = self._page_rules if is_page and (file.text or path not in files.unreadable) else self._text_rules
+        return page_facts(file, self._problems(file, rules))
 
     def refs(self, files: Reader, path: str) -> list[Ref]:
         """Every link of a page in full. Few pages need that, so it is read only when asked for."""

@@ -34,8 +34,8 @@ class Survey:
         notes = [path for path in at_root if is_note(path)]
         self.is_flat = len(notes) > len(filed)
         pages = sorted(filed + notes) if self.is_flat else filed
-        self.pages: dict[str, PageFacts] = {path: scanner.page(files, path, True) for path in pages}
-        self.root_files = {path: scanner.page(files, path, False) for path in at_root if path not in self.pages}
+        self.pages: dict[str, PageFacts] = scanner.pages(files, pages, True)
+        self.root_files = scanner.pages(files, [path for path in at_root if path not in self.pages], False)
         texts = (path for path in self.paths if layout.is_raw(path) and path.lower().endswith(layout.TEXT_SUFFIXES))
         self.raws: dict[str, RawFacts] = {path: scanner.raw(files, path) for path in texts}
         sources = (scanner.source(files, path) for path in sorted(files.stamps) if path.startswith(layout.SOURCES))

@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from support import surface
 from support.tools import FIXTURES, files, lint_errors, pages
 
 from wikic import Wiki, WikicError
@@ -99,9 +100,25 @@ def test_conflicted_copies_are_passed_over_and_reported(wiki, note, mark):
     assert sum("conflicted copy of" in warning for warning in warnings) == len(copies)
     assert files(wiki.path).items() >= before.items()
     assert sum("conflicted copy of" in finding.message for finding in wiki.lint().findings) == len(copies)
+    assert len(wiki.status().stale) == len(copies)
     assert PAGE in wiki.rm("a.md").removed
     wiki.compile()
     assert not [hit.path for hit in wiki.search("wheels")]
+
+
+def test_a_claims_file_of_the_first_release_that_is_cut_shrinks_no_page(tmp_path):
+    wiki = Wiki(shutil.copytree(surface.FROZEN, tmp_path / "frozen"))
+    before, file = pages(wiki.path), max((wiki.path / "_meta/claims").rglob("*.jsonl"), key=os.path.getsize)
+    file.write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:-2]))
+    with pytest.raises(WikicError, match="cut short"):
+        wiki.compile()
+    assert pages(wiki.path) == before
+
+
+def test_rm_names_a_copy_of_a_page_that_keeps_the_sources_text(wiki, note):
+    wiki.ingest(note("a", MILL))
+    shutil.copy(wiki.path / PAGE, wiki.path / "entities/draft.md")
+    assert wiki.rm("a.md").warnings[0].startswith("entities/draft.md cites a.md")
 
 
 def test_files_that_only_look_like_copies_are_read(wiki, note):

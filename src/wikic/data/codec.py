@@ -37,6 +37,10 @@ def dump_lines(**parts: Iterable[Any]) -> str:
     return "".join(_encode(line) + "\n" for line in lines)
 
 
+def has_end_mark(text: str) -> bool:
+    return text.rstrip().endswith('{"end": true}')
+
+
 def _objects(text: str) -> Iterator[Any]:
     """The JSON objects of a file, on both sides of any conflict. A formatter may have spread one over lines."""
     kept = []

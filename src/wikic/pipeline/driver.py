@@ -180,7 +180,7 @@ class Runner:
         resume = f"Then `wikic compile --model {shlex.quote(inputs.model or '')}` finishes it."
         reasons = self._session.failures if self._mode.ask else {}
         report = make_report(plan, written, {key: f"{reason} {resume}" for key, reason in reasons.items()})
-        report.warnings += [f"{path} is skipped. {disk.why_skipped(path)}" for path in catalog.skipped]
+        report.warnings += [f"{path} is skipped. {disk.why_skipped(path)}" for path in plan.workspace.skipped]
         workspace = plan.workspace
         lines = [] if operation.erase else log_lines(plan, report)
         entry = LogEntry(operation.action, log_subject(plan, report), lines)

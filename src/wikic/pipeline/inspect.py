@@ -65,6 +65,7 @@ def status(workspace: Workspace, inputs: Inputs, model: str | None) -> Status:
     ]
     missing = sorted({source.current for source in workspace.sources() if not workspace.exists(source.current)})
     stale += [Stale(raw, "the file is missing", f"wikic rm {shlex.quote(raw)}") for raw in missing]
+    stale += [Stale(path, "it is not read; lint says why", "wikic lint") for path in workspace.skipped]
     inputs = replace(inputs, model=model or "any")
     pending = set(pending_sources(workspace, inputs))
     try:

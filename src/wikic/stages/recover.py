@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 
 from wikic.data import layout
+from wikic.data.codec import has_end_mark
 from wikic.data.records import Source, Version
-from wikic.errors import ConflictError
+from wikic.errors import ConflictError, WikicError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Document
 from wikic.stages.base import Inputs, Outcome
@@ -104,6 +105,20 @@ def rebuild_sources(workspace: Workspace, inputs: Inputs) -> Outcome:
     return outcome
 
 
+def _is_cut_short(workspace: Workspace, raw: str) -> bool:
+    """Whether a claims file of the first release, which has no end mark, stops before claims that pages cite."""
+    path = layout.claims_path(raw)
+    text = None if path in workspace.changes or path not in workspace.dirty else workspace.read(path)
+    if text is None or has_end_mark(text) or not (extraction := workspace.extraction(raw)):
+        return False
+    if workspace.stored.lookup("conflict"):  # The other side of a merge may have read the source differently.
+        return False
+    ids, last_line = {claim.id for claim in extraction.claims}, max((c.lines[0] for c in extraction.claims), default=0)
+    records = filter(None, map(workspace.record, workspace.pages_with("cites", raw)))
+    lacking = [e for record in records for e in record.evidence if e.raw == raw and e.claim not in ids]
+    return bool(lacking) and all(evidence.lines[0] >= last_line for evidence in lacking)
+
+
 def require_claims(workspace: Workspace, inputs: Inputs) -> Outcome:
     """Stop before pages are built without a live source that they rest on."""
     for raw in sorted(_raws_in_doubt(workspace)):
@@ -113,4 +128,6 @@ def require_claims(workspace: Workspace, inputs: Inputs) -> Outcome:
                 f"{claims} is missing, and pages rest on it. Wait for your sync tool, or restore it from git. "
                 f"Or have `wikic compile` read {raw} again, or take that out with `wikic rm {raw}`."
             )
+        if _is_cut_short(workspace, raw):
+            raise WikicError(f"{claims} is damaged (it is cut short). Restore it from git. Or delete it and compile.")
     return Outcome()

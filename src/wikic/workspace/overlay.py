@@ -48,6 +48,10 @@ class Snapshot(Protocol):
     def dirty(self) -> frozenset[str]:
         """The paths that changed, appeared or vanished since the last finished compile."""
 
+    @property
+    def skipped(self) -> list[str]:
+        """The paths that are on the disk and are not read, such as a sync tool's conflicted copies."""
+
     def read(self, path: str) -> bytes | None: ...
 
     def paths(self, prefix: str) -> list[str]: ...
@@ -94,6 +98,10 @@ class Workspace:
     def dirty(self) -> frozenset[str]:
         """Every path that may have changed since the last finished compile."""
         return self._snapshot.dirty.union(self.changes)
+
+    @property
+    def skipped(self) -> list[str]:
+        return self._snapshot.skipped
 
     def dirty_in(self, prefix: str) -> list[str]:
         return sorted(path for path in self.dirty if path.startswith(prefix))

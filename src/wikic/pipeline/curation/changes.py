@@ -59,6 +59,15 @@ def remove_sources(sources: list[Source]) -> Changes:
     return {source.path: replace(source, removed=True) for source in sources}
 
 
+def cited_by_hand(workspace: Workspace, sources: list[Source]) -> list[str]:
+    """The pages that link to these sources and that no stage rewrites: people's own, and copies of ours."""
+    raws = {version.raw for source in sources for version in source.versions}
+    links = (hit for raw in raws for hit in workspace.lookup("link", link_key(raw)))
+    citing = {page for page, target in links if workspace.resolve(target, page) in raws}
+    others = (page for page in citing if not workspace.owner(page))
+    return sorted(page for page in others if not frontmatter.parse(workspace.read(page) or "").flag("derived"))
+
+
 def _whole(workspace: Workspace, page: str) -> str:
     owner = workspace.owner(page)
     if owner not in (None, page):

@@ -57,6 +57,10 @@ def remove(root: Path, names: list[str], dry_run: bool, review: bool) -> Report:
             shown, found = _named(workspace, name, root)
             live = [source for source in found if not source.removed]
             start.changes |= changes.remove_sources(live)
+            start.warnings += (
+                f"{page} cites {shown}, and keeps its text since wikic did not compile it."
+                for page in changes.cited_by_hand(workspace, live)
+            )
             if found:
                 start.sources.append(SourceResult(shown, found[0].current, "removed" if live else "unchanged"))
             else:

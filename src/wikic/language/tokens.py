@@ -84,7 +84,8 @@ def sequence(text: str) -> list[str]:
 
 def joined(text: str) -> list[str]:
     """Identifiers without their marks, so that `KX-204` is one term as well as two, and equals `KX204`."""
-    found = (match[0] for match in _JOINED.finditer(unicodedata.normalize("NFKC", text)))
+    marked = (word for word in unicodedata.normalize("NFKC", text).split() if not word[:-1].isalnum())
+    found = (match[0] for word in marked for match in _JOINED.finditer(word))
     return [term(re.sub(r"[-_./]", "", name)) for name in found if re.search(r"[^\d./-]", name)]
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from wikic.language.scripts import CJK as CJK
 from wikic.language.scripts import width as width
@@ -40,6 +41,7 @@ _ACTIVE = re.compile(
     r"\\(?=[!-/:-@\[-`{-~]|$)|[`*]|\[(?=[\[^])|(?<=[\[^])\[|(?<=\])\(|(?<=\]):|%(?=%)|(?<=%)%|~(?=~)|\$(?=\$)"
     r"|(?<!\w)_|(?<!\S)#(?=[^\s\d])|&(?=#?\w+;)|(?<=kb):(?=//)"
 )
+_MAY_BE_ACTIVE = re.compile(r"[\\`*\[\]%~$_#&</]")  # Each match above has one of these, and they are quick to find.
 _BLOCK_START = re.compile(r"^(?:[#>|=]|[-+](?=[\s-]|$))|^(\d+)([.)])(?=\s|$)")
 
 
@@ -65,7 +67,7 @@ def one_line(text: str) -> str:
     """Text on one line, without control characters or needless spaces."""
     if "\x1b" in text or "\x9b" in text:
         text = without_terminal_codes(text)
-    return without_needless_spaces(" ".join(_CONTROL.sub("", text).split()))
+    return without_needless_spaces(" ".join((text if text.isprintable() else _CONTROL.sub("", text)).split()))
 
 
 def _shifted(tag: re.Match[str]) -> str:
@@ -79,25 +81,33 @@ def _shifted(tag: re.Match[str]) -> str:
 def _strip_markup(text: str) -> str:
     if not _MARKUP.search(text):
         return text
-    text = WITHDRAWN.sub("", text)
+    if "<" in text or "%%" in text or "~~" in text or "{--" in text:
+        text = WITHDRAWN.sub("", text)
     if "<" in text:
         text = _SHIFTED.sub(_shifted, text)
         text = _CHECKBOX.sub(lambda box: "[x] " if re.search(r"\schecked", box[0]) else "[ ] ", text)
     if "](" in text or "</a>" in text:
         text = _NOTE_LINK.sub("", text)
     text = labels_only(FOOTNOTE.sub("", SOURCE_MARKER.sub("", text) if "^[" in text else text))
-    text = _FORMATTING_TAG.sub(lambda tag: " " if tag[1] else "", text)
+    if "<" in text:
+        text = _FORMATTING_TAG.sub(lambda tag: " " if tag[1] else "", text)
     for _ in range(2):
-        text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
+        if "*" in text or "_" in text:
+            text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)
+    if "\\" not in text and "&" not in text:
+        return text
     return _ESCAPED.sub(lambda match: match[1] or html.unescape(match[0]).replace("\x01", ""), text)
 
 
+@lru_cache(maxsize=8192)
 def plain(markdown: str) -> str:
     """What a piece of Markdown says, on one line. Inline code and formulas keep their marks."""
     return one_line(_outside_code(one_line(markdown), _strip_markup))
 
 
 def _escape_prose(text: str) -> str:
+    if not _MAY_BE_ACTIVE.search(text):
+        return text
     return re.sub(r"<(?=[A-Za-z/!?%]|\\%)", "&lt;", _ACTIVE.sub(r"\\\g<0>", text))
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -15,7 +16,7 @@ MARKDOWN_LINK = re.compile(
     r"\(\s*+(<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){0,2000}+)"
     r"(?:\s++(?:\"[^\"\n]{0,500}\"|'[^'\n]{0,500}'))?\s*+\)"
 )
-FOOTNOTE = re.compile(r"(?<!\\)\[\^([^\[\]\s]{1,60})\]")
+FOOTNOTE = re.compile(r"\[(?<!\\\[)\^([^\[\]\s]{1,60})\]")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 # A label may hold code. `[[1]](#note)` is a Markdown link that shows "[1]".
 _MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\((?:https?:|#))")
@@ -108,12 +109,15 @@ def labels_only(text: str) -> str:
     """Prose with each link replaced by the words that it shows. Images and embeds go."""
     if "[" not in text:
         return text
-    text = WIKILINK.sub(lambda match: "" if match[1] else _wikilink(match[2], 0, 0, False).shown, text)
+    if "[[" in text:
+        text = WIKILINK.sub(lambda match: "" if match[1] else _wikilink(match[2], 0, 0, False).shown, text)
     for _ in range(2):  # An image may sit inside a link.
-        text = MARKDOWN_LINK.sub(lambda match: "" if match[1] else match[2], text)
+        if "](" in text:
+            text = MARKDOWN_LINK.sub(lambda match: "" if match[1] else match[2], text)
     return text
 
 
+@lru_cache(maxsize=4096)
 def _label(text: str) -> str:
     return " ".join(text.translate(str.maketrans("[]|<>`", "()/‹›'", "\\$")).replace("%%", "%").split())
 

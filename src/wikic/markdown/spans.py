@@ -13,6 +13,7 @@ INLINE = re.compile(
 _HIDDEN = re.compile(INLINE.pattern + r"|(?<!\\)<!--|(?<!\\)%%")
 _TABLE = re.compile(r"^(?=[^\n|]*+\|).*+\n((?=[^\n-]*+-)[ \t>|:-]++)\r?$(?:\n(?=[^\n|]*+\|).*+)*+", re.M)
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
+_MAY_OPEN = re.compile("[`$<%]")
 _INDENT = re.compile(r"\n(?: {4}|\t)")
 _INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\r\n].*+\n(?:[ \t]*+\r?\n)++)"
                        r"((?:(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*\n?)+)", re.M)  # fmt: skip
@@ -56,7 +57,10 @@ def verbatim(text: str) -> list[tuple[int, int]]:
     rest, position, found = blank(text, blocks), 0, list(blocks)
     unclosed = set()
     edges = _cell_edges(rest) if "$" in rest and "|" in rest else set()
-    while match := _HIDDEN.search(rest, position):
+    while opener := _MAY_OPEN.search(rest, position):
+        if not (match := _HIDDEN.match(rest, opener.start())):
+            position = opener.end()
+            continue
         if edges and match[0].startswith("$") and not edges.isdisjoint(range(*match.span())):
             position = match.start() + 1  # Dollar signs in two cells are not a formula.
             continue

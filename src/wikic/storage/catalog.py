@@ -5,6 +5,7 @@ The cache is disposable. Without it every file counts as changed, and a compile 
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -30,6 +31,7 @@ _TABLES = """
     CREATE VIRTUAL TABLE IF NOT EXISTS mentions USING fts5(tokens, detail=none, tokenize="ascii tokenchars '+#.'");
 """
 _GONE = "gone"
+_MANY_LOOKUPS = 500
 # The cache's time of modification is set to this after each of our writes. Any other time means that something else
 # wrote to it, or that we were cut off, and SQLite does not notice all damage.
 _SEALED = 1_600_000_000
@@ -106,6 +108,8 @@ class Catalog(DiskSnapshot):
         super().__init__(root)
         self._db = db
         self._hits: dict[tuple[str, str], list[Hit]] = {}
+        self._asked: Counter[str] = Counter()
+        self._keys: dict[str, set[int]] = {}
         self._dirty_digests: dict[str, str] = {}
         self._deferred: frozenset[str] = frozenset()
 
@@ -193,9 +197,19 @@ class Catalog(DiskSnapshot):
         if kind == "current" and key in self._deferred:
             return []
         if (kind, key) not in self._hits:
+            if self._is_surely_absent(kind, key):
+                return []
             query = "SELECT path, value FROM postings JOIN files ON id = file WHERE kind = ? AND key = ?"
             self._hits[kind, key] = sorted(self._db.execute(query, (kind, _clean(key))))
         return self._hits[kind, key]
+
+    def _is_surely_absent(self, kind: str, key: str) -> bool:
+        """Most look-ups find nothing. After many of one kind, its keys are read at once."""
+        self._asked[kind] += 1
+        if self._asked[kind] == _MANY_LOOKUPS:
+            rows = self._db.execute("SELECT DISTINCT key FROM postings WHERE kind = ?", (kind,))
+            self._keys[kind] = {hash(known) for (known,) in rows}
+        return kind in self._keys and hash(_clean(key)) not in self._keys[kind]
 
     def mentioning(self, tokens: list[str]) -> list[str]:
         query = "SELECT path FROM mentions JOIN files ON id = mentions.rowid WHERE mentions MATCH ?"

@@ -16,12 +16,11 @@ from wikic.query import quoting, saved, saving
 from wikic.query.asking import Asker
 from wikic.query.broad import broad
 from wikic.query.chat import History, asks_for_more, standalone
-from wikic.query.checking import Draft
 from wikic.query.citing import as_parts
 from wikic.query.disputes import rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import distinct
-from wikic.query.wording import Part, spoken, word
+from wikic.query.wording import Draft, Part, spoken, word
 from wikic.search.library import Layers, Library, consult
 from wikic.search.results import Answer
 from wikic.stages.base import Inputs
@@ -42,6 +41,7 @@ class _Gathered:
     basis: list[str]
     earlier: saved.Saved | None
     nearest: list[str]
+    needs_model: bool
 
 
 def _gather(library: Library, question: str, shown: str) -> _Gathered:
@@ -50,8 +50,8 @@ def _gather(library: Library, question: str, shown: str) -> _Gathered:
         told = [passage[0] for passage in start.shown]
         titled = len({finding.file for finding in told}) > 1
         parts = [part for one in start.shown for part in as_parts(evidence.corrections.in_force(one), titled)]
-        notice = start.notice and word("The log has no change since {}. Its latest is:", question).format(start.notice)
-        quoted = Draft(parts, notice=notice)
+        quoted = Draft(start.page + parts, notice=start.notice)
+        told += [passage[0] for passage in start.passages[:_BASIS]]
     else:
         best = quoting.best(evidence, shown)
         told = [one.finding for one in best] or evidence.findings[:1]
@@ -62,7 +62,9 @@ def _gather(library: Library, question: str, shown: str) -> _Gathered:
     earlier = saved.find_saved(library.layers.root, evidence, question, told)
     files = sorted(dict.fromkeys(one.file for one in evidence.ranked[:20]), key=lambda file: file.kind == "raw")
     basis = saved.fingerprints(told + distinct(evidence.findings, _BASIS))
-    return _Gathered(quoted, basis, earlier, [file.path for file in files[:_NEAREST]])
+    return _Gathered(
+        quoted, basis, earlier, [file.path for file in files[:_NEAREST]], not start or bool(start.passages)
+    )
 
 
 def _written(asker: Asker, budget: int | None, quoted: list[Part], answer: Answer) -> tuple[Draft | None, Answer]:
@@ -76,12 +78,9 @@ def _written(asker: Asker, budget: int | None, quoted: list[Part], answer: Answe
         warning = f"No sentence by {asker.model} passed its check. The wiki's own passages are given instead."
         return None, replace(answer, warnings=[warning, *answer.warnings])
     cited = {one for part in draft.parts for one in part.supports}
-    if draft.parts and quoted and quoted[0].supports[0].overrules and quoted[0].supports[0] not in cited:
-        draft.parts = [
-            quoted[0],
-            replace(draft.parts[0], gap="\n\n" + draft.parts[0].gap.lstrip("\n ")),
-            *draft.parts[1:],
-        ]
+    first = quoted[0].supports if quoted else ()
+    if draft.parts and first and first[0].overrules and first[0] not in cited:
+        draft.parts = [quoted[0], draft.parts[0].opening(), *draft.parts[1:]]
     return draft, replace(answer, by=asker.model)
 
 
@@ -104,8 +103,8 @@ def _worded(answer: Answer, draft: Draft, nearest: list[str], question: str) -> 
 
 
 def _file(root: Path, question: str, answer: Answer, parts: list[Part], basis: list[str], options: Options) -> Answer:
-    if any(cited.by == "log" for cited in answer.citations):
-        raise UsageError("it rests on the log, which is always at hand and always changing.")
+    if any(cited.by == "log" for cited in answer.citations) or not all(part.supports for part in parts):
+        raise UsageError("it is taken from the log or from a page that wikic keeps up to date.")
     paths = []
 
     def begin(workspace: Workspace, inputs: Inputs) -> Start:
@@ -144,7 +143,7 @@ def query(layers: Layers, asked: str, history: History, options: Options, budget
     answer, draft, earlier = Answer(False, "", []), gathered.quoted, gathered.earlier
     if earlier and earlier.parts and not (options.model and earlier.by == BUILTIN):
         answer, draft = replace(answer, by=earlier.by, saved=earlier.path, reused=True), Draft(earlier.parts)
-    elif options.model and not draft.notice:
+    elif options.model and gathered.needs_model:
         asker = Asker(layers, asked, question, history, options)
         written, answer = _written(asker, budget, draft.parts, answer)
         answer, draft = replace(answer, usage=asker.session.usage), written or draft

@@ -1,21 +1,23 @@
 """Answering with a model, which reads within a budget and may look further a few times."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from wikic.errors import ModelError
 from wikic.language.words import estimate_tokens, language_name, language_of
 from wikic.llm.options import Options
 from wikic.llm.requests import Kind, Request
-from wikic.markdown.inline import one_line, shorten
+from wikic.markdown.inline import one_line, plain, shorten
 from wikic.query.chat import History
-from wikic.query.checking import Draft, checked
+from wikic.query.checking import checked
 from wikic.query.reading import Pack, Wish, pack
+from wikic.query.wording import Draft
 from wikic.search.library import Layers, consult
 from wikic.storage import clock
 from wikic.storage.replies import open_session
-from wikic.verify.cited import numbered
+from wikic.verify.cited import numbered, split_citations
+from wikic.verify.statements import Literals
 
 BUDGET = 12_000
 STEPS = 3  # How often a model may look further.
@@ -72,6 +74,12 @@ class Asker:
                 return max(100, min(budget, (window - _OVERHEAD) * 3 // 5))
         return budget
 
+    def _missing(self, reply: Answered, read: Pack) -> str:
+        """What the model found the wiki to lack. That cites nothing, so it may bring no new figure or address."""
+        missing = shorten(plain(split_citations(reply.missing)[0]), 400)
+        held = Literals([self.searched, *(f"{one.excerpt.context}\n{one.excerpt.text}" for one in read.shown)])
+        return "" if held.lacks(missing) else missing
+
     def answer(self, budget: int | None) -> Draft:
         """Raises ModelError if the model gives no usable reply."""
         budget, wishes, steps = self._fitting(budget or BUDGET), list[Wish](), STEPS
@@ -88,5 +96,6 @@ class Asker:
             asked = [("search", one) for one in reply.search[:WISHES]] + [("read", one) for one in reply.read[:WISHES]]
             new = [wish for action, text in asked if (wish := (action, one_line(text)[:200])) not in wishes]
             if not steps or not (new or (asked and not reply.answer)):
-                return checked(self.session, self.searched, reply.answer, reply.conclusion, reply.missing, read.shown)
+                draft = checked(self.session, self.searched, reply.answer, reply.conclusion, read.shown)
+                return replace(draft, missing=self._missing(reply, read))
             wishes, steps = wishes + new, steps - 1 if new else 0

@@ -1,39 +1,20 @@
 """A model's Markdown as the parts of an answer, each verified against what it cites and repaired once."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from wikic.errors import ModelError
 from wikic.language.words import language_name, language_of
 from wikic.llm.session import Session
-from wikic.markdown.inline import one_line, plain, shorten
+from wikic.markdown.inline import one_line, shorten
 from wikic.query.reading import Shown
-from wikic.query.wording import INFERENCE, Part
-from wikic.verify.cited import Element, parse, split_citations, statements_of
+from wikic.query.wording import INFERENCE, Draft, Part
+from wikic.verify.cited import Element, parse, statements_of
 from wikic.verify.repair import check_and_repair
-from wikic.verify.statements import REFUSED, VERIFIED, Literals, Statement, Verdict
+from wikic.verify.statements import QUOTED, REFUSED, Statement, Verdict
 from wikic.verify.verifier import Verifier
 
 _CONCLUSION = "Conclusions, which need not be stated but must follow from the passages"
-
-
-@dataclass
-class Draft:
-    """`dropped` has each statement that failed, with the reason. `missing` is what the wiki lacks.
-
-    A `notice` stands before the parts.
-    """
-
-    parts: list[Part]
-    dropped: list[str] = field(default_factory=list)
-    missing: str = ""
-    notice: str = ""
-
-
-def _gap(element: Element, before: Element | None) -> str:
-    opens = before is None or before.block != element.block
-    if element.form == "item" and element.marker:
-        return "\n" * (1 + opens) + "    " * element.depth + f"{element.marker} "
-    return "\n\n" if opens else "\n" if element.form == "row" else " "
+_FORMS = {"item": "prose", "formula": "code"}
 
 
 def _statements(elements: list[Element]) -> list[Statement]:
@@ -46,19 +27,21 @@ def _statements(elements: list[Element]) -> list[Statement]:
     return statements
 
 
-def _verbatim(element: Element, shown: list[Shown]) -> Verdict:
-    """Code passes only if a passage has it word for word."""
-    code = "".join(
-        "".join(
-            element.text.strip("$").split("\n")[element.form == "code" : -1 if element.form == "code" else None]
-        ).split()
-    )
-    holders = [number for number, one in enumerate(shown, 1) if code and code in "".join(one.excerpt.text.split())]
-    statement = Statement(element.text, tuple(holders[:1]))
-    return Verdict(statement, VERIFIED) if holders else Verdict(statement, REFUSED, "no passage has this code")
+def _by_code(element: Element, shown: list[Shown]) -> Verdict | None:
+    """Placed passages need no check, and code passes only if a passage has it word for word. None for the rest."""
+    if element.form == "placed":
+        return Verdict(Statement("", element.cites), QUOTED)
+    if element.form not in ("code", "formula"):
+        return None
+    inside = element.text.strip("$") if element.form == "formula" else element.text.partition("\n")[2].rstrip("`~")
+    code = "".join(inside.split())
+    for number, one in enumerate(shown, 1):
+        if code and code in "".join(one.excerpt.text.split()):
+            return Verdict(Statement(element.text, (number,)), QUOTED)
+    return Verdict(Statement(element.text, ()), REFUSED, "no passage has this code")
 
 
-def _verdicts(session: Session, question: str, statements: list[Statement], shown: list[Shown]) -> list[Verdict]:
+def _by_model(session: Session, question: str, statements: list[Statement], shown: list[Shown]) -> list[Verdict]:
     subject = f'an answer to "{shorten(one_line(question), 300)}", which is itself no evidence'
     excerpts, language = [one.excerpt for one in shown], language_name(language_of(question))
     result = session.run(
@@ -69,47 +52,42 @@ def _verdicts(session: Session, question: str, statements: list[Statement], show
     return result.verdicts
 
 
-def _with_header(parts: list[Part], part: Part, header: str) -> list[Part]:
-    """A row, after its table's header unless it goes on from a row."""
-    if (
-        parts
-        and parts[-1].form == "row"
-        and part.gap == "\n"
-        and next(p for p in parts[::-1] if p.form == "header").text == header
-    ):
-        return [part]
-    return [Part(header, part.supports, form="header"), replace(part, gap="\n")]
+def _gap(element: Element, before: Element | None) -> str:
+    """The layout between an element and the last one that was kept."""
+    opens = before is None or before.block != element.block
+    if element.marker:
+        return ("\n\n" if opens else "\n") + "    " * element.depth + f"{element.marker} "
+    return "\n\n" if opens else " "
 
 
-def _written(elements: list[Element], verdicts: list[Verdict], shown: list[Shown]) -> list[Part]:
-    """What passed. The next sentence of a paragraph or item takes the place of one that was dropped."""
+def _append(parts: list[Part], part: Part, header: str) -> None:
+    """Add a part. A row gets its table's header, unless it goes on from a row under the same one."""
+    above = next((one for one in reversed(parts) if one.form != "row"), None)
+    if header and not (above and above.text == header):
+        parts.append(Part(header, part.supports, form="header"))
+    parts.append(replace(part, gap="\n") if header else part)
+
+
+def _passed(elements: list[Element], verdicts: list[Verdict], shown: list[Shown]) -> list[Part]:
+    """What passed. If an item's first sentence did not, the next takes its marker."""
     parts: list[Part] = []
-    waiting = ""
-    for before, element, verdict in zip([None, *elements], elements, verdicts, strict=False):
-        gap = _gap(element, before)
-        gap, waiting = (
-            (waiting or gap) if gap == " " else "\n" * waiting.startswith("\n\n") * (gap[1:2] != "\n") + gap,
-            "",
-        )
+    before, marker = None, ""
+    for element, verdict in zip(elements, verdicts, strict=True):
+        marker = (element.marker or marker) if element.form == "item" else ""
+        if not verdict.passed:
+            continue
         cited = [shown[number - 1] for number in verdict.statement.cites if 0 < number <= len(shown)]
         if element.form == "placed":
-            for at, one in enumerate(cited):
-                part = one.part if at or one.header else replace(one.part, gap="\n\n" + one.part.gap.lstrip("\n "))
-                parts += _with_header(parts, part, one.header) if one.header else [part]
-        elif verdict.passed:
-            form = {"item": "prose", "formula": "code"}.get(element.form, element.form)
-            part = Part(
-                verdict.statement.text, tuple(dict.fromkeys(s for one in cited for s in one.part.supports)), gap, form
-            )
-            parts += _with_header(parts, part, element.header) if form == "row" else [part]
+            for one in cited:
+                _append(parts, one.part.opening() if one is cited[0] else one.part, one.header)
         else:
-            waiting = gap
-    following = [*parts[1:], None]
-    return [
-        p
-        for p, after in zip(parts, following, strict=False)
-        if p.form != "heading" or (after and after.form != "heading")
-    ]
+            supports = tuple(dict.fromkeys(support for one in cited for support in one.part.supports))
+            gap, form = _gap(replace(element, marker=marker), before), _FORMS.get(element.form, element.form)
+            _append(parts, Part(verdict.statement.text, supports, gap, form), element.header)
+        before, marker = element, ""
+    while parts and parts[-1].form == "heading":
+        parts.pop()
+    return parts
 
 
 def _with_all_sides(parts: list[Part], shown: list[Shown]) -> list[Part]:
@@ -117,37 +95,22 @@ def _with_all_sides(parts: list[Part], shown: list[Shown]) -> list[Part]:
     cited = {one for part in parts for one in part.supports}
     disputed = [one for one in shown if one.sides and cited.intersection(one.part.supports)]
     sides = list(dict.fromkeys(side for one in disputed for side in one.sides))
-    return sides if cited <= {cited for one in disputed for cited in one.part.supports} else parts + sides
+    return sides if cited <= {support for one in disputed for support in one.part.supports} else parts + sides
 
 
-def checked(session: Session, question: str, answer: str, conclusion: str, missing: str, shown: list[Shown]) -> Draft:
-    """A conclusion counts only beside an answer. What is `missing` cites nothing, and may add no figure."""
-    elements = parse(answer)
-    concluded = [one for one in parse(conclusion) if one.form in ("prose", "item")] if elements else []
-    statements = _statements(elements) + [Statement(one.text, one.cites, _CONCLUSION) for one in concluded]
-    forms = [one.form for one in elements + concluded]
-    judged = iter(
-        _verdicts(
-            session,
-            question,
-            [s for s, form in zip(statements, forms, strict=True) if form not in ("code", "formula", "placed")],
-            shown,
-        )
-    )
-    verdicts = [
-        Verdict(statement, VERIFIED)
-        if one.form == "placed"
-        else _verbatim(one, shown)
-        if one.form in ("code", "formula")
-        else next(judged)
-        for one, statement in zip(elements + concluded, statements, strict=True)
-    ]
-    parts = _written(elements, verdicts, shown)
-    inferred = _written(concluded, verdicts[len(elements) :], shown) if parts else []
+def checked(session: Session, question: str, answer: str, conclusion: str, shown: list[Shown]) -> Draft:
+    """A conclusion counts only beside an answer. Raises ModelError if the verifier cannot be reached."""
+    stated = parse(answer)
+    concluded = [one for one in parse(conclusion) if one.form in ("prose", "item")] if stated else []
+    statements = _statements(stated) + [Statement(one.text, one.cites, _CONCLUSION) for one in concluded]
+    certain = [_by_code(element, shown) for element in stated + concluded]
+    doubtful = [statement for statement, verdict in zip(statements, certain, strict=True) if verdict is None]
+    judged = iter(_by_model(session, question, doubtful, shown))
+    verdicts = [verdict or next(judged) for verdict in certain]
+
+    parts = _passed(stated, verdicts[: len(stated)], shown)
+    inferred = _passed(concluded, verdicts[len(stated) :], shown) if parts else []
     parts += [replace(part, gap="\n- ", role=INFERENCE) for part in inferred]
-    dropped = [
-        f'"{shorten(v.statement.text, 200)}": {v.reason}' for v in verdicts if not v.passed and not v.statement.label
-    ]
-    missing = shorten(plain(split_citations(missing)[0]), 400)
-    invented = Literals([question, *(f"{one.excerpt.context}\n{one.excerpt.text}" for one in shown)]).lacks(missing)
-    return Draft(_with_all_sides(parts, shown), dropped, "" if invented else missing)
+    failed = (verdict for verdict in verdicts if not verdict.passed and not verdict.statement.label)
+    dropped = [f'"{shorten(one_line(verdict.statement.text), 200)}": {verdict.reason}' for verdict in failed]
+    return Draft(_with_all_sides(parts, shown), dropped)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wikic.markdown.inline import escape_block, plain
 from wikic.query.findings import Finding, overlap
+from wikic.query.passages import is_item
 from wikic.query.wording import Part
 from wikic.search.index import SearchIndex
 from wikic.search.results import Support
@@ -13,6 +14,7 @@ from wikic.verify.cited import row_text
 from wikic.workspace.citations import claim_quote
 
 MOST_SOURCES = 4
+MOST_TWINS = 40
 
 
 def quote_at(index: SearchIndex, place: Place) -> str:
@@ -23,12 +25,14 @@ def on_page(finding: Finding) -> Finding:
     """A raw sentence as a page has it, if one does."""
     if finding.file.kind != "raw":
         return finding
-    stated = (
-        replace(finding, passage=passage, statement=statement)
+    near = [
+        (passage, statement)
         for passage in finding.file.index.citing(finding.file.path)
         for statement in passage.statements
         if any(overlap(finding.places[0], place) for place in statement.places)
-    )
+    ]
+    near.sort(key=lambda one: (one[1].text != finding.text, not one[1].group))  # One line may be a whole book.
+    stated = (replace(finding, passage=passage, statement=statement) for passage, statement in near[:MOST_TWINS])
     return min(
         (twin for twin in stated if finding.repeats(twin) or twin.repeats(finding)),
         key=lambda twin: (not twin.statement.group, twin.file.type == "comparison", twin.key != finding.key),
@@ -68,17 +72,8 @@ def supports(finding: Finding) -> tuple[Support, ...]:
     if file.kind == "raw":
         stated = on_page(finding).file
         page = None if stated == file else stated.path
-        return (
-            Support(
-                page,
-                file.path,
-                lines,
-                _verbatim(finding),
-                layer=layer,
-                origin=finding.origin,
-                date=finding.date or None,
-            ),
-        )
+        quote, date = _verbatim(finding), finding.date or None
+        return (Support(page, file.path, lines, quote, layer=layer, origin=finding.origin, date=date),)
     if not statement.places:
         return (Support(file.path, None, lines, statement.text, finding.by, statement.overrules or None, layer),)
     return tuple(_from_place(finding, place) for place in statement.places[:MOST_SOURCES])
@@ -101,27 +96,31 @@ def _fenced(code: str) -> str:
     return escape_block(code if re.match(r"[\s>]*(?:```|~~~|\$\$)", code) else f"```\n{code}")
 
 
+def as_part(finding: Finding) -> Part:
+    statement, cited = finding.statement, supports(finding)
+    if statement.header:
+        return Part(row_text(statement.text, statement.header), cited, "\n", "row")
+    if statement.is_code:
+        return Part(_fenced(statement.text), cited, form="code")
+    return Part(statement.text, cited, statement.gap)
+
+
 def as_parts(passage: list[Finding], titled: bool = False) -> list[Part]:
     """A passage as it is written, with its headings and its tables' headers. Or `titled`, under its source's title."""
     parts: list[Part] = []
     headings, header = None, ""
     for finding in merged_code(passage):
-        statement, cited = finding.statement, supports(finding)
-        opens = not parts or (finding.passage.headings != headings and not statement.overrules)
-        title = finding.file.title if titled and not parts and finding.file.kind == "raw" else ""
-        heading = title or finding.passage.section
-        if opens and heading and not statement.overrules:
-            parts.append(Part(heading, cited, form="heading"))
-        if statement.header and (opens or statement.header != header) and statement.header != statement.text:
-            parts.append(Part(row_text(statement.header), cited, form="header"))
-        if statement.header:
-            parts.append(Part(row_text(statement.text, statement.header), cited, "\n", "row"))
-        elif statement.is_code:
-            parts.append(Part(_fenced(statement.text), cited, form="code"))
-        else:
-            gap = "\n\n" + statement.gap.lstrip("\n ") if opens else statement.gap
-            gap = gap.replace("\n\n-", "\n-") if statement.by == "memory" else gap  # Facts make one list.
-            speaker = f"{statement.speaker}: " if opens and statement.speaker and statement.gap == " " else ""
-            parts.append(Part(speaker + statement.text, cited, gap))
-        headings, header = headings if statement.overrules and parts[1:] else finding.passage.headings, statement.header
+        statement, part = finding.statement, as_part(finding)
+        if not parts or (finding.passage.headings != headings and not statement.overrules):
+            heading = finding.file.title if titled and finding.file.kind == "raw" else finding.passage.section
+            parts += [Part(heading, part.supports, form="heading")] if heading and not statement.overrules else []
+            headings, header = finding.passage.headings, ""
+            if statement.by == "memory":  # Facts make one list.
+                part = replace(part, gap=part.gap.replace("\n\n-", "\n-")) if is_item(finding) else part.opening()
+            elif not statement.header:
+                part = replace(part, text=finding.with_speaker).opening()
+        if statement.header not in ("", header, statement.text):
+            parts.append(Part(row_text(statement.header), part.supports, form="header"))
+        parts.append(part)
+        header = statement.header
     return parts

@@ -48,9 +48,8 @@ def _item(findings: list[Finding]) -> Item:
             text += "\n" * bool(text)
         elif previous:
             text += gap(previous.statement, statement) if finding.follows(previous) else " … "
-        opens_turn = statement.gap != " " or (previous and finding.follows(previous))
-        text += f"{statement.speaker}: " if statement.speaker and not opens_turn else ""
-        text, previous = text + statement.text, finding
+        text += statement.text if previous and finding.follows(previous) else finding.with_speaker
+        previous = finding
         text += f" ({finding.date})" if finding.date and finding.file.kind != "raw" else ""
         text += f' (overrules "{shorten(statement.overrules, 160)}")' if statement.overrules else ""
     first = findings[0]

@@ -41,6 +41,12 @@ class Finding:
         return self.passage.id, self.passage.statements.index(self.statement)
 
     @property
+    def with_speaker(self) -> str:
+        """Its text, which names its speaker even in the middle of a turn."""
+        statement = self.statement
+        return f"{statement.speaker}: {self.text}" if statement.speaker and statement.gap == " " else self.text
+
+    @property
     def identity(self) -> tuple[Passage, int, str]:
         """Equal for two findings of the same statement."""
         return self.passage, self.statement.first, self.text
@@ -126,12 +132,10 @@ def corrections_first(findings: list[Finding]) -> list[Finding]:
 
 
 def newest_first(findings: list[Finding]) -> list[Finding]:
-    """Findings by score, except that the leading ones, if they meet the question alike, trade places by date."""
-    first = findings[0] if findings else None
-    alike = [one for one in findings[:10] if first and one.found == first.found and one.score >= _ALIKE * first.score]
-    dated = [one for one in alike if one.date]
-    for one, score in list(
-        zip(sorted(dated, key=lambda one: one.date, reverse=True), [one.score for one in dated], strict=True)
-    ):
+    """Findings by score, except that those which meet the question as the best one does trade scores by date."""
+    leading = (one for one in findings[:10] if one.found == findings[0].found and one.date)
+    alike = [one for one in leading if one.score >= _ALIKE * findings[0].score]
+    scores = [one.score for one in alike]
+    for one, score in zip(sorted(alike, key=lambda one: one.date, reverse=True), scores, strict=True):
         one.score = score
-    return sorted(findings, key=lambda one: (one.score, one.date if one in dated else ""), reverse=True)
+    return sorted(findings, key=lambda one: (one.score, one.date if one in alike else ""), reverse=True)

@@ -12,7 +12,7 @@ from wikic.language.cues import is_warning, points_back
 from wikic.language.sentences import LABELLED
 from wikic.language.words import likeness
 from wikic.markdown.inline import width
-from wikic.query.findings import Finding, overlap
+from wikic.query.findings import Finding
 from wikic.search.index import File, Passage
 
 REACH = 40  # How many of the index's passages on either side of a hit are looked at.
@@ -119,15 +119,14 @@ def in_source(finding: Finding) -> Finding | None:
     """The source's own sentence behind one of a compiled page. Any other finding stands for itself."""
     if finding.statement.by != "page":
         return finding
-    raws = ((place, finding.file.index.file(place.raw)) for place in finding.places)
-    there = (
-        other
-        for place, raw in raws
-        if raw and not raw.retired
-        for other in findings_in(raw.index.passages_of(raw))
-        if overlap(place, other.places[0])
-    )
-    return max(there, key=lambda other: likeness(other.text, finding.text), default=None)
+    there = []
+    for place in finding.places:
+        raw = finding.file.index.file(place.raw)
+        for passage in raw.index.passages_of(raw) if raw and not raw.retired else ():
+            near = (one for one in passage.statements if one.first <= place.last and place.first <= one.last)
+            there += [Finding(passage, statement) for statement in near]
+    same = [other for other in there if other.text == finding.text]
+    return max(same[:1] or there, key=lambda other: likeness(other.text, finding.text), default=None)
 
 
 class Neighbourhood:

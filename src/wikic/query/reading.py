@@ -10,7 +10,7 @@ from wikic.language.tokens import name_key
 from wikic.language.words import estimate_tokens
 from wikic.markdown.inline import shorten
 from wikic.query import broad
-from wikic.query.citing import as_parts, merged_code
+from wikic.query.citing import as_part, merged_code
 from wikic.query.disputes import rivals, sides
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding
@@ -20,6 +20,7 @@ from wikic.search.excerpts import split_address
 from wikic.search.index import File, Filter
 from wikic.search.library import Library
 from wikic.search.results import AUTHORS
+from wikic.verify.cited import row_text
 from wikic.verify.statements import Excerpt
 
 Wish = tuple[str, str]
@@ -126,7 +127,9 @@ def _context(finding: Finding) -> str:
     author = "a person's correction" if statement.overrules else AUTHORS.get(finding.by)
     notes = "".join(f" ({note})" for note in (file.date[:10], author, file.index.layer and "base wiki") if note)
     headings = (shorten(heading, 100) for heading in finding.passage.headings.split("\n") if heading)
-    return " > ".join([shorten(file.title, 120) + notes, *headings, *filter(None, [statement.header])])
+    return " > ".join(
+        [shorten(file.title, 120) + notes, *headings, *filter(None, [statement.header and row_text(statement.header)])]
+    )
 
 
 def _shown(evidence: Evidence, findings: list[Finding]) -> Iterator[Shown]:
@@ -137,10 +140,14 @@ def _shown(evidence: Evidence, findings: list[Finding]) -> Iterator[Shown]:
         for finding in block:
             statement = finding.statement
             marker = statement.gap.lstrip("\n") if is_item(finding) else ""
-            speaker = f"{statement.speaker}: " if statement.speaker and statement.gap == " " else ""
             leans_on = number if points_back(finding.text) else first if is_item(block[0]) and first <= number else 0
-            excerpt = Excerpt(marker + speaker + finding.text, _context(finding), leans_on)
-            yield Shown(excerpt, as_parts([finding])[-1], statement.header, tuple(sides(evidence, finding)))
+            excerpt = Excerpt(marker + finding.with_speaker, _context(finding), leans_on)
+            yield Shown(
+                excerpt,
+                as_part(finding),
+                statement.header and row_text(statement.header),
+                tuple(sides(evidence, finding)),
+            )
             number += 1
 
 
@@ -168,7 +175,7 @@ def pack(library: Library, text: str, wishes: list[Wish], budget: int) -> Pack:
             queues.append((iter(found), READING if action == "read" else 1))
         except UsageError as error:
             read.notes.append(shorten(str(error), 200))
-    read.guide = shorten(" ".join(one.text for one in start.guide), budget // 3) if start else ""
+    read.guide = shorten("".join(part.gap + part.text for part in start.page).strip(), budget // 3) if start else ""
     findings, cut = _fill(queues, budget - estimate_tokens(read.guide))
     read.notes += ["Not all of it fitted: say so if it matters, or read one section as NAME#Heading."] if cut else []
     files = list(dict.fromkeys(finding.file for finding in findings))

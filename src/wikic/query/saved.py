@@ -1,7 +1,6 @@
 """Giving a saved answer again while its evidence is unchanged."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from pathlib import Path
 
 from wikic.data import layout
@@ -67,9 +66,9 @@ def _support(evidence: Evidence, note: Note) -> Support | None:
     return next(filter(None, (_confirmed(evidence, path, note, page) for path in targets)), None)
 
 
-def _part(unit: Unit, before: Unit | None) -> Part:
+def _part(unit: Unit, before: Unit) -> Part:
     """A cited unit as it was saved. The one after a code block only carries that block's footnote."""
-    if before and is_caption(unit, before):
+    if is_caption(unit, before):
         return Part(before.text, (), form="code")
     if unit.kind in ("header", "row"):
         return Part(row_text(unit.text.partition("\n")[0]), (), unit.gap, unit.kind)
@@ -83,17 +82,12 @@ def _parts(evidence: Evidence, body: str) -> list[Part] | None:
     standing = {name: _support(evidence, note) for name, note in read_notes(units).items()}
     roles = {unit_key(spelling): role for role in ROLES for spelling in labels.spellings(role)}
     found = []
-    for before, unit in pairwise([None, *units]):
-        if unit and unit.notes:
-            cited = tuple(filter(None, map(standing.get, unit.notes)))
-            if len(cited) < len(unit.notes):
-                return None
-            role = roles.get(unit.section.lstrip("#"), "")
-            found.append(
-                replace(_part(unit, before), supports=cited, gap="\n- ", role=role)
-                if role
-                else replace(_part(unit, before), supports=cited)
-            )
+    for at, unit in ((at, unit) for at, unit in enumerate(units) if unit.notes):
+        cited = tuple(filter(None, map(standing.get, unit.notes)))
+        if len(cited) < len(unit.notes):
+            return None
+        part, role = _part(unit, units[at - 1]), roles.get(unit.section.lstrip("#"), "")
+        found.append(replace(part, supports=cited, gap="\n- " if role else part.gap, role=role))
     return found
 
 

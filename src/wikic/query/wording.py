@@ -1,6 +1,6 @@
 """An answer as parts with their citations, and as the Markdown that a person reads."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from wikic.data import layout
 from wikic.language import labels
@@ -37,6 +37,23 @@ class Part:
     gap: str = "\n\n"
     form: str = "prose"
     role: str = ""
+
+    def opening(self) -> "Part":
+        """The same at the start of a paragraph or list."""
+        return replace(self, gap="\n\n" + self.gap.lstrip("\n "))
+
+
+@dataclass
+class Draft:
+    """An answer before it is worded. A `notice` goes before the parts, and what the wiki lacks is `missing`.
+
+    `dropped` has each statement that failed its check, with the reason.
+    """
+
+    parts: list[Part]
+    dropped: list[str] = field(default_factory=list)
+    missing: str = ""
+    notice: str = ""
 
 
 def word(words: str, question: str) -> str:

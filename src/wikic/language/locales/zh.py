@@ -289,6 +289,7 @@ MESSAGES = {
     # Answers
     "(base wiki)": "（来自只读层）",
     "That is not in this wiki.": "本维基中没有相关内容。",
+    "From the page {}:": "摘自页面 {}：",
     "Nearest pages:": "最接近的页面：",
     "Not in this wiki:": "本维基未涉及：",
     "No source mentions {}.": "没有来源提到 {}。",

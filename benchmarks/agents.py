@@ -1,6 +1,6 @@
 """What an agent waits for in a large wiki, and whether batch files give the wiki of a live endpoint.
 
-    PYTHONPATH=src:tests python benchmarks/agents.py [DATA_FOLDER] [--pages 10000]
+    PYTHONPATH=src:tests python benchmarks/agents.py [DATA_FOLDER] [--pages 10000] [--facts 50] [--no-hooks]
 
 With a DATA_FOLDER, the documents of its qa/hotpotqa and qa/xquad-zh are compiled both ways, by the mock model.
 """
@@ -10,6 +10,8 @@ import json
 import os
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -28,11 +30,54 @@ def cpu(work):
     return time.process_time() + sum(os.times()[2:4]) - before, result
 
 
-def memory(root, pages):
+def write_facts(root, count):
+    """Topics of five facts each, in English and Chinese by turns."""
+    (root / "memory").mkdir(exist_ok=True)
+    for topic in range(count // 5):
+        wording = (
+            "服务 {} 的第 {} 条约定：发布前先跑测试。"
+            if topic % 2
+            else "Service {} must pass check {} before a release."
+        )
+        facts = "".join(f"- {wording.format(topic, number)}\n" for number in range(5))
+        (root / f"memory/service-{topic}.md").write_text(f"# Service {topic}\n\n{facts}", "utf-8")
+
+
+def hooks(root):
+    """Whole processes by turns, as a client starts them. The end hook is timed by the clock."""
+
+    def run(*arguments, **event):
+        command = [sys.executable, "-m", "wikic", *arguments, "--wiki", str(root)]
+        return subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, check=True).stdout
+
+    word = next(root.glob("concepts/*.md"), Path("berth")).stem.replace("-", " ")
+    for prompt in (f"What must {word} pass before a release?", f"{word} 发布前要做什么？"):
+        works = {
+            "search": lambda prompt=prompt: run("search", prompt),
+            "prompt hook": lambda prompt=prompt: run("hook", "run", hook_event_name="UserPromptSubmit", prompt=prompt),
+            "start hook": lambda: run("hook", "run", hook_event_name="SessionStart"),
+        }
+        assert all(work() for work in works.values())
+        rounds = [[cpu(work)[0] for work in works.values()] for _ in range(7)]
+        medians = dict(zip(works, map(statistics.median, zip(*rounds, strict=True)), strict=True))
+        ratio = medians["prompt hook"] / medians["search"]
+        print(f"  {prompt}", ", ".join(f"{name} {s * 1000:.0f} ms" for name, s in medians.items()), f"({ratio:.2f}x)")
+    transcript = root.with_suffix(".jsonl")
+    transcript.write_text((json.dumps({"role": "user", "content": "Always sign commits."}) + "\n") * 20_000)
+    start = time.perf_counter()
+    run("hook", "run", hook_event_name="SessionEnd", transcript_path=str(transcript))
+    returned = time.perf_counter() - start
+    while not (root / ".wikic/distilled-turns").exists() and time.perf_counter() < start + 120:
+        time.sleep(0.1)
+    print(f"  end hook: returned after {returned * 1000:.0f} ms, distilled after {time.perf_counter() - start:.1f} s")
+
+
+def memory(root, pages, facts):
     wiki = Wiki(root, model="")
     if pages:
         generate(root, pages)
     wiki.init(git=False)
+    write_facts(root, facts)
     wiki.remember("Warm-up: the first operation builds the caches")
     wiki.context("warm-up")
     works = {
@@ -86,10 +131,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path)
     parser.add_argument("--pages", type=int, nargs="*", default=[0, 10_000])
+    parser.add_argument("--facts", type=int, default=50)
+    parser.add_argument("--no-hooks", action="store_true", help="For a version that has none.")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for pages in arguments.pages:
-            memory(Path(scratch) / f"pages-{pages}", pages)
+            memory(Path(scratch) / f"pages-{pages}", pages, arguments.facts)
+            if not arguments.no_hooks:
+                hooks(Path(scratch) / f"pages-{pages}")
         if arguments.data:
             batch(arguments.data, Path(scratch))
 

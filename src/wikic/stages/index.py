@@ -49,6 +49,8 @@ def _restyled(workspace: Workspace, lines: list[str], entries: dict[str, str]) -
     Another tool may write entries as we would in Markdown, so those change only if a compiled page's is among them.
     """
     markdown = workspace.schema.markdown_links
+    if all(line.startswith("- [[") != markdown for line in lines if line.startswith("- [")):
+        return lines
     others = {_link_of(entry): (page, entry) for page, entry in _entries(workspace, not markdown).items()}
     found = {at: others[_link_of(line)] for at, line in enumerate(lines) if _link_of(line) in others}
     ours = {at: page for at, (page, entry) in found.items() if lines[at].startswith(entry)}
@@ -67,6 +69,11 @@ def _link_of(entry: str) -> str:
     """The bullet and the link that an entry begins with."""
     found = _LINK.match(entry)
     return found[0] if found else ""
+
+
+def _target_of(entry: str) -> str:
+    """The same without a wikilink's label."""
+    return _link_of(entry).partition("|")[0].rstrip("]")
 
 
 def _after_link(entry: str) -> str:
@@ -89,6 +96,13 @@ def _is_derived(workspace: Workspace, page: str) -> bool:
     return frontmatter.parse(workspace.read(page) or "").text("owner") == "wikic"
 
 
+def _untouched(workspace: Workspace, entries: dict[str, str]) -> dict[str, str]:
+    """By the link of their entries, the pages whose lines stand as the last compile left them."""
+    if layout.INDEX in workspace.dirty:
+        return {}
+    return {_target_of(entry): page for page, entry in entries.items() if page not in workspace.dirty}
+
+
 def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) -> tuple[list[str], set[str]]:
     """The lines with our entries up to date, and the pages that they list."""
     by_line = {line: page for page, line in entries.items()}
@@ -96,12 +110,16 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
     if workspace.schema.markdown_links:
         stored = {page: _with_markdown_link(entry, page) for page, entry in stored.items()}
     vanished = {link_key(path) for path in workspace.dirty if layout.is_page(path) and path not in entries}
-    hidden = _hidden_lines(lines)
+    hidden, untouched = _hidden_lines(lines), _untouched(workspace, entries)
     kept, listed = [], set()
     for number, whole in enumerate(lines):
         line = whole.rstrip("\r")
         if number not in hidden and (page := by_line.get(line)):
             kept += [] if page in listed else [whole]
+            listed.add(page)
+            continue
+        if number not in hidden and line.count("[") <= 2 and (page := untouched.get(_target_of(line))):
+            kept.append(whole)
             listed.add(page)
             continue
         links = [] if number in hidden else find_links(line)

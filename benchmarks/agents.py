@@ -46,9 +46,14 @@ def write_facts(root, count):
 def hooks(root):
     """Whole processes by turns, as a client starts them. The end hook is timed by the clock."""
 
+    # An installed wikic has its bytecode cached.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(root.parent / "bytecode")}
+
     def run(*arguments, **event):
         command = [sys.executable, "-m", "wikic", *arguments, "--wiki", str(root)]
-        return subprocess.run(command, input=json.dumps(event).encode(), capture_output=True, check=True).stdout
+        return subprocess.run(
+            command, input=json.dumps(event).encode(), capture_output=True, check=True, env=env
+        ).stdout
 
     word = next(root.glob("concepts/*.md"), Path("berth")).stem.replace("-", " ")
     for prompt in (f"What must {word} pass before a release?", f"{word} 发布前要做什么？"):

@@ -2,13 +2,12 @@
 
 import json
 import os
-import subprocess
 from collections.abc import Callable
 from contextlib import suppress
 
+from wikic.data import layout
 from wikic.errors import WikicError
-from wikic.memory import clients
-from wikic.storage import clock, disk, journal
+from wikic.storage import clock, disk
 from wikic.wiki import Wiki
 
 OFF = "WIKIC_NO_HOOKS"
@@ -29,6 +28,10 @@ def _on_prompt(wiki: Wiki, prompt: str) -> str:
 
 def _detach(wiki: Wiki, transcript: str) -> None:
     """Start the distilling in a process that outlives the client, which waits for only a second or so."""
+    import subprocess
+
+    from wikic.memory import clients
+
     if not disk.user_path(transcript).is_file():  # A conversation in which nothing was said has no file.
         return
     subprocess.Popen(
@@ -45,10 +48,12 @@ def _detach(wiki: Wiki, transcript: str) -> None:
 def _guarded(wiki: Wiki, name: str, work: Callable[[], str | None]) -> str:
     """Do a hook's work. A failure is kept for `wikic doctor` until the same hook next succeeds."""
     disk.require_wiki(wiki.path)
-    record = clients.failure_file(wiki.path, name)
+    record = wiki.path / layout.HOOK_FAILURES / name
     try:
         said = work()
     except Exception as error:
+        from wikic.storage import journal
+
         journal.cache_folder(wiki.path)
         journal.write_atomically(record, f"{clock.today()}: {error}".encode(errors="replace"))
         return ""

@@ -642,6 +642,8 @@ class Wiki:
         """Up to `limit` characters of a file as it is stored, with the hash that overwriting it takes."""
         from wikic.memory import browsing
 
+        if self.path.is_file() and path == self.path.name:  # A layer such as AGENTS.md, which holds only itself.
+            return browsing.read_file(self.path.parent, self.path.name, offset, limit)
         self._await_writers()
         return browsing.read_file(self.path, path, offset, limit)
 

@@ -12,6 +12,7 @@ pytest.importorskip("mcp")
 
 from support.agent import served, spawned
 
+from wikic import Wiki
 from wikic.mcp import jobs
 
 BRIDGE = (
@@ -77,6 +78,9 @@ def test_pages_are_moved_merged_and_mended_under_the_agents_name(kept):
         assert "notes/mill-weir.md" in agent("move", page="Weir", to="Mill Weir")
         assert "[[mill-weir" in pages(kept.path)["notes/dam.md"]
         agent("move", fails=True, page="Dam", to="../outside.md")
+        kept.remember("Sluice: it sticks")
+        for tool, where in (("move", {"to": "notes/sluice.md"}), ("merge", {"into": "Dam"})):
+            assert "stays where it is" in agent(tool, fails=True, page="Sluice", **where)
         agent("merge", page="Dam", into="Mill Weir")
         assert "The dam leaks." in pages(kept.path)["notes/mill-weir.md"]
         spoil_index(kept)
@@ -172,3 +176,11 @@ def test_a_cancelled_ingest_writes_no_page(written, model, gate, note, monkeypat
         gate.set()
         assert not pages(written.path)
         assert written.ingest(note("bridge", BRIDGE)).created
+
+
+def test_an_agents_file_that_is_a_layer_is_read_and_nothing_beside_it(tmp_path, note):
+    layer, _ = note("AGENTS.md", "# Tests\n\n- Never mock the tide gauge."), note("private.md", "Not this.")
+    with served(Wiki(tmp_path / "wiki", base=[layer])) as agent:
+        assert "AGENTS.md:3" in agent("search", query="tide gauge")
+        assert "tide gauge" in agent("read_file", path="AGENTS.md", layer="AGENTS.md")
+        agent("read_file", fails=True, path="private.md", layer="AGENTS.md")

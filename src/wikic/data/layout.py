@@ -22,6 +22,7 @@ RECORDS = "_meta/pages/"
 DECISIONS = "_meta/decisions/"
 REVIEWS = "_meta/reviews/"
 CACHE = ".wikic"
+HOOK_FAILURES = f"{CACHE}/hook-failures"
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt")
 _LOG = re.compile(r"log(-\d{4})?\.md")

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from wikic.data import layout
+from wikic.errors import UsageError
 from wikic.mcp.jobs import Caller
 from wikic.mcp.replies import changes, lines, outcome
 from wikic.mcp.settings import Settings
@@ -20,13 +22,20 @@ class CuratingTools:
     def _as(self, caller: Caller, reason: str) -> Wiki:
         return signed(self._wiki, self._settings, caller, reason)
 
+    def _movable(self, page: str) -> str:
+        """Out of memory/ or queries/, an agent's or a model's words would be taken for a person's."""
+        path = self._wiki.read_file(page, limit=1).path
+        if path.removeprefix(layout.ARCHIVE).startswith((layout.MEMORY, layout.QUERIES)):
+            raise UsageError(f"{path} stays where it is. To change memory, use kb_remember and kb_forget.")
+        return path
+
     def kb_move(self, caller: Caller, page: Page, to: Page, reason: Reason) -> str:
         """Give a page a new title or path. Links follow."""
-        return changes(self._as(caller, reason).mv(page, to, review=self._review))
+        return changes(self._as(caller, reason).mv(self._movable(page), to, review=self._review))
 
     def kb_merge(self, caller: Caller, page: Page, into: Page, reason: Reason) -> str:
         """Join two pages about one thing. No fact is lost, and links follow."""
-        return changes(self._as(caller, reason).merge(page, into, review=self._review))
+        return changes(self._as(caller, reason).merge(self._movable(page), into, review=self._review))
 
     def kb_lint_fix(self, caller: Caller, reason: Reason) -> str:
         """Apply lint's safe fixes."""

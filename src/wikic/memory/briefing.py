@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from wikic.data import layout
 from wikic.language.names import fold
 from wikic.markdown.inline import one_line, shorten
 from wikic.memory.entries import RULES, Fact
@@ -66,8 +67,9 @@ def briefing(memory: Memory, reviews: int) -> str:
         index = _bytes("".join(_topics(fact for fact in lines if fact not in whole)))
         whole = fitting(lines, size, max(rules, room - min(2 * index, room // 4)))
     topics = _topics(fact for fact in lines if fact not in whole)
+    topics += [f"{shorten(layout.stem(note.path), 60)}; " for note in memory.notes]
     named = fitting(topics, _bytes, room - sum(map(size, whole)))
     text = "".join(lines[fact] for fact in whole)
     if topics:
         text += _INDEX + "".join(named) + f"{len(topics):,} in all.\n"
-    return _OPENING + text + waiting if lines else waiting.lstrip()
+    return _OPENING + text + waiting if text else waiting.lstrip()

@@ -248,7 +248,8 @@ class _Pair:
     def is_doubtful(self) -> bool:
         if announces_change(self.new.text):
             return self.score >= AFTER_A_CHANGE or (self.same_topic and not self.has_other_subject)
-        if _EVENT.search(self.new.text) or _HENCEFORTH.search(self.new.text):
+        differs = self.clashes or bool(self.differing)
+        if _EVENT.search(self.new.text) or (differs and _HENCEFORTH.search(self.new.text)):
             return self.score >= AFTER_AN_EVENT or self.contradicts()
         if self.is_sibling:
             return False

@@ -60,11 +60,6 @@ def settings_file(name: str, project: bool) -> Path:
     return disk.user_path(os.environ.get(client.variable) or f"~/{client.folder}") / client.file
 
 
-def failure_file(root: Path, hook: str) -> Path:
-    """Where a wiki keeps the last failure of a hook."""
-    return root / layout.CACHE / "hook-failures" / hook
-
-
 def _read(file: Path) -> dict[str, Any]:
     """The settings, with a `hooks` key of the shape that both clients document."""
     try:
@@ -143,7 +138,7 @@ def _faults_of(command: str) -> Iterator[str]:
     root = disk.find_wiki(dict(pairwise(words)).get("--wiki"))
     if not any((root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
         yield f"There is no wiki at {root}."
-    for record in sorted(failure_file(root, "any").parent.glob("[!.]*")):
+    for record in sorted((root / layout.HOOK_FAILURES).glob("[!.]*")):
         yield f"The {record.name} hook failed on {record.read_text('utf-8', 'replace')}"
 
 

@@ -6,17 +6,18 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from wikic.data import layout
 from wikic.language import vocabulary
 from wikic.language.names import fold, has_cjk
-from wikic.language.sentences import read_sentences
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, escape_block, inert, one_line, plain, shorten
-from wikic.workspace.overlay import Workspace
-from wikic.workspace.postings import page_title
+
+if TYPE_CHECKING:  # The prompt hook reads entries, and has no time to import the compiler.
+    from wikic.workspace.overlay import Workspace
 
 REPLACED = "Replaced"
 RULES = ("convention", "preference", "lesson", "decision")
@@ -38,9 +39,10 @@ def fact_key(text: str) -> str:
 
 
 def joined(texts: list[str]) -> str:
-    """Facts on one line. Those that end with no stop would run together."""
+    """Facts one after another. Those that end with no stop would run together."""
     gap = "；" if has_cjk("".join(texts)) else "; "
-    return gap.join([*(text.rstrip(".。") for text in texts[:-1]), *texts[-1:]])
+    ended = (text if text.endswith("\n") else text.rstrip(".。") + gap for text in texts[:-1])
+    return "".join([*ended, *texts[-1:]])
 
 
 def as_summary(text: str) -> str:
@@ -70,10 +72,18 @@ class Fact:
     end: int = 0
 
     @cached_property
+    def in_lines(self) -> str:
+        """Its words without its notes. Code and tables keep their lines, and all else is on one."""
+        text = ""
+        for block in (block for block in blocks(self.markdown) if block.kind != "comment"):
+            part = self.markdown[block.content : block.end]
+            text += f"\n{part.rstrip()}\n" if block.kind in _VERBATIM else f" {plain(part)}"
+        return text.strip(" ")
+
+    @cached_property
     def text(self) -> str:
-        """Its words on one line, without its notes."""
-        parts = ((block.kind, self.markdown[block.content : block.end]) for block in blocks(self.markdown))
-        return " ".join(one_line(p) if kind in _VERBATIM else plain(p) for kind, p in parts if kind != "comment")
+        """The same on one line."""
+        return one_line(self.in_lines)
 
     @cached_property
     def key(self) -> str:
@@ -133,7 +143,9 @@ class Fact:
         return self.text if self.opens_with_topic else f"{one_line(self.entry.title)}: {self.text}"
 
     def dated(self, topic: bool = True) -> str:
-        text = self.with_topic if topic else self.text
+        text = (
+            f"{one_line(self.entry.title)}: {self.in_lines}" if topic and not self.opens_with_topic else self.in_lines
+        )
         return f"{text} ({self.date})" if self.date else text
 
 
@@ -178,6 +190,10 @@ class Entry:
 
     @cached_property
     def title(self) -> str:
+        if stated := self.document.text("title"):
+            return stated
+        from wikic.workspace.postings import page_title
+
         return page_title(self.path, self.document)
 
     def has_expired(self, today: str) -> bool:
@@ -217,6 +233,8 @@ class Entry:
     @property
     def opening(self) -> str:
         """Its first sentence, which sums up a text that is prose and not a list of facts."""
+        from wikic.language.sentences import read_sentences
+
         return next((s.text for s in read_sentences(self.document.body[:5000]) if not s.is_block), "")
 
     @property
@@ -250,9 +268,9 @@ class Entry:
         return Entry(self.path, self.document.head + (re.sub(r"\r?\n", "\r\n", new) if "\r\n" in body else new))
 
 
-def entry_paths(workspace: Workspace) -> list[str]:
+def entry_paths(workspace: "Workspace") -> list[str]:
     return [path for path in workspace.paths(layout.MEMORY) if path.endswith(".md")]
 
 
-def load(workspace: Workspace, path: str) -> Entry:
+def load(workspace: "Workspace", path: str) -> Entry:
     return Entry(path, workspace.read(path) or "")

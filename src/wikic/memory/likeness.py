@@ -46,6 +46,9 @@ class Likeness:
         """1 for what only one fact has, and less the more have it."""
         return math.log(1 + self._size / max(1, self._counts[key])) / math.log(1 + self._size)
 
+    def knows(self, word: Word) -> bool:
+        return bool(word.subjects) or word.term in self._counts
+
     def weight(self, word: Word) -> float:
         return self._rarity(word.term) * (FRAGMENT if word.fragment or word.term.isdigit() else 1)
 

@@ -9,7 +9,7 @@ from wikic.language import labels
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import link_key
 from wikic.memory.briefing import fitting, in_order
-from wikic.memory.entries import RULES, load
+from wikic.memory.entries import RULES, categories_of, load
 from wikic.memory.standing import Memory
 from wikic.workspace.overlay import Workspace
 
@@ -95,7 +95,9 @@ def _fill(lines: list[_Line], order: list[_Line], budget: int) -> str:
 
 def _standing(memory: Memory, budget: int) -> str:
     """Whole facts, a line each. Rules may take two thirds of the budget, and other facts fill up to one third."""
-    lines = {fact: f"\n- {memory.shown(fact)}" for fact in in_order(memory)}
+    # A file such as AGENTS.md is mostly reference, so only what is worded as a rule is taken from it.
+    facts = (fact for fact in in_order(memory) if not fact.entry.is_instructions or categories_of(fact.text))
+    lines = {fact: f"\n- {memory.shown(fact)}" for fact in facts}
     rules = fitting((lines[fact] for fact in lines if fact.category in RULES), len, budget * 2 // 3)
     others = (lines[fact] for fact in lines if fact.category not in RULES)
     return "".join(rules + fitting(others, len, budget // 3 - len("".join(rules))))

@@ -14,6 +14,7 @@ ENOUGH = 0.75  # The score that a fact needs. A word that no other fact has is w
 FLOOR = 0.45  # The share of the best score that a fact needs.
 LABEL = 0.5  # The share of its weight that a word gains in a topic, tag or keyword.
 ENOUGH_FOR_A_RULE = 0.65
+ELSEWHERE = 0.6  # How much more it needs if neither memory nor the glossary knows any other word of the request.
 IMPORTANT = 1.3
 BASE_LAYER = 0.9
 
@@ -52,7 +53,15 @@ def recall(memory: Memory, request: str, important: Collection[str] = ()) -> lis
 
     scores = {fact: score(fact) for fact in memory.facts if shared[fact]}
     floor = FLOOR * max(scores.values(), default=0)
-    found = [f for f in scores if scores[f] >= max(floor, ENOUGH_FOR_A_RULE if f.category in RULES else ENOUGH)]
+    unknown = sum(weights.weight(word) for word in asked if not weights.knows(word))
+    more = ELSEWHERE * unknown / max(sum(map(weights.weight, asked)), 1) * min(unknown / 3, 1)
+
+    def is_enough(fact: Fact) -> bool:
+        topic = telling_words(fact.entry.title)
+        is_named = bool(topic) and set(asked).issuperset(topic)
+        return is_named or scores[fact] >= more + (ENOUGH_FOR_A_RULE if fact.category in RULES else ENOUGH)
+
+    found = [fact for fact in scores if scores[fact] >= floor and is_enough(fact)]
     found.sort(key=lambda fact: -scores[fact])
 
     def only_translates(fact: Fact) -> bool:

@@ -18,8 +18,13 @@ class Memory:
     """Some entries and their facts. Imported notes are reference, not facts, until they get another category."""
 
     def __init__(self, entries: Iterable[Entry], today: str) -> None:
-        kept = (entry for entry in entries if not _IMPORTED.search(entry.text, 0, 5000))
-        self.entries = [entry for entry in kept if not entry.has_expired(today)]
+        self.entries: list[Entry] = []
+        self.notes: list[Entry] = []
+        for entry in entries:
+            if _IMPORTED.search(entry.text, 0, 5000):
+                self.notes.append(entry)
+            elif not entry.has_expired(today):
+                self.entries.append(entry)
 
     @cached_property
     def facts(self) -> list[Fact]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from wikic.data import layout
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import shorten
-from wikic.query.disputes import is_history, rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, corrections_first
 from wikic.query.reminders import Reminders, is_fact
@@ -15,7 +14,6 @@ from wikic.search.library import Library
 from wikic.search.results import AUTHORS, Context, Item
 from wikic.search.statements import gap
 from wikic.storage import disk
-from wikic.workspace.overlay import decode
 
 RELEVANT = 0.36  # The confidence that is needed where one place has more than SEVERAL of the words.
 SEVERAL = 1.25
@@ -31,7 +29,7 @@ Chosen = dict[Finding, str]
 
 def _important(library: Library) -> set[str]:
     """The types, categories and tags that `important:` lists in a schema."""
-    schemas = (decode(disk.read_file(index.root, layout.SCHEMA) or b"") for index in library.indexes)
+    schemas = (disk.read_text(index.root, layout.SCHEMA) or "" for index in library.indexes)
     return {name.casefold() for text in schemas for name in frontmatter.parse(text).items("important")}
 
 
@@ -108,6 +106,8 @@ def _cut(chosen: Chosen, evidence: Evidence, max_chars: int) -> Context:
 
 def _passages(evidence: Evidence, candidates: list[Finding], max_items: int, max_chars: int) -> Context:
     """A disputed statement brings its other sides if they fit, and is labelled even if they do not."""
+    from wikic.query.disputes import is_history, rivals
+
     chosen: Chosen = {}
     packed = Context("", [])
     for finding in candidates:
@@ -129,9 +129,10 @@ def _passages(evidence: Evidence, candidates: list[Finding], max_items: int, max
 def context(library: Library, text: str, max_items: int, max_chars: int) -> Context:
     """Memory comes first. It leaves one item and some of the characters to pages and sources that are relevant."""
     evidence = Evidence(library, text)
-    found = _candidates(evidence)
+    # Judging relevance loads a dictionary for Chinese, which is spared where the search found only facts.
+    found = [] if all(map(is_fact, evidence.findings)) else _candidates(evidence)
     candidates = [finding for finding in found if not is_fact(finding)]
-    reminders = Reminders(evidence, bool(found), _important(library))
+    reminders = Reminders(evidence, lambda: bool(found or _candidates(evidence)), _important(library))
     if not candidates or (max_items == 1 and is_fact(found[0])):
         return reminders.pack(max_items, max_chars)
     facts = reminders.pack(max_items - 1, int(MEMORY * max_chars))

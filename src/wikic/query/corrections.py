@@ -3,12 +3,10 @@
 from dataclasses import replace
 
 from wikic.markdown.inline import plain
-from wikic.query.citing import quote_at
 from wikic.query.findings import Finding, overlap
 from wikic.search.index import File
 from wikic.search.library import Library
 from wikic.search.statements import Overruled
-from wikic.stages.recheck import same_words
 
 
 class Corrections:
@@ -27,6 +25,10 @@ class Corrections:
         """The page on which a statement was overruled, and how it read there."""
         for place in finding.places:
             for page, overruled in self._of(place.raw):
+                # Corrections are rare, and these imports would slow down every prompt's hook.
+                from wikic.query.citing import quote_at
+                from wikic.stages.recheck import same_words
+
                 if overlap(place, overruled) and (page.index.layer is None or page.index is finding.file.index):
                     elsewhere = place.claim and not finding.statement.header and page != finding.file
                     said = plain(quote_at(finding.file.index, place)) if elsewhere else ""
@@ -41,6 +43,8 @@ class Corrections:
             if not (overruling := self.overruling(finding)):
                 kept.append(finding)
                 continue
+            from wikic.stages.recheck import same_words
+
             page, overruled = overruling
             kept += [
                 replace(finding, passage=passage, statement=statement)

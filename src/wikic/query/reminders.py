@@ -1,5 +1,6 @@
 """Memory's part of a context pack: whole facts with their dates, which pages and sources cannot crowd out."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 from wikic.data import layout
@@ -33,24 +34,26 @@ def _pack(items: list[Item]) -> Context:
 
 
 class Reminders:
-    """`relevant` says that the search is confident of its findings. `important` names categories and tags."""
+    """`relevant` tells whether the search is confident of its findings. `important` names categories and tags."""
 
-    def __init__(self, evidence: Evidence, relevant: bool, important: set[str]) -> None:
+    def __init__(self, evidence: Evidence, relevant: Callable[[], bool], important: set[str]) -> None:
         layers, self._question = evidence.library.layers, evidence.question
         self._memory = read_memory(layers.root, layers.roots, evidence.only.today)
         self._listed = recall.listed(self._memory, self._question.text)
         found = self._listed or recall.recall(self._memory, self._question.text, important)
         first = max(evidence.findings, key=lambda one: one.ranked.score if one.ranked else 0, default=None)
         if first and is_fact(first) and not self._listed:
-            found += self._first_hit(first, relevant)
+            by_meaning = bool(first.ranked and first.ranked.nearness)
+            hit = self._first_hit(first, relevant if by_meaning or not found else lambda: False)
+            found = hit + found if by_meaning else found + hit
         self._facts = list(dict.fromkeys(map(self._memory.latest, found)))
 
-    def _first_hit(self, first: Finding, relevant: bool) -> list[Fact]:
+    def _first_hit(self, first: Finding, relevant: Callable[[], bool]) -> list[Fact]:
         """The search also knows typos and, with embeddings, meaning. A hit on vague words alone is not a clear one."""
         place = (first.file.path, first.file.index.layer)
         in_file = [fact for fact in self._memory.facts if (fact.entry.path, fact.entry.layer) == place]
         sharing = [fact for fact in in_file if recall.shares_a_word(fact, self._question.text)]
-        return sharing or [fact for fact in in_file if relevant and first.text in fact.text]
+        return sharing or [fact for fact in in_file if first.text in fact.text and relevant()]
 
     def _text(self, facts: list[Fact]) -> str:
         """Facts of one entry, newest first, with a line for each date."""
@@ -58,9 +61,9 @@ class Reminders:
         for date, group in groupby(sorted(facts, key=lambda fact: fact.date, reverse=True), lambda fact: fact.date):
             of_day = list(group)
             lines += [self._memory.shown(fact, topic=False) for fact in of_day if self._memory.earlier(fact)]
-            if settled := joined([fact.text for fact in of_day if not self._memory.earlier(fact)]):
+            if settled := joined([fact.in_lines for fact in of_day if not self._memory.earlier(fact)]):
                 lines.append(f"{settled} ({date})" if date else settled)
-        return "\n".join(lines)
+        return "\n".join(lines).rstrip()
 
     def _items(self, facts: list[Fact]) -> list[Item]:
         return [

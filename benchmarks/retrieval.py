@@ -81,7 +81,7 @@ def refusals(name, folder, corpus, questions, embeddings):
                 empty.append((question, not wiki.context(question["question"], embeddings=embeddings).items))
     report(f"{name}: refused, article left out", [(question, not a.answered) for question, a in absent])
     report(f"{name}: refused, article there", [(question, not a.answered) for question, a in present])
-    report(f"{name}: answer in the quoted sentences", [(q, has_answer(q, a.answer)) for q, a in present])
+    report(f"{name}: answer in the quoted passages", [(q, has_answer(q, a.answer)) for q, a in present])
     report(f"{name}: empty context pack, article left out", empty)
 
 

@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from support.answers import reply
 from support.model import MockModel
 from support.tools import command, environment
 
@@ -68,26 +69,31 @@ def timed(wiki, text):
 
 def tokens_sent(wiki, question):
     model = MockModel()
-    wishes = [f"landmark {name(number)}" for number in (11, 22, 33)]
-    model.handlers["answer"] = lambda asked: {"sentences": [], "search": wishes, "read": [name(44)]}
+
+    def look_further(asked):
+        numbers = range(10 * len(model.calls), 10 * len(model.calls) + 3)
+        return reply(search=[f"landmark {name(n)}" for n in numbers], read=["overview", "log", name(numbers[0] + 4)])
+
+    model.handlers["answer"] = look_further
     os.environ["OPENAI_BASE_URL"] = model.url
     Wiki(wiki.path, model=f"mock-{time.time_ns()}", base=()).query(question)
     model.close()
-    sent = sum(estimate_tokens(message["content"]) for asked in model.calls for message in asked.body["messages"])
-    return sent, len(model.calls)
+    return [sum(estimate_tokens(message["content"]) for message in asked.body["messages"]) for asked in model.calls]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", nargs="?", help="not used")
     parser.add_argument("--keep", type=Path, help="build the wikis here, and use them again next time")
-    keep = parser.parse_args().keep
+    parser.add_argument("--sizes", type=int, nargs=2, default=SIZES, help="the numbers of pages")
+    arguments = parser.parse_args()
+    keep, sizes = arguments.keep, arguments.sizes
     with tempfile.TemporaryDirectory() as scratch:
         # An installed package has its bytecode. Without it, compiling would hide the difference between the sizes.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = scratch
-        wikis = [build((keep or Path(scratch)) / str(size), size) for size in SIZES]
-        for size, wiki in zip(SIZES, wikis, strict=True):
+        wikis = [build((keep or Path(scratch)) / str(size), size) for size in sizes]
+        for size, wiki in zip(sizes, wikis, strict=True):
             for index in (wiki.path / ".wikic").glob("search-*"):
                 index.unlink()
             print(f"{size:>6} pages: the first search builds the index in {timed(wiki, 'mill')[1]:.1f} s of CPU")
@@ -96,9 +102,9 @@ def main():
             for label, part in (("wall", 0), ("CPU", 1)):
                 small, large = (median(run[at][part] for run in runs) for at in (0, 1))
                 print(f"{text!r}, {label}: {small * 1000:.0f} ms and {large * 1000:.0f} ms, {large / small:.2f} times")
-        for size, wiki in zip(SIZES, wikis, strict=True):
-            sent, calls = tokens_sent(wiki, f"Which landmark opened near {name(57)}, and what is it known for?")
-            print(f"{size:>6} pages: a query sends {sent} tokens in {calls} calls")
+        for size, wiki in zip(sizes, wikis, strict=True):
+            sent = tokens_sent(wiki, f"Which landmark opened near {name(57)}, and what is it known for?")
+            print(f"{size:>6} pages: a query sends {sum(sent)} tokens in {len(sent)} calls, at most {max(sent)} in one")
 
 
 if __name__ == "__main__":

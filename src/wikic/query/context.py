@@ -35,10 +35,10 @@ def _important(library: Library) -> set[str]:
 
 def _item(findings: list[Finding]) -> Item:
     """One file's sentences in their order, with a mark where some are left out."""
-    ordered = sorted(findings, key=lambda f: f.position)
+    ordered = corrections_first(sorted(findings, key=lambda f: f.position))
     text = ""
     previous: Finding | None = None
-    for finding in corrections_first(ordered):
+    for at, finding in enumerate(ordered):
         statement = finding.statement
         if statement.header and statement.header not in text:
             text += "\n" * bool(text) + statement.header
@@ -48,7 +48,8 @@ def _item(findings: list[Finding]) -> Item:
             text += gap(previous.statement, statement) if finding.follows(previous) else " … "
         text += statement.text if previous and finding.follows(previous) else finding.with_speaker
         previous = finding
-        text += f" ({finding.date})" if finding.date and finding.file.kind != "raw" else ""
+        ends_date = [other.date for other in ordered[at + 1 : at + 2]] != [finding.date]
+        text += f" ({finding.date})" if finding.date and ends_date and finding.file.kind != "raw" else ""
         text += f' (overrules "{shorten(statement.overrules, 160)}")' if statement.overrules else ""
     first = findings[0]
     overrules = next((f.statement.overrules for f in findings if f.statement.overrules), None)

@@ -111,6 +111,13 @@ def same_section(one: Whole, other: Whole) -> bool:
     return one[0].passage.headings == other[0].passage.headings
 
 
+def _leads_to(one: Whole, other: Whole) -> bool:
+    """Whether the second answers the first, points back to it, or goes on from what is no whole sentence."""
+    opening = other[0].text.removeprefix(other[0].statement.speaker)
+    is_open = one[-1].statement.asks or not (_STOP.search(one[-1].text) or any(map(is_structured, one)))
+    return same_section(one, other) and (is_open or points_back(opening))
+
+
 def findings_in(passages: Iterable[Passage]) -> list[Finding]:
     return [Finding(passage, statement) for passage in passages for statement in passage.statements]
 
@@ -156,19 +163,13 @@ class Neighbourhood:
             last += 1
         return [finding for passage in self.passages[first : last + 1] for finding in passage]
 
-    def with_context(self, least: int) -> Whole:
-        """Its passage with what that points back to, the reply if it asks, and what follows while under `least`."""
+    def with_context(self) -> Whole:
+        """Its passage, with the paragraph before and the one after where one cannot be read without the other."""
         found = list(self.own)
-        before = self.passages[self.at - 1] if self.at else []
-        opening = found[0].text.removeprefix(found[0].statement.speaker)
-        asked = before and before[-1].statement.asks
-        if before and same_section(before, found) and (points_back(opening) or asked):
+        if self.at and _leads_to(before := self.passages[self.at - 1], self.own):
             found = blocks(before)[-1] + found
-        for after in self.passages[self.at + 1 :]:
-            if not same_section(after, self.own) or not (size(found) < least or found[-1].statement.asks):
-                break
-            found += after if size(after) < 8 * least else blocks(after)[0]
-            least = 0 if found[-1].statement.speaker else least
+        for after in self.passages[self.at + 1 : self.at + 2]:
+            found += blocks(after)[0] if _leads_to(self.own, after) else []
         return found
 
 

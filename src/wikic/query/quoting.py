@@ -14,6 +14,7 @@ from wikic.query.wording import Part
 MOST = 3
 CANDIDATES = 16
 NEAR = 0.7  # The share of the best score at which another passage is given too.
+COMPLETE = 0.85  # The share of the question from which a passage leaves no doubt.
 NEW = 0.15  # Or the share of the question that it adds.
 
 # A passage scores by its own words. These count beside that: its best sentence, the words of its whole section,
@@ -23,7 +24,6 @@ SECTION = 0.5
 SHAPE = 0.1
 
 # Sizes, in columns.
-SHORT = 200  # A shorter passage comes with what follows it.
 SMALL_SECTION = 1200  # Such a section is given whole.
 LONG = 1500  # Of a longer list or paragraph, the part that answers is given.
 ROOM = 4000  # No further passage is added beyond this.
@@ -75,7 +75,7 @@ def _passage(evidence: Evidence, finding: Finding, near: Neighbourhood) -> Whole
     if finding.statement.header or (size(near.own) > LONG and len(blocks(near.own)) > 1):
         chosen = _entries(evidence, near.own, finding)
         return window(chosen, finding, LONGEST if chosen is near.own else ROOM)
-    return window(near.with_context(SHORT), finding, LONG + SHORT)
+    return window(near.with_context(), finding, LONG)
 
 
 def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotation:
@@ -83,7 +83,10 @@ def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotati
     question, near = evidence.question, Neighbourhood(finding)
     passage = evidence.corrections.in_force(_passage(evidence, finding, near))
     counts = Counter(tokens(" ".join(one.text for one in window(passage, finding, LONG)), question.languages))
-    counts.update(2 * tokens(finding.passage.section) + list(stated.said - counts.keys()))
+    counts.update(
+        2 * tokens(finding.passage.section)
+        + list((stated.found | (stated.around & stated.passage.headed)) - counts.keys())
+    )
     terms, in_section = counts.keys() & question.weights, _terms(evidence, window(near.section(), finding, LONGEST))
     words = sum(question.weights[term] * 2 * counts[term] / (counts[term] + 1) for term in terms)
     words += SECTION * sum(question.weights[term] for term in terms | in_section)
@@ -103,24 +106,29 @@ def _quotations(evidence: Evidence) -> list[Quotation]:
     return sorted(found, key=lambda one: (one is not correction, -one.score))
 
 
-def best(evidence: Evidence, shown: str = "") -> list[Quotation]:
-    """The best passage, then those that are nearly as good or have words that it lacks.
+def _is_worth_adding(evidence: Evidence, one: Quotation, chosen: list[Quotation]) -> bool:
+    """Whether a passage has words that the chosen ones lack, or is nearly as good where the best leaves doubt."""
+    first, coverage = chosen[0], evidence.relevance.coverage
+    taken = [said for other in chosen for said in other.passage]
+    if size(taken + one.passage) > ROOM or any(said.is_same(other) for said in one.passage for other in taken):
+        return False
+    if one.finding.found and coverage(one.terms.difference(*(other.terms for other in chosen))) >= NEW:
+        return True
+    is_fact = not evidence.question.kinds & {"list", "steps", "reason", "comparison"}
+    is_settled = (
+        is_fact and coverage(first.terms) >= COMPLETE > coverage(one.terms)
+    ) or first.finding.statement.overrules
+    return bool(one.terms) and one.score >= NEAR * first.score and not is_settled
 
-    One that an earlier answer has `shown` gives way to a new one, if the question asks for nothing new.
-    """
-    if not evidence.is_known():
-        return []
-    found = _quotations(evidence)
-    chosen: list[Quotation] = []
-    for one in [one for one in found if not all(said.text in shown for said in one.passage)] or found:
-        taken = [said for other in chosen for said in other.passage]
-        adds = evidence.relevance.coverage(one.terms.difference(*(other.terms for other in chosen))) >= NEW
-        near = (
-            chosen and one.terms and one.score >= NEAR * chosen[0].score and not chosen[0].finding.statement.overrules
-        )
-        wanted = not chosen or near or (adds and one.finding.found)
-        fits = not chosen or (len(chosen) < MOST and size(taken + one.passage) <= ROOM)
-        if wanted and fits and not any(said.is_same(other) for said in one.passage for other in taken):
+
+def best(evidence: Evidence, shown: str = "") -> list[Quotation]:
+    """The best passages. One that an earlier answer has `shown` gives way to a new one that is nearly as good."""
+    found = _quotations(evidence) if evidence.is_known() else []
+    new = [one for one in found if not all(said.text in shown for said in one.passage)]
+    found = new if new and new[0].score >= (1 + NEAR) / 2 * found[0].score else found
+    chosen = found[:1]
+    for one in found[1:]:
+        if len(chosen) < MOST and _is_worth_adding(evidence, one, chosen):
             chosen.append(one)
     return chosen
 
@@ -131,6 +139,6 @@ def quoted(evidence: Evidence, quotations: list[Quotation]) -> list[Part]:
     for one in quotations:
         if disputed := sides(evidence, one.finding):
             return list(dict.fromkeys(parts + disputed))
-        parts += as_parts(one.passage)
+        parts += as_parts(one.passage, titled=bool(parts) and not one.finding.passage.section)
         parts += [side for said in one.passage for side in sides(evidence, said)]
     return list(dict.fromkeys(parts))

@@ -63,7 +63,7 @@ def _around(findings: Iterable[Finding], most: int) -> Iterator[Whole]:
     seen: set[object] = set()
     for finding in filter(None, map(in_source, findings)):
         if finding.identity not in seen:
-            passage = window(Neighbourhood(finding).with_context(0), finding, most)
+            passage = window(Neighbourhood(finding).with_context(), finding, most)
             seen.update(one.identity for one in passage)
             yield passage
 

@@ -18,10 +18,19 @@ _QUOTE = re.compile(r" {0,3}(?:> ?)+(?:\[![\w-]+\][+-]? *)?")
 _NOTE = re.compile(r" {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]| {0,3}\[\^[^\]\s]{1,60}\]:(?=\r?\n)")
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,}|(?:[-*] ){2,}[-*])\s*$")
 _DIVIDER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[ \t|:-]+\s*$")
+# Lines that are for a program: properties and drawers of Logseq and Org, MDX's imports and comments, block ids,
+# and the fences and tags of site generators.
+_MACHINERY = re.compile(
+    r"[ \t]*(?:(?:- )?[A-Za-z][\w.-]{0,40}:: .*|:[A-Z]+:(?: +\S+)?|CLOCK: \[.*|\^[\w-]+|:::+"
+    r"|\{(?:%|\{[<%]) [^{}]* (?:%|[>%]\})\}"
+    r"|import .* from [\"'].*|\{:[^{}]*\}|</?[A-Z][a-z]\w*(?: [^<>]*)?/?>)\s*$"
+)
 _ENCLOSED: tuple[tuple[str, str, Kind], ...] = (
     ("$$", "$$", "formula"),
     ("<!--", "-->", "comment"),
     ("%%", "%%", "comment"),
+    ("{/*", "*/}", "comment"),
+    ("{% comment %}", "{% endcomment %}", "comment"),
 )
 
 
@@ -61,7 +70,7 @@ def _enclosed(text: str, start: int, line: str) -> tuple[Kind, int] | None:
             end = text.find(closer, inside, inside + 20_000) + len(closer)
             if end > inside and not text[end : end + 200].split("\n")[0].strip():
                 return kind, end
-    return None
+    return ("comment", start + len(line.rstrip())) if _MACHINERY.match(line) else None
 
 
 def _prose_blocks(text: str, first: int, last: int) -> Iterator[Block]:

@@ -7,7 +7,8 @@ from wikic.errors import SourceError
 from wikic.markdown.inline import without_terminal_codes
 from wikic.sources import streams, walls
 from wikic.sources.decoding import decode
-from wikic.sources.formats import code, mime, notes, tables, transcripts
+from wikic.sources.formats import chats, code, markups, mime, notes, tables, transcripts
+from wikic.sources.formats.pictures import Pictures
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
@@ -21,14 +22,13 @@ _UNREAD = (
 _PROLOGUE = r"(?is)\s*+(?:<\?xml[^>]*>\s*+|<!--.*?-->\s*+)*+"
 _HTML_DOCUMENT = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]")
 _HTML_FRAGMENT = re.compile(_PROLOGUE + r"<(?:meta|title|div|p|h[1-6]|article|main|section|table|script|link)[\s>]")
-_MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 
 
 def _is_html(text: str, origin: Origin) -> bool:
     head = text[:20_000]
     if _HTML_DOCUMENT.match(head):
         return True
-    if origin.suffix in _MARKDOWN:
+    if origin.suffix in notes.MARKDOWN:
         return False
     declared = origin.suffix in (".html", ".htm", ".xhtml") or "html" in origin.media_type
     if declared:
@@ -51,27 +51,19 @@ def _read_text(text: str, origin: Origin, policy: Policy) -> Text:
     if origin.suffix in (".csv", ".tsv", ".tab") or origin.media_type in ("text/csv", "text/tab-separated-values"):
         return tables.read(text, origin)
     if origin.suffix == ".ipynb":
-        return code.read_notebook(text)
+        return code.read_notebook(text, Pictures(origin, policy))
+    if suffix := markups.suffix_of(text, origin, policy):
+        return markups.read(text, suffix, origin, policy)
+    if code.language_of(origin) in ("json", "jsonl") and (chat := chats.read(text, origin.suffix)):
+        return chat
     if language := code.language_of(origin):
         return code.read(text, language)
     return notes.read(text, origin, policy)
 
 
-def _read_mime(data: bytes, origin: Origin, policy: Policy) -> Text:
-    envelope = mime.unwrap(data, origin)
-    text = _read(envelope.data, envelope.origin, policy)
-    return replace(
-        text,
-        title=text.title or envelope.title,
-        suffix=".eml" if origin.suffix == ".eml" else ".mhtml",
-        meta=text.meta | {key: value for key, value in envelope.meta.items() if value},
-        warnings=text.warnings + envelope.warnings,
-    )
-
-
 def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
     if re.search(rb"(?:\A(?:\xef\xbb\xbf)?\s*|[\r\n\0])%PDF-\d", data[:1024]) and (
-        data.startswith(b"%PDF") or origin.suffix not in (*_MARKDOWN, ".txt")
+        data.startswith(b"%PDF") or origin.suffix not in (*notes.MARKDOWN, ".txt")
     ):
         from wikic.sources.formats import pdf
 
@@ -81,7 +73,7 @@ def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
 
         return office.read(data, origin, policy)
     if mime.is_mime(data, origin):
-        return _read_mime(data, origin, policy)
+        return mime.read(data, origin, policy, _read)
     for signature, what in _UNREAD:
         if re.match(signature, data, re.S):
             raise SourceError(f"It is {what}.")

@@ -6,6 +6,8 @@ POINTS_BACK = r"(?:er|dies(?:e[mnrs]?)?|dabei|dadurch|deshalb)\b"
 WARNING_LABEL = "warnung|achtung|vorsicht|gefahr|wichtig"
 WALL_PHRASES = {"a login wall": "bitte melden sie sich an", "an error page": "seite nicht gefunden"}
 BEFORE_PAGE_NUMBER = "seite "
+WROTE = r"Am (.+?)(?: Uhr)? schrieb (.+):"
+MAIL_HEADERS = {"sender": "Von", "date": "Gesendet|Datum", "other": "An|Betreff"}
 STEMMER = "german"
 MONTHS = "Januar/Jänner Februar März April Mai Juni Juli August September Oktober November Dezember"
 AFTER_DAY = r"(?<=\d\. )"

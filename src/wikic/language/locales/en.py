@@ -190,6 +190,9 @@ PAGE_NOISE = (
 CAPTION = r"Fig(?:ure|\.)|Table|Listing"
 BEFORE_PAGE_NUMBER = r"page |p\. ?"
 AFTER_PAGE_NUMBER = r" ?of ?\d{1,4}"
+# The line above a quoted message, whose groups hold its date and author, and the headers above a forwarded one.
+WROTE = r"(?:On )?(.+?),? (?:wrote|writes):"
+MAIL_HEADERS = {"sender": "From", "date": "Sent|Date", "other": "To|Cc|Subject|Reply-To"}
 
 # Search and questions
 

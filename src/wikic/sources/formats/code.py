@@ -4,7 +4,9 @@ import json
 import re
 
 from wikic.errors import SourceError
+from wikic.markdown.inline import without_terminal_codes
 from wikic.sources import markup
+from wikic.sources.formats.pictures import Pictures, decoded
 from wikic.sources.text import Origin, Text
 
 _LANGUAGES = {
@@ -19,11 +21,19 @@ def language_of(origin: Origin) -> str:
     return _LANGUAGES.get(origin.suffix, "json" if origin.media_type == "application/json" else "")
 
 
+def _unescaped(escapes: re.Match[str]) -> str:
+    """The letters that JSON's \\u escapes stand for, so that they can be searched."""
+    letters = json.loads(f'"{escapes[0]}"')
+    return str(letters) if escapes[1] and letters.isprintable() else escapes[0]
+
+
 def read(text: str, language: str) -> Text:
+    if language in ("json", "jsonl"):
+        text = re.sub(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)", _unescaped, text)
     return Text(markup.fenced(text, language) if text.strip() else "", kind="notes")
 
 
-def read_notebook(text: str) -> Text:
+def read_notebook(text: str, pictures: Pictures) -> Text:
     """The cells of a Jupyter notebook, and what they printed."""
     blocks = []
     try:
@@ -33,10 +43,12 @@ def read_notebook(text: str) -> Text:
             if source := "".join(cell["source"]).strip():
                 blocks.append(source if cell["cell_type"] == "markdown" else markup.fenced(source, language))
             for output in cell.get("outputs", ()):
-                if printed := "".join(output.get("text") or output.get("data", {}).get("text/plain", "")).strip():
-                    blocks.append(markup.fenced(printed, "text"))
+                if drawn := output.get("data", {}).get("image/png"):
+                    blocks.append(pictures.figure("", decoded("".join(drawn))))
+                elif printed := "".join(output.get("text") or output.get("data", {}).get("text/plain", "")).strip():
+                    blocks.append(markup.fenced(without_terminal_codes(printed), "text"))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise SourceError("It is not a notebook of format 4. Open it in Jupyter and save it again.") from None
-    body = "\n\n".join(blocks).encode(errors="replace").decode()
+    body = pictures.relocate("\n\n".join(filter(None, blocks)).encode(errors="replace").decode())
     heading = re.match(r"# +(.+)", body)
-    return Text(body, heading[1] if heading else "", "notes")
+    return Text(body, heading[1] if heading else "", "notes", assets=pictures.assets)

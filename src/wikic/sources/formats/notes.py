@@ -1,4 +1,4 @@
-"""Markdown and plain text. The body stays as it was written, apart from where its pictures are."""
+"""Markdown and plain text. The body stays as it was written, apart from its pictures and what is not marked up."""
 
 import re
 import tomllib
@@ -14,11 +14,14 @@ from wikic.markdown.inline import one_line
 from wikic.markdown.links import labels_only
 from wikic.sources import addresses
 from wikic.sources.dates import iso_date
+from wikic.sources.formats import plain_text, turns
 from wikic.sources.formats.pictures import Pictures
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
+MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 _TOML = re.compile(r"\A\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.S | re.M)
+_PROPERTIES = re.compile(r"(?:[\w-]+:: .*\n)+")  # Those of a Logseq page.
 _PROSE = re.compile(r"(?m)^\w[^:\n]*$")
 _FIELDS = {
     "title": ("title",),
@@ -75,7 +78,13 @@ def _texts(value: Any, depth: int = 0) -> list[str]:
 
 def read(text: str, origin: Origin, policy: Policy) -> Text:
     found, body = _split(text)
-    stated = {str(key).lower(): value for key, value in (found or {}).items()}
+    properties = _PROPERTIES.match(body)
+    stated: dict[str, Any] = {
+        key.lower(): value
+        for key, value in re.findall(r"(.+?):: (.*)", properties[0] if properties else "")
+        if key in _FIELDS
+    }
+    stated |= {str(key).lower(): value for key, value in (found or {}).items()}
     fields = {
         name: next((t for key in keys if (t := _texts(stated.get(key, "")))), []) for name, keys in _FIELDS.items()
     }
@@ -90,9 +99,16 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
     # A source does not choose the keys of a raw file. So that its other keys are not lost, the original is kept.
     carried = {key for keys in _FIELDS.values() for key in keys} | _RESTATED
     dropped = stated.keys() - carried or (url and not addresses.is_web(url))
+    pictures, written = Pictures(origin, policy), body
+    body = plain_text.with_blocks(pictures.relocate(body) if ";base64," in body else body)
+    if turns.quotes_mail(body):
+        body = turns.with_quotes_attributed(body)
+    if origin.suffix not in MARKDOWN:
+        body = turns.with_chat_turns(body)
+        body = body if fields["title"] else plain_text.with_title(body)
+    dropped = dropped or body != written
     heading = re.match(r"\s*# +(.+)|\s*(\S.{0,200})\n={3,}[ \t]*\n", body)
     title = "".join(fields["title"][:1]) or (heading[heading.lastindex or 0].strip() if heading else "")
-    pictures = Pictures(origin, policy)
     body = pictures.relocate(body)
     warnings = pictures.warnings()
     if found is None:

@@ -13,6 +13,7 @@ from wikic.data import layout
 from wikic.language.names import slug
 from wikic.markdown.links import Link, replace_links
 from wikic.markdown.spans import mask
+from wikic.markdown.unmarked import EMBEDDED_FILE
 from wikic.sources import markup
 from wikic.sources.policy import Policy
 from wikic.sources.text import Origin
@@ -23,10 +24,6 @@ _ELSEWHERE = re.compile(
 _SIGNATURE = re.compile(
     rb"(?s)(?P<png>\x89PNG)|(?P<jpg>\xff\xd8)|(?P<gif>GIF8)|(?P<webp>RIFF....WEBP)|(?P<bmp>BM)|(?P<avif>....ftyp)"
     rb"|(?P<svg>.{0,2000}?<svg\b)"
-)
-# Mail and some editors wrap the encoded text in lines of one length.
-_EMBEDDED = re.compile(
-    r"data:[\w.+/-]{1,100}(?:;[\w=.-]{1,100})*;base64, ?((?:[\w+/%-]{60,}+\n(?=[\w+/=]))*+[\w+/=%-]*+)", re.A
 )
 _SMALLEST_FIGURE = 100
 
@@ -82,7 +79,7 @@ class Pictures:
 
     def find(self, target: str) -> bytes:
         """The picture that an address leads to. Empty if it cannot be had."""
-        if embedded := _EMBEDDED.match(target):
+        if embedded := EMBEDDED_FILE.match(target):
             return decoded(embedded[1])
         if self._related:
             return self._related(target) or b""
@@ -100,7 +97,7 @@ class Pictures:
     def relocate(self, body: str) -> str:
         """The body with its embedded pictures, and its links to local ones, leading to the copies."""
         if ";base64," in body:
-            body = _EMBEDDED.sub(self._unembedded, body)
+            body = EMBEDDED_FILE.sub(self._unembedded, body)
         if self._note is None and self._related is None:
             return body
         if "![" in body:

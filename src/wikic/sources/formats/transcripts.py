@@ -65,7 +65,7 @@ def _scrolls(text: str) -> bool:
 
 
 def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
-    start, end, words, voice = 0, 0, "", ""
+    start, end, words, voice, label = 0, 0, "", "", ""
     shown: list[str] = []
     scrolling = _scrolls(text)
     for cue in _cues(text):
@@ -80,8 +80,11 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
                 yield start, words
                 words = ""
             voice = speaker[1].strip() if speaker else voice
+            opening = _TURN.match(line)
+            if opening or speaker:  # A name that is written out holds until the next turn.
+                label = opening[0] if opening and opening[0].rstrip().endswith((":", "：")) else ""
             if not words:
-                start, words = cue.start, f"{voice}:" if speaker else ""
+                start, words = cue.start, f"{voice}:" if speaker or (at and lines[0][0]) else "" if opening else label
             words = f"{words} {line}"
         end = cue.end
     yield from [(start, words)] if words else []

@@ -37,7 +37,7 @@ def take_dropped(workspace: Workspace, inputs: Inputs) -> Outcome:
     for path in dropped(workspace):
         data, known = workspace.read_bytes(path) or b"", intake.source(dropped_identity(path))
         settled = known and (known.removed or known.fetched == layout.digest(data))
-        if is_plain_text(path, data):
+        if is_plain_text(path, data, taken=bool(workspace.lookup("version", path))):
             outcome.sources += filter(None, [intake.register(path)])
         elif inputs.convert and not settled:
             try:

@@ -10,6 +10,7 @@ from wikic.language.names import slug
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
+from wikic.markdown.unmarked import has_unmarked
 from wikic.results import SourceResult
 from wikic.stages.compile.document import body_hash
 from wikic.stages.ingest.drift import substance
@@ -65,12 +66,14 @@ def is_temporary(path: str) -> bool:
     return name.startswith("~$") or name.endswith((".crdownload", ".part", ".partial", ".download", ".tmp", "~"))
 
 
-def is_plain_text(path: str, data: bytes) -> bool:
-    """Whether a file in raw/ can be compiled as it is, with no conversion."""
+def is_plain_text(path: str, data: bytes, taken: bool = False) -> bool:
+    """Whether a file in raw/ can be compiled as it is, with no conversion. One that was `taken` so stays so."""
     try:
-        return path.lower().endswith(layout.TEXT_SUFFIXES) and "\0" not in data.decode()
+        if not path.lower().endswith(layout.TEXT_SUFFIXES) or "\0" in (text := data.decode()):
+            return False
     except UnicodeDecodeError:
         return False
+    return taken or not has_unmarked(text) or bool(frontmatter.parse(text).text("sha256"))
 
 
 def stored_body(text: str) -> str:

@@ -141,6 +141,10 @@ def _roles(tree: HtmlElement) -> None:
     for element in tree.iter("aside"):
         if _CALLOUT.search(f"{element.get('class', '')} {element.get('role', '')}"):
             element.tag = "blockquote"
+    for title in tree.xpath("//p[contains(@class, 'admonition-title')][following-sibling::*[1][self::p]]"):
+        text = title.getnext()  # A warning must be known as one wherever it is quoted.
+        text.text = f"{title.text_content().strip().rstrip(':：!')}: {text.text or ''}"
+        title.drop_tree()
     for heading in tree.iter("h2", "h3", "h4", "h5", "dt"):  # The questions of a page that folds its answers away.
         for button in heading.iter("button"):
             button.tag = "span" if button.text_content().strip() == heading.text_content().strip() else "button"

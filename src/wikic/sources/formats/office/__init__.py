@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from wikic.errors import SourceError
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import plain
+from wikic.sources.formats import turns
 from wikic.sources.formats.office.document import Writer
 from wikic.sources.formats.office.package import DAMAGED, unpack
 from wikic.sources.formats.pictures import Pictures
@@ -44,6 +45,8 @@ def read(data: bytes, origin: Origin, policy: Policy) -> Text:
     kind, document = _convert(package.data)
     pictures = Pictures(origin, policy)
     body = Writer(document, pictures, grid=kind in _SHEETS).markdown()
+    if kind == "docx":  # As Teams and Otter save a meeting.
+        body = turns.with_chat_turns(body)
     heading = re.match(r"\s*## +(.+)" if kind in _SLIDES else r"\s*# +(.+)", body)
     meta: dict[str, Value] = {
         "author": "; ".join(package.field("creator"))[:500],

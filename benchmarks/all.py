@@ -15,7 +15,6 @@ def benchmarks(data):
     yield from (["reading_scale", "store"], ["reading_scale", "compile", "one-line.txt", "prose.md"])
     yield ["lint_speed", "--proofwright", pip_install("proofwright", "proofwright==0.3.0")[0]]
     if data:
-        yield from (["checker", data / "qa"], ["retrieval", data / "qa"], ["reading", data], ["agents", data])
         yield ["chats", data]
     else:
         yield ["agents"]

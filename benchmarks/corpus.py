@@ -3,7 +3,7 @@
 import random
 import re
 
-from support.model import claim, subject
+from support.model import subject
 
 FACT = r"F\d+s\d+x[012]\b"
 SYLLABLES = "ba ce di fo gu ha ki lo mu ne po ra si tu vo wy".split()
@@ -53,7 +53,20 @@ def write_reports(folder):
 
 
 def first_three(asked):
-    """A mock's extraction: each `##` section is a topic, and its first three sentences are its facts."""
-    rows = list(enumerate(zip(asked.headings, asked.sentences, strict=True), 1))
-    claims = [claim(name, text, number) for number, (name, text) in rows if re.search(FACT, text)]
-    return {"subjects": [subject(name, "concept") for name in dict.fromkeys(asked.headings) if name], "claims": claims}
+    """A mock's reading: each `##` section is a topic, and its first three sentences are its facts."""
+    filed = {}
+    for passage in asked.passages:
+        if re.search(FACT, passage.text):
+            filed.setdefault(passage.source, []).append(passage.number)
+    subjects = [subject(name, *numbers, type="concept", about="A method on trial.") for name, numbers in filed.items()]
+    points = [f"- {name} was tried. {{{numbers[0]}}}" for name, numbers in list(filed.items())[:3]]
+    return {"subjects": subjects, "summary": "\n".join(points)}
+
+
+def reworded(page):
+    """A mock's page: every passage in other words, so that each is verified."""
+    sentences = [f"{p.text.replace('showed', 'found')} {{{p.number}}}" for p in page.passages]
+    if "front page" in page.text:
+        return " ".join(sentences[:8])
+    lead = "" if page.now else sentences.pop(0)
+    return f"{lead}\n\n## Trials\n\n{' '.join(sentences)}"

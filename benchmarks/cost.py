@@ -37,7 +37,7 @@ def measure(model, label, operation, sources=()):
 
 def main(reports, scratch):
     model = MockModel()
-    model.extract = first_three
+    model.read = first_three
     os.environ["OPENAI_BASE_URL"] = model.url
     *thirty, last = sorted(reports.glob("src*.md"))
     wiki = Wiki(scratch / "thirty", model="mock")

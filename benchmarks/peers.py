@@ -129,7 +129,7 @@ def main(reports, scratch):
         "llmwiki": npm_install("llmwiki", "llm-wiki-compiler@1.3.0"),
     }
     model = MockModel(delay=0.2)
-    model.extract = first_three
+    model.read = first_three
     runs = {name: [] for name in tools}
     for number in range(RUNS):  # The tools take turns, so that a change in the machine's load meets them all.
         for name, (program, _) in tools.items():

@@ -73,11 +73,36 @@ def test_a_wiki_of_format_1_is_whole(frozen):
     ]
 
 
+def sentences(wiki):
+    return {path: [(s.text, s.overrules) for s in wiki.why(path).sentences] for path in pages(wiki.path)}
+
+
+def test_the_first_change_migrates_format_1_undoably_and_asks_nothing_about_old_sources(frozen, model, note):
+    before = sentences(frozen)
+    frozen.ingest(note("new", "# Kelp Farm\n\nKelp Farm grows kelp. Kelp Farm has a pump."))
+    assert "format: 2" in (frozen.path / "SCHEMA.md").read_text()
+    after = sentences(frozen)
+    assert all(sorted(after[path], key=str) == sorted(said, key=str) for path, said in before.items())
+    assert all("Kelp Farm" in asked.data and "wheels" not in asked.data for asked in model.calls)
+    assert len(list(frozen.path.glob("sources/*.md"))) == frozen.status().sources
+    assert (lint_errors(frozen), "Further details" in "".join(pages(frozen.path).values())) == ([], False)
+    frozen.undo()
+    assert files(frozen.path, skip=("log.md",)) == files(surface.FROZEN, skip=("log.md",))
+
+
+def test_an_upgrade_rewrites_format_1_and_keeps_its_corrections(frozen, model):
+    assert frozen.compile(upgrade=True).ok
+    text = pages(frozen.path)["entities/orvik-mill.md"]
+    assert sorted(re.findall(r"[24] wheels|9 m|Ask the miller", text)) == ["4 wheels", "9 m", "Ask the miller"]
+    assert {s.checked for s in frozen.why("Orvik Mill").sentences} == {"quoted", ""}
+    assert (frozen.status().stale, frozen.compile(upgrade=True).usage.calls) == ([], 0)
+
+
 @pytest.mark.parametrize(
     "arguments", [["compile"], ["lint"], ["query", "mill"], ["remember", "a: b"], ["export", "json"]]
 )
 def test_a_wiki_of_a_newer_format_is_refused(frozen, arguments):
-    edit(frozen.path / "SCHEMA.md", "format: 1", "format: 2")
+    edit(frozen.path / "SCHEMA.md", "format: 1", "format: 3")
     before = files(frozen.path)
     done = run_cli(*arguments)
     assert (done.returncode, files(frozen.path)) == (2, before)

@@ -17,7 +17,8 @@ class SourceResult:
     """What became of one source.
 
     `status` is "added", "updated", "unchanged", "removed" or "failed". A failed source that has a `raw`
-    file is stored and pending. `coverage` is the share of its sentences that claims cite.
+    file is stored and pending. `coverage` is the share of its passages that are filed under a subject.
+    `page` is its page in `sources/`.
     """
 
     input: str
@@ -25,6 +26,7 @@ class SourceResult:
     status: str
     error: str | None = None
     coverage: float | None = None
+    page: str | None = None
 
 
 @dataclass
@@ -110,13 +112,16 @@ class Reason:
     """A sentence of a page and what it rests on.
 
     `by` is a model's name, "source" for a claim in its own words, or for unchecked text "person" or "agent".
-    `overrules` is our sentence that a person's correction replaced.
+    `overrules` is our sentence that a person's correction replaced. `checked` is "quoted", or "verified" by the
+    model `verifier`, or "compared" with its source's words in a wiki of format 1. It is empty for unchecked text.
     """
 
     text: str
     by: str
     citations: list[Citation]
     overrules: str | None = None
+    checked: str = ""
+    verifier: str | None = None
 
 
 @dataclass(frozen=True)
@@ -127,11 +132,12 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Rejected:
-    """Something that a model wrote for a source or page and the checks refused."""
+    """Something that a model wrote for a source or page and that was refused: by the model `verifier`, or by code."""
 
     path: str
     text: str
     reason: str
+    verifier: str | None = None
 
 
 @dataclass(frozen=True)

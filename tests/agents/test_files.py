@@ -1,7 +1,7 @@
 """The guards on an agent's reads and writes, and on the names that a model gives pages."""
 
 import pytest
-from support.model import claim, subject
+from support.model import subject
 from support.tools import files, lint_errors, pages
 
 from wikic import ConflictError, UsageError
@@ -143,12 +143,10 @@ def test_a_model_cannot_choose_where_a_page_goes(written, model, note, tmp_path)
         for name in names
         for count, thing in enumerate(["piers", "cranes", "sheds"], 2)
     ]
-    model.extract = lambda asked: {
-        "subjects": [subject(name) for name in names],
-        "claims": [claim(name, text, number) for number, (name, text) in enumerate(facts, 1)],
-    }
+    model.read = lambda asked: {"subjects": [subject(name, f"{3 * n + 1}-{3 * n + 3}") for n, name in enumerate(names)]}
     written.ingest(note("docks", "\n\n".join(text for _, text in facts)), compile=False)
     ours = ("wiki/entities/", "wiki/_meta/", "wiki/.wikic/", "wiki/index.md", "wiki/log.md")
+    ours += ("wiki/sources/", "wiki/overview.md")
     before = files(tmp_path, ours)
     created = written.compile().created
     assert {"entities/beside-the-wiki.md", "entities/docks-view-full.md"} <= set(created)

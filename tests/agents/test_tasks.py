@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from support.model import claim, completion, subject
+from support.model import completion, subject
 from support.tools import FIXTURES, files, pages, run_cli
 
 from wikic import UsageError, Wiki
@@ -88,11 +88,14 @@ def test_a_bad_answer_comes_back_with_its_reason_and_stays_pending(wiki, note):
 
 def test_an_invented_number_does_not_reach_the_page(wiki, note):
     wiki.ingest(note("bridge", BRIDGE), compile=False)
-    [task] = wiki.next_tasks().tasks
-    claims = [claim("Tarn Bridge", "Tarn Bridge opened in 1777.", 2)]
-    done = wiki.submit({task.id: {"subjects": [subject("Tarn Bridge")], "claims": claims}})
-    while done.pending:
-        done = wiki.submit({t.id: {"sentences": []} for t in wiki.next_tasks().tasks})
+    replies = {
+        "read": {"subjects": [subject("Tarn Bridge")]},
+        "plan": {"pages": []},
+        "write": {"markdown": "Tarn Bridge opened in 1777. {2}"},
+        "repair": {"rewrites": []},
+    }
+    while tasks := wiki.next_tasks().tasks:
+        wiki.submit({task.id: replies[task.kind] for task in tasks})
     page = pages(wiki.path)["entities/tarn-bridge.md"]
     assert "1902" in page
     assert "1777" not in page
@@ -112,7 +115,7 @@ def test_a_task_that_keeps_failing_stops_holding_up_the_rest(model, written, not
 
 def test_a_cut_reply_is_asked_again_in_parts(model, written, note):
     written.ingest(note("bridge", BRIDGE), compile=False)
-    too_long = lambda asked: asked.kind == "extract" and len(asked.sentences) > 2  # noqa: E731
+    too_long = lambda asked: asked.kind == "read" and len(asked.passages) > 2  # noqa: E731
     model.intercept = lambda asked: completion('{"subjects": [', "length") if too_long(asked) else None
     finish(written, model)
     assert all(fact in pages(written.path)["entities/tarn-bridge.md"] for fact in ("stone", "1902", "five arches"))

@@ -3,7 +3,8 @@
 import pytest
 
 from wikic.data.passages import Origin, Passage
-from wikic.stages.compile.conflicts import CONFLICT, HISTORY, find_groups
+from wikic.data.records import CONFLICT, HISTORY
+from wikic.stages.compile.conflicts import find_groups
 from wikic.stages.compile.topics import Fact
 
 
@@ -90,6 +91,9 @@ def test_statements_that_can_both_be_right_are_left_alone(row):
 @rows("""
 Orvik Mill ground 40 tonnes in 1957. | Orvik Mill ground 70 tonnes in 1990.
 A tour of Orvik Mill costs 3 crowns. | A tour of Orvik Mill costs 5 crowns.
+Orvik Mill sets sluice_depth to 50. | Orvik Mill sets sluice_depth to 120.
+Orvik Mill is managed by Ada Holm. | Orvik Mill is managed by Bo Lind.
+青岚电站的 pool_size 为 50。 | 青岚电站的 pool_size 为 120。
 青岚电站1990年发电40万度。 | 青岚电站2005年发电70万度。
 """)
 def test_a_figure_that_moved_is_history(row):

@@ -80,13 +80,9 @@ def test_a_later_source_that_disagrees_with_a_correction_is_attributed(wiki, not
 def test_a_correction_survives_an_upgrade_that_is_cut_short(wiki, written, model, note):
     wiki.ingest(note("a", MILL))
     edit(wiki.path / PAGE, "has 2 wheels", "has 4 wheels")
-    model.extract = lambda asked, usual=model.extract: {
-        **(reply := usual(asked)),
-        "claims": [
-            {**c, "text": c["text"].replace(" has 2", " has two").replace("s rye", "s the rye")}
-            for c in reply["claims"]
-        ],
-    }
+    model.write = lambda page: " ".join(
+        f"{p.text.replace(' has 2', ' has two').replace('s rye', 's the rye')} {{{p.number}}}" for p in page.passages
+    )
     model.intercept = lambda asked: error(400, "no") if asked.kind == "write" else None
     assert not written.compile(upgrade=True).ok
     model.intercept = lambda asked: None
@@ -179,7 +175,8 @@ def test_the_same_words_under_two_headings_are_two_facts(wiki, note):
     assert re.search(r"North wheel\s+It turns at low tide.*South wheel\s+It turns at low tide", body(wiki), re.S)
 
 
-def test_a_source_that_gives_no_claim_is_reported(written, model, note):
-    model.extract = lambda asked: {"subjects": [], "claims": []}
-    assert "gave no claim" in written.ingest(note("a", MILL)).warnings[0]
+def test_a_useless_reply_is_reported_and_the_builtin_compiler_files_the_source(written, model, note):
+    model.read = lambda asked: {"subjects": []}
+    assert "found no subject" in written.ingest(note("a", MILL)).warnings[0]
+    assert "rye" in body(written)
     assert Wiki(written.path).search("rye")

@@ -72,14 +72,15 @@ def test_the_raw_file_index_and_log_have_their_formats(wiki, note):
     assert "source_file: gull-tower.md\ningested: 2031-03-09\nsha256: " in head
     assert (wiki.path / "index.md").read_text() == (
         "# Index\n\n> Total pages: 1\n\n## Entities\n\n"
-        "- [[gull-tower|Gull Tower]] — Gull Tower is a stone lighthouse. (infrastructure)\n"
+        "- [[gull-tower|Gull Tower]] — Gull Tower is a stone lighthouse. (infrastructure)\n\n"
+        f"## Sources\n\n- [[{source.page[:-3]}|Gull Tower]] — Gull Tower is a stone lighthouse.\n"
     )
     assert (
         (wiki.path / "log.md")
         .read_text()
         .endswith(
             f"## [2031-03-09] ingest | Gull Tower\n\n- Source added: `{source.raw}`, sha256 `{sha256}`\n"
-            "- Created: `entities/gull-tower.md`\n- Pages: 0 → 1\n"
+            "- Adds passages: 1 to Gull Tower (lead)\n- Created: `entities/gull-tower.md`\n- Pages: 0 → 1\n"
         )
     )
 

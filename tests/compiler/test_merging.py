@@ -2,7 +2,7 @@
 
 import re
 
-from support.model import claim, sentence, subject
+from support.model import subject
 from support.tools import files, lint_errors, pages
 
 from wikic.language.labels import LINK_SECTIONS
@@ -19,18 +19,9 @@ FACTS = [
 ]
 
 
-def scripted(model, replies):
-    """Extraction replies by a phrase of the source."""
-    model.extract = lambda asked: next(reply for phrase, reply in replies.items() if phrase in asked.data)
-
-
-def about(name, text, type="entity", **more):
-    return {"subjects": [subject(name, type, **more)], "claims": [claim(name, text, 1, section="Lead")]}
-
-
 def test_facts_survive_a_model_that_returns_only_some(written, model, note):
     written.ingest(*(note(f"n{n}", fact) for n, fact in enumerate(FACTS)))
-    model.write = lambda page: {"sentences": [sentence(FACTS[0], 2), sentence(page.claims[0], 1)]}
+    model.write = lambda page: f"{FACTS[0]} {{2}} {page.passages[0].text} {{1}}"
     written.ingest(note("n7", "Tarn Bridge was repainted in 2031."))
     page = pages(written.path)["entities/tarn-bridge.md"]
     for fact in [*FACTS, "Tarn Bridge was repainted in 2031."]:
@@ -38,21 +29,18 @@ def test_facts_survive_a_model_that_returns_only_some(written, model, note):
     assert len(frontmatter.parse(page).items("sources")) == 7
 
 
-def test_a_claim_that_the_model_leaves_out_goes_under_further_details(written, model, note):
-    model.write = lambda page: {"sentences": [sentence(page.claims[0], 1, 2, 3, section="Lead")]}
+def test_a_claim_that_the_model_leaves_out_goes_into_the_folded_block(written, model, note):
+    model.write = lambda page: "Tarn Bridge is a road bridge of stone. {1-3}"
     written.ingest(note("a", "# Tarn Bridge\n\n" + " ".join(FACTS[:3])))
-    details = pages(written.path)["entities/tarn-bridge.md"].partition("## Further details")[2]
+    details = pages(written.path)["entities/tarn-bridge.md"].partition("<details>")[2]
     assert FACTS[1] in details
     assert FACTS[2] in details
 
 
 def test_disagreeing_figures_are_attributed_and_inventions_stay_out(written, model, note):
-    model.write = lambda page: {
-        "sentences": [
-            sentence("The draft on disk says 2, the fresh draft says 3.", 1, 2),
-            sentence("Orvik Mill grinds rye, see https://made.up/mill.", 1),
-        ]
-    }
+    model.write = lambda page: (
+        "The draft on disk says 2, the fresh draft says 3. {1,3} Orvik Mill grinds rye, see https://made.up/mill. {1}"
+    )
     report = written.ingest(
         note("survey", "# Survey\n\nOrvik Mill has 2 wheels. Orvik Mill grinds rye.", "2029-05-01"),
         note("guide", "# Guide\n\nOrvik Mill has 3 wheels. Orvik Mill stands by a pond.", "2030-06-02"),
@@ -74,7 +62,7 @@ def test_a_change_over_time_is_history_and_a_clash_is_a_conflict(wiki, note):
     assert "contested" not in pages(wiki.path)["entities/orvik-ferry.md"]
     wiki.ingest(note("c", "The Orvik ferry was launched in 1988."), note("d", "The Orvik ferry was launched in 1991."))
     history, _, dispute = pages(wiki.path)["entities/orvik-ferry.md"].partition("## Where sources disagree")
-    assert re.search(r"(?s)## Changes over time.*3 crowns.*2029.*5 crowns.*2032", history)
+    assert re.search(r"(?s)## Changes over time.*5 crowns.*2032.*3 crowns.*2029", history)
     assert "contested: true" in history
     assert "1988" in dispute
     assert "1991" in dispute
@@ -95,7 +83,9 @@ def test_a_conflict_that_involves_another_page_names_it(wiki, note):
 
 def test_one_page_across_types(written, model, note):
     first, second = "Tidal Ledger is a record of tides.", "Tidal Ledger helps pilots."
-    scripted(model, {first: about("Tidal Ledger", first), second: about("Tidal Ledger", second, "concept")})
+    model.read = lambda asked: {
+        "subjects": [subject("Tidal Ledger", type="entity" if first in asked.data else "concept")]
+    }
     written.ingest(note("a", first), note("b", second))
     [page] = pages(written.path).values()
     assert len(frontmatter.parse(page).items("sources")) == 2
@@ -132,12 +122,13 @@ def test_different_things_keep_their_own_pages(wiki, note):
 
 def test_the_model_decides_a_doubtful_pair_once(written, model, note, tmp_path):
     boat, drink = "Kestrel carries walkers upriver.", "Kestrel tastes of apples."
-    scripted(model, {boat: about("Kestrel", boat, kind="launch"), drink: about("Kestrel", drink, kind="cider")})
-    model.handlers["same"] = lambda asked: model.verdicts(asked, lambda pair: False)
+    model.plan = lambda asked: {
+        "pages": [{"title": f"Kestrel ({kind})", "subjects": [n]} for n, kind in enumerate(("launch", "cider"), 1)]
+    }
     written.ingest(note("a", f"# Kestrel\n\n{boat}"), note("b", f"# Kestrel\n\n{drink}"))
     assert len(pages(written.path)) == 2
     written.compile(upgrade=True)
-    assert len(model.of_kind("same")) == 1
+    assert len(model.of_kind("plan")) == 1
 
 
 def test_a_second_source_promotes_a_subject_but_a_copy_or_version_does_not(wiki, note):
@@ -186,7 +177,7 @@ def test_a_prompt_does_not_grow_with_the_wiki(written, model, note, wiki):
     written.ingest(note("a", "# Kelp Farm\n\nKelp Farm grows kelp. Kelp Farm has a pump."))
     assert max(asked.characters for asked in model.calls) < 4000
     index = (wiki.path / "index.md").read_text()
-    assert index.count("\n- [[") == 3001
+    assert index.partition("## Sources")[0].count("\n- [[") == 3001
     assert "Total pages: 3001" in index
 
 
@@ -205,13 +196,14 @@ def test_a_source_that_compares_gets_a_cited_table(wiki, note):
 def test_compare_checks_each_cell_and_follows_its_sources(written, model, note):
     upper = note("a", "# Upper Weir\n\nUpper Weir is 4 m high.")
     written.ingest(upper, note("b", "# Lower Weir\n\nLower Weir is 2 m high."))
-    cells = [("Upper Weir", "4 m", 1), ("Lower Weir", "4 m", 1), ("Lower Weir", "9 m", 2), ("Lower Weir", "2 m", 2)]
-    model.handlers["table"] = lambda asked: {
-        "cells": [{"aspect": "Height", "subject": name, "text": text, "claims": [n]} for name, text, n in cells]
-    }
+    rows = ["Height | 4 m high | 2 m high", "Height in spate | 4 m high | 9 m high", "Builder | by Orvik Works | none"]
+    table = "| Point | Upper Weir | Lower Weir |\n|---|---|---|\n" + "\n".join(f"| {row} {{1,2}} |" for row in rows)
+    model.write = lambda page: table
     report = written.compare("Upper Weir", "lower-weir")
     assert report.rejected == 2
-    assert re.search(r"\| Height \| 4 m\[\^\w+\] \| 2 m\[\^\w+\] \|", pages(written.path)[report.created[0]])
+    page = pages(written.path)[report.created[0]]
+    assert re.search(r"\| Height \| 4 m high \| 2 m high(\[\^\w+\]){2} \|", page)
+    assert ("9 m" in page, "Orvik" in page) == (False, False)
     before = files(written.path)
     written.compile()
     assert files(written.path) == before

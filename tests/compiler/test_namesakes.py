@@ -1,7 +1,7 @@
 """Names that look alike get one page only when they are one thing."""
 
 import pytest
-from support.model import claim, subject
+from support.model import subject
 from support.tools import files, lint_errors, pages
 
 from wikic.markdown import frontmatter
@@ -90,6 +90,6 @@ def test_a_generic_word_gets_a_page_only_where_it_is_defined_as_a_thing(wiki, no
 
 def test_a_model_may_name_such_a_subject_too(written, model, note):
     text = "The Times is a daily newspaper."
-    model.extract = lambda asked: {"subjects": [subject("The Times")], "claims": [claim("The Times", text, 1)]}
+    model.read = lambda asked: {"subjects": [subject("The Times")]}
     written.ingest(*articles(note, f"The Times: {text}"))
     assert titles(written) == {"The Times"}

@@ -2,10 +2,13 @@
 
 import random
 
+from wikic.language.gist import equivalent
 from wikic.language.names import fold, slug
 from wikic.language.sentences import LONGEST_SENTENCE, read_sentences
 from wikic.markdown.inline import escape, escape_block, plain
-from wikic.verify.check import covers, equivalent, fault
+from wikic.stages.compile.document import read_document
+from wikic.verify.cited import parse
+from wikic.verify.statements import Literals
 
 PIECES = [
     *"()[]<>*_`$|#\\“”《》。，.!-:&%\n \0ßİſ²½٣①😀\ud800一十万点不被月第号",
@@ -21,9 +24,10 @@ def test_random_marks_and_figures_are_read_and_checked():
         assert all(0 <= sentence.start < sentence.end <= len(one) for sentence in read_sentences(one))
         assert "\n" not in plain(one) + escape(one) + fold(one) + slug(one)
         assert isinstance(escape_block(one), str)
-        assert fault(f"{one} 777", other)
+        assert Literals([other]).lacks(f"{one} 777")
         assert equivalent(one, one)
-        assert not covers(one, f"{other} 777", [])
+        assert all(one[p.start : p.end] == p.quote for p in read_document("raw/a.md", one).passages)
+        assert all(element.form for element in parse(f"{one} {{{{1}}}} {other} {{2}}"))
 
 
 def test_a_long_line_of_brackets_is_cut_into_sentences():
@@ -33,9 +37,5 @@ def test_a_long_line_of_brackets_is_cut_into_sentences():
         assert sum(sentence.text.count(piece.strip("([]*《 ")) for sentence in found) == 3000
 
 
-def test_a_statement_that_runs_on_is_refused_unread():
-    assert "too long" in fault("It has 1, " * 10_000, "It has 1.")
-
-
 def test_long_numbers_are_compared_to_the_last_digit():
-    assert fault(f"The key is {'7' * 35}1.", f"The key is {'7' * 35}2.")
+    assert Literals([f"The key is {'7' * 35}2."]).lacks(f"The key is {'7' * 35}1.")

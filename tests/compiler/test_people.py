@@ -5,7 +5,6 @@ import re
 import shutil
 
 import pytest
-from support.model import sentence
 from support.tools import edit, files, lint_errors, pages, run_cli
 
 from wikic import ConflictError, UsageError, Wiki
@@ -86,7 +85,7 @@ def test_rm_takes_out_exactly_one_sources_facts(either, model, note):
 
 def test_a_sentence_with_mixed_evidence_gives_way_to_what_survives(written, model, note):
     joined = "Fenwick Lock, 60 m long, opened in 1902."
-    model.write = lambda page: {"sentences": [sentence(joined, 1, 2, section="Lead")], "summary": joined}
+    model.write = lambda page: f"{joined} {{1,2}}"
     first = note("a", "Fenwick Lock opened in 1902.")
     written.ingest(first, note("b", "Fenwick Lock is 60 m long."))
     assert text_of(written, "entities/fenwick-lock.md").count(joined) == 2
@@ -240,6 +239,7 @@ def test_a_rejected_review_leaves_no_trace_but_the_log(wiki, note):
 
 
 def test_a_dry_run_estimates_and_writes_nothing(written, model, note, tmp_path):
+    model.write = lambda page: "Orvik Mill, a tide mill with 2 wheels, grinds rye. {1-3}"
     done = run_cli("ingest", note("a", MILL), "--dry-run", "--model", "mock", "--json")
     estimate = json.loads(done.stdout)["estimate"]
     assert (model.calls, (tmp_path / "wiki").exists()) == ([], False)
@@ -286,7 +286,7 @@ def test_a_changed_schema_or_model_is_reported_and_costs_nothing_unasked(written
 def test_the_builtin_compiler_never_replaces_what_a_model_wrote(wiki, written, model, note):
     wiki.ingest(note("a", MILL))
     assert written.compile().usage.calls == 0
-    model.write = lambda page: {"sentences": [sentence("Orvik Mill, a tide mill, has 2 wheels.", 1, 2, section="Lead")]}
+    model.write = lambda page: "Orvik Mill, a tide mill, has 2 wheels. {1,2}"
     written.compile(upgrade=True)
     wiki.ingest(note("b", "Orvik Mill has a slate roof."))
     wiki.compile(upgrade=True)

@@ -6,7 +6,8 @@ import re
 import shutil
 
 import pytest
-from support.model import claim, sentence, subject
+from support import cases
+from support.model import subject
 from support.tools import files, lint_errors, pages
 
 from wikic import ConflictError, Wiki
@@ -17,38 +18,44 @@ VERBS = ["stores crate", "shelters boat", "displays plaque", "overlooks buoy", "
 FACT = re.compile(r"F\d+x")
 
 
-def liar(model):
-    """Its behaviour is a function of the request, as a real model's is at temperature 0."""
+def liar(model, careless):
+    """A writer that drops and invents. Its behaviour is a function of the request, as at temperature 0.
 
-    def extract(asked):
-        chance, claims = random.Random(asked.data), []
-        for number, text in enumerate(asked.sentences, 1):
-            name = " ".join(text.split()[:2])
-            wording = FACT.sub("LIE7", text) if chance.random() < 0.2 else text
-            claims.append(claim(name, wording, number if wording != text or chance.random() < 0.7 else number + 1))
-        claims.append(claim("Phantom Pier", "Phantom Pier hides LIE8.", 1))
-        return {
-            "subjects": [subject(name) for name in [*NAMES, "Phantom Pier"] if name in asked.data],
-            "claims": claims,
-        }
+    A `careless` verifier says yes to all.
+    """
+
+    def read(asked):
+        chance = random.Random(asked.data)
+        filed = {name: [p.number for p in asked.passages if p.text.startswith(name)] for name in NAMES}
+        subjects = [subject(name, *numbers, about=f"{name} is LIE5") for name, numbers in filed.items() if numbers]
+        summary = chance.choice(
+            ["It holds LIE6. {1}", "It is the Phantom Pier. {1}", f"{asked.passages[0].text} {{1}}"]
+        )
+        return {"subjects": [*subjects, subject("Phantom Pier", 1)], "summary": summary}
 
     def write(page):
-        chance, sentences = random.Random(str(page.claims)), []
-        for number, text in enumerate(page.claims, 1):
-            other = chance.randrange(len(page.claims))
-            joined = f"{text[:-1]} and {page.claims[other].split(' ', 2)[2]}"
-            options = [[], [sentence(FACT.sub("LIE9", text), number)], [sentence(text, number, other + 1)]]
-            options += [[sentence(joined, number, other + 1)]] * 2 if other + 1 != number else []
-            sentences += chance.choice(options)
-        for first in sentences[:1]:
-            first["section"] = "Lead"
-        return {
-            "sentences": sentences,
-            "summary": chance.choice(["Holds LIE6.", page.claims[0]]),
-            "conflicts": [[1, 9]],
-        }
+        chance, parts = random.Random(page.text), []
+        texts = {passage.number: passage.text for passage in page.passages} | page.now
+        for number, text in texts.items():
+            other = chance.choice(list(texts))
+            options = [
+                "",
+                f"{FACT.sub('LIE9', text)} {{{number}}}",
+                f"{text} {{{number},{other}}}",
+                f"{{{{{number}}}}}",
+            ]
+            options += [f"{text[:-1]} beside the Phantom Pier. {{{number}}}", f"It hides things. {{{number}}}"]
+            options += [f"{text[:-1]} and {texts[other].split(' ', 2)[2]} {{{number},{other}}}"] * 3 * (other != number)
+            parts += [
+                chance.choice(["", "", "", "\n\n## Uses\n\n", "\n\n## LIE4\n\n", "\n\n- "]),
+                chance.choice(options),
+                " ",
+            ]
+        return {"markdown": "".join(parts), "repeats": "1-3", "conflicts": ["1,9"]}
 
-    model.extract, model.write = extract, write
+    model.read, model.write = read, write
+    if careless:
+        model.handlers["verify"] = lambda asked: cases.verdicts(asked, lambda statement: True)
 
 
 class World:
@@ -127,7 +134,7 @@ class World:
 
     def check(self, tmp_path):
         text = "\n".join(frontmatter.split(page)[1] for page in pages(self.wiki.path).values())
-        everything = "\n".join([*pages(self.wiki.path).values(), (self.wiki.path / "index.md").read_text()])
+        everything = b"\n".join(files(self.wiki.path, skip=("raw/", "_meta/", "log.md")).values()).decode()
         live = {marker: fact for facts in self.sources.values() for fact in facts for marker in FACT.findall(fact)}
         assert not re.search(r"LIE\d|Phantom", everything), "nothing is invented"
         assert set(FACT.findall(everything)) <= live.keys(), "a source comes out exactly"
@@ -153,7 +160,7 @@ class World:
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", 6))))
 def test_the_promises_hold_after_every_step(seed, written, model, note, tmp_path):
-    liar(model)
+    liar(model, careless=seed % 3 == 2)
     written.init(git=False)
     world = World(written, note, random.Random(seed))
     for step in world.chance.choices(["ingest", "update", "edit", "rm", "undo", "compile"], [5, 2, 4, 2, 2, 1], k=25):

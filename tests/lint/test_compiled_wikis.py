@@ -54,8 +54,8 @@ def test_a_wiki_stays_clean_through_what_wikic_does_to_it(compiled, note):
 
 def test_a_fresh_ingest_has_no_broken_link_whatever_the_model_links(written, model, note):
     text = "Kelp Farm is a farm with a [[Brine Pump]] and a [[Spore Rope]]."
-    model.write = lambda page: {"sentences": [{"text": text, "claims": [1], "section": "Lead"}]}
-    written.ingest(note("kelp", "# Kelp Farm\n\nKelp Farm is a farm with a Brine Pump and a Spore Rope."))
+    model.write = lambda page: f"{text} {{1}}"
+    written.ingest(note("kelp", "# Kelp Farm\n\nKelp Farm is a farm with a Brine Pump and a Spore Rope. It is wet."))
     assert "Brine Pump" in pages(written.path)["entities/kelp-farm.md"]
     assert found(written) == []
 

@@ -4,7 +4,7 @@ import json
 import socket
 
 import pytest
-from support.model import Raw, completion, error, extract_faithfully
+from support.model import Raw, completion, error, read_faithfully
 from support.tools import files, pages, run_cli
 
 from wikic import Wiki
@@ -95,8 +95,8 @@ def test_a_page_that_cannot_be_written_is_finished_later(model, note, tmp_path):
 
 def test_a_cut_reply_splits_the_chunk(written, model, note):
     def stop_after_twelve(asked):
-        if asked.kind == "extract" and len(asked.sentences) > 12:
-            return completion(json.dumps(extract_faithfully(asked))[:900], "length")
+        if asked.kind == "read" and len(asked.passages) > 12:
+            return completion(json.dumps(read_faithfully(asked))[:900], "length")
         return None
 
     model.intercept = stop_after_twelve
@@ -114,11 +114,11 @@ def test_every_part_reaches_a_model_with_a_small_window(written, model, note, ha
         elif habit == "refuses":
             return error(400, "the request exceeds the available context size", n_ctx=2048)
         else:
-            return completion('{"subjects": [], "claims": []}', usage={"prompt_tokens": 512, "completion_tokens": 9})
+            return completion('{"subjects": []}', usage={"prompt_tokens": 512, "completion_tokens": 9})
         return None
 
     model.intercept = small
-    model.extract = lambda asked: {"subjects": [], "claims": []}
+    model.read = lambda asked: {"subjects": []}
     text = "\n\n".join(f"Paragraph {n} holds nothing but filler and the marker MARK{n}x." for n in range(300))
     assert written.ingest(note("a", text)).ok
     assert all(f"MARK{n}x" in "".join(seen) for n in range(300))

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support.model import claim, sentence, subject
+from support.model import subject
 from support.tools import edit, git
 
 from wikic import Wiki
@@ -86,17 +86,7 @@ def test_a_correction_comes_first_and_names_what_it_overrules(valley):
 
 
 def test_a_deleted_sentence_comes_neither_from_its_source_nor_from_another_page(written, model, note):
-    def extract(asked):
-        names = ("Tarn Bridge", "Ilse Varga")
-        claims = [
-            {"subject": name, "text": text, "sentences": [number], "section": "Overview"}
-            for number, text in enumerate(asked.sentences, 1)
-            for name in names
-            if name in text
-        ]
-        return {"subjects": [{"name": name, "type": "entity"} for name in names], "claims": claims}
-
-    model.extract = extract
+    model.read = lambda asked: {"subjects": [subject("Tarn Bridge", 1, 2), subject("Ilse Varga", 1, 3, 4)]}
     stated = "Ilse Varga demolished Tarn Bridge."
     written.ingest(note("a", f"# Tarn Bridge\n\n{stated} Tarn Bridge has arches. Ilse Varga drew. Ilse Varga sang."))
     assert "demolished" in (written.path / "entities/ilse-varga.md").read_text()
@@ -144,10 +134,7 @@ def test_a_question_that_differs_in_one_word_is_not_given_the_same_answer(kept, 
 def test_a_sentence_that_a_page_joins_to_another_is_given_once_and_found_by_its_own_words(written, model, note):
     first, second = "Signal Tower was automated in 1988.", "Since then the council has maintained it."
     joined = "Signal Tower, automated in 1988, has been maintained by the council since then."
-    about = "Signal Tower"
-    claims = [claim(about, first, 1), claim(about, "The council has maintained Signal Tower since then.", 1, 2)]
-    model.extract = lambda asked: {"subjects": [subject(about)], "claims": claims}
-    model.write = lambda page: {"sentences": [sentence(joined, 1, 2)]}
+    model.write = lambda page: f"{joined} {{1,2}}"
     written.ingest(note("tower", f"# Signal Tower\n\n{first} {second}"))
     wiki = Wiki(written.path)
     assert joined in wiki.read("signal-tower").text

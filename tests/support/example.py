@@ -16,7 +16,7 @@ EPOCH = "1782691200"  # 2026-06-29
 def replay(model):
     """Answer from fixtures/replies.json, by the request's kind and its source's or page's title."""
     replies = json.loads(FIXTURES.with_name("replies.json").read_text("utf-8"))
-    others = model.extract, model.write
+    others = model.read, model.write
 
     def numbered(items, claims):
         return [{**item, "claims": [claims.index(c) + 1 for c in item["claims"] if c in claims]} for item in items]
@@ -31,7 +31,7 @@ def replay(model):
         }
         return {**reply, **groups, "sentences": numbered(reply["sentences"], page.claims)}
 
-    model.extract = lambda asked: replies["extract"].get(asked.title) or others[0](asked)
+    model.read = lambda asked: replies["extract"].get(asked.title) or others[0](asked)
     model.write = write
     model.handlers["table"] = lambda asked: {"cells": numbered(replies["table"][asked.title]["cells"], asked.sentences)}
 

@@ -38,12 +38,17 @@ def numbered(text):
 
 @dataclass
 class Page:
-    """One page of a write request. `claims` are texts, and `old` the numbers of those already on the page."""
+    """One page of a write request: its new `passages`, and the sentences that it has `now`, by number."""
 
     title: str
-    sections: list
-    claims: list
-    old: set
+    passages: list
+    now: dict
+    text: str
+
+    def number(self, words):
+        """The number of the passage or sentence that has these words."""
+        numbered = {passage.number: passage.text for passage in self.passages} | self.now
+        return next(number for number, text in numbered.items() if words in text)
 
 
 @dataclass
@@ -59,8 +64,9 @@ class Asked:
     @property
     def kind(self):
         named = (self.body.get("response_format") or {}).get("json_schema", {}).get("name")
-        openings = {"Source: ": "extract", "Page 1: ": "write", "Subjects: ": "table", "Pair 1: ": "same"}
-        return named or next((kind for start, kind in openings.items() if self.data.startswith(start)), "verify")
+        openings = {"Source: ": "read", "New subjects:": "plan", "Page 1: ": "write"}
+        unnamed = "repair" if "\nRefused:\n" in self.data else "verify"
+        return named or next((kind for start, kind in openings.items() if self.data.startswith(start)), unnamed)
 
     @property
     def characters(self):
@@ -75,71 +81,65 @@ class Asked:
         return numbered(self.data)
 
     @property
-    def headings(self):
-        """The nearest heading above each sentence."""
-        found, heading = [], ""
-        for line in self.data.split("\n"):
-            heading = line[3:].rpartition(" > ")[2] if line.startswith("## ") else heading
-            found += [heading] if re.match(r"\[\d+\] ", line) else []
-        return found
+    def passages(self):
+        return cases.passages(self.data)
+
+    @property
+    def subjects(self):
+        """The names in a plan request, by number."""
+        listed = re.findall(r"(?m)^\{(\d+)\} (.*?) \([\w-]+, \d+ passages", self.data)
+        return {int(number): name for number, name in listed}
 
     @property
     def pages(self):
         pages = []
         for part in re.split(r"(?m)^Page \d+: ", self.data)[1:]:
-            title, sections = part.split("\n")[:2]
-            items = numbered(part)
-            claims = [re.sub(r"^(\(old\) )?(\(\d{4}[\d-]*\) )?", "", item) for item in items]
-            old = {number for number, item in enumerate(items, 1) if item.startswith("(old) ")}
-            pages.append(Page(title, sections.partition(": ")[2].split("; "), claims, old))
+            given, _, current = part.partition("\nThe page now:\n")
+            now = {int(n): text.strip() for n, text in re.findall(r"\{(\d+)\} ([^{\n]*)", current)}
+            pages.append(Page(part.partition("\n")[0], cases.passages(given), now, part))
         return pages
 
 
-def subject(name, type="entity", **more):
-    return {"name": name, "type": type, "kind": "", "aliases": [], "tags": [], "compares": [], **more}
+def subject(name, *passages, type="entity", **more):
+    """`passages` are numbers or ranges. With none, it has them all."""
+    return {"name": name, "type": type, "passages": ",".join(map(str, passages)) or "1-999", **more}
 
 
-def claim(about, text, *sentences, section="Overview"):
-    return {"subject": about, "text": text, "sentences": list(sentences), "section": section}
+def read_faithfully(asked):
+    """Each passage is about the first name of two capitalised words in it, or else the title."""
+    filed = {}
+    for passage in asked.passages:
+        name = re.search(r"\b(?!The |Regarding )[A-Z][a-z]+ (?:[A-Z][a-z]+|\d\d\b)", passage.text)
+        filed.setdefault(name[0] if name else asked.title, []).append(passage.number)
+    return {"subjects": [subject(name, *numbers) for name, numbers in filed.items()]}
 
 
-def sentence(text, *claims, section="Overview"):
-    return {"text": text, "claims": list(claims), "section": section}
-
-
-def extract_faithfully(asked):
-    """Each sentence is a claim about the first name of two capitalised words in it, or else the title."""
-    claims = []
-    for number, text in enumerate(asked.sentences, 1):
-        name = re.search(r"\b(?!The |Regarding )[A-Z][a-z]+ (?:[A-Z][a-z]+|\d\d\b)", text)
-        section = "Lead" if re.search(" is an? |是一", text) else "Overview"
-        if not text.startswith(("|", "```", "$$")):
-            claims.append(claim(name[0] if name else asked.title, text, number, section=section))
-    return {"subjects": [subject(name) for name in dict.fromkeys(c["subject"] for c in claims)], "claims": claims}
+def plan_a_page_each(asked):
+    return {"pages": [{"title": name, "subjects": [number]} for number, name in asked.subjects.items()]}
 
 
 def write_faithfully(page):
-    """One sentence for each new claim, in its own words."""
-    new = [(number, text) for number, text in enumerate(page.claims, 1) if number not in page.old]
-    sections = [page.sections[0], *[page.sections[page.sections[0] == "Lead"]] * len(new)]
-    return {"sentences": [sentence(text, n, section=s) for (n, text), s in zip(new, sections, strict=False)]}
+    """Every new passage word for word. A new page's first passage is its lead."""
+    placed = [f"{{{{{passage.number}}}}}" for passage in page.passages]
+    lead = "" if page.now else placed.pop(0)
+    return f"{lead}\n\n## Overview\n\n{' '.join(placed)}" if placed else lead
 
 
 class MockModel:
-    """Set `extract`, `write` (called for each page), `handlers[kind]`, or `intercept` for any call.
+    """Set `read`, `plan`, `write`, `handlers[kind]`, or `intercept` for any call.
 
+    `write` is called for each page, and returns its Markdown or a whole reply.
     `intercept(asked)` returns a Raw, a reply, or None to go on as usual. `calls` has every call made.
     """
 
     def __init__(self, delay=0.0):
         self.calls, self.delay = [], delay
-        self.extract, self.write, self.intercept = extract_faithfully, write_faithfully, lambda asked: None
+        self.read, self.plan, self.write = read_faithfully, plan_a_page_each, write_faithfully
+        self.intercept = lambda asked: None
         self.handlers = {
-            "extract": lambda asked: self.extract(asked),
-            "write": lambda asked: {"items": [{"id": n, **self.write(p)} for n, p in enumerate(asked.pages, 1)]},
-            "table": lambda asked: {"cells": []},
-            "same": lambda asked: self.verdicts(asked, lambda pair: True),
-            "second-opinion": lambda asked: self.verdicts(asked, lambda pair: True),
+            "read": lambda asked: self.read(asked),
+            "plan": lambda asked: self.plan(asked),
+            "write": lambda asked: {"items": [self._written(n, page) for n, page in enumerate(asked.pages, 1)]},
             "verify": cases.verdicts,
             "repair": cases.rewrites,
             "answer": answers.quotes(),
@@ -149,10 +149,9 @@ class MockModel:
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
-    @staticmethod
-    def verdicts(asked, decide):
-        pairs = re.split(r"(?m)^Pair \d+", asked.data)[1:]
-        return {"items": [{"id": number, "answer": decide(pair)} for number, pair in enumerate(pairs, 1)]}
+    def _written(self, number, page):
+        reply = self.write(page)
+        return {"id": number, **(reply if isinstance(reply, dict) else {"markdown": reply})}
 
     def of_kind(self, kind):
         return [asked for asked in self.calls if asked.kind == kind]

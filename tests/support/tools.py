@@ -40,8 +40,8 @@ def files(root, skip=()):
 
 
 def pages(root):
-    """Each page's text by its path."""
-    skipped = ("raw/", "_")
+    """Each page's text by its path, but for the pages of sources."""
+    skipped = ("raw/", "_", "sources/")
     return {path: data.decode() for path, data in files(root, skipped).items() if "/" in path and path.endswith(".md")}
 
 

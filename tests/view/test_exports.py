@@ -10,6 +10,7 @@ import networkx
 import pytest
 from lxml import html
 from markdown_it import MarkdownIt
+from support.model import subject
 from support.tools import edit, files, lint_errors, run_cli
 
 from wikic import UsageError
@@ -146,8 +147,7 @@ def test_another_tools_markers_and_images_become_ordinary_markdown(by_hand, tmp_
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_memory_and_unquoted_source_text_are_left_out_unless_asked_for(written, wiki, model, note, tmp_path, format):
-    faithful = model.extract
-    model.extract = lambda asked: faithful(asked) | {"claims": faithful(asked)["claims"][::2]}
+    model.read = lambda asked: {"subjects": [subject("Gull Tower", 1, 3)]}
     text = "# Gull Tower\n\nGull Tower is a stone tower. The code is juniper. Gull Tower is 31 m tall."
     written.ingest(note("tower", text))
     written.remember("Marzipan is best in winter")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from lxml import html
+from support.model import subject
 from support.tools import edit
 
 import wikic.export.site
@@ -123,13 +124,7 @@ def test_a_saved_answer_shows_its_quotes_as_derived(valley):
 
 
 def test_a_source_shows_what_no_claim_covers(written, model, note):
-    faithful = model.extract
-
-    def thinly(asked):
-        reply = faithful(asked)
-        return reply | {"claims": [claim for claim in reply["claims"] if "weather" not in claim["text"]]}
-
-    model.extract = thinly
+    model.read = lambda asked: {"subjects": [subject("Gull Tower", 1), subject("North Quay", 3)]}
     text = "# Gull Tower\n\nGull Tower is a stone tower. The weather was fine.\n\nNorth Quay has two cranes."
     written.ingest(note("tower", text))
     page = look(written, source_address(written, "gull-tower"))

@@ -76,9 +76,9 @@ def compile_wiki(dry_run: bool, review: bool, upgrade: bool) -> None:
 
 
 def _describe_status(status: "Status") -> None:
-    say(f"{plural(status.sources, 'source')}, {plural(status.pages, 'page')}, {plural(status.claims, 'claim')}.")
+    say(f"{plural(status.sources, 'source')}, {plural(status.pages, 'page')}, {plural(status.claims, 'passage')}.")
     if status.waiting:
-        say(f"{plural(status.waiting, 'claim')} on subjects that have no page yet.")
+        say(f"{plural(status.waiting, 'passage')} on subjects that have no page yet.")
     if status.rejected:
         say(f"{plural(status.rejected, 'statement')} refused by the checks: `wikic status --rejected`.")
     groups = {"Pending, run `wikic compile`": status.pending, "Held, see `wikic review`": status.reviews}
@@ -92,7 +92,8 @@ def _describe_status(status: "Status") -> None:
 
 
 def _describe_rejections(rejections: "list[Rejected]") -> None:
-    say("\n".join(f"{r.path}: {r.text}\n  refused: {r.reason}" for r in rejections) or "Nothing was refused.")
+    listed = (f"{r.path}: {r.text}\n  refused by {r.verifier or 'code'}: {r.reason}" for r in rejections)
+    say("\n".join(listed) or "Nothing was refused.")
 
 
 @command("model")
@@ -118,6 +119,12 @@ def _describe_evidence(explanation: "Explanation") -> None:
             say("    typed by a person" + (f", overruling: {sentence.overrules}" if sentence.overrules else ""))
         elif sentence.by == "agent" and not sentence.citations:
             say("    written by an agent")
+        elif sentence.verifier:
+            say(f"    written by {sentence.by}, verified by {sentence.verifier}")
+        elif sentence.checked == "compared":
+            say(f"    written by {sentence.by}, and only compared with its source's words")
+        elif sentence.checked:
+            say("    quoted")
         for citation in sentence.citations:
             first, last = citation.lines
             say(f"    {citation.raw}:{first}{f'-{last}' * (last != first)}")

@@ -22,7 +22,7 @@ def _describe(report: "Report") -> None:
     done = [source for source in report.sources if source.status != "failed"]
     _listing(
         [
-            f"{s.status:10}{s.raw}" + ("" if s.coverage is None else f"  ({s.coverage:.0%} of its sentences cited)")
+            f"{s.status:10}{s.raw}" + ("" if s.coverage is None else f"  ({s.coverage:.0%} of its passages filed)")
             for s in sorted(done, key=lambda source: source.status == "unchanged")
         ]
     )

@@ -20,13 +20,14 @@ _decode = json.JSONDecoder().raw_decode
 
 
 @cache
-def _defaults(cls: type) -> dict[str, Any]:
-    return {field.name: field.default for field in dataclasses.fields(cls)}
+def _stored(cls: type) -> dict[str, dataclasses.Field[Any]]:
+    """A class's fields by their keys on disk. A field that was renamed keeps its key, as `stored_as`."""
+    return {field.metadata.get("stored_as", field.name): field for field in dataclasses.fields(cls)}
 
 
 def _fields(item: Any) -> dict[str, Any]:
     cls: type = type(item)
-    return {name: value for name, default in _defaults(cls).items() if (value := getattr(item, name)) != default}
+    return {key: value for key, field in _stored(cls).items() if (value := getattr(item, field.name)) != field.default}
 
 
 def dump_lines(**parts: Iterable[Any]) -> str:
@@ -80,5 +81,5 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
 
 def _build(cls: type[T], fields: dict[str, Any]) -> T:
     kind: type = cls
-    known = _defaults(kind)
-    return cls(**{name: tuple(v) if isinstance(v, list) else v for name, v in fields.items() if name in known})
+    known = _stored(kind)
+    return cls(**{known[key].name: tuple(v) if isinstance(v, list) else v for key, v in fields.items() if key in known})

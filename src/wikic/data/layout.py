@@ -5,11 +5,13 @@ import re
 
 from wikic.errors import UsageError
 
-FORMAT = 1
+FORMAT = 2
 
 SCHEMA = "SCHEMA.md"
 INDEX = "index.md"
 LOG = "log.md"
+OVERVIEW = "overview.md"
+SOURCE_PAGES = "sources/"
 RAW = "raw/"
 ASSETS = "raw/assets/"
 QUERIES = "queries/"

@@ -1,14 +1,16 @@
-"""The intermediate form: what one version of a source says, claim by claim."""
+"""The intermediate form: one version of a source, cut into passages that are filed under subjects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from wikic.data.codec import dump_lines, load_lines
 from wikic.data.layout import digest
+from wikic.language.identifiers import identifiers
 from wikic.language.names import fold
 
 BUILTIN = "built-in"
 LEAD = "Lead"
+HEADING_SEPARATOR = " > "
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,10 @@ class Subject:
 
     `kind` is the noun that the source defines it by and `qualifier` what its title has in brackets.
     They tell two things of one name apart. `central` means that the source's title is about it,
-    and `passing` that the source names it without saying anything about it.
+    and `passing` that the source names it without saying anything about it. `about` describes it in a line.
+
+    A model's plan fills in the rest. `page` is the title of the page that the subject is on, and `theme` that
+    page's theme. `part` means that the page is about something larger.
     """
 
     name: str
@@ -29,19 +34,38 @@ class Subject:
     compares: tuple[str, ...] = ()
     central: bool = False
     passing: bool = False
+    about: str = ""
+    page: str = ""
+    part: bool = False
+    theme: str = ""
 
     @property
     def key(self) -> str:
-        return fold(self.name)
+        """What it is filed under: the same for every subject of one page."""
+        return fold(self.page or self.name)
 
 
 @dataclass(frozen=True)
 class Passage:
-    """One statement with the exact place that it rests on. `quote` is the raw file from `start` to `end`.
+    """A piece of a source. `quote` is the raw file from `start` to `end`, and `wording` is that without markup.
 
-    `wording` is the statement where it differs from the quote. `checked` is "verbatim", "paraphrase",
-    or "translation" when only numbers and names could be compared. `form` is "prose", "item", "table",
-    "code" or "formula". `page` is the page of a PDF, or 0.
+    It is told on the page of `subject`, and the subjects in `also` may draw on it. `section` is LEAD if it defines
+    `subject`. `page` is the page of a PDF, or 0.
+
+    Its place in the source's structure:
+        form       "prose", "item", "quote", "row", "code", "formula" or "figure"
+        heading    the headings above it, without the title
+        paragraph  the number of its paragraph, list or table
+        marker     a numbered item's "3."
+        depth      how many list items enclose it
+        joins      it goes on with the item before it
+        header     a row's table header
+        leans_on   how many characters earlier the passage starts that it cannot be understood without
+        procedure  a hash of the procedure that it is in, and `step` its position there
+        warning    it tells of a danger
+
+    In format 1 a model could reword a passage. `checked` is then "paraphrase" or "translation", `section` is a
+    section of the schema, and a whole table has the form "table".
     """
 
     subject: str
@@ -50,46 +74,65 @@ class Passage:
     lines: tuple[int, int]
     start: int
     end: int
-    passage: int
+    paragraph: int = field(metadata={"stored_as": "passage"})
     wording: str = ""
     checked: str = "verbatim"
     form: str = "prose"
     heading: str = ""
     page: int = 0
+    also: tuple[str, ...] = ()
+    marker: str = ""
+    depth: int = 0
+    joins: bool = False
+    header: str = ""
+    leans_on: int = 0
+    procedure: str = ""
+    step: int = 0
+    warning: bool = False
 
     @property
     def text(self) -> str:
         return self.wording or self.quote
 
     @property
+    def headings(self) -> list[str]:
+        return self.heading.split(HEADING_SEPARATOR) if self.heading else []
+
+    @property
     def is_block(self) -> bool:
-        return self.form not in ("prose", "item")
+        """Whether it is something other than sentences."""
+        return self.form not in ("prose", "item", "quote")
 
     @cached_property
     def id(self) -> str:
-        """The same for the same statement in any source or version, so that sentences outlive both.
+        """The same for the same words in the same setting, in any source or version, so that sentences outlive both.
 
-        A quoted sentence leans on its heading: "It weighs 3 kg" under two headings is two facts.
+        "It weighs 3 kg" under two headings is two facts. A procedure's passages all change when one of them does.
         """
-        return digest(f"{self.text}\n{self.heading}" if self.heading else self.text, 10)
+        setting = (self.heading, self.header, f"{self.procedure}#{self.step}" if self.procedure else "")
+        return digest("\n".join([self.text, *filter(None, setting)]), 10)
 
 
 @dataclass(frozen=True)
 class Rejection:
-    """Something that a model wrote and the checks refused."""
+    """Something that a model wrote and that was refused: `by` a verifier, or by code if that is empty."""
 
     text: str
     reason: str
     subject: str = ""
+    by: str = ""
 
 
 @dataclass(frozen=True)
 class Origin:
-    """The raw file that claims came from, and how they were made.
+    """The raw file that passages came from, and how they were filed.
 
-    Versions and copies of one source share a `family`. `language` is that of the claims.
-    `by` is a model's name or BUILTIN; `schema` and `prompt` are the fingerprints that it worked under.
-    `cited` counts those of the source's `sentences` that a claim rests on.
+    Versions and copies of one source share a `family`. `language` is that of its pages.
+    `by` is a model's name or BUILTIN; `schema` and `prompt` are the fingerprints that it worked under, and
+    `proposed` is that of the schema that the model proposed. `cited` counts those of the source's `sentences` that
+    are filed. `outline` lists its main headings.
+
+    `summary` is the model's Markdown, not yet verified. It cites the stored passages by position, from 1.
     """
 
     raw: str
@@ -104,6 +147,13 @@ class Origin:
     ingested: str = ""
     sentences: int = 0
     cited: int = 0
+    proposed: str = ""
+    outline: tuple[str, ...] = ()
+    summary: str = ""
+
+    @property
+    def date(self) -> str:
+        return self.published or self.ingested
 
 
 @dataclass(frozen=True)
@@ -117,11 +167,25 @@ class Extraction:
 
     @cached_property
     def by_subject(self) -> dict[str, list[Passage]]:
-        """Claims by their subject's key."""
+        """Passages by the folded name of each subject that they are filed under."""
         grouped: dict[str, list[Passage]] = {}
         for claim in self.claims:
-            grouped.setdefault(fold(claim.subject), []).append(claim)
+            for name in filter(None, (claim.subject, *claim.also)):
+                grouped.setdefault(fold(name), []).append(claim)
         return grouped
+
+    @cached_property
+    def identifiers(self) -> set[str]:
+        """The hosts, settings and files that its sentences name."""
+        return {name for claim in self.claims if not claim.is_block for name in identifiers(claim.text)}
+
+    @property
+    def basis(self) -> str:
+        """A hash of the summary, by which the source's page knows whether it has verified this one."""
+        return digest(self.origin.summary + self.origin.sha256, 10) if self.origin.summary else ""
+
+    def passages_of(self, subject: Subject) -> list[Passage]:
+        return self.by_subject.get(fold(subject.name), [])
 
     def dump(self) -> str:
         return dump_lines(origin=[self.origin], subject=self.subjects, claim=self.claims, rejected=self.rejected)

@@ -7,6 +7,8 @@ from wikic.data import layout
 from wikic.data.codec import dump_lines, load_lines
 from wikic.data.passages import Rejection
 
+CONFLICT, HISTORY = "conflict", "history"
+
 
 @dataclass(frozen=True)
 class Version:
@@ -85,6 +87,12 @@ class Head:
     `compares` holds the keys of a comparison's subjects, `columns` their titles, and `basis` a hash of
     the claims that its table was made from. `struck` are the ids of claims that a person overruled and
     that no rendering holds at present, so that they stay overruled if their source comes back.
+
+    `ordered` means that the lines are stored in reading order, which they were not in format 1. `writer` is the
+    model that gave the page its outline, under the schema with the fingerprint `schema`. `rough` says that
+    quotations have since stood in for its prose.
+    A page that is derived from others and is never evidence has `summarises`: a raw file, or OVERVIEW.
+    `relies` are the hosts, settings and files that its procedures depend on.
     """
 
     title: str
@@ -103,6 +111,13 @@ class Head:
     basis: str = ""
     compilers: tuple[str, ...] = ()
     struck: tuple[str, ...] = ()
+    ordered: bool = False
+    writer: str = ""
+    schema: str = ""
+    rough: bool = False
+    theme: str = ""
+    summarises: str = ""
+    relies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -129,11 +144,15 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Line:
-    """A sentence of a page, or its summary, a table cell or a block, with the ids of its claims.
+    """A sentence, list item, table row or block of a page, with the ids of the passages that it rests on.
 
-    `by` names the model that wrote it, and is empty when it is a claim in its own words.
-    `form` is a claim's form, or "summary", or "cell". A cell's row is `section` and its column `heading`.
-    Neighbours with the same `paragraph` stand together.
+    `by` names the model that wrote it and `verifier` the one that found it supported. Both are empty when it is a
+    passage in its own words. It stands under the heading `section`, and below that under `heading`.
+    Neighbours with the same `paragraph` stand together. `strong` counts the characters that open it in bold.
+
+    `form` is a passage's form, or "notice" for a later source's word on a procedure, or "cell" in a table that code
+    made, where the row is `section` and the column `heading`. Format 1 also has "summary". The other fields are
+    those of a passage.
     """
 
     text: str
@@ -143,6 +162,30 @@ class Line:
     form: str = "prose"
     heading: str = ""
     paragraph: str = ""
+    verifier: str = ""
+    marker: str = ""
+    depth: int = 0
+    joins: bool = False
+    header: str = ""
+    strong: int = 0
+    procedure: str = ""
+
+    @property
+    def is_sentence(self) -> bool:
+        return self.form in ("prose", "item", "quote")
+
+    @property
+    def checked(self) -> str:
+        """ "quoted" or "verified". A sentence from format 1 was only "compared" with its source's words."""
+        return "verified" if self.verifier else "compared" if self.by else "quoted"
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A passage that the page's writer left out, as "filler", as a "repeat", or because it is told "elsewhere"."""
+
+    claim: str
+    why: str
 
 
 @dataclass(frozen=True)
@@ -173,6 +216,7 @@ class Record:
     evidence: tuple[Evidence, ...] = ()
     rejected: tuple[Rejection, ...] = ()
     renderings: tuple[Rendering, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
 
     @cached_property
     def places(self) -> dict[str, list[Evidence]]:
@@ -194,6 +238,7 @@ class Record:
             evidence=self.evidence,
             rejected=self.rejected,
             rendering=self.renderings,
+            skipped=self.skipped,
         )
 
     @classmethod
@@ -207,5 +252,6 @@ class Record:
             evidence=Evidence,
             rejected=Rejection,
             rendering=Rendering,
+            skipped=Skipped,
         ).values()
         return cls(heads[0], *rest)

@@ -82,6 +82,15 @@ class Schema:
         wanted = {fold(tag) for tag in tags}
         return tuple(tag for tag in self.tags if fold(tag) in wanted)
 
+    @property
+    def has_starter_domain(self) -> bool:
+        return self.domain in vocabulary.by_language("STARTER_DOMAIN").values()
+
+    @property
+    def has_starter_tags(self) -> bool:
+        """Whether the tags are those of the general template."""
+        return " ".join(self.tags) in vocabulary.by_language("STARTER_TAGS").values()
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes when anything that steers the reading of sources does.
@@ -124,6 +133,17 @@ def parse_schema(text: str) -> Schema:
         settings=document.meta,
         **thresholds,
     )
+
+
+def with_domain_and_tags(text: str, domain: str | None, tags: dict[str, str]) -> str:
+    """The text of SCHEMA.md with another taxonomy, and another domain if one is given. Both are Markdown."""
+    for title, part in _parts(frontmatter.split(text)[1]):
+        if domain and _DOMAIN_HEADING.search(title):
+            text = text.replace(part, f"\n\n{domain}\n\n", 1)
+        elif read_taxonomy(f"## {title}\n{part}"):
+            listed = "".join(f"- `{tag}`: {note}\n" if note else f"- `{tag}`\n" for tag, note in tags.items())
+            text = text.replace(part, f"\n\n{listed}\n", 1)
+    return text
 
 
 def _number(document: frontmatter.Document, key: str, least: int) -> int:

@@ -4,7 +4,7 @@ from wikic.language import vocabulary
 
 RELATED = "Related pages"
 BACKLINKS = "Backlinks"
-DETAILS = "Further details"
+MORE = "More from the sources"
 DISPUTED = "Where sources disagree"
 CHANGES = "Changes over time"
 PARTS = "More on this subject"

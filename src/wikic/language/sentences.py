@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from wikic.language import vocabulary
@@ -114,6 +114,8 @@ def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
     if block.kind in ("table", "code", "formula"):
         yield from _block_pieces(text, block)
         return
+    if block.kind == "quote" and (marks := _SPACE.match(text, block.content, block.end)):
+        block = replace(block, content=marks.end())  # A callout's text may begin on its second line.
     content = text[block.content : block.end]
     lines = content.split("\n")
     # Lines that each hold a label, or a sentence without a stop, were not wrapped: they stand apart.

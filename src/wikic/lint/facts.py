@@ -25,7 +25,8 @@ _NOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
 class PageFacts(NamedTuple):
     """A page, or a file at the wiki's root.
 
-    `kind` is "compiled", "memory", "derived" or "written". `mentioned` are raw files that its prose names.
+    `kind` is "compiled", "memory", "derived", "written", or "summary" for a source's page and the overview.
+    `mentioned` are raw files that its prose names.
     `outward` and `backward` are the targets of its links outside and under Backlinks.
     `anchored` means that some link names a heading or block.
     `cited` has a link's target, the first and last line that it cites, and the line that it is on.
@@ -100,6 +101,8 @@ def _rendered_backlinks(file: MarkdownFile) -> list[str]:
 
 
 def _kind(file: MarkdownFile) -> str:
+    if file.is_summary:
+        return "summary"
     return (
         "memory" if file.is_memory else "derived" if file.is_derived else "compiled" if file.is_compiled else "written"
     )

@@ -37,6 +37,7 @@ class MarkdownFile:
         self.document = frontmatter.parse(text)
         self.rendering = next((r.text for r in record.renderings if r.path == path), "") if record else ""
         self.is_compiled = bool(self.rendering and record and not record.head.adopted)
+        self.is_summary = bool(record and record.head.summarises)
         self.is_memory = path.startswith(layout.MEMORY)
         self.is_derived = path.startswith(layout.QUERIES) and (
             self.document.text("owner") == "wikic" or self.document.flag("derived")

@@ -149,8 +149,9 @@ class Survey:
 
     @cached_property
     def graph(self) -> LinkGraph:
-        """The links to pages, but for those in the index, under Backlinks, and among the parts of one page."""
-        reached = {path: targets for path, targets in self.reached.items() if path != layout.INDEX}
+        """The links to pages, but for those in lists that wikic keeps, under Backlinks, and among one page's parts."""
+        listing = {layout.INDEX, *(path for path, page in self.linking.items() if page.kind == "summary")}
+        reached = {path: set() if path in listing else targets for path, targets in self.reached.items()}
         return LinkGraph(reached, self.pages).without_parts(self.parts)
 
     @cached_property
@@ -184,7 +185,8 @@ class Survey:
         """The pages that have each file name, title or alias, in its `loose` form."""
         names: dict[str, tuple[str, ...]] = {}
         for path, page in self.pages.items():
-            for name in {loose(layout.stem(path)), loose(page.title), *map(loose, page.aliases)}:
+            titles = () if page.kind == "summary" else (page.title, *page.aliases)
+            for name in {loose(layout.stem(path)), *map(loose, titles)}:
                 names[name] = (*names.get(name, ())[:1], path)
         return dict(names)
 

@@ -6,6 +6,7 @@ and what they deleted or corrected does not come back.
 
 import re
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import Alignment, align, match, same_text, with_our_labels
@@ -165,6 +166,7 @@ def _revise(
     lost = {n for unit in edits.base for n in unit.notes} - {n for unit in fresh for n in unit.notes}
     slots: list[_Slot] = []
     uncited: list[str] = []
+    reordered = _reordered(edits.base, fresh, successor)
     for index, unit in enumerate(edits.page):
         old = edits.kept.get(index, edits.corrected.get(index))
         ours = edits.base[old] if old is not None else None
@@ -184,7 +186,7 @@ def _revise(
         elif origin is None:
             if unit.kind in _SCAFFOLD:
                 slots.append(_Slot(_recite(unit, set(), [], gone), None, spare=True, position=index))
-        elif _moved(ours, unit, fresh[origin]) and old is not None:
+        elif old is not None and (old in reordered or _moved(ours, unit, fresh[origin])):
             del successor[old]
         else:
             slots.append(_Slot(_updated(ours, unit, fresh[origin]), origin, position=index))
@@ -197,6 +199,15 @@ def _updated(ours: Unit, theirs: Unit, fresh: Unit) -> Unit:
     if ours.marker and fresh.marker and ours.marker != fresh.marker and ours.kind == theirs.kind == fresh.kind:
         return replace(unit, marker=fresh.marker, opening=fresh.opening)
     return unit
+
+
+def _reordered(base: list[Unit], fresh: list[Unit], successor: dict[int, int]) -> set[int]:
+    """The units of the base to which we have given another place among the rest, or another form."""
+    before = sorted(old for old in successor if base[old].kind not in ("note", "heading"))
+    after = sorted(before, key=successor.__getitem__)
+    runs = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    in_order = {old for start, _, size in runs for old in before[start : start + size]}
+    return {old for old in before if old not in in_order or base[old].kind != fresh[successor[old]].kind}
 
 
 def _moved(ours: Unit, theirs: Unit, fresh: Unit) -> bool:

@@ -55,6 +55,7 @@ def combine(first: Report, second: Report) -> Report:
         if later := compiled.get(result.raw or ""):
             status = "failed" if later.status == "failed" else result.status
             result = replace(result, status=status, error=later.error or result.error, coverage=later.coverage)
+            result.page = later.page
         sources.append(result)
     listed = {result.raw for result in first.sources}
     sources += [result for result in second.sources if not (result.input == result.raw and result.raw in listed)]

@@ -27,8 +27,9 @@ from wikic.pipeline import reviews, stages
 from wikic.pipeline.batches import Batch, combine, plan_batches
 from wikic.pipeline.plan import COMPILE, Operation, Plan, begin_plan, finish_plan, make_plan
 from wikic.pipeline.report import commit_subject, log_lines, log_subject, make_report, pending
-from wikic.results import Report, Usage
+from wikic.results import Report
 from wikic.stages.base import Inputs, LogEntry
+from wikic.stages.compile.forecast import forecast
 from wikic.stages.ingest.intake import Incoming
 from wikic.stages.log import with_entry
 from wikic.storage import clock, disk, git, journal, undo_history
@@ -72,9 +73,7 @@ def inputs_for(root: Path, options: Options, mode: Mode) -> Inputs:
     def git_versions(page: str) -> list[str]:
         return [decode(data) for data in git.merge_stages(root, page)]
 
-    inputs = Inputs(
-        clock.today(), upgrade=mode.upgrade, verify=options.verify, git_versions=git_versions, convert=_convert
-    )
+    inputs = Inputs(clock.today(), upgrade=mode.upgrade, git_versions=git_versions, convert=_convert)
     return replace(inputs, model=options.model, replies=reply_cache(root, options)) if options.model else inputs
 
 
@@ -245,16 +244,10 @@ def _tell_git(root: Path, workspace: Workspace, paths: list[str], entry: LogEntr
 
 
 def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs) -> Report:
-    """With requests open, the pages are the built-in compiler's forecast, and writing is costed from extraction."""
+    """With requests open, the pages named are those that the built-in compiler would make."""
     with viewing(root) as workspace:
         plan = make_plan(workspace, operation, inputs, set())
-        calls = pack(plan.outcome.requests, options.context_window)
-        estimate = Usage(len(calls), sum(c.input_tokens for c in calls), sum(c.output_tokens for c in calls))
-        if extracted := sum(call.output_tokens for call in calls if call.kind.name == "extract"):
-            writes = -(-extracted // 8000)
-            estimate.calls += writes
-            estimate.input_tokens += extracted // 3 + 600 * writes
-            estimate.output_tokens += extracted // 2
+        estimate = forecast(pack(plan.outcome.requests, options.context_window))
         if not plan.whole:
             plan = make_plan(workspace, operation, inputs_for(root, Options(), Mode()), set())
         return replace(make_report(plan, plan.workspace.effective(), {}), estimate=estimate)

@@ -15,7 +15,7 @@ from wikic.pipeline.plan import Operation, make_plan
 from wikic.results import Citation, Explanation, Reason, Rejected, Stale, Status
 from wikic.stages.base import Inputs
 from wikic.stages.compile.document import body_hash
-from wikic.stages.compile.extract import staleness
+from wikic.stages.compile.read import staleness
 from wikic.stages.ingest.dropped import adopt, dropped
 from wikic.stages.ingest.intake import dropped_identity, source_id
 from wikic.workspace.authorship import author
@@ -56,12 +56,22 @@ def _remedy(compiler: str) -> str:
 
 def status(workspace: Workspace, inputs: Inputs, model: str | None) -> Status:
     extractions, records = _extractions(workspace), _records(workspace)
-    placed = {claim for record in records.values() for claim in record.places}
-    claims = {claim.id for extraction in extractions for claim in extraction.claims}
+    subjects = [record for record in records.values() if not record.head.summarises]
+    placed = {claim for record in subjects for claim in (*record.places, *(s.claim for s in record.skipped))}
+    claims = {claim.id for extraction in extractions for claim in extraction.claims if claim.subject}
     stale = [
         Stale(extraction.origin.raw, reason, _remedy(model or extraction.origin.by))
         for extraction in extractions
         if (reason := staleness(extraction.origin, workspace.schema, model))
+    ]
+    stale += [
+        Stale(
+            page,
+            "it quotes passages in place of prose, and is worth rewriting",
+            _remedy(model or record.head.writer or "MODEL"),
+        )
+        for page, record in records.items()
+        if record.head.rough and layout.is_page(page)
     ]
     missing = sorted({source.current for source in workspace.sources() if not workspace.exists(source.current)})
     stale += [Stale(raw, "the file is missing", f"wikic rm {shlex.quote(raw)}") for raw in missing]
@@ -94,7 +104,7 @@ def status(workspace: Workspace, inputs: Inputs, model: str | None) -> Status:
 def rejections(workspace: Workspace) -> list[Rejected]:
     refused = [(e.origin.raw, e.rejected) for e in _extractions(workspace)]
     refused += [(page, record.rejected) for page, record in _records(workspace).items()]
-    return [Rejected(path, item.text, item.reason) for path, items in refused for item in items]
+    return [Rejected(path, item.text, item.reason, item.by or None) for path, items in refused for item in items]
 
 
 def explain(workspace: Workspace, path: str) -> Explanation:
@@ -118,7 +128,9 @@ def explain(workspace: Workspace, path: str) -> Explanation:
 
     def reason(line: Line) -> Reason:
         citations = (Citation(page, e.raw, e.lines, quote) for e, quote in quotes_of(workspace, record, line))
-        return Reason(line.text, line.by or "source", list(dict.fromkeys(citations)))
+        return Reason(
+            line.text, line.by or "source", list(dict.fromkeys(citations)), None, line.checked, line.verifier or None
+        )
 
     overruled = read_edits(workspace, record).overruled
     return Explanation(page, [reason(line) for line in shown_lines(traced) if line not in overruled] + typed)

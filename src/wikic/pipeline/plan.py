@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from wikic.pipeline import stages
+from wikic.data import layout
+from wikic.pipeline import reviews, stages
 from wikic.results import SourceResult
 from wikic.stages.base import Inputs, Outcome, Stage
-from wikic.workspace.overlay import Changes, Diagnostic, Workspace
+from wikic.workspace.overlay import Changes, Diagnostic, Workspace, encode
 
 
 @dataclass
@@ -79,6 +80,11 @@ def finish_plan(plan: Plan, operation: Operation, inputs: Inputs, given_up: set[
         plan.whole = plan.run(stages.READ + stages.BUILD if operation.reads else stages.BUILD, inputs, given_up)
     if operation.erase:
         plan.run([operation.erase], inputs)
+    if proposed := plan.outcome.proposed:
+        files = {path: encode(content) for path, content in proposed.items()}
+        review, held = reviews.hold(plan.workspace, files, "schema", "A domain and tags that fit the sources", inputs)
+        message = f"The model proposes a domain and tags for SCHEMA.md. `wikic review {review}` shows them."
+        plan.take(Outcome(held, [Diagnostic(layout.SCHEMA, message)]))
     if operation is COMPILE:  # Other operations pass over a dropped file that cannot be read.
         plan.outcome.diagnostics += [Diagnostic(*item, failure=True) for item in plan.outcome.unreadable.items()]
     return plan

@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from wikic.data import layout
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import escape, one_line
+from wikic.pipeline.contributions import contributions
 from wikic.pipeline.plan import Plan
 from wikic.results import Report, SourceResult
 from wikic.stages.log import code
+from wikic.workspace.pages import is_derived
 
 Written = Mapping[str, bytes | None]
 
@@ -33,6 +35,7 @@ def pending(plan: Plan) -> set[str]:
 def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Report:
     workspace, stored = plan.workspace, plan.workspace.stored
     pages = [path for path in written if layout.is_page(path) or path.startswith(layout.ARCHIVE)]
+    pages = [page for page in pages if not is_derived(workspace, page) and not is_derived(stored, page)]
     report = Report(
         sources=list(plan.outcome.sources),
         created=[page for page in pages if written[page] is not None and not stored.exists(page)],
@@ -42,7 +45,7 @@ def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Rep
         warnings=plan.start.warnings + [d.message for d in plan.outcome.diagnostics if not d.failure],
     )
     failed = failures(plan, reasons)
-    for page in [path for path in failed if not path.startswith(layout.RAW)]:
+    for page in [path for path in failed if not path.startswith(layout.RAW) or path in plan.outcome.waiting]:
         reason, raws = failed.pop(page), plan.outcome.waiting.get(page, ())
         failed |= {raw: f"Its pages are not all written yet. {reason}" for raw in raws if raw not in failed}
         report.errors += [] if raws else [f"{page} is not written yet. {reason}"]
@@ -55,6 +58,7 @@ def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Rep
             report.sources.append(SourceResult(raw, raw, "updated" if known else "added"))
     fresh = set(compiled)
     for result in report.sources:
+        result.page = next(iter(workspace.pages_with("summarises", result.raw or "")), None)
         if result.raw in failed and result.status != "removed":
             result.status, result.error = "failed", failed[result.raw]
         elif result.raw in fresh and (extraction := workspace.extraction(result.raw)):
@@ -88,6 +92,7 @@ def log_lines(plan: Plan, report: Report) -> list[str]:
             lines.append(
                 f"Source {'pending' if result.status == 'failed' else result.status}: {code(result.raw)}{hashed}"
             )
+    lines += contributions(plan.workspace, [r.raw for r in report.sources if r.raw and r.coverage is not None])
     for word, pages in (
         ("Created", report.created),
         ("Updated", report.updated),

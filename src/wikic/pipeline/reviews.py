@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wikic.data import layout
+from wikic.data.records import Record
 from wikic.errors import ConflictError, UsageError, WikicError
 from wikic.results import Review
 from wikic.stages.base import Inputs
 from wikic.storage import clock
 from wikic.workspace.overlay import Changes, Workspace, decode
+from wikic.workspace.pages import read_edits
 
 # These follow from the rest, so they can be made again if the wiki has moved on.
 _DERIVED = (layout.INDEX, layout.RECORDS)
@@ -130,4 +132,20 @@ def release(workspace: Workspace, held: Held) -> Changes:
     if stuck := sorted(moved - derived):
         raise ConflictError(f"{stuck[0]} has changed since review {held.id} was held. Reject it and run it again.")
     skipped = derived if moved else {layout.INDEX}
-    return {**{path: data for path, data in held.files.items() if path not in skipped}, held.path: None}
+    changes: Changes = {path: data for path, data in held.files.items() if path not in skipped}
+    for path in sorted(derived - moved) if moved else ():
+        if path.startswith(layout.RECORDS) and (
+            record := _still_fitting(workspace, after, layout.page_of_record(path))
+        ):
+            changes[path] = record
+    return changes | {held.path: None}
+
+
+def _still_fitting(workspace: Workspace, after: Workspace, page: str) -> Record | None:
+    """A held record, to be rendered onto its page as that now is. None if it rewords what a person has since edited."""
+    old, new = workspace.record(page), after.record(page)
+    if new is None:
+        return None
+    touched = read_edits(workspace, old).pinned if old else {}
+    fits = {line.text for line in new.lines} >= touched.keys()
+    return replace(new, renderings=old.renderings if old else ()) if fits else None

@@ -1,8 +1,9 @@
 """The pipeline: every stage, in the order in which it runs."""
 
 from wikic.stages.base import Stage
-from wikic.stages.compile.extract import extract, retire
-from wikic.stages.compile.write import write
+from wikic.stages.compile.plan import plan
+from wikic.stages.compile.read import read, retire
+from wikic.stages.compile.stage import write
 from wikic.stages.index import index
 from wikic.stages.ingest.dropped import adopt, take_dropped
 from wikic.stages.link.stage import link
@@ -15,7 +16,7 @@ from wikic.stages.recover import rebuild_sources, require_claims
 # Before an operation's own changes: catch up with what git and people did to the files.
 RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, adopt)
 # Only in operations that compile pending sources.
-READ: tuple[Stage, ...] = (take_dropped, extract)
+READ: tuple[Stage, ...] = (take_dropped, read, plan)
 BUILD: tuple[Stage, ...] = (require_claims, retire, write, recheck, link, style_links, index)
 # Last, once the driver knows what the others changed.
 RECORD: tuple[Stage, ...] = (log,)

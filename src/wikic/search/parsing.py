@@ -169,10 +169,10 @@ def _record(workspace: Workspace, path: str) -> Record | None:
 
 
 def _reworded(workspace: Workspace, raw: str) -> list[Passage]:
-    """The claims that a model put in words of its own."""
+    """The claims of format 1 that a model put in words of its own."""
     with suppress(WikicError):
         extraction = workspace.extraction(raw)
-        return [c for c in (extraction.claims if extraction else ()) if c.wording and c.wording != plain(c.quote)]
+        return [c for c in (extraction.claims if extraction else ()) if c.checked != "verbatim"]
     return []
 
 

@@ -26,7 +26,7 @@ class Inputs:
     """All that a stage knows of the world outside the wiki.
 
     With no `model`, the built-in compiler runs. `upgrade` says which finished work the model does again:
-    what the built-in compiler made, or all that is stale. `verify` asks the model for a second opinion.
+    what the built-in compiler made, or all that is stale.
     `memo` keeps finished extractions from one round of requests to the next.
 
     `git_versions` gives a conflicted page's ancestor, our version and theirs, where git still knows them.
@@ -37,7 +37,6 @@ class Inputs:
     model: str | None = None
     replies: Replies = field(default_factory=NoReplies)
     upgrade: Literal["", "built-in", "stale"] = ""
-    verify: bool = False
     memo: dict[object, "Outcome"] = field(default_factory=dict)
     git_versions: Callable[[str], list[str]] = lambda page: []
     convert: Callable[[str, bytes], Incoming] | None = None
@@ -50,6 +49,7 @@ class Outcome:
 
     `waiting` lists, for each page that could not be written, the raw files whose claims it lacks.
     `sources` are those that the stage took in, and `unreadable` the files in raw/ that it could not, with why.
+    `proposed` are changes that are to wait for a person's review.
     """
 
     changes: Changes = field(default_factory=dict)
@@ -59,6 +59,7 @@ class Outcome:
     waiting: dict[str, list[str]] = field(default_factory=dict)
     sources: list[SourceResult] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
+    proposed: Changes = field(default_factory=dict)
 
     def ask(self, inputs: Inputs, request: Request[T]) -> Reply[T] | None:
         """The reply if it has arrived. If not, the request is noted."""
@@ -75,6 +76,7 @@ class Outcome:
         self.waiting |= other.waiting
         self.sources += other.sources
         self.unreadable |= other.unreadable
+        self.proposed |= other.proposed
 
 
 Stage = Callable[[Workspace, Inputs], Outcome]

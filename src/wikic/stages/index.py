@@ -16,7 +16,7 @@ from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
 _LINK = re.compile(r"- (?:\[\[[^\]]*\]\]|\[[^\[\]]*\]\(([^()\s]*)\))")
-_FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory"]
+_FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory", "sources"]
 _WRAPPED_LINE = r"\r?\n {2,4}(?![-*+] |\d+[.)] )\S[^\r\n]*"
 _FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*{_WRAPPED_LINE}))(\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
 
@@ -25,9 +25,13 @@ def empty_index(language: str) -> str:
     return template("data/templates/index.md.j2").render(word=lambda words: labels.label(words, language))
 
 
+def _as_posted(workspace: Workspace) -> dict[str, str]:
+    return dict(workspace.lookup("entry") + workspace.lookup("source-entry"))
+
+
 def _entries(workspace: Workspace, markdown: bool) -> dict[str, str]:
     """Each page's line, in one style of link."""
-    entries = dict(workspace.lookup("entry"))
+    entries = _as_posted(workspace)
     if markdown:
         return {page: _with_markdown_link(entry, page) for page, entry in entries.items()}
     seen: dict[str, str] = {}
@@ -106,7 +110,7 @@ def _untouched(workspace: Workspace, entries: dict[str, str]) -> dict[str, str]:
 def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) -> tuple[list[str], set[str]]:
     """The lines with our entries up to date, and the pages that they list."""
     by_line = {line: page for page, line in entries.items()}
-    stored = dict(workspace.stored.lookup("entry"))
+    stored = _as_posted(workspace.stored)
     if workspace.schema.markdown_links:
         stored = {page: _with_markdown_link(entry, page) for page, entry in stored.items()}
     vanished = {link_key(path) for path in workspace.dirty if layout.is_page(path) and path not in entries}
@@ -237,5 +241,5 @@ def index(workspace: Workspace, inputs: Inputs) -> Outcome:
             section = _section_for(sections, folder, language, blank)
             _add(section, added, ours, blank, section is sections[-1])
         text = "".join(f"{line}\n" for section in _without_emptied(sections, _sections(before)) for line in section)
-    text = TOTAL.sub(rf"\g<1>{len(entries)}", text, count=1)
+    text = TOTAL.sub(rf"\g<1>{len(workspace.lookup('entry'))}", text, count=1)
     return Outcome({} if text == unformatted and old and old.strip() else {layout.INDEX: text})

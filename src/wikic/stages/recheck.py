@@ -142,12 +142,10 @@ def _verdict(workspace: Workspace, path: str, note: Note) -> str:
 
 
 def _without(unit: Unit, gone: set[str], notes: dict[str, Note]) -> str:
-    """A sentence without the citations that are gone. Ours goes too, unless the rest still bear it out."""
-    from wikic.verify.check import fault
-
+    """A sentence without the citations that are gone. Ours goes too, unless the rest have its very words."""
     start = own_start(unit)
     left = " ".join(notes[name].quote for name in unit.notes if name in notes and name not in gone)
-    if start is not None and (not left or fault(plain(unit.text[start:]), left)):
+    if start is not None and not _has(left, plain(unit.text[start:])):
         gone.update(unit.notes)
         return unit.text[:start].rstrip()
     return FOOTNOTE.sub(lambda match: "" if match[1] in gone else match[0], unit.text)

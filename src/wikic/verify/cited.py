@@ -16,10 +16,10 @@ from wikic.verify.statements import Excerpt, Statement
 _LIST = r"\d{1,6}(?: ?[-–,，、;] ?\d{1,6})*"
 _CITATION = re.compile(rf"(?: ?\{{\{{? ?{_LIST} ?\}}?\}})+")
 _BRACKETED = re.compile(rf"\[({_LIST})\]")
-_PLACEMENT = re.compile(
-    rf"(?m)^[ \t>]*(?:[-*+] |\d+[.)] )?((?:\{{\{{ ?{_LIST} ?\}}\}}[ \t–-]*)+)(?:\{{{_LIST}\}})?[ \t.。]*$"
-)
-_PLACED = re.compile(rf"\{{\{{ ?{_LIST} ?\}}\}}")
+_PLACED = rf"\{{\{{ ?{_LIST} ?\}}\}}"
+_PLACED_RUN = re.compile(rf"{_PLACED}(?:[ \t–-]*{_PLACED})*(?: ?\{{{_LIST}\}})?")
+_PLACEMENT = re.compile(rf"(?m)^[ \t>|]*({_PLACED_RUN.pattern})[ \t.。|]*$")
+_DIVIDER = re.compile(r"[ \t|:-]+")
 _TERM = re.compile(r"\*\*([^*]{1,80}?)[:：.]?\*\*")
 _LONGEST_RANGE = 2000
 
@@ -31,7 +31,7 @@ class Element:
     `form` is "heading", "prose", "item", "row", "code", "formula" or "placed", which has only its `cites`.
     Sentences of one paragraph, items of one list and rows of one table share a `block`. `depth` is a heading's level
     or an item's nesting. `marker` is an item's bullet or number, and is empty for its later sentences.
-    `strong` counts the characters at the start that were bold.
+    `strong` counts the characters at the start that were bold. `within` is the form of what a placement stands in.
     """
 
     form: str
@@ -42,6 +42,7 @@ class Element:
     marker: str = ""
     header: str = ""
     strong: int = 0
+    within: str = ""
 
     @property
     def leads_in(self) -> bool:
@@ -110,13 +111,29 @@ def _sentences(markdown: str) -> Iterator[tuple[str, tuple[int, ...]]]:
         yield text[start:end], tuple(dict.fromkeys(own)) or following
 
 
-def _prose(markdown: str, template: Element) -> Iterator[Element]:
+def _written(markdown: str, template: Element) -> Iterator[Element]:
     for sentence, cites in _sentences(markdown):
         if re.search(r"\w", text := plain(sentence)):
             term = _TERM.match(sentence)
             strong = len(plain(term[1])) if term and text.startswith(plain(term[1])) else 0
             yield replace(template, text=text, cites=cites, strong=strong)
-            template = replace(template, marker="")
+
+
+def _prose(markdown: str, template: Element) -> list[Element]:
+    """The sentences of a paragraph or item, with what is placed between them.
+
+    Straight after a sentence that has no citation, `{{7}}` is a slip for `{7}`.
+    """
+    found: list[Element] = []
+    start = 0
+    for placed in _PLACED_RUN.finditer(mask(markdown)):
+        before = markdown[start : placed.start()].strip(" \t\n.。")
+        if not before or before.endswith(("}", ":", "：", ":**", "：**")):
+            found += _written(markdown[start : placed.start()], template)
+            found.append(replace(template, form="placed", cites=read_numbers(placed[0]), within=template.form))
+            start = placed.end()
+    found += _written(markdown[start:], template)
+    return [*found[:1], *(replace(element, marker="") for element in found[1:])]
 
 
 def _rows(table: str, block: int) -> Iterator[Element]:
@@ -124,8 +141,20 @@ def _rows(table: str, block: int) -> Iterator[Element]:
     header = row_text(split_citations(first)[0])
     for row in rows:
         text, cites = split_citations(row)
-        if re.search(r"\w", text):
+        if _PLACEMENT.fullmatch(row):
+            yield Element("placed", "", cites, block, header=header, within="row")
+        elif re.search(r"\w", text):
             yield Element("row", row_text(text, like=header), cites, block, header=header)
+
+
+def _with_placements_apart(markdown: str) -> str:
+    """A line that only places something is a row of the table that it is in, or else a paragraph of its own."""
+    lines, in_table = [], False
+    for line in markdown.split("\n"):
+        placed = _PLACEMENT.fullmatch(line)
+        in_table = bool(placed or "|" in line) if in_table else "|" in line and bool(_DIVIDER.fullmatch(line))
+        lines.append(line if not placed else f"| {placed[1]} |" if in_table else f"\n{placed[1]}\n")
+    return "\n".join(lines)
 
 
 def _item(text: str, found: Block, indents: list[int], block: int) -> Element:
@@ -151,8 +180,6 @@ def _elements(text: str) -> Iterator[Element]:
             yield from _rows(body, block)
         elif found.kind in ("code", "formula"):
             yield Element(found.kind, body, (), block)
-        elif not _PLACED.sub("", body).strip(" \t\n–-"):
-            yield Element("placed", "", read_numbers(body), block)
         elif found.kind == "item":
             tick = re.search(r"\[[ xX]\] $", text[found.start : found.content])
             yield from _prose((tick[0] if tick else "") + body, _item(text, found, indents, block))
@@ -165,7 +192,7 @@ def parse(markdown: str) -> list[Element]:
     text = markdown.replace("\r\n", "\n")
     if not _CITATION.search(text):  # A weak model falls back on the brackets that it knows.
         text = _BRACKETED.sub(r"{\1}", text)
-    elements = list(_elements(_PLACEMENT.sub(r"\n\1\n", text)))
+    elements = list(_elements(_with_placements_apart(text)))
     for at, element in enumerate(elements[:-1]):
         if element.leads_in:
             block = elements[at + 1].block

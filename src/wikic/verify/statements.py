@@ -86,13 +86,19 @@ class Literals:
         meant = {f.value for f in figures(statement) if number in numbers(normal[f.start : f.end])}
         return not held.isdisjoint({number, *meant})
 
+    def has_number(self, number: str) -> bool:
+        return number in self._numbers
+
+    def has_code(self, code: str) -> bool:
+        return _squeezed(code) in self._whole
+
     def lacks(self, statement: str) -> str | None:
         """Why a statement is certainly not from these texts, or None."""
         for address in _ADDRESS.findall(statement):
             if (address := address.rstrip(".,;:)`")) not in self._whole:
                 return f"no passage has the address {address}"
         for _, code in _CODE.findall(statement):
-            if _squeezed(code) not in self._whole:
+            if not self.has_code(code):
                 return f"no passage has the code `{code}`"
         for number in numbers(statement):
             if number not in self._numbers and not self._has_value(number, statement):

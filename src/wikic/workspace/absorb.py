@@ -47,7 +47,11 @@ def absorb(workspace: Workspace, page: str, other: str) -> Changes:
 def _joined(record: Record, other: Record) -> Record:
     """The page that stays keeps its own lead and summary."""
     led = any(line.section == LEAD for line in record.lines)
-    lines = (replace(x, section="") if led and x.section == LEAD else x for x in other.lines if x.form != "summary")
+    lines = (
+        replace(x, section=labels.label("Overview", "en")) if led and x.section == LEAD else x
+        for x in other.lines
+        if x.form != "summary"
+    )
     keys = tuple(dict.fromkeys(record.head.keys + other.head.keys))
     return replace(
         record,

@@ -1,5 +1,7 @@
 """What a person did to a page, and the changes that remove or move pages."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
@@ -7,7 +9,7 @@ from wikic.data import layout
 from wikic.data.records import Line, Record
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import align
-from wikic.markdown.inline import escape, escape_block, plain
+from wikic.markdown.inline import cells, escape, escape_block, escape_cell, plain
 from wikic.markdown.links import Link, link_key, relative, replace_links
 from wikic.markdown.units import Unit, split_units, unit_key
 from wikic.workspace.overlay import Changes, Workspace
@@ -49,13 +51,25 @@ def line_keys(line: Line) -> set[str]:
     """The keys of the units that a line is rendered as."""
     if line.form in ("table", "code", "formula"):
         return {unit.key for unit in split_units(escape_block(line.text))}
-    return {unit_key(escape(line.text))} if line.form in ("prose", "item") else set()
+    if line.form == "row":
+        return {unit_key(escape_row(line.text))}
+    if line.form == "figure":
+        return {unit_key(line.text)}
+    text = re.sub(r"^\[[ x]\] ", "", line.text) if line.form == "item" else line.text
+    return {unit_key(escape(text))} if line.is_sentence or line.form == "notice" else set()
+
+
+def escape_row(row: str, cell: Callable[[str], str] = str) -> str:
+    """A table row of plain cells as Markdown. `cell` is applied to each."""
+    return f"| {' | '.join(cell(escape_cell(text)) for text in cells(row))} |"
 
 
 def returning(record: Record) -> list[Line]:
     """The lines that a person overruled before their source went, and that are back with it."""
     struck = set(record.head.struck)
-    return [line for line in record.lines if line.form in ("prose", "item") and struck.intersection(line.claims)]
+    return [
+        line for line in record.lines if (line.is_sentence or line.form == "row") and struck.intersection(line.claims)
+    ]
 
 
 def _head_is_edited(ours: frontmatter.Document, theirs: frontmatter.Document) -> bool:
@@ -87,6 +101,12 @@ def read_edits(workspace: Workspace, record: Record) -> Edits:
         if aligned.typed or touched or _head_is_edited(ours, theirs):
             edits.inhabited.add(rendering.path)
     return edits
+
+
+def is_derived(workspace: Workspace, path: str) -> bool:
+    """Whether a page is the one that wikic keeps for a source."""
+    record = workspace.record(layout.whole_page(path)) if path.startswith(layout.SOURCE_PAGES) else None
+    return bool(record and record.head.summarises)
 
 
 def remove(page: str, record: Record) -> Changes:

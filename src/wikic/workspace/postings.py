@@ -14,14 +14,20 @@ A posting is `(kind, key, value)`. The kinds, with their keys:
     link      the link key of an outbound link        backlink  the link key of a link under Backlinks
     headlink  the link key of a link in frontmatter     title     a page's path; the value is its title
     text      ""; the value is a record's tokens, for finding mentions
+    part      the name of a subject on a larger page  language  ""; the value is a claims file's language
+    identifier  a host or setting in a claims file    relies    one that a record's procedures depend on
+    listing   ""; the value is a record's `Listing`   format-1  ""; the record is of that format
+    summarises  what a derived page is of             derived   ""; the value is the same
+    source-entry  ""; the value is a source page's line in the index
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from wikic.data import layout
 from wikic.data.passages import Extraction
-from wikic.data.records import Decision, Record, Source
+from wikic.data.records import CONFLICT, Decision, Record, Source
 from wikic.language import labels
 from wikic.language.names import fold, name_tokens, split_qualifier
 from wikic.language.sentences import lead_sentence
@@ -34,6 +40,28 @@ Posting = tuple[str, str, str]
 Parsed = Source | Extraction | Record | Decision
 
 _BACKLINKS = re.compile(rf"\n## (?:{'|'.join(labels.spellings(labels.BACKLINKS))})[ \t]*\r?$(?:\n(?!#|\[\^).*)*", re.M)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What the overview needs of a compiled page, without reading its record."""
+
+    page: str
+    sources: int
+    lines: int
+    disputed: bool
+    theme: str
+
+
+def listings(hits: Iterable[tuple[str, str]]) -> Iterator[Listing]:
+    for path, value in hits:
+        sources, lines, disputed, theme = value.split(" ", 3)
+        yield Listing(layout.page_of_record(path), int(sources), int(lines), disputed == "1", theme)
+
+
+def is_source_page(document: frontmatter.Document) -> bool:
+    """Whether a page is the one that wikic keeps for a source."""
+    return document.text("type") == "source" and document.flag("derived")
 
 
 def parse_meta(path: str, text: str) -> Parsed | None:
@@ -71,7 +99,8 @@ def index_entry(path: str, document: frontmatter.Document) -> str:
     """A page's line in index.md: link, summary, keywords."""
     summary = document.text("summary") or document.text("description") or lead_sentence(document.body)
     keywords = ", ".join(dict.fromkeys(document.items("aliases") + document.items("tags")))
-    line = f"- {wikilink(layout.stem(path), page_title(path, document))}"
+    target = path.removesuffix(".md") if is_source_page(document) else layout.stem(path)
+    line = f"- {wikilink(target, page_title(path, document))}"
     return (
         line
         + (f" — {escape(shorten(summary, 200))}" if summary else "")
@@ -93,8 +122,7 @@ def postings(path: str, text: str | None, parsed: Parsed | None = None) -> list[
     if isinstance(parsed, Source):
         found += _source(parsed)
     elif isinstance(parsed, Extraction):
-        for subject in parsed.subjects:
-            found += [("subject", subject.key, ""), *_aliases(subject.key, subject.aliases)]
+        found += _extraction(parsed)
     elif isinstance(parsed, Record):
         found += _record(path, parsed)
     elif isinstance(parsed, Decision) and parsed.kind == "merge":
@@ -113,6 +141,18 @@ def _source(source: Source) -> Iterator[Posting]:
         yield "sha", version.sha256, version.raw
 
 
+def _extraction(extraction: Extraction) -> Iterator[Posting]:
+    """The aliases of a planned subject join nothing, since the plan has already said what is one thing."""
+    yield "language", "", extraction.origin.language
+    yield from (("identifier", name, "") for name in sorted(extraction.identifiers))
+    for subject in extraction.subjects:
+        yield "subject", subject.key, ""
+        if subject.part:
+            yield "part", fold(subject.name), ""
+        elif not subject.page:
+            yield from _aliases(subject.key, subject.aliases)
+
+
 def _aliases(key: str, aliases: Iterable[str]) -> Iterator[Posting]:
     for alias in map(fold, aliases):
         if alias and alias != key:
@@ -128,12 +168,21 @@ def _names(names: Iterable[str]) -> Iterator[Posting]:
 
 def _record(path: str, record: Record) -> Iterator[Posting]:
     head, page = record.head, layout.page_of_record(path)
+    yield from (("owns", owned, "") for owned in (page, *(r.path for r in record.renderings)))
+    yield from (("relies", name, "") for name in head.relies)
+    yield "text", "", " ".join(dict.fromkeys(t for line in record.lines for t in fold(line.text).split()))
+    if head.summarises:
+        yield from (("summarises", head.summarises, ""), ("derived", "", head.summarises))
+        return
     yield from (("key", key, "") for key in head.keys)
     yield from (("uses", key, "") for key in head.compares)
-    yield from (("owns", owned, "") for owned in (page, *(r.path for r in record.renderings)))
     yield from (("cites", source.raw, "") for source in record.sources)
-    yield "text", "", " ".join(dict.fromkeys(t for line in record.lines for t in fold(line.text).split()))
+    if not head.ordered:
+        yield "format-1", "", ""
     if layout.is_page(page):
+        families = len({source.family for source in record.sources})
+        disputed = any(group.kind == CONFLICT for group in record.groups)
+        yield "listing", "", f"{families} {len(record.lines)} {disputed:d} {head.theme}"
         yield from _aliases(head.keys[0], head.typed_names)
         yield from _names((split_qualifier(head.title)[0], *head.aliases, *head.typed_names))
         yield from (("passage", f"{e.raw}#{e.passage}", "") for e in record.evidence)
@@ -147,9 +196,9 @@ def _page(path: str, text: str) -> Iterator[Posting]:
     yield from (("headlink", link_key(link.target), "") for link in find_links(document.head))
     if path.startswith(layout.ARCHIVE):
         return
-    yield "entry", "", index_entry(path, document)
+    yield "source-entry" if is_source_page(document) else "entry", "", index_entry(path, document)
     yield "title", path, page_title(path, document)
-    if not path.startswith((layout.QUERIES, layout.MEMORY)):
+    if not path.startswith((layout.QUERIES, layout.MEMORY)) and not is_source_page(document):
         names = [split_qualifier(page_title(path, document))[0], *document.items("aliases")]
         yield from _names(names)
         yield from (("titled", fold(name), "") for name in (*names, layout.stem(path)))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from wikic.data import layout
+from wikic.data.records import CONFLICT
 from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
 from wikic.export.documents import INLINE_NOTE, Page
@@ -16,7 +17,6 @@ from wikic.markdown.inline import plain, shorten
 from wikic.markdown.links import find_links
 from wikic.pipeline import reviews
 from wikic.results import Review
-from wikic.stages.compile.conflicts import CONFLICT
 
 RECENT = 20
 _QUESTIONS = re.compile(vocabulary.pattern("OPEN_QUESTIONS"), re.I)

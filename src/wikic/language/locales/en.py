@@ -42,6 +42,26 @@ WARNING = (
     r"|(?:cannot|can't|can not) be (?:undone|reversed|recovered)|data loss|at your own risk|with (?:caution|care)"
     r"|permanently (?:delet|eras|remov|destroy|los)\w+|will be lost|is (?:dangerous|destructive|unsafe))\b"
 )
+# What the general template says before anyone has edited it.
+STARTER_DOMAIN = "General knowledge, from the sources that are ingested."
+STARTER_TAGS = "person organisation place infrastructure technology science history society culture"
+# Words that announce a procedure, and a heading that is one of its steps.
+PROCEDURE = r"\b(?:steps?|procedure|instructions|runbook|how to|checklist|install\w*|set ?up|rollback)\b"
+STEP_HEADING = r"step \d+\b"
+# A sentence that only sends the reader to another page.
+POINTER = r"\bsee\b"
+# What stands between a name and another name of the same thing.
+ALSO_CALLED = r"\b(?:known as|called|named|short for|abbreviat|stands for|aka|alias)|, or "
+# Wording that says that something changed, and that says who holds a role.
+FIGURE_CHANGE = (
+    r"\b(?:rose|risen|fell|fallen|grew|grown|raised|lowered|cut|increased|decreased|reduced|dropped|changed)"
+    r" (?:to|from|by)\b|\b(?:now|as of|currently|no longer|formerly|previously)\b"
+)
+WITHDRAWAL = r"\b(?:decommissioned|deprecated|retired|removed|renamed|replaced|moved to|shut down)\b"
+ROLE_HOLDER = (
+    r"\b(?:is (?:managed|led|run|owned|headed|chaired|maintained|operated) by"
+    r"|(?:manager|owner|leader|lead|head|chair|director|chief|ceo|maintainer|primary)\b[\w' ]{0,40}? is) "
+)
 
 # Memory
 

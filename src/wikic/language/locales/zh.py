@@ -20,6 +20,15 @@ WARNING = (
     "[请請]注意|^注意(?!力)|不可逆|不可恢[复復]|[无無]法(?:恢[复復]|撤[销銷回])|切勿|[请請]勿|切[记記]|[严嚴]禁|千[万萬](?:不要|[别別])"
     "|(?:^|[，。；：请請])(?:不要(?![紧緊])|禁止)|[务務]必|[谨謹]慎(?:操作|使用)|慎用|永久[删刪]除|(?:数据|數據|資料)[将將会會]*[丢丟遺]失"
 )
+STARTER_DOMAIN = "来自已收录来源的一般知识。"
+STARTER_TAGS = "人物 组织 地点 基础设施 技术 科学 历史 社会 文化"
+PROCEDURE = "步[骤驟]|操作|手[册冊]|安[装裝]|部署|回[滚滾]|排查"
+STEP_HEADING = r"步[骤驟] ?[\d一二三四五六七八九十]+|第 ?[\d一二三四五六七八九十]+ ?步"
+POINTER = "[详詳参參另][见見]"
+ALSO_CALLED = "[称稱名叫即]"
+FIGURE_CHANGE = "上调|下调|[涨增降升减][加长少低]?[至到]|改为|调整为|现为|目前|截至"
+WITHDRAWAL = "下[线線]|[废廢弃棄]用|[废廢]弃|停用|移除|[更改]名|替[换換]|[迁遷]移|不再"
+ROLE_HOLDER = "(?:负责人|经理|主管|所有者|主席|维护者|主库)[是为] ?"
 
 # Memory
 
@@ -251,6 +260,22 @@ LABELS = {
     "More on this subject": "更多内容",
     "From the sources": "来源摘录",
     "Side by side": "逐项对比",
+    "More from the sources": "其他原文摘录",
+    "Passages that the text above does not use": "上文未采用的原文段落",
+    "A later source bears on this procedure:": "较新的来源涉及此流程所依赖的内容，执行前请核对：",
+    "Key points": "要点",
+    "Outline": "提纲",
+    "Pages from this source": "引用本来源的页面",
+    "Sources": "来源文档",
+    "Original": "原文",
+    "How the parts fit together": "整体关系",
+    "What is thin": "资料薄弱之处",
+    "These pages rest on a single source:": "以下页面只有一个来源：",
+    "Pages: {pages}. Sources: {sources}.": "共 {pages} 个页面，来自 {sources} 个来源。",
+    "{count} more are in {index}.": "另有 {count} 个，见 {index}。",
+    ", line {first}": "，第 {first} 行",
+    ", lines {first}-{last}": "，第 {first}-{last} 行",
+    ", p. {page}": "，第 {page} 页",
     "Source": "来源",
     "Part of": "本页属于",
     "published": "发表于",

@@ -51,7 +51,8 @@ def frontmatter_rule(file: MarkdownFile) -> Iterator[Problem]:
     warning. `lint_required` lists the keys that a page needs: by default `title`, `type`, `created` and
     `updated`, and none in a folder without SCHEMA.md. Memory entries and saved answers need only a title.
     """
-    required = [key for key in file.settings.required if key == "title" or not (file.is_memory or file.is_derived)]
+    exempt = file.is_memory or file.is_derived or file.is_summary
+    required = [key for key in file.settings.required if key == "title" or not exempt]
     if problem := _unreadable(file):
         yield problem
     elif required and not file.document.head:

@@ -62,8 +62,9 @@ def index_mismatch(survey: Survey) -> Iterator[Problem]:
             yield Problem(path, ref[2], message, ref[0], fix=_dangling_fix(survey, ref))
     text = survey.text(layout.INDEX)
     total = TOTAL.search(text, 0, 5000)
-    if total and (stated := total[0].removeprefix(total[1])).replace(",", "") != str(len(survey.pages)):
-        message = f"It gives the total as {stated} pages, and there are {len(survey.pages):,}."
+    count = sum(page.kind != "summary" for page in survey.pages.values())
+    if total and (stated := total[0].removeprefix(total[1])).replace(",", "") != str(count):
+        message = f"It gives the total as {stated} pages, and there are {count:,}."
         yield Problem(layout.INDEX, text.count("\n", 0, total.start()) + 1, message, "total", WARNING, rewrite)
 
 

@@ -46,7 +46,7 @@ def stale(survey: Survey) -> Iterator[Problem]:
     retired = {v.raw: s for s in survey.sources for v in s.versions if v.raw not in live}
     long_ago, ingested = _long_ago(survey), {path: raw.ingested for path, raw in survey.raws.items()}
     for path, page in survey.pages.items():
-        if page.kind in ("memory", "derived"):
+        if page.kind in ("memory", "derived", "summary"):
             continue
         updated, cited = page.updated if page.kind == "written" else "", survey.cited[path]
         newest = max([ingested.get(raw, "") for raw in cited]) if cited else ""

@@ -9,8 +9,8 @@ from wikic.errors import UsageError
 from wikic.language.names import fold, slug, split_qualifier
 from wikic.markdown import frontmatter
 from wikic.markdown.links import link_key
-from wikic.stages.compile.accept import comparison_name
 from wikic.stages.compile.document import body_hash
+from wikic.stages.compile.filing import comparison_name
 from wikic.stages.ingest.intake import dropped_identity, source_id
 from wikic.workspace import pages
 from wikic.workspace.absorb import absorb
@@ -130,7 +130,9 @@ def merge(workspace: Workspace, page: str, into: str) -> Changes:
     if _whole(workspace, page) == _whole(workspace, into):
         raise UsageError(f"Both names are {page}. Name two different pages.")
     records = [record for record in map(workspace.record, (page, into)) if record]
-    if any(record.head.compares for record in records) or (records and into.startswith(_NOT_COMPILED)):
+    if any(record.head.compares or record.head.summarises for record in records) or (
+        records and into.startswith(_NOT_COMPILED)
+    ):
         raise UsageError(
             f"{page} cannot be joined into {into}: only pages about one subject can. "
             "To retire a page, use `wikic archive`."
@@ -146,7 +148,7 @@ def compare(workspace: Workspace, names: list[str]) -> Changes:
     found = list(dict.fromkeys(_whole(workspace, find_page(workspace, name)) for name in names))
     for page in found:
         record = workspace.record(page)
-        if not record or not record.lines or record.head.type == COMPARISON:
+        if not record or not record.lines or record.head.type == COMPARISON or record.head.summarises:
             raise UsageError(f"{page} has no cited claims of its own to compare. Ingest a source about it first.")
     if len(found) < 2:
         raise UsageError("Name at least two different pages to compare.")

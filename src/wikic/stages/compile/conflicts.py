@@ -1,33 +1,31 @@
 """Finding claims that give different figures for one thing, and telling a conflict from history."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, pairwise
 from math import inf
 
-from wikic.data.records import Group
+from wikic.data.records import CONFLICT, HISTORY, Group
+from wikic.language import vocabulary
 from wikic.language.figures import Figure, figures, normalise, values, with_figures_as
+from wikic.language.identifiers import identifiers
 from wikic.language.measures import ABOUT, OVER, UNDER, size
-from wikic.language.names import mentions
+from wikic.language.names import fold, mentions
 from wikic.language.negation import is_negated, without_negation
 from wikic.language.words import STOPWORDS, content, likeness, stem, turning_words, words
 from wikic.markdown.inline import CJK
 from wikic.stages.compile.builtin.lexicon import class_of
 from wikic.stages.compile.topics import Fact
 
-CONFLICT, HISTORY = "conflict", "history"
-
-_CHANGE = re.compile(
-    r"(?i)\b(?:rose|risen|fell|fallen|grew|grown|raised|lowered|cut|increased|decreased|reduced|dropped|changed)"
-    r" (?:to|from|by)\b|\b(?:now|as of|currently|no longer|formerly|previously)\b"
-    r"|上调|下调|[涨增降升减][加长少低]?[至到]|改为|调整为|现为|目前|截至"
-)
+_CHANGE = re.compile(vocabulary.pattern("FIGURE_CHANGE"), re.I)
+_ROLE = re.compile(rf"(.*{vocabulary.pattern('ROLE_HOLDER')})(?:now )?([^,，;；]{{2,40}}?)[.。]?", re.I)
 # Things whose figures are expected to move. Sources of different dates do not disagree about them.
 _MOVING = re.compile(
-    r"(?i)\b(?:fares?|prices?|fees?|costs|rates?|tolls?|population|employ\w*|staff|members|users|version|revenue)\b"
-    r"|票价|价格|收费|人口|员工|用户|版本|收入"
+    r"(?i)\b(?:fares?|prices?|fees?|costs|rates?|tolls?|population|employ\w*|staff|members|users|version|revenue"
+    r"|settings?|limits?|timeouts?|quotas?|thresholds?|defaults?|is set to)\b"
+    r"|票价|价格|收费|人口|员工|用户|版本|收入|设置|配置|参数|上限|阈值|超时"
 )
 # What happens to a thing once, and what happens again and again.
 _ONCE = re.compile(
@@ -110,6 +108,12 @@ def _read(fact: Fact, names: tuple[str, ...]) -> _Reading:
     marks = turning_words(bare) | {f"#{name}" for name in (*(f.value for f in labels), *_LETTER.findall(text))}
     if _is_about_its_source(text, names):
         marks |= {f"#{fact.origin.title}"}
+    passage = fact.claim
+    if passage.checked == "verbatim" and passage.subject and not any(mentions(text, name) for name in names):
+        # "It has 2 wheels" speaks of whatever it was filed under, or stands under.
+        own = any(fold(passage.subject) == fold(name) for name in names)
+        marks |= set() if own else {f"#{fold(passage.subject)}"}
+        marks |= {f"#{passage.heading}"} if passage.leans_on else set()
     return _Reading(fact, tuple(stated), (content(bare) - subject) | marks, marks, tuple(map(stem, words(bare))))
 
 
@@ -161,7 +165,7 @@ def _relation(first: _Reading, second: _Reading) -> str | None:
         return None
     dated = len({origin.published for origin in origins} - {""}) == 2
     same_time = all(any(figure.date == "year" for figure in side.figures) for side in (first, second))
-    changed = _CHANGE.search(both) or (dated and _MOVING.search(both) and not _ONCE.search(both))
+    changed = _CHANGE.search(both) or (dated and (_MOVING.search(both) or identifiers(both)) and not _ONCE.search(both))
     return HISTORY if changed and not same_time else CONFLICT
 
 
@@ -194,19 +198,51 @@ def _candidates(facts: Sequence[Fact], names: tuple[str, ...]) -> Iterable[tuple
                 yield first, second
 
 
+def _successions(facts: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:
+    """Pairs of statements from sources of different dates that name different holders of one role."""
+    roles: dict[str, list[tuple[str, Fact]]] = {}
+    for fact in facts:
+        if fact.origin.published and len(fact.claim.text) < 200 and (role := _ROLE.fullmatch(fact.claim.text)):
+            roles.setdefault(fold(role[1]), []).append((fold(role[2]), fact))
+    for held in roles.values():
+        for (one, first), (other, second) in combinations(held[:12], 2):
+            if one != other and first.origin.published != second.origin.published:
+                yield first, second
+
+
+def _namesakes(facts: Sequence[Fact], names: Sequence[str]) -> set[frozenset[str]]:
+    """Pairs of sources that define the subject alike but for a name, as two people with one job at two firms."""
+    defined: dict[str, list[tuple[str, str]]] = {}
+    for fact in facts:
+        found = re.fullmatch(r"(.+ (?:is|was) (?:an?|the) .+ (?:of|at) )([A-Z][^,;]{1,60})", fact.claim.text[:200])
+        if found and any(found[1].startswith(name) for name in names):
+            defined.setdefault(found[1], []).append((found[2], fact.origin.family))
+    pairs = (pair for alike in defined.values() for pair in combinations(alike[:12], 2))
+    return {frozenset((first[1], second[1])) for first, second in pairs if first[0] != second[0]}
+
+
+def _related(facts: Sequence[Fact], names: tuple[str, ...]) -> Iterator[tuple[Fact, Fact, str]]:
+    apart = _namesakes(facts, names)
+    for first, second in _candidates(facts, names):
+        families = frozenset((first.fact.origin.family, second.fact.origin.family))
+        if families not in apart and (kind := _relation(first, second)):
+            yield first.fact, second.fact, kind
+    yield from ((first, second, HISTORY) for first, second in _successions(facts))
+
+
 def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
-    """The same statement with a different number, date or negation, in different sources."""
-    prose = list({fact.claim.id: fact for fact in reversed(facts) if not fact.claim.is_block}.values())[::-1]
+    """The same statement with a different number, date, negation or holder of a role, in different sources."""
     if len({fact.origin.family for fact in facts}) < 2:
         return []
+    sentences = (fact for fact in reversed(facts) if not fact.claim.is_block and not fact.claim.procedure)
+    prose = list({fact.claim.id: fact for fact in sentences}.values())[::-1]
     groups: list[tuple[set[str], set[str]]] = []
-    for first, second in _candidates(prose, tuple(names)):
-        if kind := _relation(first, second):
-            ids, kinds = {first.fact.claim.id, second.fact.claim.id}, {kind}
-            for joined in [group for group in groups if group[0] & ids]:
-                groups.remove(joined)
-                ids, kinds = ids | joined[0], kinds | joined[1]
-            groups.append((ids, kinds))
+    for first, second, kind in _related(prose, tuple(names)):
+        ids, kinds = {first.claim.id, second.claim.id}, {kind}
+        for joined in [group for group in groups if group[0] & ids]:
+            groups.remove(joined)
+            ids, kinds = ids | joined[0], kinds | joined[1]
+        groups.append((ids, kinds))
     found = [Group(HISTORY if HISTORY in kinds else CONFLICT, tuple(sorted(ids))) for ids, kinds in groups]
     return sorted(found, key=lambda group: group.claims)
 
@@ -214,7 +250,7 @@ def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
 def is_plausible(kind: str, facts: Sequence[Fact]) -> bool:
     """Whether a group that a model reports could be one: from several sources, alike, and not the same."""
     texts = [fact.claim.text for fact in facts]
-    if len({fact.origin.family for fact in facts}) < 2 or any(fact.claim.is_block for fact in facts):
+    if len({fact.origin.family for fact in facts}) < 2 or any(f.claim.is_block or f.claim.procedure for f in facts):
         return False
     if kind == HISTORY and len({fact.origin.published for fact in facts}) < 2 and not all(map(values, texts)):
         return False
@@ -223,3 +259,22 @@ def is_plausible(kind: str, facts: Sequence[Fact]) -> bool:
         and (values(one) != values(other) or is_negated(one) != is_negated(other) or content(one) != content(other))
         for one, other in pairwise(texts)
     )
+
+
+def combine(found: list[Group], reported: Sequence[Group], facts: Mapping[str, Fact]) -> list[Group]:
+    """Code's groups, and the model's among other claims. Dates let the model call a conflict history."""
+    groups = list(found)
+    for group in (g for g in reported if g.by):
+        group = replace(group, claims=tuple(claim for claim in group.claims if claim in facts))
+        if len({facts[claim].origin.family for claim in group.claims}) < 2:
+            continue
+        dated = len({facts[claim].origin.published for claim in group.claims} - {""}) > 1
+        rivals = [other for other in groups if set(other.claims) & set(group.claims)]
+        if group.kind == HISTORY and dated and [(r.kind, r.claims) for r in rivals] == [(CONFLICT, group.claims)]:
+            groups[groups.index(rivals[0])] = group
+        elif not rivals:
+            groups.append(group)
+        elif len(rivals) == 1 and not set(group.claims) <= set(rivals[0].claims):
+            joined = tuple(sorted({*rivals[0].claims, *group.claims}))
+            groups[groups.index(rivals[0])] = Group(rivals[0].kind, joined, group.by)
+    return groups

@@ -1,16 +1,21 @@
-"""A raw file as the compiler reads it, and its division into chunks for a model."""
+"""A raw file as the compiler reads it, and its division into pieces for a model."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import groupby
 
 from wikic.data import layout
-from wikic.language.sentences import Sentence, read_sentences
+from wikic.data.passages import Passage
+from wikic.language.sentences import read_sentences
 from wikic.language.words import estimate_tokens, language_of
 from wikic.markdown import frontmatter
-from wikic.markdown.inline import one_line, plain, shorten
+from wikic.markdown.inline import one_line, shorten
+from wikic.stages.compile.cutting import cut
+from wikic.stages.compile.procedures import with_procedures
 
-CHUNK_TOKENS = 2400
+PIECE_TOKENS = 8000
+_OUTLINE = 40
 
 
 @dataclass(frozen=True)
@@ -21,10 +26,18 @@ class Document:
     text: str
     title: str
     stated: bool
+    author: str
     published: str
     ingested: str
     language: str
-    sentences: list[Sentence]
+    passages: list[Passage]
+
+    @property
+    def outline(self) -> tuple[str, ...]:
+        """The main headings. One that encloses all the others is passed over."""
+        paths = [passage.headings for passage in self.passages if passage.heading]
+        level = 0 if len({path[0] for path in paths}) > 1 else 1
+        return tuple(dict.fromkeys(path[level] for path in paths if len(path) > level))[:_OUTLINE]
 
 
 def body_hash(text: str) -> str:
@@ -37,79 +50,54 @@ def _date(text: str) -> str:
     return found[0] if found else ""
 
 
+def _date_in_name(name: str) -> str:
+    """The date of a daily note, such as `2031-03-09.md` or `2031_03_09.md`."""
+    found = re.match(r"((?:19|20)\d\d)[-_.](0[1-9]|1[0-2])[-_.](0[1-9]|[12]\d|3[01])(?!\d)", name)
+    return "-".join(found.groups()) if found else ""
+
+
 def read_document(raw: str, text: str) -> Document:
-    head, sentences = frontmatter.parse(text), read_sentences(text)
+    head = frontmatter.parse(text)
+    clipped = frontmatter.parse(head.body.lstrip())  # A web clipping may keep frontmatter of its own.
+    body = clipped.body if clipped.meta else head.body
+    sentences = read_sentences(re.sub(r"[^\n]", " ", text[: len(text) - len(body)]) + body)
+
+    def stated(*keys: str) -> str:
+        return next((value for key in keys for block in (head, clipped) if (value := block.text(key))), "")
+
     heading = sentences[0].headings[0] if sentences and sentences[0].headings else ""
-    heading = heading if re.search(r"^\ufeff?# |^===", head.body[:2000], re.M) else ""
-    named = re.sub(r"[-_]+", " ", re.sub(r"\.\w+$", "", head.text("source_file") or raw.rpartition("/")[2]))
-    title = shorten(one_line(head.text("title") or heading or named), 200)
+    heading = heading if re.search(r"^\ufeff?# |^===", body[:2000], re.M) else ""
+    file = head.text("source_file") or raw.rpartition("/")[2]
+    named = one_line(re.sub(r"[-_]+", " ", re.sub(r"\.\w+$", "", file)))
+    titles = [one_line(title) for title in (head.text("title"), clipped.text("title"), heading)]
+    title = shorten(next((title for title in titles if title not in ("", named)), heading or named), 200)
+    passages = cut(raw, text, heading if len({s.headings[:1] for s in sentences}) == 1 else title, sentences)
     return Document(
         raw=raw,
         text=text,
         title=title,
-        stated=title == heading or title != one_line(named),
-        published=_date(head.text("published") or head.text("date")),
+        stated=title == heading or title != named,
+        author=shorten(one_line(stated("author")), 100),
+        published=_date(stated("published", "date")) or _date_in_name(file),
         ingested=_date(head.text("ingested")),
-        language=language_of(" ".join(sentence.text for sentence in sentences[:60] if not sentence.is_block)),
-        sentences=sentences,
+        language=language_of(" ".join(passage.text for passage in passages[:60] if not passage.is_block)),
+        passages=with_procedures(passages),
     )
 
 
-def _size(sentence: Sentence) -> int:
-    return estimate_tokens(sentence.text) + 4
+def tokens(passage: Passage) -> int:
+    return estimate_tokens(passage.text) + 4
 
 
-def chunks(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
-    """Whole sections while they fit, and the sentences of one that does not."""
-    sections: list[list[Sentence]] = []
-    for sentence in sentences:
-        if not sections or sections[-1][0].headings != sentence.headings:
-            sections.append([])
-        sections[-1].append(sentence)
-    chunk: list[Sentence] = []
-    size = 0
-    for section in sections:
-        whole = sum(map(_size, section))
-        for part in [section] if whole <= CHUNK_TOKENS else [[sentence] for sentence in section]:
-            added = sum(map(_size, part))
-            if chunk and size + added > CHUNK_TOKENS:
-                yield chunk
-                chunk, size = [], 0
-            chunk += part
-            size += added
-    if chunk:
-        yield chunk
-
-
-def halves(chunk: list[Sentence], text: str) -> list[list[Sentence]]:
-    """A chunk in two, at a paragraph if one is near the middle. Nothing, if it is one short sentence."""
-    if len(chunk) > 1:
-        middle = len(chunk) // 2
-        near = range(max(1, middle - len(chunk) // 4), middle + len(chunk) // 4 + 1)
-        breaks = [at for at in near if chunk[at].passage != chunk[at - 1].passage]
-        cut = min(breaks, key=lambda at: abs(at - middle), default=middle)
-        return [chunk[:cut], chunk[cut:]]
-    [sentence] = chunk
-    quote = text[sentence.start : sentence.end]
-    marks = [mark.end() for mark in re.finditer("\n" if sentence.is_block else r"[,;] |[，；、]", quote)]
-    if len(quote) < 200 or not marks:
-        return []
-    cut = min(marks, key=lambda at: abs(at - len(quote) // 2))
-    first, last = sentence.lines
-    opening = "".join(sentence.text.splitlines(keepends=True)[: 2 if sentence.kind == "table" else 1])
-    before, after = quote[:cut].rstrip(), quote[cut:]
-    if not sentence.is_block:
-        texts = plain(before), plain(after)
-    else:
-        texts = (before if quote.startswith(opening) else opening + before), opening + after
-    return [
-        [
-            replace(
-                sentence,
-                text=texts[0],
-                end=sentence.start + len(before),
-                lines=(first, first + before.count("\n")),
-            )
-        ],
-        [replace(sentence, text=texts[1], start=sentence.start + cut, lines=(last - after.count("\n"), last))],
-    ]
+def pieces(passages: Sequence[Passage]) -> Iterator[range]:
+    """Ranges of passages that a model reads at once: whole sections while they fit, and parts of one that does not."""
+    start = end = size = 0
+    for _, section in groupby(passages, key=lambda passage: passage.heading):
+        sizes = list(map(tokens, section))
+        for part in [sizes] if sum(sizes) <= PIECE_TOKENS else [[one] for one in sizes]:
+            if size and size + sum(part) > PIECE_TOKENS:
+                yield range(start, end)
+                start, size = end, 0
+            end, size = end + len(part), size + sum(part)
+    if end > start:
+        yield range(start, end)

@@ -1,203 +1,247 @@
-"""The sentences of one page while it is being written, with the rules that keep every claim on it."""
+"""The lines of one page while it is being written, with the rules that keep every passage on it."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from wikic.data.passages import LEAD
-from wikic.data.records import Line
+from wikic.data.records import Line, Record
 from wikic.data.schema import PageType
-from wikic.language.figures import values, without_figures
-from wikic.language.labels import DETAILS
+from wikic.language.gist import equivalent, gist
+from wikic.language.labels import MORE
 from wikic.language.names import mentions
-from wikic.language.words import content
-from wikic.stages.compile.builtin.lexicon import POINTING
+from wikic.stages.compile.corrections import overruled_too
+from wikic.stages.compile.procedures import step_heading
 from wikic.stages.compile.topics import Fact
-from wikic.verify.check import equivalent, gist
 
-QUOTED_LEAD = 3
-_AFTER_THE_NAME = re.compile(
-    r"s?(?![-'’a-z的]| [A-Z])(?: ?[(（][^()（）]*[)）])?(?P<defines> (?:is|are|was|were) (?:an?|the|one)\b|是)?"
-)
+FILLER, REPEAT, ELSEWHERE = "filler", "repeat", "elsewhere"
+
+
+def claims_of(lines: Iterable[Line]) -> set[str]:
+    return {claim for line in lines for claim in line.claims}
 
 
 class Draft:
-    """`facts` has each live claim by its id. `overruled` has what a person put in place of each text, if anything.
+    """`facts` has each live passage by its id, and `order` lists those that the page must account for.
 
-    `withheld` are new claims that say more than an overruled sentence, but repeat its figure.
+    `borrowed` are passages that the writer may use, and that code never quotes. `overruled` has what a person put
+    in place of each text, if anything. `withheld` are new passages that say more than an overruled sentence, but
+    repeat its figure. `skipped` says why a passage is on no line. A `written` page has a model's outline.
     """
 
-    def __init__(self, facts: Sequence[Fact], names: list[str], page_type: PageType, overruled: dict[str, str]) -> None:
-        self.facts = {fact.claim.id: fact for fact in reversed(facts)}
+    def __init__(
+        self,
+        facts: Sequence[Fact],
+        names: list[str],
+        page_type: PageType,
+        overruled: Mapping[str, str],
+        borrowed: Sequence[Fact] = (),
+    ) -> None:
+        self.facts = {fact.claim.id: fact for fact in reversed([*facts, *borrowed])}
         self.order = list(dict.fromkeys(fact.claim.id for fact in facts))
-        self.names, self.page_type, self.overruled = names, page_type, overruled
-        self.compared: tuple[str, ...] = ()
+        self.borrowed = self.facts.keys() - set(self.order)
+        self.names, self.page_type, self.overruled = names, page_type, dict(overruled)
         self.lines: list[Line] = []
-        self.summary: Line | None = None
+        self.skipped: dict[str, str] = {}
         self.withheld: list[Fact] = []
+        self.written = self.rough = False
 
     def text(self, claim: str) -> str:
         return self.facts[claim].claim.text
 
-    def section(self, wanted: str) -> str:
-        """The section of that name if the schema still has it."""
-        return wanted if wanted in (LEAD, DETAILS) else self.page_type.section(wanted) or self.page_type.first_section
+    def _headings(self, claim: str) -> tuple[str, str]:
+        """A passage's section and heading: its source's, below the last one that names the subject."""
+        passage = self.facts[claim].claim
+        path = passage.headings
+        named = [at for at, heading in enumerate(path) if any(mentions(heading, name) for name in self.names)]
+        shown = path[named[-1] + 1 :] if named and not (passage.procedure and named[-1] == len(path) - 1) else path
+        step = step_heading(passage) if passage.procedure else ""
+        shown = [heading for heading in shown if heading != step]
+        section = self.page_type.section(shown[0] if shown else passage.section)
+        return section or (shown[0] if shown else self.page_type.first_section), step or "".join(shown[1:][-1:])
 
-    def own_words(self, claim: str, section: str | None = None) -> Line:
+    def own_words(self, claim: str, place: Line | None = None) -> Line:
+        """A passage as a line: under its own headings, or under those of the line whose `place` it takes."""
         fact = self.facts[claim]
-        paragraph = f"{fact.origin.family}#{fact.claim.passage}"
-        placed = self.section(section or fact.claim.section)
-        heading = fact.claim.heading if placed not in (LEAD, DETAILS) else ""
-        return Line(fact.claim.text, (claim,), placed, form=fact.claim.form, heading=heading, paragraph=paragraph)
+        passage = fact.claim
+        section, heading = (place.section, place.heading) if place else self._headings(claim)
+        return Line(
+            passage.text,
+            (claim,),
+            section,
+            form=passage.form,
+            heading=(step_heading(passage) if passage.procedure else "") or heading,
+            paragraph=f"{fact.origin.family}#{passage.paragraph}",
+            marker=passage.marker,
+            depth=passage.depth,
+            joins=passage.joins,
+            header=passage.header,
+            procedure=passage.procedure,
+        )
+
+    def quoted_for(self, line: Line, told: set[str]) -> list[Line]:
+        """The live passages of a line that must go, quoted where it stood. They are added to those `told`."""
+        alive = [c for c in line.claims if c in self.facts and c not in told and c not in self.borrowed]
+        told.update(alive)
+        quotes = [self.own_words(claim, line) for claim in alive]
+        if line.form == "item":
+            return [
+                replace(q, form="item", depth=line.depth) if q.is_sentence and not q.procedure else q for q in quotes
+            ]
+        return [replace(q, paragraph=line.paragraph) if q.form == line.form == "prose" else q for q in quotes]
 
     def unplaced(self) -> list[str]:
-        placed = {claim for line in self.lines for claim in line.claims}
-        return [claim for claim in self.order if claim not in placed]
+        placed = claims_of(self.lines)
+        return [claim for claim in self.order if claim not in placed and claim not in self.skipped]
 
-    def carry_over(self, old: Sequence[Line]) -> None:
-        """Keep the sentences whose claims all live. One with mixed evidence gives way to those that survive."""
-        known = {claim for line in old for claim in line.claims}
-        fresh = [claim for claim in self.order if claim not in known]
-        written = any(line.by and all(claim in self.facts for claim in line.claims) for line in old)
-        for line in old:
+    def carry_over(self, old: Record, lines: Sequence[Line]) -> None:
+        """Keep those of a record's lines whose passages all live. One with mixed evidence gives way to its survivors.
+
+        A page that is only quotations is made anew, but for what a person overruled.
+        """
+        whole = [line for line in lines if self.facts.keys() >= set(line.claims)]
+        self.written = self.written or any(line.by for line in whole)
+        known = claims_of(old.lines)
+        fresh = [self.facts[claim] for claim in self.order if claim not in known]
+        told = claims_of(line for line in lines if line in whole or line.text in self.overruled)
+        for line in dict.fromkeys(lines):
             alive = tuple(claim for claim in line.claims if claim in self.facts)
-            if line.form == "summary":
-                self.summary = line if alive == line.claims else self.summary
-            elif line.text in self.overruled:
-                # A source that says the same again is overruled too.
-                repeating = [c for c in fresh if self._restates(c, line.text) or self._revives(c, line.text)]
-                self.withheld += [self.facts[claim] for claim in repeating if not self._restates(claim, line.text)]
-                alive += tuple(repeating)
-                if alive:
-                    placed = line if written else self.own_words(alive[0])
-                    self.lines.append(replace(placed, text=line.text, claims=alive, by=line.by))
-            elif line.by and alive == line.claims:
-                if not any(
-                    other.by and set(line.claims) == set(other.claims) and other.text == line.text
-                    for other in self.lines
-                ):
-                    self.lines.append(replace(line, section=self.section(line.section)))
-            elif written or line.by or line.section == DETAILS:
-                self.release(alive, line.section)
-        self.place_equivalents()
+            if line.text in self.overruled and not line.procedure:
+                self._keep_overruled(line, alive, fresh, old)
+            elif line.form == "summary":
+                self.lines += [line] if alive == line.claims else []
+            elif self.written and alive == line.claims:
+                self.lines.append(line)
+            elif self.written:
+                self.rough = self.rough or bool(line.by)
+                self.lines += self.quoted_for(line, told)
+        lost = not self.facts.keys() >= known
+        kept = (s for s in old.skipped if s.claim in self.facts and not (lost and s.why == REPEAT))
+        self.skipped = {skipped.claim: skipped.why for skipped in kept} if self.written else {}
+        self._place_struck(old.head.struck)
+        self._place_equivalents()
 
-    def place_struck(self, struck: Iterable[str]) -> None:
-        """A claim that a person overruled before its source went is overruled when it comes back."""
+    def _keep_overruled(self, line: Line, alive: tuple[str, ...], fresh: Sequence[Fact], old: Record) -> None:
+        """An overruled line stays in the record, so that it stays off the page. So does a source that repeats it."""
+        restating, reviving = overruled_too(line, self.overruled[line.text], fresh, self.names, old)
+        self.withheld += reviving
+        if alive := (*alive, *(fact.claim.id for fact in restating + reviving)):
+            placed = line if self.written else self.own_words(alive[0])
+            self.lines.append(replace(placed, text=line.text, claims=alive, by=line.by, form=line.form))
+
+    def _place_struck(self, struck: Iterable[str]) -> None:
+        """A passage that a person overruled before its source went is overruled when it comes back."""
         for claim in sorted(set(struck).intersection(self.unplaced())):
             self.lines.append(self.own_words(claim))
             self.overruled[self.text(claim)] = ""
-
-    def release(self, claims: Iterable[str], section: str) -> None:
-        """Add claims in their own words, unless they are on the page in their own words already."""
-        for claim in claims:
-            twin = next((at for at, line in enumerate(self.lines) if not line.by and self._says(line, claim)), None)
-            if twin is None:
-                self.lines.append(self.own_words(claim, section))
-            elif claim not in self.lines[twin].claims:
-                self.lines[twin] = replace(self.lines[twin], claims=(*self.lines[twin].claims, claim))
-
-    def _says(self, line: Line, claim: str) -> bool:
-        return claim in line.claims or (line.form == "prose" and equivalent(line.text, self.text(claim)))
 
     def _repeats(self, claim: str, other: str) -> bool:
         first, second = self.facts[claim], self.facts[other]
         apart = first.origin.family == second.origin.family and first.claim.heading != second.claim.heading
         return not apart and equivalent(first.claim.text, second.claim.text)
 
-    def place_equivalents(self) -> None:
-        """A new claim that only repeats one on the page becomes another footnote of its sentence."""
-        by_gist = {
-            gist(self.text(c)): (at, c)
-            for at, line in enumerate(self.lines)
-            if line.form == "prose"
-            for c in line.claims
-        }
-        for claim in self.unplaced() if by_gist else ():
+    def _may_repeat(self, claim: str) -> bool:
+        passage = self.facts[claim].claim
+        return passage.form == "prose" and not passage.procedure
+
+    def _place_equivalents(self) -> None:
+        """A new passage that only repeats one on the page becomes another footnote of its sentence."""
+        unplaced = list(filter(self._may_repeat, self.unplaced()))
+        prose = [(at, line) for at, line in enumerate(self.lines) if unplaced and line.form == "prose"]
+        by_gist = {gist(self.text(claim)): (at, claim) for at, line in prose for claim in line.claims}
+        for claim in unplaced if by_gist else ():
             at, twin = by_gist.get(gist(self.text(claim)), (0, ""))
-            if twin and self._repeats(claim, twin):
+            if twin and self._may_repeat(twin) and self._repeats(claim, twin):
                 self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
 
-    def place_rest(self, section: str | None = None) -> None:
-        """Every claim that no sentence has, in its own words."""
+    def place_rest(self) -> None:
+        """Quote every passage that is not accounted for.
+
+        On a written page they go into the folded block, but for procedures and warnings, which are never hidden.
+        """
         several = len({fact.origin.family for fact in self.facts.values()}) > 1
         by_gist: dict[object, int] = {}
         for claim in self.unplaced():
-            block = self.facts[claim].claim.is_block
-            key = gist(self.text(claim)) if several and not block else claim
-            at = by_gist.setdefault(key, len(self.lines))
-            if at < len(self.lines) and self._repeats(claim, self.lines[at].claims[0]):
+            fact = self.facts[claim]
+            at = by_gist.setdefault(
+                gist(self.text(claim)) if several and self._may_repeat(claim) else claim, len(self.lines)
+            )
+            if self.written and fact.elsewhere and not fact.claim.procedure:
+                self.skipped[claim] = ELSEWHERE
+                by_gist = {key: place for key, place in by_gist.items() if place < len(self.lines)}
+            elif at < len(self.lines) and self._repeats(claim, self.lines[at].claims[0]):
                 self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
+            elif self.written and not (fact.claim.procedure or fact.claim.warning):
+                self.lines.append(replace(self.own_words(claim), section=MORE, heading=""))
             else:
-                self.lines.append(self.own_words(claim, None if block else section))
-        if not any(line.by for line in self.lines):
+                self.lines.append(self.own_words(claim))
+        if not self.written:
             rank = {claim: at for at, claim in enumerate(self.order)}
             self.lines.sort(key=lambda line: min(rank.get(claim, len(rank)) for claim in line.claims))
 
-    def separate(self, claims: set[str]) -> None:
-        """Disputed claims stand alone and in their own words, so that each can be attributed."""
-        mixed = [
+    def complete_procedures(self) -> None:
+        """Each procedure stands once, whole and in order, where the first of its lines stood."""
+        steps: dict[str, list[str]] = {}
+        for claim in self.order:
+            if procedure := self.facts[claim].claim.procedure:
+                steps.setdefault(procedure, []).append(claim)
+        lines: list[Line] = []
+        for line in self.lines:
+            if not line.procedure:
+                lines.append(line)
+            elif claims := steps.pop(line.procedure, None):
+                # A warning from above the procedure's heading goes under that heading.
+                first = next((c for c in claims if self.facts[c].claim.form != "quote"), claims[0])
+                place = line if self.written and line.section not in (LEAD, MORE) else self.own_words(first)
+                place = replace(place, heading="") if step_heading(self.facts[first].claim) else place
+                lines += [self.own_words(claim, place) for claim in claims]
+        for claims in steps.values():  # Only sentences about it were written.
+            place = self.own_words(next((c for c in claims if self.facts[c].claim.form != "quote"), claims[0]))
+            lines += [self.own_words(claim, place) for claim in claims]
+        self.lines = lines
+
+    def separate(self, groups: Iterable[tuple[Sequence[str], str]]) -> None:
+        """Passages that disagree also stand alone and in their own words, so that each can be attributed.
+
+        Each group comes with its current passage, if it has one. A sentence stays if it rests on that alone, or on all.
+        """
+        for claims, current in groups:
+            told = claims_of(line for line in self.lines if not line.by or line.text in self.overruled)
+            lines: list[Line] = []
+            for line in self.lines:
+                cited = set(claims).intersection(line.claims)
+                fair = not line.by or line.text in self.overruled or cited in (set(), {current}, set(claims))
+                lines += [line] if fair else [] if line.form == "summary" else self.quoted_for(line, told)
+            self.lines = lines + [self.own_words(claim) for claim in claims if claim not in told]
+            self.skipped = {claim: why for claim, why in self.skipped.items() if claim not in claims}
+
+    def drop_emptied_lead_ins(self) -> None:
+        """A written sentence that introduces a list goes when nothing follows it in its section."""
+        following = [*self.lines[1:], None]
+        emptied = [
             line
-            for line in self.lines
-            if line.by and claims.intersection(line.claims) and line.text not in self.overruled
+            for line, after in zip(self.lines, following, strict=False)
+            if line.by and line.text.endswith((":", "：")) and line.text not in self.overruled
+            if after is None or after.section != line.section
         ]
-        self.lines = [line for line in self.lines if line not in mixed]
-        for line in mixed:
-            self.release(line.claims, line.section)
-        if self.summary and claims.intersection(self.summary.claims):
-            self.summary = None
+        self.lines = [line for line in self.lines if line not in emptied]
 
-    def settle_lead(self, disputed: set[str]) -> None:
-        """A written lead stays. Otherwise the lead is the one sentence that best introduces the subject."""
-        written = any(line.section == LEAD and line.by for line in self.lines)
-        free = [
-            at
-            for at, line in enumerate(self.lines)
-            if line.form in ("prose", "item") and not disputed.intersection(line.claims)
-        ]
-        best = None if written else min(free, key=self._lead_rank, default=None)
-        opening = [] if best is None else [best]
-        # A quoted lead keeps the sentences that follow it in its source, since they lean on it.
-        while opening and (at := opening[-1] + 1) in free and not self.compared:
-            line, before = self.lines[at], self.lines[at - 1]
-            if len(opening) >= QUOTED_LEAD and not POINTING.match(line.text):
-                break
-            if line.by or line.form != "prose" or line.paragraph != before.paragraph or line.section == DETAILS:
-                break
-            opening.append(at)
-        for at, line in enumerate(self.lines):
-            if at in opening:
-                self.lines[at] = replace(line, section=LEAD, heading="", form="prose")
-            elif line.section == LEAD and not line.by:
-                self.lines[at] = replace(line, section=self.page_type.first_section)
+    def arrange(self) -> None:
+        """Bring the lines of each section together, the lead first and the folded block last.
 
-    def _lead_rank(self, at: int) -> tuple[bool, ...]:
-        """A definition, else a sentence that opens a paragraph, so that none is torn from its context."""
-        line = self.lines[at]
-        if self.compared:
-            return tuple(sorted(not mentions(line.text, name) for name in self.compared))
-        claim = self.facts[line.claims[0]].claim
-        text = re.sub(r"^(?:The|An?) ", "", line.text)
-        rests = (text[len(name) :] for name in self.names if text[: len(name)].casefold() == name.casefold())
-        opening = next(filter(None, map(_AFTER_THE_NAME.match, rests)), None)
-        states = opening and opening["defines"]
-        first = at == 0 or self.lines[at - 1].paragraph != line.paragraph
-        named = any(mentions(line.text, name) for name in self.names)
-        pointing = POINTING.match(line.text) is not None
-        defines = LEAD == line.section == claim.section
-        other_name = bool(defines or states) and not mentions(line.text, self.names[0])
-        return not defines, not states, other_name, line.form != "prose", pointing, not first, not opening, not named
-
-    def _restates(self, claim: str, sentence: str) -> bool:
-        """Whether a claim has nothing that the sentence lacks."""
-        words, numbers, negated = gist(self.text(claim))
-        known = gist(f"{sentence} {' '.join(self.names)}")
-        return words <= known[0] and numbers <= known[1] and negated == known[2]
-
-    def _revives(self, claim: str, sentence: str) -> bool:
-        """Whether a claim gives, of the same thing, a figure that the person took out of the sentence."""
-        names = " ".join(self.names)
-        struck = values(sentence) - values(f"{self.overruled[sentence]} {names}")
-        if self.facts[claim].claim.is_block or not struck & values(self.text(claim)):
-            return False
-        ours, theirs = (content(without_figures(text)) - content(names) for text in (sentence, self.text(claim)))
-        return 2 * len(ours & theirs) >= max(1, min(len(ours), len(theirs)))
+        Text with no heading of its own comes first in its section, or it would seem to belong under another's.
+        """
+        first = [LEAD] if self.written else [LEAD, self.page_type.first_section]
+        sections = dict.fromkeys([*first, *(line.section for line in self.lines if line.section != MORE), MORE])
+        rank = {section: at for at, section in enumerate(sections)}
+        headings: dict[tuple[str, str], int] = {}
+        keyed = []
+        for procedure, run in groupby(self.lines, key=lambda line: line.procedure):
+            lines = list(run)
+            for line in lines:
+                opening = lines[0] if procedure else line
+                order = (
+                    headings.setdefault((opening.section, opening.heading), len(headings)) if opening.heading else -1
+                )
+                keyed.append(((rank[opening.section], order), line))
+        self.lines = [line for _, line in sorted(keyed, key=lambda item: item[0])]

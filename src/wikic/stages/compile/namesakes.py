@@ -18,7 +18,7 @@ _BIRTH = re.compile(
 
 
 def _spelling(mention: Mention) -> str:
-    return re.sub(r"(?i)^the ", "", mention.subject.name)
+    return re.sub(r"(?i)^the ", "", mention.subject.page or mention.subject.name)
 
 
 def _writes(mention: Mention, pattern: str) -> bool:

@@ -1,208 +1,257 @@
-"""Having a model write a page's new claims, and checking each sentence that it returns."""
+"""Turning a model's Markdown into lines of a page. Each is a passage word for word, or has been verified."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, takewhile
 
+from wikic.data.layout import digest
 from wikic.data.passages import LEAD, Rejection
-from wikic.data.records import Group, Line
-from wikic.language.figures import values, without_figures
-from wikic.language.labels import DETAILS
-from wikic.language.names import fold, split_qualifier
-from wikic.language.words import content, estimate_tokens, likeness
-from wikic.llm.kinds import VERIFY, WRITE, Written, WrittenSentence
-from wikic.llm.requests import Payload, Request
-from wikic.markdown.inline import plain, width
-from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.conflicts import CONFLICT, HISTORY, is_plausible
-from wikic.stages.compile.draft import Draft
-from wikic.verify.check import covers, fault, is_near_copy
+from wikic.data.records import Line
+from wikic.language import labels, vocabulary
+from wikic.language.names import fold, mentions
+from wikic.language.words import language_name
+from wikic.markdown.inline import escape_block, width
+from wikic.stages.compile.draft import Draft, claims_of
+from wikic.stages.compile.excerpts import excerpt, source_words
+from wikic.stages.compile.sheet import Sheet
+from wikic.verify.cited import Element, parse, statements_of
+from wikic.verify.repair import check_and_repair
+from wikic.verify.statements import QUOTED, UNTESTED, Excerpt, Literals, Statement, Verdict
+from wikic.verify.verifier import Ask, Verifier
 
-BATCH_TOKENS = 1800
-NEAREST = 8
-_ABOUT_THE_PIPELINE = content("draft claim disk page wiki sentence source fresh 草稿 页面")
+_POINTER = re.compile(vocabulary.pattern("POINTER"), re.I)
+_RESERVED = labels.LINK_SECTIONS | labels.spellings(labels.MORE, labels.DISPUTED, labels.CHANGES, LEAD)
+_WIDEST_HEADING = 100
+_WIDEST_UNTESTED_HEADING = 40
+_LABEL_EVIDENCE = 12
+"""A heading or title is checked against this many of the passages below it."""
+_TITLE = -1
 
-
-def _unnumbered(text: str) -> str:
-    """A weak model copies the number that a claim has in its prompt."""
-    return re.sub(r"^\d\d?\.(?: |$)", "", plain(text))
+Judged = tuple[Line, bool]
+"""A line, and whether it stands. One that does not only marks the place for its passages."""
 
 
 @dataclass
-class Prose:
-    """One page's dealings with the model. `groups` and `rejected` collect what its replies bring."""
+class Text:
+    """A reply as lines. `kept` has the ids of the shown lines among them, and `reworded` what others became.
 
-    draft: Draft
-    page: str
-    title: str
-    setting: Payload
-    inputs: Inputs
-    outcome: Outcome
-    groups: list[Group] = field(default_factory=list)
+    `cited` are the passages that it tells, as opposed to those that only came along as antecedents.
+    `untested` says why the verifier's verdicts did not count, if they did not. `title` is the page's, as checked.
+    """
+
+    lines: list[Line] = field(default_factory=list)
+    cited: set[str] = field(default_factory=set)
+    kept: set[int] = field(default_factory=set)
+    reworded: dict[int, list[str]] = field(default_factory=dict)
     rejected: list[Rejection] = field(default_factory=list)
+    untested: str = ""
+    title: str = ""
 
-    def write(self, claims: list[str]) -> None:
-        """Add sentences for the claims. What no sentence covers goes under "Further details"."""
-        existing = [line for line in self.draft.lines if line.form == "prose" and line.text not in self.draft.overruled]
-        led = any(line.section == LEAD and line.by for line in self.draft.lines)
-        claims = sorted(claims, key=lambda claim: self.draft.facts[claim].claim.section != LEAD)
-        for number, batch in enumerate(self._batches(claims)):
-            self._write_batch(batch, existing, lead=not led and not number)
-        self.draft.lines = self._without_partial(claims)
-        placed = {claim for line in self.draft.lines for claim in line.claims}
-        self.draft.release([claim for claim in claims if claim not in placed], DETAILS)
 
-    def _batches(self, claims: list[str]) -> Iterator[list[str]]:
-        batch: list[str] = []
-        size = 0
-        for claim in claims:
-            size += estimate_tokens(self.draft.text(claim)) + 25
-            if batch and size > BATCH_TOKENS:
-                yield batch
-                batch, size = [], estimate_tokens(self.draft.text(claim))
-            batch.append(claim)
-        yield batch
+def _code_lines(block: str) -> list[str]:
+    return [line for line in escape_block(block).split("\n")[1:-1] if line.strip()]
 
-    def _nearest(self, batch: list[str], existing: list[Line], lead: bool) -> list[str]:
-        """The claims of the few sentences that the new ones may repeat, extend or contradict."""
-        subject = content(" ".join(self.draft.names))
-        wanted = [content(self.draft.text(claim)) - subject for claim in batch]
 
-        def closeness(line: Line) -> float:
-            words = content(line.text) - subject
-            shares = (len(words & other) / (len(words | other) or 1) for other in wanted)
-            return 2.0 if lead and line.section == LEAD else max(shares, default=0.0)
+def _below(elements: Sequence[Element], heading: int) -> Iterable[Element]:
+    level = elements[heading].depth
+    return takewhile(lambda element: element.form != "heading" or element.depth > level, elements[heading + 1 :])
 
-        near: list[str] = []
-        most = min(NEAREST, len(batch) + 1)
-        for line in sorted(existing, key=closeness, reverse=True)[:most]:
-            if closeness(line) >= 0.2 and len(near) + len(line.claims) <= most + (not near):
-                near += [claim for claim in line.claims if claim not in near]
-        return near
 
-    def _write_batch(self, batch: list[str], existing: list[Line], lead: bool) -> None:
-        draft = self.draft
-        offered = batch + self._nearest(batch, existing, lead)
-        claims = [
-            {"text": draft.text(c), "date": draft.facts[c].origin.published, "old": c not in batch} for c in offered
-        ]
-        payload = {
-            "title": self.title,
-            "sections": [LEAD] * lead + list(draft.page_type.sections),
-            "claims": claims,
+def _once_each(lines: Iterable[Line]) -> list[Line]:
+    """A sentence that is written twice stands once, with the citations of both."""
+    found: dict[object, Line] = {}
+    for line in lines:
+        setting = line.claims[0] if not line.by else "" if line.form == "prose" else (line.section, line.paragraph)
+        first = found.setdefault((line.text, setting), line)
+        found[line.text, setting] = replace(first, claims=tuple(dict.fromkeys(first.claims + line.claims)))
+    return list(found.values())
+
+
+class Prose:
+    """One reply about one sheet. `names` are titles of other pages, and `headings` need no checking."""
+
+    def __init__(self, sheet: Sheet, by: str, names: Sequence[str] = (), headings: Iterable[str] = ()) -> None:
+        self.sheet, self.by, self.names = sheet, by, names
+        self.draft: Draft = sheet.draft
+        self._claims = list(dict.fromkeys([*sheet.claims, *(claim for line in sheet.shown for claim in line.claims)]))
+        self._numbers = {claim: number for number, claim in enumerate(self._claims, 1)}
+        self._facts = [self.draft.facts[claim] for claim in self._claims]
+        self._places = {(fact.origin.raw, fact.claim.start): fact.claim.id for fact in self._facts}
+        self._known_headings = {
+            *headings,
+            *labels.spellings(*self.draft.page_type.sections),
+            *(heading for line in self.draft.lines for heading in (line.section, line.heading)),
         }
-        reply = self.outcome.ask(self.inputs, Request(WRITE, payload, self.page, self.setting))
-        if reply and reply.content:
-            self._take(reply.content, reply.by, offered, set(batch), lead)
-        elif reply and len(batch) > 1:
-            self._write_batch(batch[: len(batch) // 2], existing, lead)
-            self._write_batch(batch[len(batch) // 2 :], existing, lead=False)
+        self._text = Text(title=self.draft.names[0])
 
-    def _take(self, written: Written, by: str, offered: list[str], new: set[str], lead: bool) -> None:
-        draft = self.draft
-        accepted: list[Line] = []
-        for sentence in written.sentences:
-            line = self._checked(sentence, offered, by, lead)
-            if line and any(c in new or line.section == LEAD for c in line.claims if not self._covered(c, accepted)):
-                twin = next((at for at, other in enumerate(accepted) if other.text == line.text), None)
-                if twin is None:
-                    accepted.append(line)
-                else:
-                    claims = tuple(dict.fromkeys(accepted[twin].claims + line.claims))
-                    accepted[twin] = replace(accepted[twin], claims=claims)
-        whole = {claim for claim in offered if self._covered(claim, accepted)}
-        for line in accepted:
-            replaced = [
-                at
-                for at, old in enumerate(draft.lines)
-                if old not in accepted and old.text not in draft.overruled and old.form == "prose"
-                if whole.issuperset(old.claims) and set(old.claims) & set(line.claims)
-            ]
-            if replaced and line.section != LEAD and draft.lines[replaced[0]].by:
-                line = replace(line, section=draft.lines[replaced[0]].section)
-            draft.lines = [old for at, old in enumerate(draft.lines) if at not in replaced]
-            draft.lines.insert(replaced[0] if replaced else len(draft.lines), line)
-        if lead and (summary := _unnumbered(written.summary)):
-            self._take_summary(
-                summary, by, [c for line in accepted if line.section == LEAD for c in line.claims], offered
-            )
-        for kind, groups in ((CONFLICT, written.conflicts), (HISTORY, written.changes)):
-            for numbers in groups:
-                members = sorted({offered[n - 1] for n in numbers if 1 <= n <= len(offered)})
-                if is_plausible(kind, [draft.facts[claim] for claim in members]):
-                    self.groups.append(Group(kind, tuple(members), by))
-
-    def _covered(self, claim: str, lines: list[Line]) -> bool:
-        citing = [line for line in lines if claim in line.claims]
-        others = " ".join(self.draft.text(other) for line in citing for other in line.claims if other != claim)
-        said = " ".join(line.text for line in citing)
-        before = [line for line, following in pairwise(lines) if following in citing]
-        lead = " ".join(line.text for line in lines if line.section == LEAD or line in before)
-        return bool(citing) and covers(said, self.draft.text(claim), self.draft.names, others, lead)
-
-    def _without_partial(self, claims: list[str]) -> list[Line]:
-        """A claim that its sentences state only in part is also given whole, in its own words."""
-        lines = self.draft.lines
-        cited = {claim for line in lines for claim in line.claims}
-        return lines + [self.draft.own_words(c, DETAILS) for c in claims if c in cited and not self._covered(c, lines)]
-
-    def _fault(self, text: str, claims: list[str]) -> str | None:
-        evidence = " ".join(map(self.draft.text, claims))
-        if len((content(text) - content(evidence)) & _ABOUT_THE_PIPELINE) > (1 if not text.isascii() else 0):
-            return "it speaks of the wiki, not of the subject"
-        return fault(text, evidence, self.draft.names) if claims else "it names no claim"
-
-    def _substance(self, claims: list[str]) -> frozenset[str]:
-        text = " ".join(map(self.draft.text, claims))
-        return content(text) | values(text)
-
-    def _checked(self, sentence: WrittenSentence, offered: list[str], by: str, lead: bool) -> Line | None:
-        text, subject = _unnumbered(sentence.text), content(" ".join(self.draft.names))
-        named = dict.fromkeys(offered[n - 1] for n in sentence.claims if 1 <= n <= len(offered))
-        said = (content(text) - subject) | values(text)
-        claims = list(named)
-        # A claim that the sentence neither states nor draws on is not cited by it.
-        for claim in named:
-            rest = [other for other in claims if other != claim]
-            drawn = said & self._substance([claim]) - self._substance(rest)
-            others = " ".join(map(self.draft.text, rest))
-            if rest and not drawn and not covers(text, self.draft.text(claim), self.draft.names, others):
-                claims = rest
-        problem = self._fault(text, claims)
-        best = [max(offered, key=lambda claim: likeness(text, self.draft.text(claim)))]
-        if problem and not self._fault(text, best):
-            claims, problem = best, None
-        if not problem and len(claims) == 1 and is_near_copy(text, self.draft.text(claims[0]), self.draft.names):
-            text = self.draft.text(claims[0])
-        if not problem and self.inputs.verify and text not in map(self.draft.text, claims):
-            payload = {
-                "subject": self.title,
-                "evidence": " ".join(map(self.draft.text, claims)),
-                "statement": text,
-            }
-            reply = self.outcome.ask(self.inputs, Request(VERIFY, payload, self.page))
-            problem = (
-                "the model's second opinion was no" if reply and reply.content and not reply.content.answer else None
-            )
-        if problem:
-            self.rejected.append(Rejection(text[:500], problem, split_qualifier(self.title)[0]))
+    def check(self, markdown: str, about: str, language: str, ask: Ask, check_title: bool = False) -> Text | None:
+        """The reply's lines, or None while the verifier or the repair is awaited."""
+        elements, title, excerpts = self._elements(markdown), self._text.title, self._excerpts()
+        statements = dict(self._statements(elements))
+        if check_title and statements and not any(mentions(f"{e.context}\n{e.text}", title) for e in excerpts):
+            statements[_TITLE] = Statement(title, tuple(self._numbers.values())[:_LABEL_EVIDENCE], label=True)
+        verifier = Verifier(excerpts, title, about, ask, [*self.draft.names, *self.names])
+        checked = check_and_repair(verifier, list(statements.values()), language_name(language))
+        if checked is None:
             return None
-        leads = lead and fold(sentence.section) == fold(LEAD)
-        fallback = self.draft.facts[claims[0]].claim.section
-        section = self.draft.page_type.section(sentence.section) or self.draft.page_type.section(fallback)
-        return Line(text, tuple(claims), LEAD if leads else section or self.draft.page_type.first_section, by)
+        for verdict in checked.refusals:
+            self._text.untested = verdict.reason if verdict.state == UNTESTED else self._text.untested
+            self._text.rejected.append(Rejection(verdict.statement.text[:500], verdict.reason, title, verdict.by))
+        verdicts = dict(zip(statements, checked.verdicts, strict=True))
+        if (named := verdicts.get(_TITLE)) and named.state != UNTESTED:
+            self._text.title = named.statement.text if named.passed else self._facts[0].origin.title
+        lines = self._with_quotations(list(self._judged(elements, verdicts, digest(markdown, 4))))
+        self._text.lines = _once_each(x for x in lines if x.procedure or x.text not in self.draft.overruled)
+        self._text.cited |= claims_of(line for line in self._text.lines if not line.by)
+        return self._text
 
-    def _take_summary(self, text: str, by: str, leading: list[str], offered: list[str]) -> None:
-        """A summary rests on the lead's claims and one more at most. Against many, any mix of their words passes."""
-        # A claim that would lend only a figure would have it said of something else.
-        wanted = content(without_figures(text)) - self._substance(leading) - content(" ".join(self.draft.names))
-        options = [leading, *([*leading, claim] for claim in offered if wanted & self._substance([claim]))]
-        options = [list(dict.fromkeys(option)) for option in options]
-        options.sort(key=lambda option: len(content(text) - self._substance(option)))
-        claims = next((option for option in options if not self._fault(text, option)), leading)
-        problem = "it is too long" if width(text) > 240 else self._fault(text, claims)
-        if problem:
-            self.rejected.append(Rejection(text[:500], problem, self.title))
+    def _leans_on(self, claim: str) -> str | None:
+        passage, raw = self.draft.facts[claim].claim, self.draft.facts[claim].origin.raw
+        return self._places.get((raw, passage.start - passage.leans_on)) if passage.leans_on else None
+
+    def _excerpts(self) -> list[Excerpt]:
+        return [
+            Excerpt(
+                source_words(fact.claim),
+                excerpt(fact.claim, fact.origin).context,
+                self._numbers.get(self._leans_on(fact.claim.id) or "", 0),
+            )
+            for fact in self._facts
+        ]
+
+    def _passages(self, numbers: Iterable[int]) -> tuple[int, ...]:
+        """The passages behind some numbers of the sheet. A sentence of the page stands for those that it rests on."""
+        found: list[int] = []
+        for number in numbers:
+            line = self.sheet.line(number)
+            found += [self._numbers[c] for c in line.claims] if line else [number] if self.sheet.claim(number) else []
+        return tuple(dict.fromkeys(found))
+
+    def _elements(self, markdown: str) -> list[Element]:
+        """The reply without a title of its own, and with what may only be quoted turned into placements."""
+        elements = parse(markdown)
+        own = map(fold, (*self.draft.names, LEAD))
+        if elements and elements[0].form == "heading" and (elements[0].depth == 1 or fold(elements[0].text) in own):
+            del elements[0]
+        return [self._traced(e) if e.form in ("code", "formula") else self._unless_a_step(e) for e in elements]
+
+    def _unless_a_step(self, element: Element) -> Element:
+        """A list item that retypes part of a procedure places the procedure."""
+        steps = [self.sheet.claim(n) and self._facts[n - 1].claim.procedure for n in element.cites]
+        return replace(element, form="placed") if element.form == "item" and steps and all(steps) else element
+
+    def _traced(self, element: Element) -> Element:
+        """Retyped code, citing the passages that hold its lines. A whole passage, or a step, is placed instead."""
+        code = _code_lines(element.text)
+        held = {n: Literals([fact.claim.quote, fact.claim.text]) for n, fact in enumerate(self._facts, 1)}
+        whole = [number for number in held if held[number].has_code("".join(code))][:1]
+        homes = whole or [next((number for number in held if held[number].has_code(line)), 0) for line in code]
+        if not code or 0 in homes:
+            return element
+        passage = self._facts[homes[0] - 1].claim
+        copied = passage.procedure or (passage.is_block and Literals(code).has_code("".join(_code_lines(passage.text))))
+        placed = copied and homes[0] <= len(self.sheet.claims)
+        return replace(element, form="placed" if placed else element.form, cites=tuple(dict.fromkeys(homes)))
+
+    def _statements(self, elements: Sequence[Element]) -> Iterator[tuple[int, Statement]]:
+        """What is to be verified, by the element's position. A heading is a label for all that stands under it."""
+        previous: tuple[int, ...] = ()
+        for at, (element, statement) in enumerate(zip(elements, statements_of(elements), strict=True)):
+            if element.form == "heading" and element.text not in self._known_headings:
+                if passages := self._passages(number for other in _below(elements, at) for number in other.cites):
+                    yield at, replace(statement, cites=passages[:_LABEL_EVIDENCE])
+            elif element.form in ("code", "formula") and element.cites:
+                yield at, replace(statement, text="\n".join(_code_lines(element.text)))
+            elif element.form in ("prose", "item", "row"):
+                cites = self._passages(element.cites)
+                points = not cites and self._is_pointer(element.text)
+                yield at, replace(statement, cites=previous if points else cites, label=points)
+                previous = cites or previous
+
+    def _is_pointer(self, text: str) -> bool:
+        return bool(_POINTER.search(text)) and any(mentions(text, name) for name in self.names)
+
+    def _heading(self, element: Element, verdict: Verdict | None) -> str:
+        """A heading as checked, or "" if it cannot stand. A short one outlasts a verifier that failed its test."""
+        text = verdict.statement.text if verdict else element.text
+        if verdict is None:
+            stands = text in self._known_headings
         else:
-            self.draft.summary = Line(text, tuple(claims), "", by, "summary")
+            stands = verdict.passed or (verdict.state == UNTESTED and width(text) <= _WIDEST_UNTESTED_HEADING)
+        return text if stands and width(text) <= _WIDEST_HEADING and text not in _RESERVED else ""
+
+    def _judged(self, elements: Sequence[Element], verdicts: dict[int, Verdict], salt: str) -> Iterator[Judged]:
+        first = self.draft.page_type.first_section
+        section, heading = LEAD if self.sheet.leads else first, ""
+        top = min((element.depth for element in elements if element.form == "heading"), default=2)
+        for at, element in enumerate(elements):
+            place = Line("", (), section, self.by, element.form, heading, f"{salt}#{element.block}")
+            if element.form == "heading" and element.depth == top:
+                section, heading = self._heading(element, verdicts.get(at)) or first, ""
+            elif element.form == "heading":
+                section, heading = first if section == LEAD else section, self._heading(element, verdicts.get(at))
+            elif element.form == "placed":
+                yield from ((line, True) for line in self._placed(element, place))
+            elif at not in verdicts:
+                self._text.rejected.append(Rejection(element.text[:500], "no passage has this code", self._text.title))
+            else:
+                yield self._written(element, verdicts[at], place)
+
+    def _with_quotations(self, judged: Sequence[Judged]) -> Iterator[Line]:
+        """A line that does not stand gives way to those of its passages that nothing else tells."""
+        told = self._text.cited | claims_of(line for line, stands in judged if stands and not line.by)
+        told.update(self._claims[len(self.sheet.claims) :], (fact.claim.id for fact in self._facts if fact.elsewhere))
+        for _, run in groupby(judged, key=lambda item: item[0].header and item[0].paragraph):
+            # What stands in for a row goes below its table.
+            for line, stands in sorted(run, key=lambda item: bool(item[0].header) and not item[1]):
+                yield from [line] if stands else self.draft.quoted_for(line, told)
+
+    def _placed(self, element: Element, place: Line) -> list[Line]:
+        """Passages word for word, and sentences of the page that are kept."""
+        lines: list[Line] = []
+        for number in element.cites:
+            if claim := self.sheet.claim(number):
+                line = self.draft.own_words(claim, place)
+            elif old := self.sheet.line(number):
+                self._text.kept.add(id(old))
+                line = replace(old, section=place.section, heading=place.heading)
+            else:
+                continue
+            if element.within == "item" and line.is_sentence and not line.procedure and not lines:
+                marker = element.marker.strip("-")
+                line = replace(line, form="item", marker=marker, depth=element.depth, joins=not element.marker)
+            # The writer's paragraph takes in what is placed within it. What is placed alone keeps its own paragraphs.
+            alone = line.form != "prose" or (line.by and len(element.cites) > 3)
+            lines.append(line if alone else replace(line, paragraph=place.paragraph))
+        return lines
+
+    def _written(self, element: Element, verdict: Verdict, place: Line) -> Judged:
+        statement = verdict.statement
+        claims = tuple(self._claims[number - 1] for number in statement.cites if 1 <= number <= len(self._claims))
+        leaned_on = {self._leans_on(claim) for claim in claims} - set(map(self.sheet.claim, element.cites))
+        self._text.cited.update(set(claims) - leaned_on if verdict.passed else ())
+        if element.form in ("code", "formula"):
+            unchanged = statement.text == "\n".join(_code_lines(element.text))
+            by = self.by if verdict.by else ""
+            return replace(
+                place, text=element.text, claims=claims, by=by, verifier=verdict.by
+            ), verdict.passed and unchanged
+        line = replace(
+            place,
+            text=statement.text,
+            claims=claims if verdict.passed or not statement.label else (),
+            verifier=verdict.by,
+            marker=element.marker.strip("-"),
+            depth=element.depth,
+            joins=element.form == "item" and not element.marker,
+            header=element.header,
+            strong=element.strong if statement.text.startswith(element.text[: element.strong]) else 0,
+        )
+        if verdict.state == QUOTED:
+            quoted = self.draft.own_words(claims[0], place)
+            same_form = quoted.is_sentence == line.is_sentence and not quoted.procedure
+            line = replace(line, by="") if same_form else quoted
+        for old in filter(None, map(self.sheet.line, element.cites if verdict.passed else ())):
+            self._text.reworded.setdefault(id(old), []).append(line.text)
+        return line, verdict.passed

@@ -4,13 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wikic.data import layout
-from wikic.data.passages import BUILTIN
-from wikic.data.records import Decision
 from wikic.language.names import fold, split_qualifier
 from wikic.language.words import content, likeness
-from wikic.llm.kinds import SAME
-from wikic.llm.requests import Request
-from wikic.stages.base import Inputs, Outcome
+from wikic.stages.base import Inputs
 from wikic.stages.compile.builtin.lexicon import class_of
 from wikic.stages.compile.namesakes import birth, born_apart, by_spelling, callings_differ
 from wikic.stages.compile.topics import Mention, Topic
@@ -19,7 +15,7 @@ from wikic.workspace.overlay import Workspace
 
 def _affected_keys(workspace: Workspace, inputs: Inputs) -> set[str]:
     """The keys whose claims, records or decisions changed."""
-    claims, pages = workspace.dirty_in(layout.CLAIMS), set()
+    claims, pages = workspace.dirty_in(layout.CLAIMS), set[str]()
     decisions, records = workspace.dirty_in(layout.DECISIONS), workspace.dirty_in(layout.RECORDS)
     vanished = any(path not in workspace.changes and not workspace.exists(path) for path in records + decisions)
     if vanished or inputs.upgrade or layout.SCHEMA in workspace.dirty:
@@ -30,6 +26,8 @@ def _affected_keys(workspace: Workspace, inputs: Inputs) -> set[str]:
         for view in (workspace, workspace.stored):
             extraction = view.extraction(raw)
             keys.update(subject.key for subject in (extraction.subjects if extraction else ()))
+            relying = (workspace.pages_with("relies", name) for name in (extraction.identifiers if extraction else ()))
+            pages.update(page for found in relying for page in found)
         pages.update(workspace.pages_with("cites", raw))
     pages.update(map(layout.page_of_record, records))
     for page in filter(layout.is_page, workspace.dirty):
@@ -39,16 +37,16 @@ def _affected_keys(workspace: Workspace, inputs: Inputs) -> set[str]:
             keys.add(fold(split_qualifier(workspace.title(page))[0]))
     for decision in map(workspace.decision_at, decisions):
         keys.update(decision.keys if decision and decision.kind != "adopt" else ())
-    keys.update(key for page in pages if (record := workspace.record(page)) for key in record.head.keys)
+    heads = (record.head for page in pages if (record := workspace.record(page)))
+    keys.update(key for head in heads if not head.summarises for key in head.keys)
     return keys
 
 
 class Resolver:
     """Similarity never joins two names. Only folding, a declared alias or a decision does."""
 
-    def __init__(self, workspace: Workspace, inputs: Inputs) -> None:
-        self.workspace, self.inputs = workspace, inputs
-        self.outcome = Outcome()
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self._topics: dict[str, list[Topic]] = {}
 
     def _values(self, kind: str, key: str) -> set[str]:
@@ -85,9 +83,8 @@ class Resolver:
             grouped: dict[str, list[Mention]] = {}
             for member in family:
                 grouped.setdefault(self._canonical(member), []).extend(self._mentions(member))
-            asked = len(self.outcome.requests)
             topics = [topic for canonical, found in grouped.items() for topic in self._senses(canonical, found)]
-            topics = self._with_pages(topics, family) if len(self.outcome.requests) == asked else []
+            topics = self._with_pages(topics, family)
             self._topics |= dict.fromkeys(family, topics)
             for topic in topics:
                 self._add_columns(topic)
@@ -118,6 +115,12 @@ class Resolver:
             if sense is None:
                 senses.append(sense := [])
             sense.append(mention)
+        planned = [mention for mention in mentions if mention.subject.page and not _label(mention)]
+        if planned and len(senses) == 1 and all(m.subject.page and not m.subject.central for m in senses[0]):
+            return [
+                Topic(key, [m for m in mentions if m not in senses[0]]),
+                Topic(key, senses[0], _label(senses[0][0])),
+            ]
         if len(senses) < 2:
             return [Topic(key, mentions)]
         words = [content(" ".join(f"{_label(m)} {m.sample}" for m in sense)) for sense in senses]
@@ -145,16 +148,7 @@ class Resolver:
         pair = (key, *sorted([fold(_label(first)), fold(_label(second))]))
         if decision := self.workspace.decision("same", *pair):
             return decision.value == "yes"
-        if first.origin.by == second.origin.by == BUILTIN:
-            return guess
-        if self.inputs.model:
-            payload = {"name": one.name, "first": first.sample, "second": second.sample}
-            reply = self.outcome.ask(self.inputs, Request(SAME, payload, second.origin.raw))
-            if reply is None:
-                return True
-            guess = reply.content.answer if reply.content else guess
-        decision = Decision("same", pair, "yes" if guess else "no")
-        return self.outcome.changes.setdefault(decision.path, decision) == Decision("same", pair, "yes")
+        return guess
 
     def _with_pages(self, topics: list[Topic], family: list[str]) -> list[Topic]:
         """Give each existing page to the topic that has most of its claims."""
@@ -208,12 +202,14 @@ class Resolver:
 
 
 def _label(mention: Mention) -> str:
-    return mention.subject.qualifier or mention.subject.kind or birth(mention)
+    """What tells a mention from a namesake. Where a model has planned its page, only the plan's qualifier does."""
+    subject = mention.subject
+    return subject.qualifier or ("" if subject.page else subject.kind or birth(mention))
 
 
-def resolve(workspace: Workspace, inputs: Inputs) -> tuple[list[Topic], Outcome]:
+def resolve(workspace: Workspace, inputs: Inputs) -> list[Topic]:
     """The topics that a change touches and that have a page, or have earned one."""
-    resolver = Resolver(workspace, inputs)
+    resolver = Resolver(workspace)
     keys = _affected_keys(workspace, inputs)
     keys |= {key for found in [resolver.topics(k) for k in sorted(keys)] for topic in found for key in topic.keys}
     comparisons = (workspace.record(page) for key in keys for page in workspace.pages_with("uses", key))
@@ -224,4 +220,4 @@ def resolve(workspace: Workspace, inputs: Inputs) -> tuple[list[Topic], Outcome]
         for topic in topics
         if topic.pages or (topic.earns_a_page(workspace.schema) and not workspace.decision("archive", topic.key))
     ]
-    return sorted(wanted, key=lambda topic: (topic.key, topic.qualifier)), resolver.outcome
+    return sorted(wanted, key=lambda topic: (topic.key, topic.qualifier))

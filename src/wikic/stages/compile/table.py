@@ -1,18 +1,13 @@
-"""The cited table of a comparison page."""
+"""The table of a comparison page that no model has written."""
 
 from itertools import product
 
-from wikic.data.passages import LEAD, Rejection
+from wikic.data.passages import LEAD
 from wikic.data.records import Line
-from wikic.language.figures import values, without_figures
-from wikic.language.names import fold, has_cjk, mentions
+from wikic.language.figures import without_figures
+from wikic.language.names import has_cjk
 from wikic.language.words import STOPWORDS, content, is_cjk, stem, tagged, words
-from wikic.llm.kinds import TABLE, Tabled
-from wikic.llm.requests import Payload, Request
-from wikic.markdown.inline import plain, width
-from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.topics import Fact, Topic
-from wikic.verify.check import fault
 
 CLAIMS_A_COLUMN = 12
 ROWS = 8
@@ -65,34 +60,3 @@ def quoted_table(columns: list[Topic]) -> list[Line]:
         for aspect, row in (rows or fallback).items()
         for column, claim in zip(columns, row, strict=True)
     ]
-
-
-def written_table(
-    columns: list[Topic], page: str, setting: Payload, inputs: Inputs, outcome: Outcome
-) -> tuple[list[Line], list[Rejection]]:
-    """The model's cells that pass. Each must rest on claims about the subject of its own column."""
-    offered = [(column, fact.claim) for column in columns for fact in column_facts(column)]
-    payload = {
-        "subjects": [column.title for column in columns],
-        "claims": [{"text": c.text} for _, c in offered],
-    }
-    reply = outcome.ask(inputs, Request(TABLE, payload, page, setting))
-    cells: dict[tuple[str, str], Line] = {}
-    rejected = []
-    for cell in (reply.content or Tabled([])).cells if reply else ():
-        text, aspect = plain(cell.text), plain(cell.aspect)
-        column = next((c for c in columns if fold(cell.subject) in map(fold, (c.title, *c.names))), None)
-        named = [offered[number - 1] for number in cell.claims if 1 <= number <= len(offered)]
-        claims = [
-            claim for owner, claim in named if column and (owner is column or mentions(claim.text, column.names[0]))
-        ]
-        evidence = " ".join(claim.text for claim in claims)
-        problem = fault(text, evidence, column.names) if column and claims else "it names no claim about its subject"
-        if not aspect or width(aspect) > 40 or not values(aspect) <= values(evidence):
-            problem = "its row's name is no plain label"
-        if problem or not column or not reply:
-            rejected.append(Rejection(f"{aspect}: {text}"[:500], problem or "", plain(cell.subject)[:100]))
-        else:
-            ids = tuple(dict.fromkeys(claim.id for claim in claims))
-            cells.setdefault((aspect, column.title), Line(text, ids, aspect, reply.by, "cell", column.title))
-    return list(cells.values()), rejected

@@ -11,10 +11,11 @@ from wikic.language.names import fold, mentions
 
 @dataclass(frozen=True)
 class Fact:
-    """A claim together with its source."""
+    """A passage together with its source. `elsewhere` names the page that tells it, if this one only draws on it."""
 
     claim: Passage
     origin: Origin
+    elsewhere: str = ""
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Mention:
 
     @property
     def claims(self) -> list[Passage]:
-        return self.extraction.by_subject.get(self.subject.key, [])
+        return self.extraction.passages_of(self.subject)
 
     @property
     def sample(self) -> str:
@@ -55,17 +56,32 @@ class Topic:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        ordered = sorted(self.mentions, key=lambda mention: mention.order)
-        return [Fact(claim, mention.origin) for mention in ordered for claim in mention.claims]
+        """Source by source, each in its own order."""
+        by_source: dict[str, list[Mention]] = {}
+        for mention in sorted(self.mentions, key=lambda mention: mention.order):
+            by_source.setdefault(mention.origin.raw, []).append(mention)
+        found: list[Fact] = []
+        for mentions_here in by_source.values():
+            extraction, names = mentions_here[0].extraction, {mention.subject.name for mention in mentions_here}
+            homes = {s.name: s.page or s.name for s in extraction.subjects if s.name not in names}
+            filed = {id(claim) for mention in mentions_here for claim in mention.claims}
+            passages = (claim for claim in extraction.claims if id(claim) in filed)
+            found += [Fact(claim, extraction.origin, homes.get(claim.subject, "")) for claim in passages]
+        return found
+
+    @property
+    def own(self) -> list[Mention]:
+        """The mentions of the page's subject itself, and not of its parts. If there are none, all."""
+        return [mention for mention in self.mentions if not mention.subject.part] or self.mentions
 
     @cached_property
     def nearby(self) -> list[Fact]:
-        """Claims of the same sources that name the subject, though they are filed under another."""
+        """Passages of the same sources that name the subject, though a model filed them under another."""
         return [
             Fact(claim, mention.origin)
-            for mention in self.mentions[:50]
+            for mention in self.own[:50]
             for claim in mention.extraction.claims[:200]
-            if claim.subject != mention.subject.name and claim.checked != "verbatim"
+            if claim.subject != mention.subject.name and (claim.checked != "verbatim" or mention.subject.page)
             if mentions(claim.text, mention.subject.name)
         ]
 
@@ -76,11 +92,15 @@ class Topic:
     @cached_property
     def names(self) -> list[str]:
         """Every spelling and alias, the best for a title first."""
-        subjects = [mention.subject for mention in self.mentions]
-        counts = Counter(subject.name for subject in subjects)
+        subjects = [mention.subject for mention in self.mentions if not mention.subject.part]
+        planned = Counter(mention.subject.page for mention in self.mentions if mention.subject.page)
+        counts = Counter(subject.name for subject in subjects) + planned
         central = {subject.name for subject in subjects if subject.central}
-        ranked = sorted(counts, key=lambda n: (fold(n) != self.key, n not in central, -counts[n], len(n), n))
-        names = [*ranked, *sorted(alias for subject in subjects for alias in subject.aliases)]
+
+        def rank(name: str) -> tuple[object, ...]:
+            return fold(name) != self.key, name not in planned, name not in central, -counts[name], len(name), name
+
+        names = [*sorted(counts, key=rank), *sorted(alias for subject in subjects for alias in subject.aliases)]
         distinct: dict[str, str] = {}
         for name in names:
             distinct.setdefault(name.casefold(), name)
@@ -114,4 +134,5 @@ class Topic:
             self.requested
             or len({mention.origin.family for mention in self.mentions}) >= needed
             or any(m.subject.central or len(m.claims) >= schema.min_claims for m in described)
+            or (len(self.facts) >= schema.min_claims and any(m.subject.page for m in described))
         )

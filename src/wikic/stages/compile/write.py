@@ -1,36 +1,43 @@
-"""Write: each topic's claims become the sentences of its page's record."""
+"""Write: each topic's passages become the lines of its page's record."""
 
-from collections.abc import Container, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from wikic.data import layout
 from wikic.data.passages import BUILTIN, Rejection
-from wikic.data.records import Cited, Evidence, Group, Head, Line, Record
-from wikic.language.labels import DETAILS
-from wikic.language.names import slugs, split_qualifier
-from wikic.language.words import language_name
+from wikic.data.records import HISTORY, Group, Head, Line, Record, Skipped
+from wikic.data.schema import COMPARISON
+from wikic.language.names import fold, slugs, split_qualifier
 from wikic.markdown import frontmatter
 from wikic.markdown.links import link_key
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.accept import comparison_name
-from wikic.stages.compile.conflicts import CONFLICT, HISTORY, find_groups
-from wikic.stages.compile.draft import Draft
-from wikic.stages.compile.extract import GUIDANCE_CHARACTERS
-from wikic.stages.compile.prose import Prose
+from wikic.stages.compile.conflicts import combine, find_groups
+from wikic.stages.compile.draft import Draft, claims_of
+from wikic.stages.compile.excerpts import guidance
+from wikic.stages.compile.filing import comparison_name
+from wikic.stages.compile.lead import settle_lead
+from wikic.stages.compile.migrate import in_reading_order
+from wikic.stages.compile.notices import with_notices
+from wikic.stages.compile.recording import record_of
 from wikic.stages.compile.resolve import resolve
-from wikic.stages.compile.table import column_facts, quoted_table, written_table
+from wikic.stages.compile.table import column_facts, quoted_table
 from wikic.stages.compile.topics import Fact, Topic
+from wikic.stages.compile.writer import Brief, Writer
 from wikic.workspace import pages
 from wikic.workspace.absorb import absorb
 from wikic.workspace.overlay import Diagnostic, Workspace
 
 ALIASES = 10
 TAGS = 6
+NEIGHBOURS = 8
+_COMPARING = "A comparison. Give a table whose rows are real points of difference."
+QUOTED_REWRITTEN = 40
+"""A page of up to this many quotations is written whole when a model first adds to it."""
 
 
-def write(workspace: Workspace, inputs: Inputs) -> Outcome:
-    topics, outcome = resolve(workspace, inputs)
-    workspace = workspace.apply(outcome.changes)
+def write_subjects(workspace: Workspace, inputs: Inputs) -> Outcome:
+    topics, outcome = resolve(workspace, inputs), Outcome()
     for topic in topics:
         for other in topic.pages[1:]:
             absorbed = absorb(workspace, topic.pages[0], other)
@@ -38,204 +45,249 @@ def write(workspace: Workspace, inputs: Inputs) -> Outcome:
     taken: set[str] = set()
     for topic in topics:
         if topic.pages or topic.facts or len(topic.columns) > 1:
-            page = topic.pages[0] if topic.pages else _new_path(workspace, topic, taken)
+
+            def new_path(title: str, topic: Topic = topic) -> str:
+                return _new_path(workspace, topic.type, title, taken)
+
+            page = topic.pages[0] if topic.pages else new_path(_title(topic))
             if page not in taken:
                 taken.add(page)
-                outcome.add(_PageWriter(workspace, inputs, topic, page).run())
+                outcome.add(_Page(workspace, inputs, topic, page).write(new_path))
     return outcome
 
 
 def _title(topic: Topic) -> str:
-    return comparison_name([column.title for column in topic.columns]) if len(topic.columns) > 1 else topic.title
+    planned = any(mention.subject.page for mention in topic.mentions)
+    return (
+        comparison_name([column.title for column in topic.columns])
+        if len(topic.columns) > 1 and not planned
+        else topic.title
+    )
 
 
-def _new_path(workspace: Workspace, topic: Topic, taken: set[str]) -> str:
+def _new_path(workspace: Workspace, kind: str, title: str, taken: set[str]) -> str:
     """A path whose file name no other file in the wiki has, whatever its case."""
-    folder = workspace.schema.page_type(topic.type).folder
+    folder = workspace.schema.page_type(kind).folder
     folders = {page_type.folder for page_type in workspace.schema.types.values()}
-    for slug in slugs(_title(topic)):
+    for slug in slugs(title):
         rivals = [f"{other}/{slug}.md" for other in folders]
         files = [path for path, _ in workspace.lookup("file", link_key(slug)) if not path.startswith(layout.RAW)]
-        if not files and not any(path in taken or workspace.owner(path) for path in rivals):
+        if not files and f"{slug}.md" != layout.OVERVIEW and not any(p in taken or workspace.owner(p) for p in rivals):
             break
     return f"{folder}/{slug}.md"
 
 
-class _PageWriter:
+class _Page:
+    """The writing of one page. `stored` is its record, and `old` is that with its lines in reading order."""
+
     def __init__(self, workspace: Workspace, inputs: Inputs, topic: Topic, page: str) -> None:
         self.workspace, self.inputs, self.topic, self.page = workspace, inputs, topic, page
-        self.old = workspace.record(page)
-        self.edits = pages.read_edits(workspace, self.old) if self.old else pages.Edits()
+        self.stored = workspace.record(page)
+        ordered = self.stored and in_reading_order(self.stored, workspace.schema)
+        self.edits = pages.read_edits(workspace, ordered) if ordered else pages.Edits()
         self.outcome = Outcome()
-        self.head = self._head()
-        self.rejected: list[Rejection] = []
-        guidance = workspace.schema.guidance[:GUIDANCE_CHARACTERS]
-        self.setting = {"language": language_name(self.head.language), "guidance": guidance}
+        self.head = self._head(ordered.head if ordered else None)
+        self.old = ordered or Record(self.head)
+        self.names = [split_qualifier(self.head.title)[0], *self.head.aliases, *self.head.columns]
+        self.facts = topic.facts
+        if not layout.is_page(page):  # An archived page takes nothing new.
+            self.facts = [fact for fact in self.facts if fact.claim.id in self.old.places]
+        self.groups = self._code_groups()
+        self.columns = [column for column in map(self._as_corrected, topic.columns) if column_facts(column)]
+        self.columns = self.columns if len(self.columns) > 1 else []
 
-    def _head(self) -> Head:
+    def _head(self, old: Head | None) -> Head:
         topic, schema, today = self.topic, self.workspace.schema, self.inputs.today
-        if self.old and not topic.mentions and len(topic.columns) < 2:
-            return replace(self.old.head, aliases=(), tags=(), compares=(), columns=())
-        found = None if self.old else self.workspace.read(self.page)
+        if old and not topic.mentions and len(topic.columns) < 2:
+            return replace(old, aliases=(), tags=(), compares=(), columns=())
+        found = None if old else self.workspace.read(self.page)
         adopted = found is not None and not frontmatter.parse(found).text("compiler")
         title = self.workspace.title(self.page) if adopted else _title(topic)
-        old = (
-            self.old.head if self.old else Head(title, topic.type, (), "", today, today, named=adopted, adopted=adopted)
-        )
+        old = old or Head(title, topic.type, (), "", today, today, named=adopted, adopted=adopted)
         title = old.title if old.named else title
-        names = [] if topic.columns else topic.names
+        names = [] if topic.columns or old.type == COMPARISON else topic.names
         return replace(
             old,
             title=title,
             keys=topic.keys,
             language=topic.language,
             aliases=tuple(name for name in names if name.casefold() != title.casefold())[:ALIASES],
-            tags=schema.allowed_tags(tag for mention in topic.mentions for tag in mention.subject.tags)[:TAGS],
+            tags=schema.allowed_tags(tag for mention in topic.own for tag in mention.subject.tags)[:TAGS],
             compares=tuple(column.key for column in topic.columns),
             columns=tuple(column.title for column in topic.columns),
+            theme=old.theme or next((m.subject.theme for m in topic.mentions if m.subject.theme), ""),
         )
 
-    def _may_ask(self, facts: list[Fact]) -> bool:
-        """Only a new source or an upgrade may cost a call. A change of threshold or an `rm` never does."""
-        fresh = (f.origin.by != BUILTIN and layout.claims_path(f.origin.raw) in self.workspace.dirty for f in facts)
-        return bool(self.inputs.model and facts and (self.inputs.upgrade or any(fresh)))
+    def _code_groups(self) -> list[Group]:
+        """The conflicts that code finds. A passage filed elsewhere comes onto the page if it is in one."""
+        own, nearby = {fact.claim.id for fact in self.facts}, self.topic.nearby
+        groups = [group for group in find_groups(self.facts + nearby, self.names) if own.intersection(group.claims)]
+        self.facts = self.facts + [f for f in nearby if any(f.claim.id in group.claims for group in groups)]
+        return groups
 
-    def run(self) -> Outcome:
-        old = self.old or Record(self.head)
-        names = [split_qualifier(self.head.title)[0], *self.head.aliases, *self.head.columns]
-        facts = self.topic.facts
-        if not layout.is_page(self.page):  # An archived page takes nothing new.
-            facts = [fact for fact in facts if fact.claim.id in old.places]
-        groups = find_groups(facts + self.topic.nearby, names)
-        own = {fact.claim.id for fact in facts}
-        groups = [group for group in groups if own.intersection(group.claims)]
-        facts = facts + [f for f in self.topic.nearby if any(f.claim.id in g.claims for g in groups)]
+    def _as_corrected(self, column: Topic) -> Topic:
+        """A compared subject without the passages that a person overruled on its own page."""
+        records = (self.workspace.record(page) for page in self.workspace.pages_with("key", column.key))
+        overruled = claims_of(
+            x for record in records if record for x in pages.read_edits(self.workspace, record).overruled
+        )
+        corrected = replace(column)
+        corrected.facts = [replace(f, elsewhere=column.title) for f in column.facts if f.claim.id not in overruled]
+        return corrected
+
+    def _is_fresh(self, fact: Fact) -> bool:
+        """Only what a model has just read may cost a call. A change of threshold or an `rm` never does."""
+        return fact.origin.by != BUILTIN and layout.claims_path(fact.origin.raw) in self.workspace.dirty
+
+    def _is_redone(self, new: Sequence[Fact]) -> bool:
+        """Whether the model writes the page anew, and not as a revision."""
+        head, inputs = self.old.head, self.inputs
+        if not inputs.model or not layout.is_page(self.page):
+            return False
+        if inputs.upgrade == "stale":
+            schemas = {self.workspace.schema.fingerprint, *(fact.origin.schema for fact in self.facts)}
+            return head.rough or head.writer != inputs.model or head.schema not in schemas
+        reread = BUILTIN in head.compilers and all(fact.origin.by != BUILTIN for fact in self.facts)
+        if reread and any(map(self._is_fresh, self.facts)):
+            return True
+        small = len(self.facts) <= len(new) + QUOTED_REWRITTEN
+        unwritten = not head.writer and not any(line.by for line in self.old.lines)
+        return unwritten and bool(inputs.upgrade or (small and any(map(self._is_fresh, new))))
+
+    def _draft(self, anew: bool = False) -> Draft:
+        """Written `anew`, it keeps only the lines that a person touched, and those that share their passages."""
         overruled = {line.text: self.edits.corrections.get(line.text, "") for line in self.edits.overruled}
-        draft = Draft(facts, names, self.workspace.schema.page_type(self.head.type), overruled)
-        draft.compared = self.head.columns
-        draft.carry_over([line for line in old.lines if line.form != "cell" and not self._is_redone(line, overruled)])
-        draft.place_struck(old.head.struck)
+        borrowed = [fact for column in self.columns for fact in column.facts]
+        draft = Draft(self.facts, self.names, self.workspace.schema.page_type(self.head.type), overruled, borrowed)
+        lines = [line for line in self.old.lines if line.form not in ("cell", "notice")]
+        if anew:
+            touched = claims_of(line for line in lines if line.text in overruled or line.text in self.edits.pinned)
+            lines = [line for line in lines if touched.intersection(line.claims) and not line.procedure]
+        draft.written = bool(self.head.writer or (anew and lines))
+        draft.rough = self.head.rough and not anew
+        draft.carry_over(replace(self.old, skipped=()) if anew else self.old, lines)
+        return draft
+
+    def _brief(self) -> Brief:
+        schema, topic = self.workspace.schema, self.topic
+        page_type = schema.page_type(self.head.type)
+        fresh = [m.extraction for m in topic.mentions if m.origin.raw not in {s.raw for s in self.old.sources}]
+        others = [
+            s for e in (fresh or [m.extraction for m in topic.mentions]) for s in e.subjects if s.key not in topic.keys
+        ]
+        counts = Counter(subject.page for subject in others if subject.page)
+        about = {s.page: s.about for s in reversed(others) if not s.part}
+        compared = " | ".join(column.title for column in self.columns)
+        return Brief(
+            self.page,
+            self.head.language,
+            guidance(schema),
+            outline=[] if self.old.head.writer else list(page_type.sections),
+            neighbours={title: about.get(title, "") for title, _ in counts.most_common(NEIGHBOURS)},
+            purpose=f"{_COMPARING} {compared}".strip() if self.head.type == COMPARISON else "",
+            check_title=not self.stored and not self.head.named and self.head.type != COMPARISON,
+        )
+
+    def _offered(self, draft: Draft, anew: bool) -> list[str]:
+        """The passages that the model is to write, if it is to be asked. A lone passage is only quoted."""
+        claims = draft.unplaced()
+        columns = [fact for column in self.columns for fact in column_facts(column)]
+        basis = layout.digest(" ".join(fact.claim.id for fact in columns), 10) if columns else ""
+        moved = basis != self.head.basis and (
+            any(map(self._is_fresh, columns)) or (self.topic.requested and not self.stored)
+        )
+        self.head = replace(self.head, basis=basis)
+        # A comparison that its sources make at length needs nothing from its subjects' pages.
+        lent = [fact.claim.id for fact in columns] if (moved or anew) and len(draft.order) < len(columns) / 2 else []
+        lent = [claim for claim in lent if claim in draft.borrowed - claims_of(draft.lines)]
+        due = (
+            anew or lent or any(self._is_fresh(draft.facts[claim]) for claim in claims if claim not in self.old.places)
+        )
+        offered = list(dict.fromkeys(claims + lent))
+        return offered if self.inputs.model and due and len(draft.order) + len(lent) > 1 else []
+
+    def write(self, new_path: Callable[[str], str]) -> Outcome:
+        known = {*self.old.places, *(skipped.claim for skipped in self.old.skipped)}
+        new = [fact for fact in self.facts if fact.claim.id not in known]
+        anew = self._is_redone(new)
+        draft = self._draft(anew)
+        groups, rejected = combine(self.groups, self.old.groups, draft.facts), list[Rejection]()
+        if offered := self._offered(draft, anew):
+            if not draft.written:
+                draft.order, order = [claim for claim in draft.order if claim not in offered], draft.order
+                draft.place_rest()
+                settle_lead(draft, (), self.head.columns)
+                draft.order = order
+            draft.arrange()
+            writer = Writer(draft, self._brief(), self.inputs, self.outcome)
+            if not writer.write(offered):
+                return self._while_waiting(new)
+            groups, rejected = combine(groups, writer.groups, draft.facts), writer.rejected
+            schema = self.workspace.schema.fingerprint if anew or not self.head.writer else self.head.schema
+            self.head = replace(self.head, writer=writer.by or self.head.writer, schema=schema)
+            draft.written = draft.written and any(line.text not in draft.overruled for line in draft.lines)
+            if fold(writer.title) != fold(self.names[0]):
+                self.head, self.page = replace(self.head, title=writer.title, named=True), new_path(writer.title)
+        elif anew:
+            draft = self._draft()
+        elif draft.written and any(not draft.facts[claim].elsewhere for claim in draft.unplaced()):
+            draft.rough = True
+        self._finish(draft, groups, rejected)
+        return self.outcome
+
+    def _while_waiting(self, new: Sequence[Fact]) -> Outcome:
+        """The new passages wait for the model. What rests on a source that has gone must go all the same."""
+        self.outcome.waiting[self.page] = sorted({fact.origin.raw for fact in new or self.facts})
+        if any(not self.workspace.exists(layout.claims_path(source.raw)) for source in self.old.sources):
+            self.head = replace(self.head, basis=self.old.head.basis)
+            draft = self._draft()
+            waiting = {fact.claim.id for fact in new} - claims_of(draft.lines)
+            draft.order = [claim for claim in draft.order if claim not in waiting]
+            groups = combine(self.groups, self.old.groups, draft.facts)
+            self._finish(draft, [group for group in groups if waiting.isdisjoint(group.claims)], [])
+        return self.outcome
+
+    def _current(self, group: Group, draft: Draft) -> str:
+        """The passage that gives the present state of something that changed."""
+        return max(group.claims, key=lambda claim: draft.facts[claim].origin.date) if group.kind == HISTORY else ""
+
+    def _table(self, draft: Draft) -> list[Line]:
+        """A table that code makes, for a comparison with no written text. Cells written in format 1 stay."""
+        cells = [x for x in self.old.lines if x.form == "cell" and x.by and x.heading in self.head.columns]
+        cells = [cell for cell in cells if draft.facts.keys() >= set(cell.claims)]
+        if not self.columns or any(line.by and line.form == "row" for line in draft.lines):
+            return []
+        return cells or ([] if draft.written and any(line.by for line in draft.lines) else quoted_table(self.columns))
+
+    def _finish(self, draft: Draft, groups: list[Group], rejected: list[Rejection]) -> None:
         for fact in draft.withheld:
             message = (
                 f'{self.page} leaves out "{fact.claim.text[:200]}" from {fact.origin.raw}: you overruled that figure.'
             )
             self.outcome.diagnostics.append(Diagnostic(self.page, message))
-        groups = _combine(groups, old.groups, draft)
-        before = (list(draft.lines), draft.summary)
-        groups = _combine(groups, self._write_prose(draft, groups, old), draft)
-        cells = self._table(old)
-        if self.outcome.requests:
-            self.outcome.waiting[self.page] = sorted({f.origin.raw for f in facts if f.claim.id not in old.places})
-            # The new claims wait for the model. What was removed must go all the same.
-            if not self.old or old.places.keys() <= draft.facts.keys() | {c for x in cells for c in x.claims}:
-                return self.outcome
-            draft.lines, draft.summary = before
-            draft.order = [claim for claim in draft.order if claim in old.places]
-            groups, self.rejected = [g for g in groups if set(g.claims) <= set(draft.order)], []
+        draft.drop_emptied_lead_ins()
         draft.place_rest()
-        disputed = {claim for group in groups for claim in group.claims}
-        draft.separate(disputed)
-        draft.settle_lead(disputed)
-        lines = [*([draft.summary] if draft.summary else []), *draft.lines, *cells]
-        self._save(old, lines, groups, facts + [f for column in self.topic.columns for f in column.facts])
-        return self.outcome
-
-    def _is_redone(self, line: Line, overruled: Container[str]) -> bool:
-        """Whether an upgrade has the model write a sentence again."""
-        if not (self.inputs.model and self.inputs.upgrade) or line.text in overruled or line.section == DETAILS:
-            return False
-        return not line.by or (self.inputs.upgrade == "stale" and line.by != self.inputs.model)
-
-    def _write_prose(self, draft: Draft, groups: list[Group], old: Record) -> list[Group]:
-        disputed = {claim for group in groups for claim in group.claims}
-        claims = [c for c in draft.unplaced() if c not in disputed and not draft.facts[c].claim.is_block]
-        if not self.inputs.upgrade:
-            draft.release([c for c in claims if c in old.places and any(x.by for x in draft.lines)], DETAILS)
-            claims = [claim for claim in claims if claim not in old.places]
-        new = [draft.facts[claim] for claim in claims]
-        lone = len(draft.order) == 1 and bool(new) and new[0].origin.by != BUILTIN
-        if lone or not self._may_ask(new):
-            return []
-        # Sentences that were only quoted so far are written along with the new ones.
-        claims = [c for c in draft.unplaced() if c not in disputed and not draft.facts[c].claim.is_block]
-        if not self.inputs.upgrade and len(claims) > len(new) + 12:
-            claims = [fact.claim.id for fact in new]
-        prose = Prose(draft, self.page, self.head.title, self.setting, self.inputs, self.outcome)
-        prose.write(claims)
-        self.rejected += prose.rejected
-        return prose.groups
-
-    def _as_corrected(self, column: Topic) -> Topic:
-        """A compared subject without the claims that a person overruled on its own page."""
-        records = (self.workspace.record(page) for page in self.workspace.pages_with("key", column.key))
-        lines = (line for record in records if record for line in pages.read_edits(self.workspace, record).overruled)
-        overruled = {claim for line in lines for claim in line.claims}
-        corrected = replace(column)
-        corrected.facts = [fact for fact in column.facts if fact.claim.id not in overruled]
-        return corrected
-
-    def _table(self, old: Record) -> list[Line]:
-        columns = [column for column in map(self._as_corrected, self.topic.columns) if column_facts(column)]
-        if len(columns) < 2:
-            return []
-        facts = [fact for column in columns for fact in column_facts(column)]
-        live = {fact.claim.id for column in columns for fact in column.facts}
-        cells = [
-            x
-            for x in old.lines
-            if x.form == "cell" and x.by and live.issuperset(x.claims) and x.heading in self.head.columns
-        ]
-        basis = layout.digest(" ".join(fact.claim.id for fact in facts), 10)
-        due = basis != self.head.basis or (self.inputs.upgrade and not cells)
-        if due and (self._may_ask(facts) or (self.inputs.model and self.topic.requested and not self.old)):
-            written, rejected = written_table(columns, self.page, self.setting, self.inputs, self.outcome)
-            cells, self.rejected = written or cells, self.rejected + rejected
-        self.head = self.head if self.outcome.requests else replace(self.head, basis=basis)
-        return cells or quoted_table(columns)
-
-    def _save(self, old: Record, lines: list[Line], groups: list[Group], facts: list[Fact]) -> None:
+        draft.separate((group.claims, self._current(group, draft)) for group in groups)
+        draft.complete_procedures()
+        settle_lead(draft, {claim for group in groups for claim in group.claims}, self.head.columns)
+        draft.arrange()
+        lines, noticed, relies = with_notices(self.workspace, draft)
+        lines += self._table(draft)
+        self.outcome.rejected = len(rejected)
         if not lines and not self.edits.has_human_text:
-            self.outcome.changes |= pages.remove(self.page, old) if self.old else {}
+            self.outcome.changes |= pages.remove(self.page, self.old) if self.stored else {}
             return
-        used = {claim for line in lines for claim in line.claims}
-        facts = [fact for fact in facts if fact.claim.id in used]
-        sources = (Cited(o.raw, o.title, o.family, o.published, o.ingested) for o in (fact.origin for fact in facts))
-        evidence = (Evidence(f.claim.id, f.origin.raw, f.claim.lines, f.claim.passage, f.claim.page) for f in facts)
-        # A refused sentence may quote a source, so it goes when any source does.
-        kept = old.rejected if used >= old.places.keys() else ()
-        makers = {fact.origin.by for fact in facts} | {line.by for line in lines if line.by}
-        struck = {claim for line in self.edits.overruled for claim in line.claims} - used | set(old.head.struck)
-        self.head = replace(self.head, compilers=tuple(sorted(makers)), struck=tuple(sorted(struck)))
-        record = Record(
-            self.head,
-            tuple(lines),
-            tuple(groups),
-            tuple(dict.fromkeys(sources)),
-            tuple(dict.fromkeys(evidence)),
-            tuple(dict.fromkeys([*kept, *self.rejected]))[-20:],
-            old.renderings,
-        )
-        if (record.lines, record.evidence) != (old.lines, old.evidence):
-            record = replace(record, head=replace(self.head, updated=self.inputs.today))
-        self.outcome.rejected = len(self.rejected)
-        if record != self.old:
+        facts = [*self.facts, *(fact for column in self.columns for fact in column.facts), *noticed]
+        skipped = [Skipped(*item) for item in draft.skipped.items()]
+        head = replace(self.head, rough=draft.rough and draft.written, relies=relies)
+        record = record_of(head, self.old, self.edits, self.inputs.today, lines, facts, groups, rejected, skipped)
+        if record != self.stored and not self._is_untouched_format_1(record):
             self.outcome.changes[layout.record_path(self.page)] = record
 
+    def _is_untouched_format_1(self, record: Record) -> bool:
+        """A record of format 1 is left as it is until its evidence or its names change."""
 
-def _combine(found: list[Group], reported: Sequence[Group], draft: Draft) -> list[Group]:
-    """Code's groups, and the model's among other claims. Dates let the model call a conflict history."""
-    groups = list(found)
-    for group in (g for g in reported if g.by):
-        group = replace(group, claims=tuple(claim for claim in group.claims if claim in draft.facts))
-        if len({draft.facts[claim].origin.family for claim in group.claims}) < 2:
-            continue
-        dated = len({draft.facts[claim].origin.published for claim in group.claims} - {""}) > 1
-        rivals = [other for other in groups if set(other.claims) & set(group.claims)]
-        if group.kind == HISTORY and dated and [(r.kind, r.claims) for r in rivals] == [(CONFLICT, group.claims)]:
-            groups[groups.index(rivals[0])] = group
-        elif not rivals:
-            groups.append(group)
-        elif len(rivals) == 1 and not set(group.claims) <= set(rivals[0].claims):
-            joined = tuple(sorted({*rivals[0].claims, *group.claims}))
-            groups[groups.index(rivals[0])] = Group(rivals[0].kind, joined, group.by)
-    return groups
+        def substance(one: Record) -> tuple[object, ...]:
+            return set(one.evidence), one.head.title, one.head.keys, one.head.aliases, one.head.tags, one.head.writer
+
+        return self.stored is not None and not self.stored.head.ordered and substance(record) == substance(self.stored)

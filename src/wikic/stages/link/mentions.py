@@ -13,7 +13,8 @@ from wikic.stages.compile.builtin.lexicon import HONORIFICS, OPENERS, is_generic
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|[\w.+-]{1,64}@[\w.-]+|&\w+;")
+# Addresses, entities and the long titles of works, inside which a name is no mention.
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|[\w.+-]{1,64}@[\w.-]+|&\w+;|《[^《》]{15,200}》")
 _INSIDE_A_NAME = re.compile(r"[\w .,'’&·•:!+#/–-]+")
 
 

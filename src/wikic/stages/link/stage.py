@@ -15,7 +15,7 @@ from wikic.stages.link.mentions import Linker
 from wikic.stages.link.render import Renderer
 from wikic.workspace.link_graph import linked_from, linking_to
 from wikic.workspace.overlay import Diagnostic, Workspace
-from wikic.workspace.pages import line_keys, link_target, returning
+from wikic.workspace.pages import is_derived, line_keys, link_target, returning
 
 
 def _names(workspace: Workspace, page: str) -> set[str]:
@@ -45,6 +45,8 @@ def _affected(workspace: Workspace) -> set[str]:
     found, raws, stored = set(changed), set(), workspace.stored
     for page in changed:
         old, new = stored.record(page), workspace.record(page)
+        if (record := new or old) and record.head.summarises:  # No page links to these, or relates to them.
+            continue
         names = _names(workspace, page)
         unknown = layout.record_path(page) in stored.dirty or (page in stored.dirty and not new)
         if unknown or names != _names(stored, page):
@@ -54,6 +56,8 @@ def _affected(workspace: Workspace) -> set[str]:
             raws |= {raw for raw, _ in _passages(old) | _passages(new)}
         raws |= {raw for raw, _ in _passages(old) ^ _passages(new)}
     found.update(page for raw in raws for page in workspace.pages_with("cites", raw))
+    found.update(page for raw in raws for page in workspace.pages_with("summarises", raw))
+    found.update([layout.OVERVIEW] if changed or layout.OVERVIEW in workspace.dirty else [])
     return {owner for page in found if (owner := workspace.owner(page))}
 
 
@@ -63,6 +67,7 @@ def _backlinks(workspace: Workspace, path: str, family: set[str]) -> list[str]:
         return []
     linking = linking_to(workspace, path)
     pages = [page for page in linking - family if layout.is_page(page) and not page.startswith(layout.MEMORY)]
+    pages = [page for page in pages if not is_derived(workspace, page)]
     pages.sort(key=lambda page: (layout.stem(page), page))
     return [wikilink(link_target(workspace, page), workspace.title(page)) for page in pages]
 
@@ -115,16 +120,25 @@ def link(workspace: Workspace, inputs: Inputs) -> Outcome:
     def backlinks(view: Workspace, renderer: Renderer) -> dict[str, list[str]]:
         return {path: _backlinks(view, path, set(renderer.parts)) for path in renderer.parts}
 
-    first = renderers(_affected(workspace))
+    affected = _affected(workspace)
+    first = renderers(affected - {layout.OVERVIEW})
     guesses = {page: backlinks(workspace, renderer) for page, renderer in first.items()}
     results = {page: _store(workspace, first[page], guesses[page], gone) for page in first}
     drafted = workspace.apply(
         {p: c for r in results.values() for p, c in r.changes.items() if not p.startswith(layout.META)}
     )
-    behind = {page for path in drafted.dirty if layout.is_page(path) for page in _with_new_backlinks(drafted, path)}
+    behind = {
+        page
+        for path in drafted.dirty
+        if layout.is_page(path) and not is_derived(workspace, path)
+        for page in _with_new_backlinks(drafted, path)
+    }
     second = renderers({owner for page in behind if (owner := workspace.owner(page))} - first.keys())
     outcome = Outcome()
     for page, renderer in (first | second).items():
         final = backlinks(drafted, renderer)
         outcome.add(results[page] if guesses.get(page) == final else _store(workspace, renderer, final, gone))
+    if layout.OVERVIEW in affected and (record := workspace.record(layout.OVERVIEW)):
+        done = workspace.apply(outcome.changes)  # The overview repeats the other pages' summaries.
+        outcome.add(_store(done, Renderer(done, linker, layout.OVERVIEW, record), {}, gone))
     return outcome

@@ -2,21 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
 
-from wikic.data.passages import LEAD
+from wikic.data.passages import Passage, Subject
 from wikic.data.schema import COMPARISON, DEFAULT_TYPES, PageType, Schema
-from wikic.language.labels import label
-from wikic.language.names import fold, has_cjk, mentions
-from wikic.language.sentences import Sentence
+from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
 from wikic.language.words import STOPWORDS, tagged, terms
-from wikic.llm.kinds import Extracted, NamedSubject, StatedClaim
 from wikic.markdown.inline import width
 from wikic.stages.compile.builtin import lexicon
 from wikic.stages.compile.builtin.subjects import Candidate, Finder
+from wikic.stages.compile.document import Document
+from wikic.stages.compile.filing import Filed, Filing, comparison_name
 
 # Past this many sentences under one heading, only those that name the subject are quoted.
 LONGEST_SECTION = 80
@@ -28,23 +25,12 @@ _ABSTRACT = re.compile(
     r"(?i)(?:\w{3}ing|ism|(?<!organi.a)(?<!corpora)tion|ence|(?<!univers)(?<!\bc)ity|theory|method|law|effect)$"
     r"|(?<!大)[论法学率性术化]$"
 )
-_DATED = re.compile(
-    r"\b(?:[Ii]n|[Oo]n|[Bb]y|[Ss]ince|[Uu]ntil|[Ff]rom) (?:\w+ ){0,2}(?:1\d|20)\d\d\b|(?:1\d|20)\d\d ?年"
-)
 _LIFE_OR_PLACE = re.compile(r"\(born |\d{3,4}年[\d月日]{0,6} ?[－—–-]|，字[^，]{1,3}，|出生|生于|[，）是]位于|成立于")
 _PRONOUN = re.compile(r"(?:He|She|It|They|His|Her|Its|Their)\b|[他她它其该]")
 _ENDS = re.compile(r"[.!?。！？；;:：][\"'”’)）\]]*(?:\[\d+\])*$")
 
 
-@dataclass
-class Quoted(Extracted):
-    """A reply that also names the subject of the title, and the subjects that are only mentioned in passing."""
-
-    central: str = ""
-    passing: set[str] = field(default_factory=set)
-
-
-def _is_statement(sentence: Sentence) -> bool:
+def _is_statement(sentence: Passage) -> bool:
     """Leaves out captions, buttons, questions and the debris of PDFs."""
     text = sentence.text
     if sentence.is_block:
@@ -52,7 +38,7 @@ def _is_statement(sentence: Sentence) -> bool:
     letters = sum(map(str.isalpha, text))
     if letters * 5 < len(text) * 2 or text.endswith(("?", "？")):
         return False
-    return width(text) >= (8 if sentence.kind == "item" or _ENDS.search(text) else 24)
+    return width(text) >= (8 if sentence.form == "item" or _ENDS.search(text) else 24)
 
 
 def _owners(finder: Finder, central: Candidate | None) -> list[tuple[Candidate | None, str]]:
@@ -60,12 +46,12 @@ def _owners(finder: Finder, central: Candidate | None) -> list[tuple[Candidate |
     sections: dict[tuple[str, ...], list[int]] = {}
     for at, sentence in enumerate(finder.sentences):
         for depth in range(len(sentence.headings)):
-            sections.setdefault(sentence.headings[: depth + 1], []).append(at)
+            sections.setdefault(tuple(sentence.headings[: depth + 1]), []).append(at)
     subjects = {path: finder.of_heading(path[-1], members) for path, members in sections.items()}
     whole = {path for path, members in sections.items() if len(path) == 1 and len(members) == len(finder.sentences)}
     owners = []
     for sentence in finder.sentences:
-        paths = [sentence.headings[:depth] for depth in range(len(sentence.headings), 0, -1)]
+        paths = [tuple(sentence.headings[:depth]) for depth in range(len(sentence.headings), 0, -1)]
         path = next((path for path in paths if subjects[path]), None)
         heading = "" if not paths or paths[0] == path or paths[0] in whole else paths[0][-1]
         owners.append((subjects[path] if path and not (path in whole and central) else central, heading))
@@ -85,19 +71,19 @@ def _is_described(candidate: Candidate, sentences: int) -> bool:
     return bool(candidate.leads) and (_has_full_name(candidate) or len(candidate.named) > 3)
 
 
-def _about(candidate: Candidate, sentences: Sequence[Sentence]) -> set[int]:
+def _about(candidate: Candidate, sentences: Sequence[Passage]) -> set[int]:
     """The sentences that name a subject, with the neighbours that they need to be understood."""
     chosen = set()
     for at in sorted(candidate.named):
         text = sentences[at].text
         named_next = mentions(text.partition(", ")[2][: len(candidate.name) + 5], candidate.name)
         pointing = _PRONOUN.match(text) or (lexicon.POINTING.match(text) and not named_next)
-        follows = at - 1 in chosen and sentences[at - 1].passage == sentences[at].passage
+        follows = at - 1 in chosen and sentences[at - 1].paragraph == sentences[at].paragraph
         if not pointing or follows or (at in candidate.leads and not _PRONOUN.match(text)):
             chosen.add(at)
     for at in chosen & (candidate.leads | {candidate.defined}):
         following = at + 1
-        while following < len(sentences) and sentences[following].passage == sentences[at].passage:
+        while following < len(sentences) and sentences[following].paragraph == sentences[at].paragraph:
             if not _PRONOUN.match(sentences[following].text):
                 break
             chosen.add(following)
@@ -126,20 +112,6 @@ def _page_type(candidate: Candidate, title: str, opening: str, schema: Schema) -
     return schema.types["entity" if solid or ends or named or _LIFE_OR_PLACE.search(opening) else "concept"]
 
 
-def _section(page_type: PageType, heading: str, passage: str) -> str:
-    """The section that a heading names, else the one whose note has the passage's words, else the first."""
-    if named := page_type.section(heading):
-        return named
-    words, titled = set(terms(passage)), set(terms(heading))
-    scores = {}
-    for name, note in page_type.sections.items():
-        cues = _cues(name, note)
-        dated = label(name, "en") == "History" and len(_DATED.findall(passage)) * 300 >= width(passage) > 0
-        scores[name] = 3 * len(cues & titled) + len(cues & words) + 2 * dated
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= 2 else page_type.first_section
-
-
 @lru_cache(maxsize=1024)
 def _cues(name: str, note: str) -> frozenset[str]:
     """The words by which the schema describes a tag or a section."""
@@ -159,7 +131,7 @@ def _tags(texts: list[str], candidate: Candidate, schema: Schema) -> list[str]:
     return sorted(scores, key=lambda tag: -scores[tag])[:3]
 
 
-def _lead(candidate: Candidate, filed: list[int], sentences: Sequence[Sentence], central: bool) -> int | None:
+def _lead(candidate: Candidate, filed: list[int], sentences: Sequence[Passage], central: bool) -> int | None:
     """The sentence that defines a subject. A title's subject is often defined under a fuller name."""
     if candidate.defined is not None:
         return candidate.defined
@@ -169,54 +141,42 @@ def _lead(candidate: Candidate, filed: list[int], sentences: Sequence[Sentence],
     return filed[0] if central and filed[0] == 0 and shared and not opening.is_block else None
 
 
-def _claims(
-    name: str,
-    page_type: PageType,
-    filed: list[int],
-    lead: int | None,
-    headings: dict[int, str],
-    finder: Finder,
-) -> Iterator[StatedClaim]:
-    """A paragraph stays together, and a list or block stays with the sentence that introduces it."""
-    sentences, section = finder.sentences, page_type.first_section
-    for _, run in groupby(filed, key=lambda at: sentences[at].passage):
-        members = list(run)
-        first, heading = members[0], headings.get(members[0], "")
-        if not (headings.get(first - 1) == heading and (sentences[first].kind != "prose" or heading)):
-            words = "" if lead in members or heading else " ".join(sentences[at].text for at in members)
-            section = _section(page_type, heading, words)
-        yield from (StatedClaim(name, "", [at + 1], LEAD if at == lead else section) for at in members)
-
-
-def extract(title: str, stated: bool, language: str, sentences: Sequence[Sentence], schema: Schema) -> Quoted:
-    """`stated` is false when the title is only a file's name."""
-    finder = Finder(sentences, language)
-    central = finder.of_title(title, stated)
-    owned: dict[int, dict[int, str]] = {}
-    seen: Counter[tuple[str, ...]] = Counter()
-    for at, (owner, heading) in enumerate(_owners(finder, central)):
-        seen[sentences[at].headings] += 1
-        if owner and seen[sentences[at].headings] <= LONGEST_SECTION:
-            owned.setdefault(id(owner), {})[at] = heading
-    usable = [_is_statement(sentence) for sentence in sentences]
-    reply = Quoted([], [], central.name if central else "")
+def file(document: Document, schema: Schema) -> Filing:
+    """A document's subjects, each with its passages."""
+    title, sentences = document.title, document.passages
+    finder = Finder(sentences, document.language)
+    central = finder.of_title(title, document.stated)
+    if central is None and document.stated and any(passage.procedure for passage in sentences):
+        central = finder.add(title)
+        central.heading, central.named = True, {0}
+    owned: dict[int, set[int]] = {}
+    seen: Counter[str] = Counter()
+    for at, (owner, _) in enumerate(_owners(finder, central)):
+        seen[sentences[at].heading] += 1
+        if owner and seen[sentences[at].heading] <= LONGEST_SECTION:
+            owned.setdefault(id(owner), set()).add(at)
+    filing = Filing()
     for candidate in finder.candidates():
-        own = owned.get(id(candidate), {})
-        unused = candidate is central and not central.named and not central.compares
+        own, is_central = owned.get(id(candidate), set()), candidate is central
+        unused = is_central and not candidate.named and not candidate.compares
         if unused and len(own) * 3 < min(len(sentences), LONGEST_SECTION):
             continue  # A title that the text never uses, over sections on other things, names the document.
-        filed = sorted(at for at in own.keys() | _about(candidate, sentences) if usable[at])
-        if not (filed and _is_described(candidate, len(sentences))):
-            if not (candidate.named and (_has_full_name(candidate) or candidate.leads)):
-                continue
-            reply.passing.add(candidate.name)
-        page_type = _page_type(
-            candidate, title, sentences[0].text if candidate is central and sentences else "", schema
+        filed = sorted(at for at in own | _about(candidate, sentences) if _is_statement(sentences[at]))
+        passing = not (filed and _is_described(candidate, len(sentences)))
+        if passing and not (candidate.named and (_has_full_name(candidate) or candidate.leads)):
+            continue
+        qualifier = split_qualifier(title)[1] if is_central else ""
+        subject = Subject(
+            name=comparison_name(candidate.compares) if candidate.compares else candidate.name,
+            type=_page_type(candidate, title, sentences[0].text if is_central and sentences else "", schema).name,
+            kind=candidate.kind[:40],
+            qualifier="" if is_abbreviation(qualifier, candidate.name) else qualifier,
+            aliases=tuple(dict.fromkeys(candidate.aliases)),
+            tags=() if passing else schema.allowed_tags(_tags([sentences[at].text for at in filed], candidate, schema)),
+            compares=tuple(candidate.compares),
+            central=is_central or bool(candidate.compares),
+            passing=passing,
         )
-        lead = _lead(candidate, filed, sentences, candidate is central) if filed else None
-        reply.claims += _claims(candidate.name, page_type, filed, lead, own, finder)
-        tags = [] if candidate.name in reply.passing else _tags([sentences[at].text for at in filed], candidate, schema)
-        aliases = list(dict.fromkeys(candidate.aliases))
-        named = NamedSubject(candidate.name, page_type.name, candidate.kind, aliases, tags, candidate.compares)
-        reply.subjects.append(named)
-    return reply
+        lead = _lead(candidate, filed, sentences, is_central) if filed else None
+        filing.subjects[subject.key] = Filed(subject, set(filed), lead)
+    return filing

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from wikic.data.passages import Passage
 from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
-from wikic.language.sentences import Sentence
 from wikic.language.words import STOPWORDS
 from wikic.stages.compile.builtin import chinese, english, lexicon
 
@@ -66,7 +66,7 @@ def title_names(title: str) -> list[str]:
     return [name for name in dict.fromkeys(parts) if name and not lexicon.is_generic(name)]
 
 
-def defined_title(title: str, sentences: Sequence[Sentence]) -> english.Definition | None:
+def defined_title(title: str, sentences: Sequence[Passage]) -> english.Definition | None:
     """A title that looks generic, like "The Times" or "Time", if the first sentence defines it as a real thing."""
     name = split_qualifier(title)[0]
     opening = sentences[0].text if sentences and lexicon.is_generic(name) else ""
@@ -109,7 +109,7 @@ def _could_be_a_name(name: str) -> bool:
 class Finder:
     """The candidates of one document."""
 
-    def __init__(self, sentences: Sequence[Sentence], language: str) -> None:
+    def __init__(self, sentences: Sequence[Passage], language: str) -> None:
         self.sentences = sentences
         self.found: dict[str, Candidate] = {}
         self._texts = ["" if sentence.is_block else sentence.text for sentence in sentences]

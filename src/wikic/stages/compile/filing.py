@@ -1,0 +1,132 @@
+"""Filing a source's passages under subjects, whether a model or the built-in compiler chose them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from wikic.data.passages import LEAD, Extraction, Origin, Passage, Rejection, Subject
+from wikic.language.identifiers import identifiers
+from wikic.language.names import fold, has_cjk
+from wikic.stages.compile.document import Document
+from wikic.verify.cited import read_numbers, write_numbers
+
+OPENING = 3
+"""How many of a source's first passages are kept for its own page."""
+
+_CITATION = re.compile(r"\{([\d,，\s–-]+)\}")
+
+
+@dataclass
+class Filed:
+    """A subject with the positions of its passages in the document. `lead` is the one that defines it."""
+
+    subject: Subject
+    places: set[int]
+    lead: int | None = None
+
+
+@dataclass
+class Filing:
+    """What a reader made of a document. `summary` is Markdown that cites its passages, counted from 1."""
+
+    subjects: dict[str, Filed] = field(default_factory=dict)
+    summary: str = ""
+    rejected: list[Rejection] = field(default_factory=list)
+
+    def add(self, filed: Filed) -> None:
+        """Add a subject, or what is new about one. A name that is another's alias is that other."""
+        key = fold(filed.subject.name)
+        aliased = (other for other in self.subjects.values() if key in map(fold, other.subject.aliases))
+        known = self.subjects.get(key) or next(aliased, None)
+        if known is None:
+            self.subjects[key] = filed
+            return
+        aliases = (alias for alias in known.subject.aliases + filed.subject.aliases if fold(alias) != known.subject.key)
+        known.subject = replace(known.subject, aliases=tuple(dict.fromkeys(aliases)))
+        known.places |= filed.places
+
+
+def comparison_name(names: Sequence[str]) -> str:
+    """The same whichever subject a source puts first."""
+    ordered = sorted(names, key=fold)
+    return "与".join(ordered) + "对比" if all(map(has_cjk, ordered)) else " vs ".join(ordered)
+
+
+class _Needs:
+    """What passages cannot do without: what they lean on, the rest of their item, the rest of their procedure."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self._passages = passages
+        self._by_start = {passage.start: at for at, passage in enumerate(passages)}
+        self.procedures: dict[str, set[int]] = {}
+        for at, passage in enumerate(passages):
+            if passage.procedure:
+                self.procedures.setdefault(passage.procedure, set()).add(at)
+
+    def whole(self, places: Iterable[int]) -> set[int]:
+        """The passages with the rest of their procedures."""
+        return {other for at in places for other in self.procedures.get(self._passages[at].procedure, [at])}
+
+    def antecedents(self, places: Iterable[int]) -> set[int]:
+        """The passages, and all that they lean on outside procedures."""
+        found, waiting = set(), list(places)
+        while waiting:
+            if (at := waiting.pop()) not in found:
+                found.add(at)
+                passage = self._passages[at]
+                before = self._by_start.get(passage.start - passage.leans_on, at)
+                waiting += [] if self._passages[before].procedure else [before]
+        return found
+
+
+def opening(passages: Sequence[Passage]) -> list[int]:
+    """The first sentences of the first paragraph that has a whole one."""
+    prose = [at for at, passage in enumerate(passages[:40]) if not passage.is_block and not passage.procedure]
+    first = next((at for at in prose if re.search(r"[.!?。！？]\W*$", passages[at].text)), min(prose, default=0))
+    return [at for at in prose if first <= at < first + OPENING and passages[at].heading == passages[first].heading]
+
+
+def assemble(origin: Origin, document: Document, filing: Filing) -> Extraction:
+    """What is stored of a source. A passage that several subjects share is told under the most specific of them."""
+    passages, needs = document.passages, _Needs(document.passages)
+    subjects = [filed for filed in filing.subjects.values() if filed.places or filed.subject.passing]
+    homes: dict[int, Filed] = {}
+    sharers: dict[int, list[Filed]] = {}
+    for filed in sorted(subjects, key=lambda filed: len(filed.places)):
+        own = needs.whole(filed.places)
+        homes = dict.fromkeys(own, filed) | homes
+        for at in needs.antecedents(own):
+            sharers.setdefault(at, []).append(filed)
+    summarised = {n - 1 for found in _CITATION.findall(filing.summary) for n in read_numbers(found)}
+    # A later source's word on what a procedure relies on is found by such names as `pg-01`.
+    unfiled = (
+        at for at, p in enumerate(passages) if p.procedure or p.warning or (identifiers(p.text) and not p.is_block)
+    )
+    wanted = {*sharers, *opening(passages), *unfiled, *(at for at in summarised if 0 <= at < len(passages))}
+    kept: dict[str, Passage] = {}
+    positions: dict[int, str] = {}
+    for at in sorted(needs.antecedents(wanted)):
+        home, passage = homes.get(at), passages[at]
+        also = tuple(filed.subject.name for filed in sharers.get(at, ()) if filed is not home)
+        section = LEAD if home and home.lead == at else ""
+        passage = replace(passage, subject=home.subject.name if home else "", also=also, section=section)
+        positions[at + 1] = f"{passage.id} {passage.subject}"
+        kept.setdefault(positions[at + 1], passage)
+    numbers = {name: number for number, name in enumerate(kept, 1)}
+
+    def renumbered(citation: re.Match[str]) -> str:
+        return f"{{{write_numbers(numbers[positions[n]] for n in read_numbers(citation[1]) if n in positions)}}}"
+
+    summary = _CITATION.sub(renumbered, filing.summary).replace("{}", "")
+    origin = replace(origin, sentences=len(passages), cited=len(sharers), outline=document.outline, summary=summary)
+    rejected = tuple(dict.fromkeys(filing.rejected))
+    return Extraction(origin, tuple(filed.subject for filed in subjects), tuple(kept.values()), rejected)
+
+
+def shifted(markdown: str, offset: int) -> str:
+    """Markdown about a piece of a document, with its citations counted from the document's start."""
+    return _CITATION.sub(lambda found: f"{{{write_numbers(n + offset for n in read_numbers(found[1]))}}}", markdown)
+
+
+def cited_numbers(markdown: str) -> list[int]:
+    return list(dict.fromkeys(n for found in _CITATION.findall(markdown) for n in read_numbers(found)))

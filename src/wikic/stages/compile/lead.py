@@ -1,0 +1,63 @@
+"""The lead of a page that no model has given one: the quoted sentences that best introduce its subject."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import replace
+
+from wikic.data.passages import LEAD
+from wikic.data.records import Line
+from wikic.language.cues import points_back
+from wikic.language.labels import MORE
+from wikic.language.names import mentions
+from wikic.stages.compile.draft import Draft
+
+QUOTED_LEAD = 3
+_AFTER_THE_NAME = re.compile(
+    r"s?(?![-'’a-z的]| [A-Z])(?: ?[(（][^()（）]*[)）])?(?P<defines> (?:is|are|was|were) (?:an?|the|one)\b|是)?"
+)
+
+
+def _may_lead(line: Line) -> bool:
+    """Half a sentence cannot, nor a step, a ticked item, or what introduces a list."""
+    whole = re.search(r"[.!?。！？]\W*$", line.text) and not line.text.startswith(("[ ]", "[x]"))
+    return bool(whole) and line.is_sentence and not line.procedure and not line.depth and not line.joins
+
+
+def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
+    """A definition, else a sentence that opens a paragraph, so that none is torn from its context."""
+    line, names = draft.lines[at], draft.names
+    if compared:
+        return tuple(sorted(not mentions(line.text, name) for name in compared))
+    passage = draft.facts[line.claims[0]].claim
+    text = re.sub(r"^(?:The|An?) ", "", line.text)
+    rests = (text[len(name) :] for name in names if text[: len(name)].casefold() == name.casefold())
+    opening = next(filter(None, map(_AFTER_THE_NAME.match, rests)), None)
+    states = opening and opening["defines"]
+    first = at == 0 or draft.lines[at - 1].paragraph != line.paragraph
+    named = any(mentions(line.text, name) for name in names)
+    defines = passage.section == LEAD and any(mentions(passage.subject, name) for name in names)
+    other_name = bool(defines or states) and not mentions(line.text, names[0])
+    torn = line.form != "prose", points_back(line.text), not first
+    return not defines, not states, other_name, *torn, not opening, not named
+
+
+def settle_lead(draft: Draft, disputed: Container[str], compared: Sequence[str]) -> None:
+    """A written page keeps the lead that it has."""
+    lines = draft.lines
+    if draft.written and any(line.section == LEAD for line in lines):
+        return
+    free = [at for at, line in enumerate(lines) if _may_lead(line) and not any(c in disputed for c in line.claims)]
+    best = min(free, key=lambda at: _rank(draft, at, compared), default=None)
+    opening = [] if best is None else [best]
+    # A quoted lead keeps the sentences that follow it in its source, since they lean on it.
+    while opening and (at := opening[-1] + 1) in free and not compared:
+        line = lines[at]
+        if len(opening) >= QUOTED_LEAD and not points_back(line.text):
+            break
+        if line.by or line.form != "prose" or line.paragraph != lines[at - 1].paragraph or line.section == MORE:
+            break
+        opening.append(at)
+    for at in opening:
+        lines[at] = replace(
+            lines[at], section=LEAD, heading="", form="prose", marker="", paragraph=lines[opening[0]].paragraph
+        )

@@ -1,0 +1,128 @@
+"""What a page's writer is shown: new passages, and the part of the page that they bear on, all numbered."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from wikic.data.passages import LEAD
+from wikic.data.records import Line
+from wikic.language.labels import MORE
+from wikic.language.words import content, estimate_tokens
+from wikic.stages.compile.document import tokens
+from wikic.stages.compile.draft import Draft
+from wikic.stages.compile.excerpts import excerpt
+from wikic.stages.compile.topics import Fact
+from wikic.verify.cited import numbered
+
+SHEET_TOKENS = 6000
+SHEET_SOURCES = 40
+SHOWN_TOKENS = 1200
+"""How much of a page is shown for a revision, beyond its lead and the size of the new passages."""
+
+
+@dataclass
+class Sheet:
+    """`claims` are numbered from 1, and the `shown` lines go on from there. Only the first sheet writes the lead."""
+
+    draft: Draft
+    claims: list[str]
+    shown: list[Line] = field(default_factory=list)
+    leads: bool = True
+
+    def claim(self, number: int) -> str | None:
+        return self.claims[number - 1] if 1 <= number <= len(self.claims) else None
+
+    def line(self, number: int) -> Line | None:
+        at = number - len(self.claims) - 1
+        return self.shown[at] if 0 <= at < len(self.shown) else None
+
+    def halves(self) -> list["Sheet"]:
+        """Smaller sheets: without the page's sections, then with half of the passages each."""
+        if len(lead := [line for line in self.shown if line.section == LEAD]) < len(self.shown):
+            return [replace(self, shown=lead)]
+        middle = len(self.claims) // 2
+        if not middle:
+            return []
+        return [replace(self, claims=self.claims[:middle]), Sheet(self.draft, self.claims[middle:], leads=False)]
+
+    def passages(self) -> str:
+        facts = [self.draft.facts[claim] for claim in self.claims]
+        return numbered({n: excerpt(fact.claim, fact.origin, _note(fact)) for n, fact in enumerate(facts, 1)})
+
+    def current(self) -> str:
+        """The shown lines as Markdown with their numbers. Other sections are only named."""
+        numbers = {id(line): number for number, line in enumerate(self.shown, len(self.claims) + 1)}
+        parts = []
+        for section, lines in groupby(self.draft.lines, key=lambda line: line.section):
+            shown = [line for line in lines if id(line) in numbers]
+            if section not in (LEAD, MORE, ""):
+                parts.append(f"## {section}{'' if shown else ' (not shown)'}")
+            parts += _numbered_lines(shown, numbers)
+        return "\n".join(parts)
+
+
+def _note(fact: Fact) -> str:
+    if fact.claim.procedure:
+        return "procedure"
+    return f"on {fact.elsewhere}" if fact.elsewhere else "warning" if fact.claim.warning else ""
+
+
+def _numbered_lines(lines: Sequence[Line], numbers: dict[int, int]) -> Iterator[str]:
+    heading = ""
+    for (under, form, header, _), run in groupby(lines, key=lambda x: (x.heading, x.form, x.header, x.paragraph)):
+        if under not in ("", heading):
+            yield f"### {under}"
+        heading = under
+        if header:
+            yield header
+        texts = [(line, f"{{{numbers[id(line)]}}} {line.text}") for line in run]
+        if form == "prose":
+            yield " ".join(text for _, text in texts)
+        else:
+            yield from (f"{'  ' * x.depth}{x.marker or '-'} {text}" if form == "item" else text for x, text in texts)
+
+
+def _size(lines: Sequence[Line]) -> int:
+    return sum(estimate_tokens(line.text) + 3 for line in lines)
+
+
+def _bearing_on(draft: Draft, claims: Sequence[str], wanted: Sequence[str]) -> list[Line]:
+    """The lead, the `wanted` sections, and those most like the new passages, while there is room.
+
+    Of a section that is too long, the writer sees the lines that are most like them.
+    """
+    words = content(" ".join(map(draft.text, claims))) - content(" ".join(draft.names))
+    sections: dict[str, list[Line]] = {}
+    for line in draft.lines:
+        if line.section not in (MORE, "") and line.text not in draft.overruled and not line.procedure:
+            sections.setdefault(line.section, []).append(line)
+
+    def likeness(lines: Sequence[Line]) -> float:
+        own = content(" ".join(f"{line.section} {line.text}" for line in lines))
+        return float(len(own & words) / (len(own) + 1) ** 0.5)
+
+    chosen = sections.pop(LEAD, [])
+    room = SHOWN_TOKENS + sum(tokens(draft.facts[claim].claim) for claim in claims) // 2
+    for rank, section in enumerate(sorted(sections, key=lambda name: (name not in wanted, -likeness(sections[name])))):
+        whole = _size(sections[section]) <= room
+        for line in sorted(sections[section], key=lambda line: -likeness([line])) if whole or not rank else ():
+            if (room := room - _size([line])) >= 0:
+                chosen.append(line)
+    shown = set(map(id, chosen))
+    return [line for line in draft.lines if id(line) in shown]
+
+
+def sheets(draft: Draft, claims: Sequence[str], wanted: Sequence[str] = ()) -> list[Sheet]:
+    """The passages in as few sheets as fit. They are written side by side, so only the first revises the page."""
+    found, size, raws = [Sheet(draft, [])], 0, set[str]()
+    for claim in claims:
+        fact = draft.facts[claim]
+        full = size + tokens(fact.claim) > SHEET_TOKENS or len(raws | {fact.origin.raw}) > SHEET_SOURCES
+        if full and size and fact.claim.step < 2:
+            found.append(Sheet(draft, [], leads=False))
+            size, raws = 0, set()
+        found[-1].claims.append(claim)
+        size += tokens(fact.claim)
+        raws.add(fact.origin.raw)
+    found[0].shown = _bearing_on(draft, found[0].claims, wanted)
+    return found

@@ -1,0 +1,207 @@
+"""Planning pages, and writing and revising them."""
+
+import re
+
+from support.model import subject
+from support.tools import edit, files, lint_errors, pages
+
+from wikic.markdown import frontmatter
+
+MILL = """# Orvik Mill
+
+Orvik Mill is a tide mill. It has 2 wheels. Welcome, dear visitor!
+
+The mill grinds these grains:
+
+- rye, in spring
+- oats, in autumn
+
+| Wheel | Width |
+|---|---|
+| North | 4 m |
+| South | 3 m |
+"""
+WRITTEN = """Orvik Mill is a tide mill with 2 wheels. {1,2}
+
+## Grains
+
+It grinds two grains:
+
+- **Rye** in spring {5}
+- **Oats** in autumn {6}
+
+## Wheels
+
+| Wheel | Its width |
+|---|---|
+| North | 4 m wide {7} |
+| South | 3 m wide {8} |
+"""
+PAGE = "entities/orvik-mill.md"
+
+
+def shown(wiki, path=PAGE):
+    """A page's text without its frontmatter, citations or lists of links."""
+    body = frontmatter.split((wiki.path / path).read_text())[1]
+    return re.sub(r"\[\^\w+\](:.*\n)?", "", body).partition("\n## Backlinks")[0].strip()
+
+
+def mill(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: {"markdown": WRITTEN, "filler": "3", "repeats": "4"}
+    written.ingest(note("a", MILL))
+
+
+def test_a_page_has_its_own_lead_headings_lists_and_tables(written, model, note):
+    mill(written, model, note)
+    assert shown(written) == (
+        "# Orvik Mill\n\nOrvik Mill is a tide mill with 2 wheels.\n\n## Grains\n\nIt grinds two grains:\n\n"
+        "- **Rye** in spring\n- **Oats** in autumn\n\n## Wheels\n\n"
+        "| Wheel | Its width |\n| --- | --- |\n| North | 4 m wide |\n| South | 3 m wide |"
+    )
+    assert all(reason.citations for reason in written.why(PAGE).sentences)
+    assert (lint_errors(written), written.status().waiting, written.status().stale) == ([], 0, [])
+    assert [asked.kind for asked in model.calls] == ["read", "plan", "write", "verify"]
+
+
+def test_a_later_source_changes_the_lead_and_what_the_writer_leaves_out_stays(written, model, note):
+    mill(written, model, note)
+
+    def revise(page):
+        lead, rye = page.number("tide mill"), page.number("Rye")
+        return (
+            f"Orvik Mill is a tide mill with 2 wheels, restored in 2019. {{{lead},1}}\n\n"
+            f"## Grains\n\n{{{{{rye - 1}}}}}\n\n- {{{{{rye}}}}}\n- Barley in winter {{2}}"
+        )
+
+    model.write = revise
+    written.ingest(note("b", "Orvik Mill was restored in 2019. Orvik Mill grinds barley in winter."))
+    text = shown(written)
+    assert text.startswith("# Orvik Mill\n\nOrvik Mill is a tide mill with 2 wheels, restored in 2019.\n\n## Grains")
+    assert "- **Rye** in spring\n- **Oats** in autumn\n- Barley in winter\n\n## Wheels" in text
+    assert (text.count("tide mill"), "| South | 3 m wide |" in text, "<details>" in text) == (1, True, False)
+
+    calls = len(model.calls)
+    written.rm("b.md")
+    assert shown(written).startswith("# Orvik Mill\n\nOrvik Mill is a tide mill. It has 2 wheels.\n\n## Grains")
+    assert ("2019" in shown(written), "Barley" in shown(written), len(model.calls)) == (False, False, calls)
+    [stale] = written.status().stale
+    assert (stale.path, "worth rewriting" in stale.reason) == (PAGE, True)
+    model.write = lambda page: {"markdown": WRITTEN, "filler": "3"}
+    written.compile(upgrade=True)
+    assert ("tide mill with 2 wheels." in shown(written), written.status().stale) == (True, [])
+
+
+def test_a_correction_outlasts_a_rewrite(written, model, note):
+    mill(written, model, note)
+    edit(written.path / PAGE, "3 m wide", "5 m wide")
+    edit(written.path / PAGE, "## Wheels\n", "## Wheels\n\nAsk the miller.\n")
+    model.write = lambda page: " ".join(f"{{{{{p.number}}}}}" for p in page.passages)
+    type(written)(written.path, model="other").compile(upgrade=True)
+    text = shown(written)
+    assert (text.count("5 m wide"), text.count("Ask the miller."), "3 m" in text, "4 m" in text) == (1, 1, False, True)
+
+
+def test_a_passage_whose_figure_the_writer_drops_is_quoted(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: {"markdown": "Orvik Mill is a tide mill with wheels. {1,2}", "filler": "3-8"}
+    written.ingest(note("a", MILL))
+    prose, _, folded = shown(written).partition("<details>")
+    assert "2 wheels" not in prose
+    assert all(words in folded for words in ("It has 2 wheels.", "rye, in spring", "| North | 4 m |"))
+
+
+def test_a_small_subject_is_part_of_a_page_until_it_has_grown(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill", 1), subject("North Wheel", 2)]}
+    model.plan = lambda asked: {"pages": [{"title": "Orvik Mill", "subjects": [1], "parts": [2], "theme": "Mills"}]}
+    written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is a tide mill. North Wheel is oak."))
+    assert (list(pages(written.path)), "is oak" in shown(written)) == ([PAGE], True)
+    assert frontmatter.parse(pages(written.path)[PAGE]).items("aliases") == []
+
+    model.read = lambda asked: {"subjects": [subject("North Wheel")]}
+    model.plan = lambda asked: {"pages": [{"title": "North Wheel", "subjects": [1]}]}
+    written.ingest(note("b", "North Wheel turns at low tide. North Wheel has 24 paddles."))
+    asked = model.of_kind("plan")[-1].data
+    assert "1 earlier ones on the page Orvik Mill" in asked
+    assert "- Orvik Mill (entity; Mills): Orvik Mill is a tide mill." in asked
+    assert ("is oak" in shown(written), "is oak" in shown(written, "entities/north-wheel.md")) == (False, True)
+
+
+def test_the_plan_joins_two_names_and_keeps_to_a_page_that_a_person_renamed(written, model, note):
+    written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is a tide mill."))
+    written.mv("Orvik Mill", "Old Mill")
+    model.read = lambda asked: {"subjects": [subject("Tide Works", about="The mill at Orvik, or Orvik Mill")]}
+    model.plan = lambda asked: {"pages": [{"title": "Old Mill", "subjects": [1]}]}
+    written.ingest(note("b", "Tide Works has a slate roof."))
+    [page] = pages(written.path).values()
+    assert ("slate roof" in page, "Tide Works" in frontmatter.parse(page).items("aliases")) == (True, True)
+
+
+def test_a_shared_passage_is_told_once(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill"), subject("Mill Pond", "3-5")]}
+    model.write = lambda page: " ".join(f"{{{{{p.number}}}}}" for p in page.passages if "(on " not in p.text)
+    facts = "Orvik Mill is a mill. Orvik Mill is old. Mill Pond feeds Orvik Mill. Mill Pond is deep. Mill Pond is salt."
+    written.ingest(note("a", f"# Orvik Mill\n\n{facts}"))
+    assert ["feeds" in text for text in pages(written.path).values()] == [True, False]
+    before = files(written.path)
+    written.compile(upgrade=True)
+    assert files(written.path) == before
+
+
+def test_the_writer_sees_dates_and_can_call_a_change_history(written, model, note):
+    model.write = lambda page: {"markdown": "The keeper of Orvik Mill is now Bo Lind. {2}", "changes": ["1,2"]}
+    written.ingest(
+        note("a", "Orvik Mill has Ada Holm as its keeper.", "2029-03-01"),
+        note("b", "Orvik Mill has Bo Lind as its keeper.", "2030-06-01"),
+    )
+    assert "(2029-03-01)" in model.of_kind("write")[0].data
+    assert re.search(
+        r"(?s)now Bo Lind.*## Changes over time.*Bo Lind.*2030-06-01.*Ada Holm.*2029-03-01", shown(written)
+    )
+    assert "contested" not in pages(written.path)[PAGE]
+
+
+def test_a_daily_note_is_dated_by_its_name(wiki, note):
+    wiki.ingest(
+        *(
+            note(day, f"Orvik Kiln is managed by {name}.")
+            for day, name in [("2031-03-09", "Ada Holm"), ("2032_06_02", "Bo Lind")]
+        )
+    )
+    assert re.search(r"(?s)Bo Lind.*2032-06-02.*Ada Holm.*2031-03-09", shown(wiki, "entities/orvik-kiln.md"))
+
+
+def test_two_people_of_one_name_are_no_conflict(wiki, note):
+    text = "# Li Wei\n\nLi Wei is the finance chief of {}. Li Wei joined in {}."
+    wiki.ingest(note("a", text.format("Orvik Shipping", 2019)), note("b", text.format("Tarn Steel", 2024)))
+    assert "contested" not in "".join(pages(wiki.path).values())
+
+
+def test_a_second_frontmatter_block_is_never_prose(wiki):
+    wiki.init(git=False)
+    heads = "---\ntitle: Gull Tower\n---\n\n---\nauthor: The Orvik Post\ndate: 2030-01-02\n---\n"
+    (wiki.path / "raw/notes/clip.md").write_text(f"{heads}# Gull Tower\n\nGull Tower is a tower.\n")
+    wiki.compile()
+    everything = b"".join(files(wiki.path, skip=("raw/", "_meta/")).values()).decode()
+    assert ("Gull Tower is a tower." in everything, "author:" in everything, "2030-01-02" in everything) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_a_long_page_is_split_under_real_titles(written, model, note):
+    written.init(git=False)
+    edit(written.path / "SCHEMA.md", "max_lines: 200", "max_lines: 20")
+    model.write = lambda page: "{{1}}\n\n## Quays\n\n{{2-13}}\n\n## Cranes\n\n{{14-25}}"
+    written.ingest(
+        note(
+            "a",
+            "\n\n".join(
+                f"Orvik Port has item N{n}x, which is tall and is painted in the red of the harbour board."
+                for n in range(25)
+            ),
+        )
+    )
+    titles = [frontmatter.parse(text).text("title") for text in pages(written.path).values()]
+    assert sorted(titles) == ["Orvik Port", "Orvik Port: Cranes"]

@@ -419,6 +419,22 @@ def test_azures_addresses(written, front, lights, monkeypatch, given, called):
     assert headers["api-key"] == ("azure-test-key" if "api-version" in given else None)
 
 
+def test_openai_the_organisation_project_and_custom_headers_are_sent(written, front, lights, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Title: wiki: one\nX-Team:ops")
+    assert written.ingest(*lights(1)).ok
+    names = ("OpenAI-Organization", "OpenAI-Project", "X-Title", "X-Team")
+    assert [front.seen[-1][1][name] for name in names] == ["org-1", None, "wiki: one", "ops"]
+
+
+@pytest.mark.parametrize("key", ["“key-of-the-test”", "key-of\nthe-test"])
+def test_a_key_that_was_pasted_wrongly_is_named_and_not_shown(written, lights, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    [source] = failed(written.ingest(*lights(1)))
+    assert "Copy it again" in source.error
+    assert "the-test" not in source.error
+
+
 def test_a_dropped_connection_is_tried_again(written, model, front, lights):
     drops = iter(range(retries.SERVER_TRIES - 1))
     front.routes["/v1/chat/completions"] = lambda body: model.respond(body) if next(drops, None) is None else None

@@ -37,6 +37,13 @@ def test_one_call_says_what_works_and_makes_no_wiki(model, front, tmp_path):
     assert "OLLAMA_CONTEXT_LENGTH" in checks["window"]["remedy"]
 
 
+def test_the_window_is_read_once_the_server_has_loaded_its_model(model, front):
+    loading = iter([error(503, "Loading model")] * 3)
+    front.routes["/v1/models"] = lambda body: next(loading, Raw({"data": [{"id": "any", "meta": {"n_ctx": 4096}}]}))
+    model.intercept = attentive
+    assert "4,096" in diagnosed(model="mock")["window"].detail
+
+
 def test_a_model_that_agrees_with_everything_and_takes_no_schema(model):
     refusal, agreement = error(400, "json_schema is unavailable"), completion('{"unsupported": []}')
     model.intercept = lambda asked: refusal if asked.body["response_format"]["type"] == "json_schema" else agreement

@@ -20,7 +20,7 @@ class Embedder:
     def __init__(self, model: str, progress: Progress | None = None) -> None:
         self.model = model
         self._batch: int | None = None
-        self._throttle = Throttle(1, on_wait=lambda notice: progress(notice, 0, 0) if progress else None)
+        self._throttle = Throttle(1, progress=progress)
 
     @cached_property
     def _server(self) -> Server:

@@ -5,15 +5,18 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from wikic.errors import ModelError
 from wikic.llm import server
-from wikic.llm.answerer import Completion, Rejected, TooLarge, Unreachable
+from wikic.llm.answerer import Busy, Completion, Rejected, TooLarge, Unreachable
 from wikic.llm.calls import Call, response_format, with_problem
 from wikic.llm.options import Options
 from wikic.llm.requests import Message, Payload
 from wikic.llm.responses import count, dig, read_completion
+from wikic.llm.retries import with_retries
+from wikic.llm.throttle import Throttle
 
 SCHEMA, UNBOUNDED, JSON_MODE, TEXT = FORMATS = ("a schema", "a schema without bounds", "JSON mode", "plain text")
 """The ways to ask for JSON, best first."""
@@ -74,7 +77,7 @@ class Endpoint:
     def __init__(self, model: str, options: Options) -> None:
         self.model, self.jobs, self.format = model, options.jobs, SCHEMA
         self.server = server.Server.from_environment()
-        self.place = self.server.host
+        self.place, self._progress = self.server.host, options.progress
         self._own_window = self._advertised_window() if self.server.is_self_hosted else None
         self.window = options.context_window or self._own_window
         self.shared_tokens = self._shared_context() if self.server.is_self_hosted else None
@@ -83,9 +86,16 @@ class Endpoint:
         # A server of one's own may take one call at a time, and keep all the others waiting.
         self._timeout = server.TIMEOUT * (self.jobs if self.server.is_self_hosted else 1)
 
+    def _models(self) -> Any:
+        list_models = partial(self.server.request, "/models", timeout=5)
+        try:
+            return list_models()
+        except Busy:  # llama.cpp says nothing of its window until the model is loaded.
+            return with_retries(Throttle(1, progress=self._progress), list_models)
+
     def _advertised_window(self) -> int | None:
         with suppress(ModelError, LookupError, TypeError):  # Most servers do not say, and each in its own way.
-            listed = self.server.request("/models", timeout=5)["data"]
+            listed = self._models()["data"]
             entry = next((each for each in listed if dig(each, "id") == self.model), listed[0])
             return count(entry, "max_model_len") or count(entry, "meta", "n_ctx") or self._ollama_window()
         return None

@@ -3,11 +3,12 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from wikic.llm.answerer import Unreachable
+from wikic.llm.options import Progress
 
 SLOW = 60.0
 """A call that takes longer, and three times what the best pace so far predicts, has stood in a queue."""
@@ -29,15 +30,13 @@ class Throttle:
     """Allows `limit` calls at once: fewer when the server struggles, and up to `jobs` again as it recovers.
 
     `shared_tokens` is the most that the calls under way may hold together, if the server has such a limit.
-    `on_wait` is told each new reason for a wait. `pauses` counts those since the last reply.
+    `progress` is told each new reason for a wait. `pauses` counts the pauses since the last reply.
     """
 
-    def __init__(
-        self, jobs: int, shared_tokens: int | None = None, on_wait: Callable[[str], None] = lambda notice: None
-    ) -> None:
+    def __init__(self, jobs: int, shared_tokens: int | None = None, progress: Progress | None = None) -> None:
         self.limit = self._jobs = jobs
         self._free_tokens = shared_tokens or math.inf
-        self._on_wait = on_wait
+        self._progress = progress
         self.pauses = 0
         self._changed = threading.Condition()
         self._active = self._turns = self.epoch = self._replies = 0
@@ -56,7 +55,8 @@ class Throttle:
         with self._changed:
             if not self.notice:
                 self._notice = notice
-                self._on_wait(notice)
+                if self._progress:
+                    self._progress(notice, 0, 0)
             self._notice_ends = max(self._notice_ends, time.monotonic() + seconds)
 
     @contextmanager

@@ -51,6 +51,10 @@ class ReadOptions(TypedDict, total=False):
     `password` opens PDFs, and `encoding` overrides what is detected. `force` takes a page that looks like a
     login wall or an error. With `allow_private=False`, private addresses are refused even when they are named.
     The limits are for each source: 200 MB, 50 million characters, 10 redirects and 120 seconds unless given.
+
+    `max_pages` new entries are taken from a feed or sitemap, 50 unless given. Tesseract reads up to `max_scans` pages
+    of a source, 500 unless given, in the `ocr_language` that fits or is named. With `vision`, the model transcribes
+    scans and describes figures: the first `max_pictures` of each source, 50 unless given.
     """
 
     password: str | None
@@ -61,6 +65,11 @@ class ReadOptions(TypedDict, total=False):
     max_chars: int
     max_redirects: int
     timeout: float
+    max_pages: int
+    max_scans: int
+    ocr_language: str | None
+    vision: bool
+    max_pictures: int
 
 
 _SCOPES = {"all": ("page", "raw", "memory", "answer"), "pages": ("page", "memory", "answer"), "raw": ("raw",)}

@@ -3,7 +3,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from wikic.sources import Policy, readers
+from wikic.sources import Policy, ocr, readers
 from wikic.sources.text import Origin
 
 
@@ -51,6 +51,11 @@ def site():
     yield server
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def no_tesseract(monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ import pytest
 from support.tools import FIXTURES, files, run_cli
 
 from wikic.errors import SourceError
-from wikic.sources import Policy, addresses
+from wikic.sources import Policy, Stored, addresses
 from wikic.sources.fetching import Fetcher
-from wikic.sources.loading import read_url
+from wikic.sources.web import Web
 
 FACT = "Fenwick Lock is a canal lock that opened in 1902."
 HOSTS = {"public.test": ["93.184.216.34"], "office.test": ["10.0.0.7"], "both.test": ["93.184.216.34", "10.0.0.7"]}
@@ -87,9 +87,9 @@ def test_only_http_and_https_are_fetched():
         ("https://gist.github.com/a/0123abcd", "https://gist.githubusercontent.com/a/0123abcd/raw"),
     ],
 )
-def test_a_link_to_a_page_about_a_document_fetches_the_document(typed, fetched):
+def test_a_link_to_a_page_about_a_document_fetches_the_document(typed, fetched, tmp_path):
     fetcher, asked = mocked({})
-    incoming = read_url(typed, fetcher, Policy())
+    incoming = Web(Policy(), Stored(tmp_path), [], fetcher).read(typed)
     assert [str(request.url) for request in asked] == [fetched]
     assert (incoming.url, incoming.identity) == (typed, addresses.canonical(fetched))
 

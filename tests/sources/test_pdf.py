@@ -138,7 +138,7 @@ def test_passwords(read):
             read(locked, password=password)
 
 
-def test_pages_without_usable_text_are_named(read):
+def test_pages_without_usable_text_are_named(read, no_tesseract):
     unreadable = lines("\\003\\004\\005\\006\\016\\017\\020\\021")
     found = read(pdf(lines("It opened in 1902."), PICTURE, PICTURE + " " + text(72, 40, "Scanned"), "", unreadable))
     assert found.meta["unread_pages"] == "2-3, 5"

@@ -10,6 +10,7 @@ from wikic.cli.common import MODEL, as_json, command, dry_run_option, open_wiki,
 from wikic.cli.reports import finish, print_report
 
 _POSITIVE = click.FloatRange(0, min_open=True)
+_COUNT = click.IntRange(1)
 _READING = (
     click.option("--no-compile", is_flag=True, help="Only store the sources. `wikic compile` does the rest."),
     dry_run_option,
@@ -20,7 +21,12 @@ _READING = (
     click.option("--max-megabytes", type=_POSITIVE, metavar="N", help="A source's size, unpacked. Default: 200."),
     click.option("--max-chars", type=click.IntRange(1), metavar="N", help="A source's text. Default: 50000000."),
     click.option("--max-redirects", type=click.IntRange(0), metavar="N", help="Redirects to follow. Default: 10."),
-    click.option("--timeout", type=_POSITIVE, metavar="SECONDS", help="For a whole download. Default: 120."),
+    click.option("--timeout", type=_POSITIVE, metavar="SECONDS", help="For a download or a scan. Default: 120."),
+    click.option("--max-pages", type=_COUNT, metavar="N", help="New entries of each feed or sitemap. Default: 50."),
+    click.option("--ocr-language", metavar="NAMES", help="Tesseract's, such as deu+eng. Default: those that fit."),
+    click.option("--max-scans", type=_COUNT, metavar="N", help="A source's scanned pages. Default: 500."),
+    click.option("--vision", is_flag=True, help="Have the model transcribe scans and describe figures."),
+    click.option("--max-pictures", type=_COUNT, metavar="N", help="A source's pictures for --vision. Default: 50."),
 )
 
 
@@ -42,8 +48,9 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 def ingest(sources: tuple[str, ...], no_compile: bool, **options: Any) -> None:
     """Store sources in raw/ and compile them into pages.
 
-    A SOURCE is a URL, a file, a folder, a file that lists URLs, or - for stdin. Web pages, PDF, Markdown,
-    text, SRT, VTT, CSV and TSV are read, and with the `office` extra DOCX, PPTX, XLSX and EPUB.
+    A SOURCE is a URL, a file, a folder, a file that lists URLs, or - for stdin. Web pages, feeds, sitemaps,
+    PDF, Markdown and other markups, text, mail, chats, captions and tables are read, with the `office` extra
+    DOCX, PPTX, XLSX and EPUB, and with Tesseract or --vision scans and pictures.
 
     \b
       wikic ingest notes/ paper.pdf https://example.org/post
@@ -60,7 +67,7 @@ def ingest(sources: tuple[str, ...], no_compile: bool, **options: Any) -> None:
 @click.argument("sources", metavar="[URL]...", nargs=-1)
 @_reading
 def refresh(sources: tuple[str, ...], no_compile: bool, **options: Any) -> None:
-    """Fetch URL sources again, and compile those that changed.
+    """Fetch URL sources again, and compile those that changed and the new entries of feeds.
 
     A new advert or timestamp is no change. A page that is gone keeps its stored copy.
 

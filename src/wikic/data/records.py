@@ -24,6 +24,7 @@ class Source:
     `removed` is the tombstone. `fetched` is the hash of the bytes that the current version was read
     from, and `validators` are the HTTP headers, as "Name: value", that can tell whether they changed.
     A `rebuilt` record stands in for a lost one, whose id cannot be known until the source is ingested again.
+    `feed` is the URL of the feed or sitemap that listed it, which `refresh` asks for new entries.
     """
 
     id: str
@@ -34,6 +35,7 @@ class Source:
     validators: tuple[str, ...] = ()
     versions: tuple[Version, ...] = ()
     rebuilt: bool = False
+    feed: str = ""
 
     @property
     def path(self) -> str:

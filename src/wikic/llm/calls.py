@@ -13,6 +13,7 @@ from wikic.markdown.templating import template
 
 T = TypeVar("T")
 
+IMAGE_TOKENS = 1500
 PACK_TOKENS = 4000
 
 
@@ -140,7 +141,8 @@ class Call:
 
     @cached_property
     def input_tokens(self) -> int:
-        return sum(estimate_tokens(message["content"]) + 4 for message in self.messages)
+        text = sum(estimate_tokens(message["content"]) + 4 for message in self.messages)
+        return text + IMAGE_TOKENS * len(self.images)
 
     @property
     def output_tokens(self) -> int:

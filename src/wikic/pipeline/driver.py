@@ -90,9 +90,9 @@ class Runner:
 
     def __init__(self, root: Path, options: Options, mode: Mode) -> None:
         self._root, self._options, self._mode = root, options, mode
-        self._session = Session(mode.cache or reply_cache(root, options), options, offline=not mode.ask)
+        self.session = Session(mode.cache or reply_cache(root, options), options, offline=not mode.ask)
         inputs = inputs_for(root, options, mode)
-        self._inputs = replace(inputs, replies=self._session.cache) if options.model else inputs
+        self._inputs = replace(inputs, replies=self.session.cache) if options.model else inputs
         self._series = ""
         self._committed = False
         self._batches: list[Batch] = []
@@ -138,7 +138,7 @@ class Runner:
                     catalog.defer(deferred)
                     plan = begin_plan(Workspace(catalog), operation, inputs)
                     if not (may_split and self._split(plan)):
-                        finish_plan(plan, operation, inputs, set(self._session.failures))
+                        finish_plan(plan, operation, inputs, set(self.session.failures))
                     replies.note(plan.outcome.requests)
                     if replies.open:
                         return Report()
@@ -150,7 +150,7 @@ class Runner:
                         if (conflicts := conflicts + 1) > _CONFLICTS:
                             raise
 
-        report = replace(self._session.run(attempt), usage=self._session.usage)
+        report = replace(self.session.run(attempt), usage=self.session.usage)
         self._report = combine(self._report, report) if self._report else report
         return self._report
 
@@ -177,7 +177,7 @@ class Runner:
         root, inputs, review = self._root, self._inputs, self._mode.review
         written = plan.workspace.effective()
         resume = f"Then `wikic compile --model {shlex.quote(inputs.model or '')}` finishes it."
-        reasons = self._session.failures if self._mode.ask else {}
+        reasons = self.session.failures if self._mode.ask else {}
         report = make_report(plan, written, {key: f"{reason} {resume}" for key, reason in reasons.items()})
         report.warnings += [f"{path} is skipped. {disk.why_skipped(path)}" for path in plan.workspace.skipped]
         workspace = plan.workspace

@@ -19,7 +19,8 @@ _ARXIV = re.compile(
     r"https?://(?:www\.|export\.)?arxiv\.org/(?:abs|pdf)/((?:\d{4}\.\d{4,5}|[\w.-]+/\d{7})(?:v\d+)?)(?:\.pdf)?/?(?:\?.*)?"
 )
 _BLOB = re.compile(r"https?://(?:www\.)?github\.com/([^/]+/[^/]+)/(?:blob|raw)/([^?]+)(?:\?.*)?")
-_GIST = re.compile(r"https?://gist\.github\.com/([^/]+/[0-9a-f]+(?:/[0-9a-f]{40})?)/?(?:\?.*)?")
+_GIST = re.compile(r"https?://gist\.github\.com/([^/]+/[0-9a-f]+(?:/[0-9a-f]{40})?)/?(?:\?[^#]*)?(#file-.+)?")
+_GIST_FILE = re.compile(r"(#file-[\w-]+?)(?:-L\d+)*\s*$")
 
 
 def is_url(name: str) -> bool:
@@ -40,7 +41,10 @@ def is_signed(url: str) -> bool:
 
 
 def shown(url: str) -> str:
-    """A URL without credentials, tracking parameters or fragment. Only this form is stored or printed."""
+    """A URL without credentials, tracking parameters or fragment. Only this form is stored or printed.
+
+    The fragment of a gist stays, since it chooses the file.
+    """
     match = _PARTS.match(_LOOSE_PASSWORD.sub("", url.strip(), count=1))
     if not match:
         return url
@@ -48,7 +52,8 @@ def shown(url: str) -> str:
     host = host.removesuffix({"http": ":80", "https": ":443"}.get(scheme, ""))
     kept = [p for p in (match[4] or "").split("&") if p and not _is_secret(p)]
     query = "&".join(p for p in kept if not _TRACKING.fullmatch(p.partition("=")[0]))
-    cleaned = f"{scheme}://{host}{path or '/'}{'?' * bool(query)}{query}"
+    chosen = _GIST_FILE.search(url) if host in ("gist.github.com", "gist.githubusercontent.com") else None
+    cleaned = f"{scheme}://{host}{path or '/'}{'?' * bool(query)}{query}{chosen[1] if chosen else ''}"
     return re.sub(r"[\s\x00-\x1f\x7f<>\ud800-\udfff]", lambda m: quote(m[0], errors="replace"), cleaned)
 
 
@@ -61,7 +66,7 @@ def document(url: str) -> str:
         return f"https://raw.githubusercontent.com/{match[1]}/{match[2]}"
     if match := _GIST.fullmatch(plain):
         user, gist, *revision = match[1].split("/")
-        return "/".join(["https://gist.githubusercontent.com", user, gist, "raw", *revision])
+        return "/".join(["https://gist.githubusercontent.com", user, gist, "raw", *revision]) + (match[2] or "")
     return url.strip()
 
 

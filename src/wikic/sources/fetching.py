@@ -9,16 +9,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from email.message import Message
+from email.utils import mktime_tz, parsedate_tz
 from typing import cast
 from urllib.request import getproxies
 
 import httpx
+from protego import Protego
 
 from wikic.errors import SourceError
 from wikic.sources import addresses, network, streams
 from wikic.sources.policy import Policy
 from wikic.version import __version__
 
+_AGENT = "wikic"
 _HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; wikic/{__version__})",
     "Accept": "text/html,application/xhtml+xml,text/markdown,application/pdf,*/*;q=0.8",
@@ -35,6 +38,14 @@ _SAVE = "Save the page from a browser and ingest the file."
 
 class Gone(SourceError):
     """The server says that there is no such page."""
+
+
+class Disallowed(SourceError):
+    """robots.txt keeps programs from the page."""
+
+
+class _Refused(SourceError):
+    """The server refuses the request itself, so asking later would not help."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +75,7 @@ class _Host:
 
     def __init__(self) -> None:
         self.slots, self._lock, self._next = threading.Semaphore(_PER_HOST), threading.Lock(), 0.0
+        self.delay = 0.0
 
     def hold_off(self, seconds: float) -> None:
         with self._lock:
@@ -73,7 +85,7 @@ class _Host:
         """How long to wait for the next free turn."""
         with self._lock:
             wait = max(0.0, self._next - time.monotonic())
-            self._next = time.monotonic() + wait + pause
+            self._next = time.monotonic() + wait + max(pause, self.delay)
             return wait
 
 
@@ -89,6 +101,8 @@ class Fetcher:
     ) -> None:
         self._policy, self._transport, self._resolver, self._pause = policy, transport, resolver, pause
         self._hosts: dict[str, _Host] = {}
+        self._robots: dict[str, Protego] = {}
+        self._robots_lock = threading.Lock()
         self._guards: set[network.Guard] = set()
         self._client: httpx.Client | None = None
         self._lock, self._closed = threading.Lock(), threading.Event()
@@ -116,12 +130,20 @@ class Fetcher:
                 raise SourceError("SSL_CERT_FILE or SSL_CERT_DIR names no certificates. Correct or unset it.") from None
             return self._client
 
-    def fetch(self, url: str, validators: Sequence[str] = ()) -> Download | None:
-        """None means that the page is as it was when it had these validators."""
+    def fetch(
+        self, url: str, validators: Sequence[str] = (), via: str = "", crawling: bool = False, as_it_is: bool = False
+    ) -> Download | None:
+        """None means that the page is as it was when it had these validators.
+
+        `via` is the page or feed that gave the URL, which is then guarded as a redirect from there is. When `crawling`,
+        robots.txt is obeyed. Unless taken `as_it_is`, the URL of a page about a document stands for the document.
+        """
         guard = network.Guard(self._policy.timeout)
         self._guards.add(guard)
         try:
-            return self._follow(httpx.URL(addresses.document(url)), validators, guard)
+            return self._follow(
+                httpx.URL(url if as_it_is else addresses.document(url)), validators, guard, via, crawling
+            )
         except (httpx.InvalidURL, ValueError, OverflowError):
             raise SourceError("It is not a valid URL, or redirects to one that is not. Check the address.") from None
         except httpx.HTTPError as error:
@@ -129,23 +151,63 @@ class Fetcher:
         finally:
             self._guards.discard(guard)
 
+    def _rules(self, url: httpx.URL, via: str) -> Protego:
+        """A site with no robots.txt allows everything, and one that fails to serve it allows nothing for now."""
+        address = str(url.copy_with(raw_path=b"/robots.txt", fragment=None))
+        with self._robots_lock:
+            if address not in self._robots:
+                try:
+                    download = self.fetch(address, via=via)
+                except (Gone, _Refused):
+                    download = None
+                rules = Protego.parse(download.data[:512_000].decode("utf-8-sig", "replace") if download else "")
+                self._hosts.setdefault(url.host, _Host()).delay = min(rules.crawl_delay(_AGENT) or 0, _LONGEST_WAIT)
+                self._robots[address] = rules
+            return self._robots[address]
+
+    def allows(self, url: str, via: str) -> bool:
+        """False if robots.txt forbids the URL. Any other trouble shows when it is fetched."""
+        try:
+            return self._rules(httpx.URL(url), via).can_fetch(url, _AGENT)
+        except (SourceError, httpx.InvalidURL):
+            return True
+
+    def _zone(self, url: httpx.URL) -> tuple[bool, bool, bool]:
+        """Whether any of a host's addresses is private, whether all are, and whether a fake-IP proxy made them up."""
+        host = url.raw_host.decode()
+        private = network.privacy(host, self._resolver)
+        if any(private) and network.is_fake(host, self._resolver):
+            return False, False, True
+        return any(private), bool(private) and all(private), False
+
     def _late(self) -> SourceError:
         return SourceError(f"The download timed out after {self._policy.timeout:g} s. Raise that with --timeout.")
 
-    def _follow(self, url: httpx.URL, validators: Sequence[str], guard: network.Guard) -> Download | None:
+    def _follow(
+        self, url: httpx.URL, validators: Sequence[str], guard: network.Guard, via: str, crawling: bool
+    ) -> Download | None:
         pairs = (validator.partition(": ") for validator in validators)
         conditions = {_CONDITIONS[name]: value for name, _, value in pairs if name in _CONDITIONS}
-        lasting, may_be_private, forwarded = str(url), self._policy.allow_private, False
+        _, inside, faked = self._zone(httpx.URL(via)) if via else (True, True, True)
+        may_be_private = self._policy.allow_private and inside
+        may_be_fake = self._policy.allow_private and (inside or faked)
+        lasting, forwarded = str(url), False
         for hop in range(self._policy.max_redirects + 1):
             if url.scheme not in ("http", "https"):
                 raise SourceError(f"Only http and https are fetched, not {url.scheme}. Ingest it as a file.")
             if not url.host:
                 raise httpx.InvalidURL("no host")
-            private = network.privacy(url.raw_host.decode(), self._resolver)
-            refusal = None if may_be_private else network.refusal(url.host, hop > 0)
-            if refusal and any(private):
+            private, inside, faked = self._zone(url)
+            refusal = (
+                None if may_be_private or (faked and may_be_fake) else network.refusal(url.host, hop > 0 or bool(via))
+            )
+            if refusal and private:
                 raise refusal
-            may_be_private = may_be_private and bool(private) and all(private)
+            if refusal and faked and not getproxies().keys() & {url.scheme, "all"}:
+                raise network.fake_refusal(url.host)
+            may_be_private, may_be_fake = may_be_private and inside, may_be_fake and (inside or faked)
+            if crawling and not self._rules(url, via).can_fetch(str(url), _AGENT):
+                raise Disallowed("robots.txt keeps programs from it. To read it anyway, ingest it by its own URL.")
             lasting = lasting if addresses.is_signed(str(url)) else str(url)
             with self._request(url, conditions, guard, refusal, 0 if may_be_private else self._pause) as response:
                 if response.status_code == 304 and conditions:
@@ -233,6 +295,9 @@ def _retry_after(response: httpx.Response, attempt: int) -> float | None:
     if response.status_code not in (429, 502, 503, 504) or attempt == _RETRIES:
         return None
     asked = response.headers.get("retry-after", "")
+    if moment := parsedate_tz(asked):  # By the server's own clock, if it shows that.
+        now = parsedate_tz(response.headers.get("date", ""))
+        return max(0, mktime_tz(moment) - (mktime_tz(now) if now else time.time()))
     return int(asked) if asked.isdecimal() else 0.5 * (attempt + 1)
 
 
@@ -242,9 +307,11 @@ def _check_status(response: httpx.Response) -> None:
     if status in (404, 410):
         raise Gone(f"{answer}. Check the address.")
     if status in (401, 402, 403, 451):
-        raise SourceError(f"{answer}: it wants a login, or turns programs away. {_SAVE}")
+        raise _Refused(f"{answer}: it wants a login, or turns programs away. {_SAVE}")
+    if status == 429 or status >= 500:
+        raise SourceError(f"{answer}. Try again later.")
     if status not in (200, 203):
-        raise SourceError(f"{answer}. {'Try again later' if status == 429 or status >= 500 else 'Check the address'}.")
+        raise _Refused(f"{answer}. Check the address.")
 
 
 def _unreachable(error: httpx.HTTPError) -> SourceError:

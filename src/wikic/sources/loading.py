@@ -17,21 +17,23 @@ from wikic.data import layout
 from wikic.errors import SourceError
 from wikic.llm.options import Progress
 from wikic.results import SourceResult
-from wikic.sources import addresses, folders, streams
+from wikic.sources import addresses, feeds, folders, streams
 from wikic.sources.decoding import decode
+from wikic.sources.feeds import Entry, Feed
+from wikic.sources.incoming import Stored, converted
 from wikic.sources.policy import Policy
-from wikic.sources.readers import read
 from wikic.sources.text import Origin
 from wikic.stages.ingest.intake import Incoming, dropped_identity, is_plain_text
 from wikic.storage import disk, git, sync_copies
 
 if TYPE_CHECKING:
-    from wikic.sources.fetching import Fetcher
+    from wikic.sources.web import Web
 
 T = TypeVar("T")
 _THREADS = 8
 _LONGEST_LIST = 4_000_000
 _LISTS = ("", ".txt", ".urls", ".list", ".lst")
+_SCANS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 _LISTED = re.compile(r"(?i)(?:[-*+] +|\d+[.)] +)?<?(https?://[^\s<>]+)>?(?:\s+#.*)?")
 
 
@@ -50,7 +52,7 @@ class Job:
     """Something to read. `host` is empty for what is on this machine."""
 
     shown: str
-    work: Callable[[], Loaded]
+    work: Callable[[], Loaded | Feed]
     host: str = ""
 
 
@@ -76,30 +78,11 @@ def identify(name: str, root: Path) -> tuple[str, str]:
     return _printable(name), _file_identity(_resolved(name), git.work_tree(root))
 
 
-def _incoming(shown: str, identity: str, data: bytes, origin: Origin, policy: Policy) -> Incoming:
-    text = read(data, origin, policy)
-    keep = text.suffix and not identity.startswith(dropped_identity(""))
-    return Incoming(
-        input=shown,
-        identity=identity,
-        title=text.title or re.sub(r"[-_]+", " ", re.sub(r"\.\w+$", "", origin.file_name)),
-        body=text.body,
-        kind=text.kind,
-        url=origin.url,
-        file_name=origin.file_name,
-        meta=text.meta,
-        original=(text.suffix, data) if keep else None,
-        assets=text.assets,
-        fetched=layout.digest(data),
-        warnings=tuple(f"{shown}: {warning}" for warning in text.warnings),
-    )
-
-
 def read_dropped(path: str, data: bytes, policy: Policy | None = None) -> Incoming:
     """A file in raw/ that has to be converted before it can be compiled."""
     policy = policy or Policy()
     policy.check_size(len(data))
-    return _incoming(path, dropped_identity(path), data, Origin(path.rpartition("/")[2]), policy)
+    return converted(path, dropped_identity(path), data, Origin(path.rpartition("/")[2]), policy)
 
 
 def read_pasted(title: str, text: str, url: str | None) -> Incoming:
@@ -108,19 +91,8 @@ def read_pasted(title: str, text: str, url: str | None) -> Incoming:
     policy.check_size(len(data))
     if url and not addresses.is_url(url):
         raise SourceError(f"{url!r} is not a web address. Give one that begins with https://, or none.")
-    incoming = _incoming(title, f"stdin:{layout.digest(data)}", data, Origin("stdin"), policy)
+    incoming = converted(title, f"stdin:{layout.digest(data)}", data, Origin("stdin"), policy)
     return replace(incoming, title=title, url=addresses.shown(url) if url else incoming.url)
-
-
-def read_url(url: str, fetcher: "Fetcher", policy: Policy, validators: Sequence[str] = ()) -> Incoming | None:
-    """None if the server says that it has not changed."""
-    download, shown = fetcher.fetch(url, validators), addresses.shown(url)
-    if download is None:
-        return None
-    cited = shown if addresses.document(shown) != shown else download.url
-    origin = Origin(download.file_name, cited, download.media_type, download.charset)
-    incoming = _incoming(shown, addresses.canonical(cited), download.data, origin, policy)
-    return replace(incoming, validators=download.validators, asked=shown, asked_identity=addresses.canonical(url))
 
 
 def listed_urls(data: bytes) -> list[str]:
@@ -165,7 +137,7 @@ def _failure(shown: str, error: SourceError | OSError) -> SourceResult:
     return SourceResult(shown, None, "failed", message)
 
 
-def _attempt(job: Job) -> Loaded:
+def _attempt(job: Job) -> Loaded | Feed:
     try:
         return job.work()
     except (SourceError, OSError) as error:
@@ -175,16 +147,17 @@ def _attempt(job: Job) -> Loaded:
 class Loader:
     """Reads the sources of one operation. `warnings` says what was passed over."""
 
-    def __init__(self, root: Path, policy: Policy) -> None:
-        self._root, self._policy, self._top = root, policy, git.work_tree(root)
+    def __init__(self, stored: Stored, policy: Policy) -> None:
+        root = stored.root
+        self._root, self._stored, self._policy, self._top = root, stored, policy, git.work_tree(root)
         self._homes = (str(root), str((root / "raw").resolve()))
         self.warnings: list[str] = []
 
     @cached_property
-    def _fetcher(self) -> "Fetcher":
-        from wikic.sources.fetching import Fetcher
+    def web(self) -> "Web":
+        from wikic.sources.web import Web
 
-        return Fetcher(self._policy)
+        return Web(self._policy, self._stored, self.warnings)
 
     def load(self, names: Sequence[str], most: int, progress: Progress | None = None) -> Iterator[list[Loaded]]:
         """Each source in order, `most` at a time. One that cannot be read gives its failure, and the others go on."""
@@ -195,11 +168,22 @@ class Loader:
             except (SourceError, OSError) as error:
                 jobs.append(Job(_printable(name), partial(_failure, _printable(name), error)))
         try:
-            for part in (jobs[at : at + most] for at in range(0, len(jobs), most)):
-                yield in_parallel([partial(_attempt, job) for job in part], [job.host for job in part], progress)
+            while jobs:
+                part, jobs = jobs[:most], jobs[most:]
+                found = in_parallel([partial(_attempt, job) for job in part], [job.host for job in part], progress)
+                loaded = [item for item in found if not isinstance(item, Feed)]
+                for feed in (item for item in found if isinstance(item, Feed)):
+                    entries = self.web.new_entries(feed)
+                    loaded += [] if entries else [SourceResult(feed.shown, None, "unchanged")]
+                    jobs += [self._entry_job(feed, entry) for entry in entries]
+                yield loaded
         finally:
-            if "_fetcher" in self.__dict__:
-                self._fetcher.close()
+            if "web" in self.__dict__:
+                self.web.close()
+
+    def _entry_job(self, feed: Feed, entry: Entry) -> Job:
+        shown = addresses.shown(entry.url) or entry.title
+        return Job(shown, partial(self.web.read_entry, feed, entry), addresses.host(entry.url) if entry.url else "")
 
     def _jobs(self, name: str) -> list[Job]:
         if addresses.is_url(name.strip()):
@@ -218,7 +202,7 @@ class Loader:
             raise SourceError("No such file or directory. If it is a web address, put https:// before it.")
         if urls := self._urls_in(path, (*_LISTS, ".md", ".csv")):
             return [self._url_job(url) for url in urls]
-        return [Job(_printable(name), partial(self._file, name, path))]
+        return [Job(_printable(name), partial(self._file, name, path, named=True))]
 
     def _urls_in(self, path: Path, suffixes: tuple[str, ...]) -> list[str]:
         with suppress(SourceError, OSError):  # Reading it as a source reports that.
@@ -227,12 +211,7 @@ class Loader:
         return []
 
     def _url_job(self, url: str) -> Job:
-        fetcher, shown = self._fetcher, addresses.shown(url)
-
-        def work() -> Loaded:
-            return read_url(url, fetcher, self._policy) or SourceResult(shown, None, "unchanged")
-
-        return Job(shown, work, addresses.host(url) or "?")
+        return Job(addresses.shown(url), partial(self.web.read, url), addresses.host(url) or "?")
 
     def _stream_jobs(self, name: str) -> list[Job]:
         """Standard input, or a pipe such as the shell's `<(command)`."""
@@ -240,7 +219,7 @@ class Loader:
             raise SourceError("Standard input and pipes are not read here. Name a file or a URL.")
         with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as stream:
             data = streams.collect(streams.bounded(iter(partial(stream.read, streams.CHUNK), b""), self._policy))
-        piped = Job(name, partial(_incoming, name, f"stdin:{layout.digest(data)}", data, Origin("stdin"), self._policy))
+        piped = Job(name, partial(converted, name, f"stdin:{layout.digest(data)}", data, Origin("stdin"), self._policy))
         return [self._url_job(url) for url in listed_urls(data)] or [piped]
 
     def _folder_jobs(self, folder: Path) -> Iterator[Job]:
@@ -256,20 +235,24 @@ class Loader:
             elif len(file.parts) - len(folder.parts) >= disk.DEEPEST and path.is_dir():
                 self.warnings.append(f"{_printable(name)} is skipped: it is {disk.DEEPEST} folders deep.")
             elif folders.is_media(name):
-                media.append(_printable(name))
+                media.append(name)
             elif self._urls_in(path, _LISTS):
                 self.warnings.append(f"{_printable(name)} lists URLs. To fetch them, name the file itself.")
             else:
                 found = True
                 yield Job(_printable(name), partial(self._file, name, path))
+        if not found and (scans := [name for name in media if name.lower().endswith(_SCANS)]):
+            yield from (Job(_printable(name), partial(self._file, name, _resolved(name))) for name in scans)
+            found, media = True, [name for name in media if name not in scans]
         if not found:
             raise SourceError(
-                "The folder has no documents. Pictures, sound, hidden and git-ignored files and the wiki itself "
+                "The folder has no documents. Sound, hidden and git-ignored files and the wiki itself "
                 "are passed over: name such a file to read it."
             )
         if media:
             more = f" and {len(media) - 3:,} more" * (len(media) > 3)
-            self.warnings.append(f"Pictures and other media are not read as sources: {', '.join(media[:3])}{more}.")
+            listed = _printable(", ".join(media[:3]))
+            self.warnings.append(f"Pictures and other media are not read as sources unless named: {listed}{more}.")
 
     def _in_wiki(self, path: Path) -> str | None:
         return folders.in_wiki(path, self._root) if str(path).startswith(self._homes) else None
@@ -282,13 +265,15 @@ class Loader:
         self._policy.check_size(status.st_size)
         return path.read_bytes()
 
-    def _file(self, name: str, path: Path) -> Loaded:
+    def _file(self, name: str, path: Path, named: bool = False) -> Loaded | Feed:
         data, inside = self._bytes(path), self._in_wiki(path) or ""
         if folders.is_bookkeeping(inside):
             raise SourceError("It is one of this wiki's own records, not a source. Ingest the document behind it.")
+        if named and feeds.kind_of(data):  # One that lies in a folder does not start downloads unasked.
+            return feeds.read(data, _printable(name), "", self._policy)
         if not layout.is_raw(inside):
             origin = Origin(_printable(Path(name).name), path=path)
-            return _incoming(_printable(name), _file_identity(path, self._top), data, origin, self._policy)
+            return self._stored.read(_printable(name), _file_identity(path, self._top), data, origin, self._policy)
         if is_plain_text(inside, data):
             return InPlace(inside)
         return read_dropped(inside, data, self._policy)

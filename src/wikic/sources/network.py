@@ -1,6 +1,7 @@
 """Which addresses are private, and watching over the connections of one download."""
 
 import ipaddress
+import re
 import socket
 import threading
 import time
@@ -11,6 +12,7 @@ from typing import Any
 from wikic.errors import SourceError
 
 Resolver = Callable[[str], Sequence[str]]
+_FAKE = (ipaddress.ip_network("198.18.0.0/15"), ipaddress.ip_network("fdfe:dcba:9876::/48"))
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -37,6 +39,20 @@ def privacy(host: str, resolver: Resolver) -> list[bool]:
     except ValueError:
         local = f".{host}".rstrip(".").endswith((".localhost", ".local", ".internal"))
         return [is_private(address) for address in resolver(host)] or [True] * local
+
+
+def is_fake(host: str, resolver: Resolver) -> bool:
+    """Whether a name resolves into the range where a proxy such as Clash makes up an address for every host."""
+    named = re.search(r"[A-Za-z]", host) and ":" not in host
+    found = [ipaddress.ip_address(address.partition("%")[0]) for address in resolver(host)] if named else []
+    return bool(found) and all(any(address in made_up for made_up in _FAKE) for address in found)
+
+
+def fake_refusal(host: str) -> SourceError:
+    return SourceError(
+        f"{host} resolves into 198.18.0.0/15, as every name does behind a fake-IP proxy such as Clash, so it cannot be "
+        "told from a private address. Set HTTPS_PROXY and HTTP_PROXY to the proxy's port, or turn its fake-IP mode off."
+    )
 
 
 def refusal(host: str, redirected: bool) -> SourceError:

@@ -17,6 +17,11 @@ class Policy:
     max_chars: int = 50_000_000
     max_redirects: int = 10
     timeout: float = 120
+    max_pages: int = 50
+    max_pictures: int = 50
+    max_scans: int = 500
+    vision: bool = False
+    ocr_language: str | None = None
     password: str | None = None
     encoding: str | None = None
     force: bool = False
@@ -24,9 +29,11 @@ class Policy:
     within: tuple[Path, ...] | None = None
 
     def __post_init__(self) -> None:
-        amounts = (self.max_megabytes, self.max_chars, self.timeout)
+        amounts = (self.max_megabytes, self.max_chars, self.timeout, self.max_pages, self.max_pictures, self.max_scans)
         if not all(0 < amount < math.inf for amount in amounts) or self.max_redirects < 0:
-            raise UsageError("The limits on size, characters and time must be above 0, and on redirects 0 or more.")
+            raise UsageError(
+                "The limits on size, characters, time, pages and pictures must be above 0, and on redirects 0 or more."
+            )
         try:
             b"text \xff".decode(self.encoding or "ascii", "replace")
         except (LookupError, ValueError):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wikic.errors import SourceError
 from wikic.markdown.inline import without_terminal_codes
-from wikic.sources import streams, walls
+from wikic.sources import feeds, streams, walls
 from wikic.sources.decoding import decode
 from wikic.sources.formats import chats, code, markups, mime, notes, tables, transcripts
 from wikic.sources.formats.pictures import Pictures
@@ -13,8 +13,9 @@ from wikic.sources.policy import Policy
 from wikic.sources.text import Origin, Text
 
 _OFFICE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+_PICTURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0")
 _UNREAD = (
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*", "a picture. Run OCR on it, and ingest the text"),
+    (rb"\0...ftyp(?:hei[cx]|mif1|avif)", "a picture in a format that is not read. Save it as JPEG or PNG"),
     (rb"ID3[\2-\4]|OggS\0|fLaC\0|RIFF....(?:WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3", "sound or video. Ingest a transcript"),
     (rb"Rar!\x1a|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|.{257}ustar[ \0]", "an archive. Unpack it first"),
     (rb"version https://git-lfs\.", "a Git LFS pointer, not the file. Run `git lfs pull`"),
@@ -67,7 +68,13 @@ def _read(data: bytes, origin: Origin, policy: Policy) -> Text:
     ):
         from wikic.sources.formats import pdf
 
-        return pdf.read(data, policy)
+        return pdf.read(data, origin, policy)
+    if _PICTURE.match(data):
+        from wikic.sources.formats import scan
+
+        return scan.read(data, origin, policy)
+    if feeds.kind_of(data):
+        raise SourceError("It is a feed or sitemap. To take in its entries, name it alone to `wikic ingest`.")
     if data.startswith(_OFFICE):
         from wikic.sources.formats import office
 

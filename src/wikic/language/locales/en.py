@@ -207,7 +207,8 @@ PAGE_NOISE = (
     r"|[\d,.]+k? (?:views|comments|likes|shares)|(?:posted )?\d+ \w+ ago"
 )
 # The word before a figure's or table's number, and those around a page's. BYLINE is what is no part of an author.
-CAPTION = r"Fig(?:ure|\.)|Table|Listing"
+FIGURE = r"Fig(?:ure|\.)"
+CAPTION = rf"{FIGURE}|Table|Listing"
 BEFORE_PAGE_NUMBER = r"page |p\. ?"
 AFTER_PAGE_NUMBER = r" ?of ?\d{1,4}"
 # The line above a quoted message, whose groups hold its date and author, and the headers above a forwarded one.

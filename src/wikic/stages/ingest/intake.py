@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from wikic.data import layout
+from wikic.data.machine_read import without_figures
 from wikic.data.records import Source, Version
 from wikic.language.names import slug
 from wikic.markdown import frontmatter
@@ -14,6 +15,7 @@ from wikic.markdown.unmarked import has_unmarked
 from wikic.results import SourceResult
 from wikic.stages.compile.document import body_hash
 from wikic.stages.ingest.drift import substance
+from wikic.stages.ingest.moves import Moves
 from wikic.workspace.overlay import Changes, Workspace
 
 
@@ -27,6 +29,7 @@ class Incoming:
     of what was converted. `assets` are further files for raw/assets/, by their paths in the wiki.
     In a PDF's `body`, a line `<!-- page 3 -->` begins each page.
     `asked` is the URL before any redirect, which `refresh` asks for again, and `asked_identity` its canonical form.
+    `feed` is the feed that listed it. `place` is a file's path on this machine, and is not stored in the wiki.
     """
 
     input: str
@@ -44,6 +47,8 @@ class Incoming:
     warnings: tuple[str, ...] = ()
     asked: str = ""
     asked_identity: str = ""
+    feed: str = ""
+    place: str = ""
 
 
 def source_id(identity: str) -> str:
@@ -84,8 +89,8 @@ def stored_body(text: str) -> str:
 class Intake:
     """The sources of one operation. `changes` grows as they are added."""
 
-    def __init__(self, workspace: Workspace, today: str) -> None:
-        self.workspace, self.today = workspace, today
+    def __init__(self, workspace: Workspace, today: str, moves: Moves | None = None) -> None:
+        self.workspace, self.today, self._moves = workspace, today, moves
         self.changes: Changes = {}
         self._by_hash: dict[str, str] = {}
 
@@ -109,9 +114,21 @@ class Intake:
         self.changes |= {rebuilt.path: None, source.path: source}
         return source
 
+    def _moved(self, incoming: Incoming) -> Source | None:
+        """The record that this file had in its earlier place, under its new id."""
+        if not (self._moves and incoming.place):
+            return None
+        candidates = self._moves.earlier(incoming.file_name, stored_body(incoming.body), incoming.fetched)
+        earlier = next((source for source in candidates if source.path not in self.changes), None)
+        if earlier is None:
+            return None
+        source = replace(earlier, id=source_id(incoming.identity), label=incoming.file_name)
+        self.changes |= {earlier.path: None, source.path: source}
+        return source
+
     def _known(self, incoming: Incoming) -> Source | None:
         """The source that this is a version of, also when its address has come to redirect somewhere new."""
-        known = self.source(incoming.identity) or self._reclaimed(incoming)
+        known = self.source(incoming.identity) or self._reclaimed(incoming) or self._moved(incoming)
         if known or incoming.asked_identity in ("", incoming.identity):
             return known
         labelled = (source for source in self.workspace.sources() if source.label == incoming.asked)
@@ -121,7 +138,7 @@ class Intake:
         """The same content again is skipped. Changed content becomes a new version beside the old one."""
         body = stored_body(incoming.body)
         sha256, known = layout.digest(body), known or self._known(incoming)
-        if known and not known.removed and incoming.asked and self._only_looks_new(known, body):
+        if known and not known.removed and incoming.asked and self._only_looks_new(known, incoming):
             return SourceResult(incoming.input, known.current, "unchanged")
         raw = self._stored(sha256)
         live = raw is not None and (sha256 in self._by_hash or bool(self.workspace.lookup("current", raw)))
@@ -133,17 +150,22 @@ class Intake:
         if not known or known.removed or known.current != raw:
             versions = tuple(dict.fromkeys([*source.versions, Version(raw, sha256)]))
             source = replace(source, current=raw, removed=False, versions=versions, fetched=incoming.fetched)
-            self.changes[source.path] = replace(source, validators=incoming.validators)
+            self.changes[source.path] = replace(
+                source, validators=incoming.validators, feed=incoming.feed or source.feed
+            )
         elif incoming.identity.startswith(dropped_identity("")) and known.fetched != incoming.fetched:
             self.changes[source.path] = replace(source, fetched=incoming.fetched)
         if known and not known.removed and known.current != raw:
             return SourceResult(incoming.input, raw, "updated")
         return SourceResult(incoming.input, raw, "unchanged" if live else "added")
 
-    def _only_looks_new(self, known: Source, body: str) -> bool:
+    def _only_looks_new(self, known: Source, incoming: Incoming) -> bool:
         stored = self.workspace.read(known.current)
         intact = stored is not None and Version(known.current, body_hash(stored)) in known.versions
-        return intact and substance(frontmatter.split(stored or "")[1]) == substance(body)
+        old, new = frontmatter.split(stored or "")[1], incoming.body
+        if not incoming.meta.get("machine_read"):  # Fetched without --vision, it lacks the figures that it still has.
+            old, new = without_figures(old), without_figures(new)
+        return intact and substance(old) == substance(new)
 
     def _store(self, incoming: Incoming, body: str, sha256: str, known: Source | None) -> str:
         title = one_line(incoming.title)[:300] or "Untitled"

@@ -51,5 +51,7 @@ def convert(text: str, pictures: Pictures) -> tuple[str, dict[str, str]]:
     stated = {kind.__name__: node.astext() for kind in (nodes.author, nodes.date) for node in tree.findall(kind)}
     for info in list(tree.findall(lambda node: isinstance(node, nodes.author | nodes.date))):
         info.parent.remove(info)
+    for literal in tree.findall(nodes.literal):
+        literal["classes"].append("code")
     page = core.publish_from_doctree(tree, writer="html5", settings_overrides=_SETTINGS)
     return html.convert(page, pictures), stated

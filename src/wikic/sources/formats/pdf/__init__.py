@@ -4,23 +4,26 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import groupby
 
 import pypdfium2
 import pypdfium2.raw as pdfium
+from PIL.Image import Image
 
 from wikic.errors import SourceError
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
-from wikic.sources.formats.pdf import expansion
-from wikic.sources.formats.pdf.columns import in_reading_order
+from wikic.sources.formats.pdf import expansion, figures, scans
+from wikic.sources.formats.pdf.columns import in_reading_order, measure_columns
 from wikic.sources.formats.pdf.furniture import remove_furniture, remove_line_numbers
 from wikic.sources.formats.pdf.headings import Entry, follow_outline, follow_type
 from wikic.sources.formats.pdf.lines import Line, Page, clean, is_legible, read_page
 from wikic.sources.formats.pdf.paragraphs import Writer
 from wikic.sources.formats.pdf.properties import Properties, meant
+from wikic.sources.formats.pictures import Pictures
 from wikic.sources.policy import Policy
-from wikic.sources.text import Text
+from wikic.sources.text import Origin, Text
 
 _PDFIUM = threading.Lock()  # It is not thread-safe.
 _TROUBLES = {
@@ -29,7 +32,6 @@ _TROUBLES = {
     "damage": "damaged data",
 }
 _MANY_OBJECTS = 2000
-_OCR = "Add a text layer with an OCR tool such as ocrmypdf, and ingest it again."
 
 
 def _open(data: bytes, given: str | None) -> tuple[pypdfium2.PdfDocument, str]:
@@ -107,7 +109,32 @@ def _unread(pages: list[Page]) -> str:
     )
 
 
-def read(data: bytes, policy: Policy) -> Text:
+def _read_pictures(data: bytes, pages: list[Page], pictures: Pictures, policy: Policy) -> None:
+    """Read the pages that have no text as scans. With --vision, also cut out the figures of the others."""
+    unread = [page for page in pages if page.trouble in ("picture", "font")]
+    if not (unread or policy.vision):
+        return
+
+    def picture_of(page: Page) -> Image:
+        with _PDFIUM, closing(document[page.number - 1]) as drawn:
+            return figures.rendered(drawn)
+
+    with _PDFIUM:
+        document, _ = _open(data, policy.password)
+    try:
+        for page in pages if policy.vision else ():
+            if not page.trouble and len(pictures.assets) <= policy.max_pictures:
+                with _PDFIUM, closing(document[page.number - 1]) as drawn:
+                    page.figures = figures.cut_out(drawn, page, pictures)
+        scans.read(unread, picture_of, pictures, policy)
+    finally:
+        with _PDFIUM:
+            document.close()
+    for page in unread:
+        page.trouble = "" if page.scan else page.trouble
+
+
+def read(data: bytes, origin: Origin, policy: Policy) -> Text:
     expansion.check(data, policy)
     pages, properties, stated, outline = _load(data, policy)
     body, largest = _common_sizes(pages)
@@ -119,10 +146,17 @@ def read(data: bytes, policy: Policy) -> Text:
             page.trouble = "picture"
         remove_line_numbers(page)
         page.lines = in_reading_order(page.lines)
+    pictures = Pictures(origin, policy)
+    _read_pictures(data, pages, pictures, policy)
+    if scanned := [page for page in pages if page.scan]:
+        largest = max(largest, _common_sizes(pages)[1])
+        remove_furniture(scanned, largest)
+        for page in scanned:
+            measure_columns(page.lines)
     unread = _unread(pages)
-    if not any(page.lines and not page.trouble for page in pages):
+    if not any((page.lines or page.scan) and not page.trouble for page in pages):
         raise SourceError(
-            f"The PDF has no text to read: {unread}. {_OCR}"
+            f"The PDF has no text to read: {unread}. {scans.remedy(policy)}"
             if unread
             else "The PDF's pages are blank or damaged. Get a new copy."
         )
@@ -136,5 +170,6 @@ def read(data: bytes, policy: Policy) -> Text:
         "author": meant(stated.get("Author", "")),
         "unread_pages": _ranges([page.number for page in pages if page.trouble]),
     }
-    warnings = (f"no text could be read from {unread}. {_OCR}",) * bool(unread)
-    return Text("\n\n".join(Writer(pages, body).markdown()), one_line(title), "papers", ".pdf", meta, {}, warnings)
+    warnings = (f"no text could be read from {unread}. {scans.remedy(policy)}",) if unread else ()
+    markdown = "\n\n".join(Writer(pages, joins_scans=not policy.vision).markdown())
+    return Text(markdown, one_line(title), "papers", ".pdf", meta, pictures.assets, warnings)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from wikic.markdown.inline import width
 from wikic.sources.formats.pdf.lines import GAP, Line
@@ -58,6 +59,13 @@ def _measure(column: list[Line]) -> None:
         extent = min(line.left for line in column), sorted(line.right for line in column)[len(column) * 9 // 10]
         for line in column:
             line.column = extent
+
+
+def measure_columns(lines: list[Line]) -> None:
+    """For lines that are in reading order already. A column ends where the text jumps up the page."""
+    starts = [at for at in range(len(lines)) if at == 0 or lines[at].y > lines[at - 1].y + lines[at].size]
+    for start, end in pairwise([*starts, len(lines)]):
+        _measure(lines[start:end])
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:

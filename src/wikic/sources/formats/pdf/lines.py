@@ -46,7 +46,10 @@ class Line:
 
 @dataclass
 class Page:
-    """`trouble` says why a page's text is missing: "picture", "font" or "damage"."""
+    """`trouble` says why a page's text is missing: "picture", "font" or "damage".
+
+    `scan` is the link to the picture that it was read from, and `figures` has the Markdown that shows its own.
+    """
 
     number: int
     lines: list[Line] = field(default_factory=list)
@@ -54,6 +57,8 @@ class Page:
     top: float = 0
     trouble: str = ""
     pictured: bool = False
+    scan: str = ""
+    figures: list[str] = field(default_factory=list)
 
 
 def clean(text: str) -> str:

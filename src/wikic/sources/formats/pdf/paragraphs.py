@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Literal
 
+from wikic.data import machine_read
 from wikic.language.sentences import sentence_spans
 from wikic.markdown.inline import one_line, width
 from wikic.sources import markup
@@ -74,8 +75,10 @@ def _carry_header(before: list[_Block], after: list[_Block]) -> None:
 
 
 class Writer:
-    def __init__(self, pages: list[Page], body: float) -> None:
-        self._pages = pages
+    """Unless it `joins_scans`, each scan keeps its own words, since a model is going to read it anew."""
+
+    def __init__(self, pages: list[Page], joins_scans: bool) -> None:
+        self._pages, self._joins_scans = pages, joins_scans
         steps = Counter(
             round((a.y - b.y) / a.size, 1)
             for page in pages
@@ -169,12 +172,20 @@ class Writer:
 
     def markdown(self) -> Iterator[str]:
         pages = [self._blocks(page.lines) for page in self._pages]
-        for before, after in pairwise(pages):
-            _carry_header(before, after)
-            self._carry_over(before, after)
+        for (first, before), (second, after) in pairwise(zip(self._pages, pages, strict=True)):
+            if not (first.scan or second.scan) or (first.scan and second.scan and self._joins_scans):
+                _carry_header(before, after)
+                self._carry_over(before, after)
         for page, blocks in zip(self._pages, pages, strict=True):
             yield f"<!-- page {page.number} -->"
-            yield from filter(None, map(_markdown, blocks))
+            written = [*filter(None, map(_markdown, blocks)), *filter(None, page.figures)]
+            if page.scan:
+                yield markup.image(f"Scan of page {page.number}" if len(pages) > 1 else "", page.scan)
+                yield machine_read.marked(
+                    "\n\n".join(written), machine_read.TESSERACT if written else "nobody", page.scan
+                )
+            else:
+                yield from written
 
 
 def _markdown(block: _Block) -> str:

@@ -216,13 +216,15 @@ class Draft:
             self.skipped = {claim: why for claim, why in self.skipped.items() if claim not in claims}
 
     def drop_emptied_lead_ins(self) -> None:
-        """A written sentence that introduces a list goes when nothing follows it in its section."""
+        """A written sentence that introduces a list goes when nothing but written prose follows in its section."""
         following = [*self.lines[1:], None]
         emptied = [
             line
             for line, after in zip(self.lines, following, strict=False)
             if line.by and line.text.endswith((":", "：")) and line.text not in self.overruled
-            if after is None or after.section != line.section
+            if after is None
+            or after.section != line.section
+            or (after.by and after.form == "prose" and after.paragraph != line.paragraph)
         ]
         self.lines = [line for line in self.lines if line not in emptied]
 

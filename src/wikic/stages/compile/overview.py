@@ -36,8 +36,9 @@ _LONGEST = 60
 """Past this many lines the overview is revised only for a new theme."""
 
 _PURPOSE = (
-    "The wiki's front page, in under 300 words, with exactly this outline. The lead says what the wiki covers. Under "
-    "the heading, explain how its main subjects work together, with a table of them. Lists of pages are added later. "
+    "The wiki's front page, in under 250 words, with exactly this outline. The lead gives the big picture. Under the "
+    "heading, explain to a newcomer how the main subjects build on or differ from each other, with a small table if "
+    "they form layers or stages. A list that describes each page is added later, so give no such list, and no detail. "
     "Give no filler or repeats. If the passages change nothing at this level, return no Markdown."
 )
 

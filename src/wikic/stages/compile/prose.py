@@ -27,6 +27,8 @@ _WIDEST_UNTESTED_HEADING = 40
 _LABEL_EVIDENCE = 12
 """A heading or title is checked against this many of the passages below it."""
 _TITLE = -1
+_UNTRACED = "untraced"
+"""The form of retyped code with a line that no passage holds."""
 
 Judged = tuple[Line, bool]
 """A line, and whether it stands. One that does not only marks the place for its passages."""
@@ -142,13 +144,21 @@ class Prose:
         return replace(element, form="placed") if element.form == "item" and steps and all(steps) else element
 
     def _traced(self, element: Element) -> Element:
-        """Retyped code, citing the passages that hold its lines. A whole passage, or a step, is placed instead."""
-        code = _code_lines(element.text)
+        """Retyped code, citing the passages that hold its lines. A whole passage, or a step, is placed instead.
+
+        A comment that no passage holds is left out: a broken fence turns comments into headings.
+        """
         held = {n: Literals([fact.claim.quote, fact.claim.text]) for n, fact in enumerate(self._facts, 1)}
-        whole = [number for number in held if held[number].has_code("".join(code))][:1]
-        homes = whole or [next((number for number in held if held[number].has_code(line)), 0) for line in code]
+
+        def home(line: str) -> int:
+            return next((number for number in held if held[number].has_code(line)), 0)
+
+        lines = element.text.split("\n")
+        element = replace(element, text="\n".join(x for x in lines if not x.startswith("# ") or home(x)))
+        code = _code_lines(element.text)
+        homes = [whole] if (whole := home("".join(code))) else list(map(home, code))
         if not code or 0 in homes:
-            return element
+            return replace(element, form=_UNTRACED, cites=tuple(filter(None, dict.fromkeys(homes))))
         passage = self._facts[homes[0] - 1].claim
         copied = passage.procedure or (passage.is_block and Literals(code).has_code("".join(_code_lines(passage.text))))
         placed = copied and homes[0] <= len(self.sheet.claims)
@@ -161,7 +171,7 @@ class Prose:
             if element.form == "heading" and element.text not in self._known_headings:
                 if passages := self._passages(number for other in _below(elements, at) for number in other.cites):
                     yield at, replace(statement, cites=passages[:_LABEL_EVIDENCE])
-            elif element.form in ("code", "formula") and element.cites:
+            elif element.form in ("code", "formula"):
                 yield at, replace(statement, text="\n".join(_code_lines(element.text)))
             elif element.form in ("prose", "item", "row"):
                 cites = self._passages(element.cites)
@@ -193,8 +203,9 @@ class Prose:
                 section, heading = first if section == LEAD else section, self._heading(element, verdicts.get(at))
             elif element.form == "placed":
                 yield from ((line, True) for line in self._placed(element, place))
-            elif at not in verdicts:
+            elif element.form == _UNTRACED:
                 self._text.rejected.append(Rejection(element.text[:500], "no passage has this code", self._text.title))
+                yield replace(place, claims=tuple(self._claims[number - 1] for number in element.cites)), False
             else:
                 yield self._written(element, verdicts[at], place)
 

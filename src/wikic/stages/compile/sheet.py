@@ -16,7 +16,7 @@ from wikic.verify.cited import numbered
 
 SHEET_TOKENS = 6000
 SHEET_SOURCES = 40
-SHOWN_TOKENS = 1200
+SHOWN_TOKENS = 1000
 """How much of a page is shown for a revision, beyond its lead and the size of the new passages."""
 
 

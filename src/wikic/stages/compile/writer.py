@@ -179,7 +179,9 @@ class Writer:
 
         def successor(line: Line) -> int | None:
             """Where a line that went is now told. What followed it does not split a table or list of another form."""
-            at = next((at for at, other in enumerate(lines) if set(other.claims) & set(line.claims)), None)
+            own = set(line.claims)
+            shares = [len(own & set(other.claims)) / len(own | set(other.claims)) for other in lines]
+            at = shares.index(max(shares)) if any(shares) else None
             while (
                 at is not None
                 and at + 1 < len(lines)

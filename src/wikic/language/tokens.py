@@ -148,4 +148,5 @@ def written_names(question: str) -> list[str]:
         opens = match.start() == 0 and match[0].istitle() and match[0].isalpha() and question.isascii()
         found += [" ".join(named)] if named and not opens else []
     chinese = (pair for run in words(question) if is_cjk(run) for pair in tagged(run))
-    return found + [word for word, tag in chinese if len(word) > 1 and tag.startswith(CHINESE_NAMES)]
+    named_words = (word for word, tag in chinese if len(word) > 1 and tag.startswith(CHINESE_NAMES[:3]))
+    return found + [word for word in named_words if word not in vocabulary.words("EVERYDAY_WORDS")]

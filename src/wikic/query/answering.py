@@ -14,12 +14,12 @@ from wikic.pipeline.driver import append_log, run
 from wikic.pipeline.plan import Operation, Start
 from wikic.query import quoting, saved, saving
 from wikic.query.asking import Asker
-from wikic.query.broad import broad
+from wikic.query.broad import Broad, broad
 from wikic.query.chat import History, asks_for_more, standalone
 from wikic.query.citing import as_parts
 from wikic.query.disputes import rivals
 from wikic.query.evidence import Evidence
-from wikic.query.findings import distinct
+from wikic.query.findings import Finding, distinct
 from wikic.query.wording import Draft, Part, spoken, word
 from wikic.search.library import Layers, Library, consult
 from wikic.search.results import Answer
@@ -44,21 +44,31 @@ class _Gathered:
     needs_model: bool
 
 
+def _from_pages(evidence: Evidence, start: Broad) -> tuple[Draft, list[Finding]]:
+    """The answer to a broad question with no model, and the findings that it rests on."""
+    question, titled = evidence.question.text, len({passage[0].file for passage in start.shown}) > 1
+    draft = Draft([part for one in start.shown for part in as_parts(evidence.corrections.in_force(one), titled)])
+    if start.page:
+        draft.parts = start.page.parts + draft.parts
+        draft.notice = word("From the page {}:", question).format(wikilink(start.page.path.removesuffix(".md")))
+    elif start.quiet_since:
+        draft.notice = word("The log has no change since {}. Its latest is:", question).format(start.quiet_since)
+    return draft, [passage[0] for passage in start.passages[:_BASIS]]
+
+
+def _from_passages(evidence: Evidence, shown: str) -> tuple[Draft, list[Finding]]:
+    """The same for any other question."""
+    best = quoting.best(evidence, shown)
+    draft, told = Draft(quoting.quoted(evidence, best)), [one.finding for one in best] or evidence.findings[:1]
+    if best and (unknown := evidence.unknown_names()):
+        draft.missing = word("No source mentions {}.", evidence.question.text).format(", ".join(unknown))
+    return draft, told + [rival for finding in told for rival in rivals(evidence, finding)]
+
+
 def _gather(library: Library, question: str, shown: str) -> _Gathered:
     evidence = Evidence(library, question)
-    if start := broad(evidence):
-        told = [passage[0] for passage in start.shown]
-        titled = len({finding.file for finding in told}) > 1
-        parts = [part for one in start.shown for part in as_parts(evidence.corrections.in_force(one), titled)]
-        quoted = Draft(start.page + parts, notice=start.notice)
-        told += [passage[0] for passage in start.passages[:_BASIS]]
-    else:
-        best = quoting.best(evidence, shown)
-        told = [one.finding for one in best] or evidence.findings[:1]
-        told += [rival for finding in told for rival in rivals(evidence, finding)]
-        unknown = ", ".join(evidence.unknown_names())
-        missing = unknown and word("No source mentions {}.", question).format(unknown)
-        quoted = Draft(quoting.quoted(evidence, best), missing=missing if best else "")
+    start = broad(evidence)
+    quoted, told = _from_pages(evidence, start) if start else _from_passages(evidence, shown)
     earlier = saved.find_saved(library.layers.root, evidence, question, told)
     files = sorted(dict.fromkeys(one.file for one in evidence.ranked[:20]), key=lambda file: file.kind == "raw")
     basis = saved.fingerprints(told + distinct(evidence.findings, _BASIS))

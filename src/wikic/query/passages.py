@@ -81,9 +81,9 @@ def _continues(passage: Whole, block: Whole) -> bool:
         return False
     if is_structured(first) and not _step_number(block) == 1 < sum(map(is_item, passage)):
         return True
-    if last.text.endswith((":", "：")):
+    if last.statement.leads_in:
         return True
-    if passage[0].text.endswith((":", "：")) and not _STOP.search(block[-1].text) and not _STOP.search(last.text):
+    if passage[0].statement.leads_in and not _STOP.search(block[-1].text) and not _STOP.search(last.text):
         return True  # A list that has lost its markers.
     return _warns(first) and (last.statement.is_code or is_procedure(passage))
 

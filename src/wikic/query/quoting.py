@@ -55,7 +55,7 @@ def _entries(evidence: Evidence, passage: Whole, finding: Finding) -> Whole:
     entries = [part for part in parts if is_structured(part[0]) and picked <= _terms(evidence, part)]
     if own is lead or not is_structured(own[0]) or evidence.relevance.coverage(picked) < NEW:
         return passage if size(passage) <= LONG or own is lead else own
-    return [one for one in lead[-1:] if one.text.endswith((":", "："))] + [one for part in entries for one in part]
+    return [one for one in lead[-1:] if one.statement.leads_in] + [one for part in entries for one in part]
 
 
 def _passage(evidence: Evidence, finding: Finding, near: Neighbourhood) -> Whole:

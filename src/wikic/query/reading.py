@@ -83,7 +83,7 @@ def _found(evidence: Evidence, most: int) -> Iterator[Whole]:
 def _read(evidence: Evidence, name: str, most: int) -> Iterable[Whole]:
     """A source, a page's passages, or one section of either. A model can name only these, the overview and the log."""
     if name.removesuffix(".md").lower() == "log":
-        return broad.changes(evidence, None, broad.MOST_ENTRIES).passages
+        return broad.changes(evidence, None).passages
     if name.removesuffix(".md").lower() in ("overview", "index"):
         return broad.overview(evidence).passages
     index, path, section = split_address(evidence.library, name)
@@ -175,7 +175,8 @@ def pack(library: Library, text: str, wishes: list[Wish], budget: int) -> Pack:
             queues.append((iter(found), READING if action == "read" else 1))
         except UsageError as error:
             read.notes.append(shorten(str(error), 200))
-    read.guide = shorten("".join(part.gap + part.text for part in start.page).strip(), budget // 3) if start else ""
+    if start and start.page:
+        read.guide = shorten("".join(part.gap + part.text for part in start.page.parts).strip(), budget // 3)
     findings, cut = _fill(queues, budget - estimate_tokens(read.guide))
     read.notes += ["Not all of it fitted: say so if it matters, or read one section as NAME#Heading."] if cut else []
     files = list(dict.fromkeys(finding.file for finding in findings))

@@ -44,7 +44,7 @@ def _chinese(library: Library, text: str) -> list[_Word]:
             if share > FRAME:
                 weight = share * rarity(min(map(library.count, pairs(word))), library.size)
                 weight *= (CHARACTER if len(word) == 1 else 1) * (VERB if tag.startswith("v") else 1)
-                is_name = len(word) > 1 and tag.startswith(CHINESE_NAMES)
+                is_name = len(word) > 1 and share == 1 and tag.startswith(CHINESE_NAMES)
                 is_topic = len(word) > 1 and not is_name and share == 1
                 found.append(_Word(frozenset(pairs(word)), weight, frozenset(word), is_name=is_name, is_topic=is_topic))
     return found

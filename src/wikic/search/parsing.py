@@ -193,7 +193,7 @@ def _kind(path: str) -> str:
 
 def _from_frontmatter(path: str, document: frontmatter.Document) -> ParsedFile:
     kind, url = _kind(path), document.text("source_url")
-    kind = "derived" if kind == "page" and document.flag("derived") else kind
+    kind = "derived" if kind != "answer" and not layout.is_raw(path) and document.flag("derived") else kind
     expires = re.match(r"\d{4}-\d\d-\d\d", document.text("expires"))
     return ParsedFile(
         kind,

@@ -138,9 +138,9 @@ def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
             yield term(word), word, 1.0
 
 
-def has_subject(text: str) -> bool:
-    """Whether a text has any word to search for."""
-    return any(_candidates(text))
+def has_subject(text: str, telling: bool = False) -> bool:
+    """Whether a text has any word to search for, or with `telling`, any that is not an everyday one."""
+    return any(share > EVERYDAY or not telling for _, _, share in _candidates(f"{text}?" if telling else text))
 
 
 def _edits(word: str) -> Iterator[str]:

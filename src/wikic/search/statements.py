@@ -44,6 +44,10 @@ class Statement(NamedTuple):
     speaker: str = ""
 
     @property
+    def leads_in(self) -> bool:
+        return self.text.endswith((":", "："))
+
+    @property
     def asks(self) -> bool:
         return self.text.endswith(("?", "？"))
 

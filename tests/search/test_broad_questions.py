@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 from support.answers import given
+from support.tools import edit
 
 from wikic.language.periods import period_start
 
@@ -82,3 +83,18 @@ def test_a_summary_of_a_long_source_reaches_its_end_within_the_budget(kept, writ
     written.query("Summarise the diary.", budget=1500)
     assert len({passage.heading for passage in given(model.calls[0])}) == 20
     assert "Not all of it fitted" in model.calls[0].data
+
+
+def test_derived_pages_are_shown_and_guide_a_model_but_are_never_evidence(valley, written, model):
+    assert valley.query("What are the main themes?").answer.startswith("From the page [[overview]]:")
+    summary = valley.query("Summarise the Tarn Bridge article.", save=True)
+    assert (summary.answer.startswith("From the page [[sources/tarn-bridge-"), summary.saved) == (True, None)
+    assert all(cited.raw.startswith("raw/") for cited in summary.citations)
+
+    edit(valley.path / "overview.md", "# Overview\n", "# Overview\n\nTrolls live here.\n")
+    written.query("What are the main themes?")
+    assert "Trolls" in model.calls[0].data
+    assert not any("Trolls" in passage.text for passage in given(model.calls[0]))
+    assert not valley.query("Where do trolls live?").answered
+    assert not any(hit.path.startswith("sources/") for hit in valley.search("Tarn Bridge"))
+    assert valley.search("Tarn Bridge", type="source")[0].kind == "derived"

@@ -81,7 +81,7 @@ def summary(evidence: Evidence, file: File) -> Broad:
 def overview(evidence: Evidence) -> Broad:
     """The wiki's overview with the passages that it cites, or else the openings of its newest sources."""
     files = newest_sources(evidence)
-    page = read_page(evidence.library.indexes[0], "overview.md", evidence.corrections)
+    page = read_page(evidence.library.indexes[0], layout.OVERVIEW, evidence.corrections)
     behind = [[source] for source in map(in_source, page.cited[:80] if page else ()) if source]
     return Broad([] if page and page.by_model else _openings(files), behind + in_turns(files), page)
 

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from wikic.language import labels
-from wikic.language.figures import figures, values, with_figures_as
-from wikic.language.negation import is_negated, without_negation
-from wikic.language.words import content, turning_words
+from wikic.language.gist import gist
 from wikic.query.citing import on_page, supports
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, distinct
@@ -29,22 +27,15 @@ def _recorded(evidence: Evidence, finding: Finding) -> list[Finding]:
     return found if len(found) > 1 else []
 
 
-def _gist(text: str) -> tuple[frozenset[str], frozenset[str], bool]:
-    """A statement's words, its figures, and whether it denies."""
-    bare = without_negation(with_figures_as(text, lambda figure: None if figure.weak else ""))
-    units = {figure.unit for figure in figures(text)}
-    return content(bare) | turning_words(bare) | units, values(text), is_negated(text)
-
-
 def _unrecorded(evidence: Evidence, finding: Finding) -> list[Finding]:
     """The same statement with other figures in another source, where no page has both."""
     if finding.file.kind != "raw" or finding.statement.header or evidence.relevance.coverage(finding.found) < _ON_TOPIC:
         return []
-    words, stated, negated = _gist(finding.text)
+    words, stated, negated = gist(finding.text)
     others = [finding]
     for other in distinct(evidence.findings, 10):
         if other.file.kind == "raw" and other.file != finding.file and other.found == finding.found:
-            theirs = _gist(other.text)
+            theirs = gist(other.text)
             alike = theirs[0] == words and len(theirs[1]) == len(stated) <= 2
             if alike and theirs[1:] != (stated, negated) and numbered_names(other.text) == numbered_names(finding.text):
                 others.append(other)

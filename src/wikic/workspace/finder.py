@@ -17,7 +17,7 @@ from wikic.workspace.overlay import Workspace
 from wikic.workspace.postings import page_title
 
 # Pages here may repeat the title of the page that is about the subject.
-_SECONDARY = (layout.MEMORY, layout.QUERIES, "sources/")
+_SECONDARY = (layout.MEMORY, layout.QUERIES, layout.SOURCE_PAGES)
 
 
 class Candidate(NamedTuple):
@@ -143,7 +143,9 @@ class _PageNames:
             return posted
         unposted = (layout.MEMORY, layout.QUERIES) if posted else ""
         paths = [path for path in workspace.paths() if self._counts(path) and path.startswith(unposted)]
-        return posted + FileNames(paths, workspace.read).titled(name)
+        found = posted + FileNames(paths, workspace.read).titled(name)
+        # A source's page often has the title of a subject, and is meant only if no other page is, even an archived one.
+        return [one for one in found if not one.path.startswith(layout.SOURCE_PAGES)] or found
 
 
 def find_page(workspace: Workspace, name: str) -> str:

@@ -4,7 +4,7 @@ usage: cost.py [REPORTS_FOLDER]
 
 The folder holds src001.md to src031.md and big.md: reports with a `##` section for each topic.
 Without one, they are generated.
-The mock names a source's topics and keeps the first three sentences of each section as facts.
+The mock names a source's topics, keeps the first three sentences of each section as facts, and rewords each one.
 Characters sent are those of the whole request body's messages and response format.
 """
 
@@ -16,7 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from corpus import FACT, first_three, write_reports, write_surveys
+from corpus import FACT, first_three, reworded, write_reports, write_surveys
 from support.model import MockModel, error
 from support.tools import pages
 
@@ -37,7 +37,7 @@ def measure(model, label, operation, sources=()):
 
 def main(reports, scratch):
     model = MockModel()
-    model.read = first_three
+    model.read, model.write = first_three, reworded
     os.environ["OPENAI_BASE_URL"] = model.url
     *thirty, last = sorted(reports.glob("src*.md"))
     wiki = Wiki(scratch / "thirty", model="mock")

@@ -220,7 +220,9 @@ def test_every_phrase_of_the_site_has_its_chinese():
     phrases = re.findall(r'(?:\bt|_words)\("([^"]+)"[,)]', code) + re.findall(r'return "([A-Z][^"]+\.)"', code)
     assert len(phrases) > 50
     for phrase in phrases:
-        assert not Words("zh")(phrase, n=1, date="", cited=1, text="", count=1, model="").isascii()
+        assert not Words("zh")(
+            phrase, n=1, date="", cited=1, text="", count=1, model="", writer="", verifier=""
+        ).isascii()
 
 
 def test_the_search_index_is_made_once(valley):

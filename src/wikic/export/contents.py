@@ -49,10 +49,14 @@ class Contents:
         if not local and self.retired:
             emptied = (path for path, page in self.documents.items() if self._is_emptied_answer(page))
             self._withhold({*self.retired, *emptied}, "a source that was removed or replaced")
+        if (overview := self.documents.get(layout.OVERVIEW)) and overview.document.flag("derived"):
+            self._pages.add(layout.OVERVIEW)
+        elif not (local or layout.OVERVIEW in self._pages):  # Like any other note at the root, it is a person's own.
+            self.documents.pop(layout.OVERVIEW, None)
         self.pages = {path: page for path, page in self.documents.items() if path in self._pages}
 
     def _is_shown(self, path: str) -> bool:
-        public = path in self._pages or path in (layout.INDEX, layout.SCHEMA)
+        public = path in self._pages or path in (layout.INDEX, layout.SCHEMA, layout.OVERVIEW)
         return public or (self.local and path.endswith(".md") and not path.startswith(layout.RAW))
 
     def _retired(self) -> dict[str, str | None]:
@@ -89,9 +93,42 @@ class Contents:
         return [path for path in self.pages if self.retired and not self.retired.keys().isdisjoint(self._targets[path])]
 
     @cached_property
+    def stated_title(self) -> str:
+        return self.documents[layout.SCHEMA].field("title") if layout.SCHEMA in self.documents else ""
+
+    @cached_property
     def title(self) -> str:
-        stated = self.documents[layout.SCHEMA].field("title") if layout.SCHEMA in self.documents else ""
-        return stated or printable(self.files.root.name)
+        return self.stated_title or printable(self.files.root.name)
+
+    @cached_property
+    def overview(self) -> Page | None:
+        page = self.pages.get(layout.OVERVIEW)
+        return page if page and page.document.flag("derived") else None
+
+    @cached_property
+    def summarised(self) -> dict[str, str]:
+        """For each page that wikic derived from one source, that source's raw file."""
+        found: dict[str, str] = {}
+        for path, page in self.pages.items():
+            if page.type == "source" and page.document.flag("derived") and layout.whole_page(path) == path:
+                raws = page.items("sources")
+                if len(raws) != 1 and (record := self.record(path)):  # Most need no record to be read.
+                    raws = [record.head.summarises]
+                found |= {path: raws[0]} if raws and raws[0] in self.raw_paths else {}
+        return found
+
+    @cached_property
+    def summaries(self) -> dict[str, Page]:
+        """The page of each raw file that has one."""
+        return {raw: self.pages[path] for path, raw in self.summarised.items()}
+
+    @cached_property
+    def subjects(self) -> dict[str, Page]:
+        """The pages, without the overview and those of sources."""
+        return {p: page for p, page in self.pages.items() if p not in self.summarised and page is not self.overview}
+
+    def fed_by(self, raw: str) -> list[str]:
+        return [path for path in self.sources.inbound.get(raw, ()) if path in self.subjects]
 
     @cached_property
     def language(self) -> str:
@@ -116,7 +153,11 @@ class Contents:
 
     @cached_property
     def links(self) -> LinkGraph:
-        """The links between pages."""
+        """The links between subjects' pages. The overview and sources' pages link to all, which tells nothing."""
+        return LinkGraph({path: self._targets[path] for path in self.subjects}, self.subjects)
+
+    @cached_property
+    def all_links(self) -> LinkGraph:
         return LinkGraph(self._targets, self.pages)
 
     @cached_property

@@ -26,7 +26,7 @@ def graphml(contents: Contents) -> str:
         _describe(node, label=page.title, kind="page", summary=page.summary, tags=tags, **fields)
     for raw in map(contents.raw, contents.shown_raws):
         _describe(SubElement(graph, "node", id=raw.path), label=raw.title, kind="source", url=raw.url)
-    for relation, edges in (("links", contents.links.outbound), ("cites", contents.sources.outbound)):
+    for relation, edges in (("links", contents.all_links.outbound), ("cites", contents.sources.outbound)):
         for path, targets in edges.items():
             for target in targets:
                 _describe(SubElement(graph, "edge", source=path, target=target), relation=relation)

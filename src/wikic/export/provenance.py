@@ -33,6 +33,10 @@ class Quote:
     claim: Passage
 
 
+def _within(claim: Passage, lines: tuple[int, int] | None) -> bool:
+    return lines is not None and lines[0] <= claim.lines[0] and claim.lines[1] <= lines[1]
+
+
 class PageProvenance:
     """The footnotes and statements of one page. One that wikic did not compile has no statements."""
 
@@ -106,8 +110,13 @@ class PageProvenance:
         if statement is None or statement.typed or note.raw is None:
             return []
         if statement.lines:
-            return [q.claim for q in self.quotes(statement.lines) if (q.raw, q.claim.lines) == (note.raw, note.lines)]
+            return [q.claim for q in self.quotes(statement.lines) if q.raw == note.raw and _within(q.claim, note.lines)]
         return [claim for claim in self.by_raw.get(note.raw, ()) if claim.lines == note.lines]
+
+    def line_citing(self, claims: list[Passage], statement: TracedUnit | None) -> Line | None:
+        """The line of a statement that rests on some claims. A row of a comparison has one for each cell."""
+        ids = {claim.id for claim in claims}
+        return next((line for line in statement.lines if ids.intersection(line.claims)), None) if statement else None
 
 
 class WikiProvenance:
@@ -139,5 +148,5 @@ class WikiProvenance:
         return self._shown[raw]
 
     def on_lines(self, raw: str, lines: tuple[int, int] | None) -> list[Passage]:
-        """The shown claims that rest on exactly these lines."""
-        return [claim for claim in self.shown(raw) if claim.lines == lines] if lines else []
+        """The shown claims that stand within these lines."""
+        return [claim for claim in self.shown(raw) if _within(claim, lines)]

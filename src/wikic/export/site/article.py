@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 
 from markupsafe import Markup
 
 from wikic.data.passages import Passage
+from wikic.data.records import Line
 from wikic.export.provenance import Footnote, WikiProvenance
 from wikic.export.site import addresses, excerpts, prose
 from wikic.export.site.cards import Card
@@ -33,9 +34,11 @@ class Reference:
 
 
 class Article:
-    """Implements `prose.Context`."""
+    """Implements `prose.Context`. `changes` are the caller's own to the page's text."""
 
-    def __init__(self, evidence: WikiProvenance, path: str, linking: Linking, words: Words) -> None:
+    def __init__(
+        self, evidence: WikiProvenance, path: str, linking: Linking, words: Words, changes: Iterable[Replacement] = ()
+    ) -> None:
         self._evidence, self._contents, self._linking, self._words = evidence, evidence.contents, linking, words
         self.provenance = evidence.of(path)
         self.page = self.provenance.page
@@ -45,7 +48,7 @@ class Article:
         self._in_note = False
         self.typed = [statement for statement in self.provenance.statements if statement.typed]
         self.by_agent = author(self.page.document) == "agent"
-        body, self.headings = prose.render(self.page.body, self, [*self._dropped(), *self._typed_marks()])
+        body, self.headings = prose.render(self.page.body, self, [*changes, *self._dropped(), *self._typed_marks()])
         self.body = Markup(body)
         for note in self.provenance.notes.values():
             self._reference(note)
@@ -98,9 +101,10 @@ class Article:
     def _citation(self, note: Footnote, statement: TracedUnit | None) -> str:
         reference, claims = self._reference(note), self.provenance.cited(note, statement)
         edited = self._edit_verdict(statement) if statement else ""
-        key = (reference.number, edited, *claims)
+        line = self.provenance.line_citing(claims, statement)
+        key = (reference.number, edited, line and (line.by, line.verifier), *claims)
         if key not in self.cards:
-            self.cards[key] = self._card(note, reference, claims, edited)
+            self.cards[key] = self._card(note, reference, claims, line, edited)
         return self.cards[key].mark(reference.number, f"#note_{reference.number}", self._words)
 
     def _edit_verdict(self, statement: TracedUnit) -> str:
@@ -124,7 +128,9 @@ class Article:
             self._references[note] = reference
         return self._references[note]
 
-    def _card(self, note: Footnote, reference: Reference, claims: list[Passage], edited: str) -> Card:
+    def _card(
+        self, note: Footnote, reference: Reference, claims: list[Passage], line: Line | None, edited: str
+    ) -> Card:
         name, href = f"card_{len(self.cards) + 1}", self._linking.href(note.raw)
         if note.raw is None or href is None:
             return Card(name, "", "", None, [], "", False, reference.text)
@@ -140,20 +146,29 @@ class Article:
             rows, more = rows[: excerpts.MOST_LINES], max(0, len(rows) - excerpts.MOST_LINES)
         href += addresses.of_quote(spans, note.lines)
         place = self._words.lines(note.lines, quotes[0].page if quotes else 0)
-        verdict = self._words(_verdict(claims, intact, edited, self.page.document.flag("derived")))
+        is_answer = self.page.document.flag("derived") and self.provenance.record is None
+        names = {"writer": line.by, "verifier": line.verifier} if line else {}
+        verdict = self._words(edited or _verdict(claims, line, intact, is_answer), **names)
+        header = next((claim.header for claim in quotes if claim.header), "")
         gist = raw.summary if self._contents.with_raw and not rows else ""
-        return Card(name, raw.title, place, href, rows, verdict, bool(claims) and intact and not edited, gist, more)
+        return Card(
+            name, raw.title, place, href, rows, verdict, bool(claims) and intact and not edited, gist, more, header
+        )
 
 
-def _verdict(claims: list[Passage], intact: bool, edited: str, derived: bool) -> str:
-    if derived:
+def _verdict(claims: list[Passage], line: Line | None, intact: bool, is_answer: bool) -> str:
+    if is_answer:
         return "A saved answer. It is derived from other pages, and never counts as evidence."
-    if edited:
-        return edited
     if not claims:
         return "The page cites this source. wikic has no record of checking it."
     if not intact:
         return "The source has changed since this was checked."
+    if line and line.verifier and line.verifier == line.by:
+        return "Written by {writer}, and verified against these lines in a separate request."
+    if line and line.verifier:
+        return "Written by {writer}, and verified against these lines by {verifier}."
     if any(claim.checked == "translation" for claim in claims):
         return "A translation. Its numbers and names are checked against its source."
-    return "Checked against its source."
+    if (line and line.by) or any(claim.checked != "verbatim" for claim in claims):
+        return "Reworded by a model, and compared with the words of its source."
+    return "Quoted word for word from its source."

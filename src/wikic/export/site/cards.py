@@ -9,7 +9,10 @@ from wikic.export.site.wording import Words
 
 @dataclass(frozen=True)
 class Card:
-    """`verdict` says how far the statement was checked. `more` counts the cited lines for which there was no room."""
+    """`verdict` says how far the statement was checked. `more` counts the cited lines for which there was no room.
+
+    `header` is that of the table whose rows are cited.
+    """
 
     id: str
     title: str
@@ -20,6 +23,7 @@ class Card:
     checked: bool
     text: str = ""
     more: int = 0
+    header: str = ""
 
     def mark(self, number: int, fallback: str, words: Words) -> str:
         """The numbered link in the text. It leads to the evidence, or to `fallback` if that is not on the site."""

@@ -95,12 +95,12 @@ def find(raw: Raw, lines: tuple[int, int], quote: str) -> list[Span]:
 
 def around(raw: Raw, lines: tuple[int, int], quotations: Iterable[Span]) -> tuple[list[Row], int]:
     """The first of some lines, with the quotations marked and what is far from them cut, and how many are left."""
-    spans, first = _merged(quotations), max(lines[0], 1)
-    last = min(lines[1], len(raw.lines), first + MOST_LINES - 1)
-    rows = [_row(number, *raw.lines[number - 1], spans) for number in range(first, last + 1)]
+    spans = _merged(quotations)
+    numbers = [n for n in range(max(lines[0], 1), min(lines[1], len(raw.lines)) + 1) if raw.lines[n - 1][1].strip()]
+    rows = [_row(number, *raw.lines[number - 1], spans) for number in numbers[:MOST_LINES]]
     for row in rows:
         row.pieces = [_cut(piece, at > 0, at + 1 < len(row.pieces)) for at, piece in enumerate(row.pieces)]
-    return rows, min(lines[1], len(raw.lines)) - last
+    return rows, len(numbers) - len(rows)
 
 
 def _cut(piece: Piece, follows: bool, precedes: bool) -> Piece:

@@ -40,10 +40,8 @@ class Indexes:
     def __init__(self, contents: Contents, words: Words) -> None:
         self._contents, self._words = contents, words
         self._scripts: dict[str, bytes] = {}
-        self._entries = [
-            *contents.pages.values(),
-            *map(contents.raw, contents.current_raws if contents.with_raw else ()),
-        ]
+        sources = map(contents.raw, contents.current_raws) if contents.with_raw else contents.summaries.values()
+        self._entries = [*contents.subjects.values(), *sources]
 
     @cached_property
     def _parts(self) -> dict[str, range]:
@@ -71,20 +69,22 @@ class Indexes:
             return {
                 "parts": list(self._parts),
                 "stopwords": sorted(STOPWORDS),
-                "kinds": {entry.folder: self._kind(entry.folder) for entry in self._entries},
+                "kinds": {folder: self._kind(folder) for folder in sorted({"raw", *(e.folder for e in self._entries)})},
                 "rows": list(map(self._row, self._entries)),
             }
         if name == "links":
-            numbers = {path: number for number, path in enumerate(self._contents.pages)}
+            numbers = {path: number for number, path in enumerate(self._contents.subjects)}
             return [[numbers[target] for target in found] for found in self._contents.links.outbound.values()]
         part = self._parts[name]
         return {"first": part.start, "texts": [_searched(self._entries[at]) for at in part]}
 
     def hits(self, found: list[Hit], text: str) -> list[dict[str, str]]:
         """The hits of `wikic search` that are on the site, then the pages whose titles a half-typed name begins."""
-        snippets = {hit.path: hit.snippet for hit in found if not hit.layer}
+        snippets: dict[str, str] = {}
+        for hit in (hit for hit in found if not hit.layer):
+            snippets.setdefault(self._contents.summarised.get(hit.path, hit.path), hit.snippet)
         typed = f" {fold(text)}"
-        for page in self._contents.pages.values() if typed.strip() else ():
+        for page in self._contents.subjects.values() if typed.strip() else ():
             if typed in f" {fold(page.title)}":
                 snippets.setdefault(page.path, page.summary)
         entries = {entry.path: entry for entry in self._entries}
@@ -97,7 +97,14 @@ class Indexes:
     def _kind(self, folder: str) -> str:
         return self._words("Source") if f"{folder}/" == layout.RAW else self._words.folder(folder)
 
-    @staticmethod
-    def _row(page: Page) -> list[str]:
+    def _row(self, page: Page) -> list[str]:
         keywords = " ".join(page.items("aliases") + page.items("tags"))
-        return [quote(addresses.of_file(page.path)), page.title, page.folder, page.summary, keywords]
+        path = self._contents.summarised.get(page.path, page.path)
+        summary = self._contents.summaries.get(path, page).summary
+        return [
+            quote(addresses.of_file(path)),
+            page.title,
+            page.folder if path == page.path else "raw",
+            summary,
+            keywords,
+        ]

@@ -22,6 +22,13 @@ def is_media(contents: Contents, path: str) -> bool:
     return layout.is_image(path) or (path.lower().endswith(".pdf") and not whole_source)
 
 
+def address_of(contents: Contents, path: str) -> str:
+    """Where a page or source is shown. The overview is Home, and a source's page is the head of its source."""
+    if contents.overview and path == contents.overview.path:
+        return "index.html"
+    return addresses.of_file(contents.summarised.get(path, path))
+
+
 class Linking:
     """For the links of the page `path`, written at `root`. `used` gathers the media that they need."""
 
@@ -33,7 +40,7 @@ class Linking:
         if target is None:
             return None
         if target in self._contents.documents or target in self._contents.shown_raws:
-            return addresses.href(addresses.of_file(target), self._root)
+            return addresses.href(address_of(self._contents, target), self._root)
         if is_media(self._contents, target):
             self._used[target] = None
             return addresses.href(addresses.of_media(target), self._root)

@@ -58,6 +58,6 @@ def neighbourhood(contents: Contents, path: str) -> Drawing | None:
     for at, other in enumerate(near):
         angle = 2 * math.pi * (at + 0.5) / len(near)
         x, y = dots[0].x + RADIUS * math.sin(angle), dots[0].y - RADIUS * math.cos(angle)
-        dots.append(Dot(other, shorten(contents.pages[other].title, 19), round(x, 1), round(y, 1)))
+        dots.append(Dot(other, shorten(contents.subjects[other].title, 19), round(x, 1), round(y, 1)))
     pairs = ((first, second) for at, first in enumerate(dots) for second in dots[at + 1 :])
     return Drawing(dots, [(a, b) for a, b in pairs if contents.links.are_linked(a.path, b.path)])

@@ -1,7 +1,7 @@
 """Every file of the site by its address."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from typing import Any
@@ -12,16 +12,16 @@ from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import Page, Raw, printable
 from wikic.export.provenance import WikiProvenance
-from wikic.export.site import addresses, excerpts
+from wikic.export.site import addresses, derived, excerpts
 from wikic.export.site.answers import Turn, TurnView
 from wikic.export.site.article import Article
 from wikic.export.site.health import Health, Lint
+from wikic.export.site.home import Home
 from wikic.export.site.indexes import Indexes
-from wikic.export.site.linking import Linking, is_media
+from wikic.export.site.linking import Linking, address_of, is_media
 from wikic.export.site.neighbours import neighbourhood
+from wikic.export.site.prose import Replacement
 from wikic.export.site.wording import Words
-from wikic.language.sentences import sentence_spans
-from wikic.markdown.inline import shorten
 from wikic.search.results import Hit
 
 POLICY = (
@@ -59,7 +59,7 @@ class Site:
     def is_searchable(self) -> bool:
         """Whether the viewer can search and ask as the commands do. They read no plain folder of notes."""
         is_wiki = any(name in self.contents.documents for name in (layout.SCHEMA, layout.INDEX))
-        return bool(self.version) and is_wiki and all(map(layout.is_page, self.contents.pages))
+        return bool(self.version) and is_wiki and all(map(layout.is_page, self.contents.subjects))
 
     @cached_property
     def _indexes(self) -> Indexes:
@@ -78,7 +78,7 @@ class Site:
 
     def _grouped(self, keys: Callable[[Page], list[str]]) -> dict[str, list[Page]]:
         grouped: dict[str, list[Page]] = {}
-        for page in sorted(self.contents.pages.values(), key=lambda page: page.title.casefold()):
+        for page in sorted(self.contents.subjects.values(), key=lambda page: page.title.casefold()):
             for key in keys(page):
                 grouped.setdefault(key, []).append(page)
         return grouped
@@ -91,7 +91,9 @@ class Site:
             "health.html": self._health,
             **{f"{name}.html": partial(self._render, name) for name in ("graph", "search")},
         }
-        routes |= {addresses.of_file(path): partial(self._page, path) for path in self.contents.documents}
+        for path in self.contents.documents:
+            if (address := addresses.of_file(path)) == address_of(self.contents, path):
+                routes[address] = partial(self._page, path)
         routes |= {addresses.of_file(path): partial(self._source, path) for path in self.contents.shown_raws}
         for kind, groups in (("folders", self._folders), ("tags", self._tags)):
             for name, pages in groups.items():
@@ -161,16 +163,13 @@ class Site:
         )
         return printable(text).encode()
 
+    def _article(self, page: Page, address: str, changes: Iterable[Replacement] = ()) -> Article:
+        return Article(self._evidence, page.path, self._linking(page.path, address), self._words, changes)
+
     def _home(self, address: str) -> bytes:
-        contents = self.contents
-        popular = {
-            folder: sorted(pages, key=lambda page: -len(contents.links.inbound.get(page.path, ())))
-            for folder, pages in self._folders.items()
-        }
-        others = [page for path, page in contents.documents.items() if path not in contents.pages]
-        domain = contents.workspace.schema.domain
-        about = domain[: max((end for _, end in sentence_spans(domain) if end <= 260), default=len(domain))]
-        return self._render("home", address, popular=popular, others=others, about=shorten(about, 400))
+        overview = self.contents.overview
+        article = overview and self._article(overview, address, derived.for_home(self.contents, overview))
+        return self._render("home", address, home=Home(self.contents), article=article)
 
     def _health(self, address: str) -> bytes:
         return self._render("health", address, health=self._examined)
@@ -180,7 +179,7 @@ class Site:
         return Health(self._evidence, self._lint)
 
     def _page(self, path: str, address: str) -> bytes:
-        article = Article(self._evidence, path, self._linking(path, address), self._words)
+        article = self._article(self.contents.documents[path], address)
         drawing = neighbourhood(self.contents, path)
         archived = path.startswith(layout.ARCHIVE)
         return self._render("page", address, article=article, page=article.page, drawing=drawing, archived=archived)
@@ -192,7 +191,8 @@ class Site:
                 "path": raw.path,
                 "title": raw.title,
                 "published": raw.field("published")[:10],
-                "pages": len(self.contents.sources.inbound.get(raw.path, ())),
+                "pages": len(self.contents.fed_by(raw.path)),
+                "summary": page.summary if (page := self.contents.summaries.get(raw.path)) else "",
                 "covered": round(100 * origin.cited / origin.sentences) if origin and origin.sentences else None,
             }
 
@@ -204,13 +204,15 @@ class Site:
         contents, shown = self.contents, self._evidence.shown(path)
         raw, extraction = contents.raw(path), contents.extraction(path)
         intact = extraction is None or excerpts.is_intact(raw, extraction.claims)
-        claims = extraction.claims if extraction and intact else None
+        claims = [claim for claim in extraction.claims if claim.subject] if extraction and intact else None
+        summary = contents.summaries.get(path)
         rows = excerpts.whole(raw, claims, shown) if contents.with_raw else excerpts.quoted(shown)
         sentences = {(piece.span, piece.kind) for row in rows for piece in row.pieces if piece.kind}
         return self._render(
             "source",
             address,
             raw=raw,
+            article=summary and self._article(summary, address, derived.for_source(contents, summary, path)),
             rows=rows,
             origin=extraction and extraction.origin,
             intact=intact,

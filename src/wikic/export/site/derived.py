@@ -1,0 +1,46 @@
+"""How the overview and a source's page change when they are shown as Home and at the head of their source."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from wikic.export.contents import Contents
+from wikic.export.documents import Page
+from wikic.export.site.prose import Replacement
+from wikic.language import labels
+from wikic.markdown.blocks import blocks, heading_text
+from wikic.markdown.links import find_links, is_link
+
+_COUNTS = "Pages: {pages}. Sources: {sources}."
+_SHOWN_BESIDE = labels.spellings("Pages from this source")
+
+
+def for_home(contents: Contents, overview: Page) -> Iterator[Replacement]:
+    """A page gets its summary where it is first listed. What the template says already goes."""
+    said = {
+        contents.workspace.schema.domain,
+        *(words.format(pages=0, sources=0) for words in labels.spellings(_COUNTS)),
+    }
+    described = set()
+    for block in blocks(overview.body):
+        text = overview.body[block.content : block.end]
+        if block.kind == "paragraph" and not said.isdisjoint([text, re.sub(r"\d+", "0", text)]):
+            yield Replacement(block.start, block.end)
+        elif block.kind == "item" and is_link(text):
+            page = contents.pages.get(contents.resolve(find_links(text)[0], overview.path) or "")
+            if page and page.path not in described:
+                described.add(page.path)
+                yield Replacement(block.end, block.end, f'<span class="gist">{escape(page.summary)}</span>')
+
+
+def for_source(contents: Contents, summary: Page, raw: str) -> Iterator[Replacement]:
+    """The link to the source's text goes, since that follows, and so does the list of pages, which stands beside it."""
+    listing = False
+    for block in blocks(summary.body):
+        text = summary.body[block.content : block.end]
+        if block.kind == "heading":
+            listing = heading_text(summary.body, block) in _SHOWN_BESIDE
+        first = next(iter(find_links(text)), None) if block.kind == "paragraph" else None
+        is_original = first is not None and first.start == 0 and contents.resolve(first, summary.path) == raw
+        if is_original or (listing and (block.kind == "heading" or is_link(text))):
+            yield Replacement(block.start, block.end)

@@ -15,14 +15,14 @@ CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
 def results(tab, url, query):
     tab.goto(f"{url}search.html?q={query}")
     tab.wait_for_selector("form[data-ready]")
-    tab.wait_for_selector(".results[data-query]")
+    tab.wait_for_selector(f".results[data-query='{query}']")
     return tab.locator(".hit strong").all_inner_texts()
 
 
 def test_a_question_that_names_a_page_lists_it_first(by_hand, publish, tab):
     others = {f"concepts/{n}.md": f"# 什么是第{n}层\n\n什么是分层？这里讲第{n}层。\n" for n in range(3)}
-    wiki = by_hand({"concepts/mcp.md": "# MCP\n\nMCP 让模型调用工具。\n", **others})
-    assert results(tab, publish(wiki), "什么是MCP")[0] == "MCP"
+    wiki = by_hand({"concepts/mcp.md": "# MCP (Model Context Protocol)\n\nMCP 让模型调用工具。\n", **others})
+    assert results(tab, publish(wiki), "什么是MCP")[0] == "MCP (Model Context Protocol)"
 
 
 def test_the_viewer_lists_what_the_search_command_finds(viewer, valley, tab):

@@ -97,6 +97,11 @@ class Page:
         stated = self.field("summary") or self.field("description")
         return shorten(stated or self._clean(lead_sentence(INLINE_NOTE.sub("", self.body[:3000]))), 240)
 
+    @property
+    def gist(self) -> str:
+        """The summary for a place that shows no Markdown."""
+        return self.summary.replace("`", "")
+
     @cached_property
     def language(self) -> str:
         return language_of(self.title + " " + plain(self.body[:1500]))

@@ -150,7 +150,7 @@ class Article:
         names = {"writer": line.by, "verifier": line.verifier} if line else {}
         verdict = self._words(edited or _verdict(claims, line, intact, is_answer), **names)
         header = next((claim.header for claim in quotes if claim.header), "")
-        gist = raw.summary if self._contents.with_raw and not rows else ""
+        gist = raw.gist if self._contents.with_raw and not rows else ""
         return Card(
             name, raw.title, place, href, rows, verdict, bool(claims) and intact and not edited, gist, more, header
         )
@@ -164,9 +164,9 @@ def _verdict(claims: list[Passage], line: Line | None, intact: bool, is_answer: 
     if not intact:
         return "The source has changed since this was checked."
     if line and line.verifier and line.verifier == line.by:
-        return "Written by {writer}, and verified against these lines in a separate request."
+        return "Written by {writer}, and verified in a separate request against the lines that it cites."
     if line and line.verifier:
-        return "Written by {writer}, and verified against these lines by {verifier}."
+        return "Written by {writer}, and verified by {verifier} against the lines that it cites."
     if any(claim.checked == "translation" for claim in claims):
         return "A translation. Its numbers and names are checked against its source."
     if (line and line.by) or any(claim.checked != "verbatim" for claim in claims):

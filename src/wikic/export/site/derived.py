@@ -30,7 +30,7 @@ def for_home(contents: Contents, overview: Page) -> Iterator[Replacement]:
             page = contents.pages.get(contents.resolve(find_links(text)[0], overview.path) or "")
             if page and page.path not in described:
                 described.add(page.path)
-                yield Replacement(block.end, block.end, f'<span class="gist">{escape(page.summary)}</span>')
+                yield Replacement(block.end, block.end, f'<span class="gist">{escape(page.gist)}</span>')
 
 
 def for_source(contents: Contents, summary: Page, raw: str) -> Iterator[Replacement]:

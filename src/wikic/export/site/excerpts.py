@@ -71,7 +71,7 @@ def is_intact(raw: Raw, claims: Iterable[Passage]) -> bool:
 
 
 def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) -> list[Row]:
-    """Every line. Unless `claims` is None, each sentence says whether a page, a claim or nothing rests on it."""
+    """Every line with text. Unless `claims` is None, each sentence says whether it is on a page or filed."""
     sentences, spans = read_sentences(raw.text), list[Marked]()
     claimed, cited = _merged(_spans(claims or ())), _merged(_spans(shown))
     for start, end in ((sentence.start, sentence.end) for sentence in sentences if claims is not None):
@@ -82,7 +82,7 @@ def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) 
     for row, (_, line) in zip(rows, raw.lines, strict=True):
         heading = "heading" if line.startswith("#") and line.lstrip("#")[:1] == " " else ""
         row.style = "head" if row.number < raw.document.body_line else "fixed" if row.number in fixed else heading
-    return rows
+    return [row for row in rows if row.style == "fixed" or any(piece.text.strip() for piece in row.pieces)]
 
 
 def find(raw: Raw, lines: tuple[int, int], quote: str) -> list[Span]:

@@ -59,7 +59,7 @@ class Health:
         self.one_sided = [(d.pages[0], d.sides[0].text) for d in disputes if len(d.sides) == 1]
         self.questions = [(page.path, question) for page in pages for question in _questions(page)]
         self.stale = [(finding.path, finding.message) for finding in findings if finding.rule in _STALE]
-        self.doubtful = [(page.path, page.summary) for page in pages if page.field("confidence").lower() == "low"]
+        self.doubtful = [(page.path, page.gist) for page in pages if page.field("confidence").lower() == "low"]
         self.findings: dict[tuple[str, str], list[Finding]] = {}
         for finding in sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.rule)):
             if finding.rule not in _SHOWN_ELSEWHERE:
@@ -123,11 +123,11 @@ class Health:
 
     def _declared(self, page: Page) -> tuple[frozenset[str], list[Side]]:
         """Without a record, all that is known is which pages, or what words, the frontmatter names."""
-        sides = [Side(page.summary, page=page.path)]
+        sides = [Side(page.gist, page=page.path)]
         for item in page.items("contradictions"):
             path = self._contents.resolve(next(iter(find_links(item)), item), page.path) or ""
             if other := self._contents.pages.get(path):
-                sides.append(Side(other.summary, page=path))
+                sides.append(Side(other.gist, page=path))
             elif not path.startswith(layout.MEMORY):
                 sides.append(Side(plain(item)))
         return frozenset(side.page or side.text for side in sides), sides

@@ -34,10 +34,12 @@ class Home:
         contents = self._contents
         if contents.stated_title or 0 < width(domain) <= _HEADING_WIDTH:
             return contents.stated_title or domain
+        compiled = [page for page in contents.subjects.values() if page.field("compiler") and not page.field("derived")]
         titles: list[str] = []
-        for page in self.by_links([page for page in contents.subjects.values() if page.field("owner") == "wikic"])[:3]:
-            if f"{page.folder}/" not in (layout.MEMORY, layout.QUERIES):
-                titles += [page.title] if width(" · ".join([*titles, page.title])) <= _HEADING_WIDTH else []
+        for page in self.by_links(compiled)[:10]:
+            is_new = not any(title in page.title or page.title in title for title in titles)
+            if is_new and len(titles) < 3 and width(" · ".join([*titles, page.title])) <= _HEADING_WIDTH:
+                titles.append(page.title)
         return " · ".join(titles) or contents.title
 
     def _newest(self, pages: list[Page], key: str) -> list[Page]:

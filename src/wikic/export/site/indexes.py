@@ -84,15 +84,24 @@ class Indexes:
         for hit in (hit for hit in found if not hit.layer):
             snippets.setdefault(self._contents.summarised.get(hit.path, hit.path), hit.snippet)
         typed = f" {fold(text)}"
-        for page in self._contents.subjects.values() if typed.strip() else ():
-            if typed in f" {fold(page.title)}":
-                snippets.setdefault(page.path, page.summary)
+        for page, title in self._folded_titles if typed.strip() else ():
+            if typed in title:
+                snippets.setdefault(page.path, page.gist)
         entries = {entry.path: entry for entry in self._entries}
         return [self._hit(entries[path], snippet) for path, snippet in snippets.items() if path in entries]
 
+    @cached_property
+    def _folded_titles(self) -> list[tuple[Page, str]]:
+        return [(page, f" {fold(page.title)}") for page in self._contents.subjects.values()]
+
     def _hit(self, page: Page, snippet: str) -> dict[str, str]:
         href = quote(addresses.of_file(page.path))
-        return {"href": href, "title": page.title, "kind": self._kind(page.folder), "snippet": printable(snippet)}
+        return {
+            "href": href,
+            "title": page.title,
+            "kind": self._kind(page.folder),
+            "snippet": printable(snippet.replace("`", "")),
+        }
 
     def _kind(self, folder: str) -> str:
         return self._words("Source") if f"{folder}/" == layout.RAW else self._words.folder(folder)
@@ -100,7 +109,7 @@ class Indexes:
     def _row(self, page: Page) -> list[str]:
         keywords = " ".join(page.items("aliases") + page.items("tags"))
         path = self._contents.summarised.get(page.path, page.path)
-        summary = self._contents.summaries.get(path, page).summary
+        summary = self._contents.summaries.get(path, page).gist
         return [
             quote(addresses.of_file(path)),
             page.title,

@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 
 from wikic.export.contents import Contents
-from wikic.markdown.inline import shorten
+from wikic.markdown.inline import shorten, width
 
 MOST = 10
+LABEL_WIDTH = 19
 WIDTH, RADIUS = 280, 88
 
 
@@ -47,6 +48,13 @@ class Drawing:
         return f"0 {top:.0f} {WIDTH} {bottom - top:.0f}"
 
 
+def _label(title: str, own: str) -> str:
+    """A long title drops the page's own from its start, or its neighbours would all be cut to the same words."""
+    if width(title) > LABEL_WIDTH and title.startswith(own):
+        title = "…" + title.removeprefix(own).lstrip(" :：")
+    return shorten(title, LABEL_WIDTH)
+
+
 def neighbourhood(contents: Contents, path: str) -> Drawing | None:
     """The pages that this one links to and from, those that do both first, and the links among them."""
     outbound, inbound = contents.links.outbound.get(path, []), contents.links.inbound.get(path, [])
@@ -54,10 +62,10 @@ def neighbourhood(contents: Contents, path: str) -> Drawing | None:
     near = sorted(dict.fromkeys(outbound + inbound), key=lambda other: other not in mutual)[:MOST]
     if not near:
         return None
-    dots = [Dot(path, "", WIDTH / 2, 0)]
+    dots, own = [Dot(path, "", WIDTH / 2, 0)], contents.subjects[path].title
     for at, other in enumerate(near):
         angle = 2 * math.pi * (at + 0.5) / len(near)
         x, y = dots[0].x + RADIUS * math.sin(angle), dots[0].y - RADIUS * math.cos(angle)
-        dots.append(Dot(other, shorten(contents.subjects[other].title, 19), round(x, 1), round(y, 1)))
+        dots.append(Dot(other, _label(contents.subjects[other].title, own), round(x, 1), round(y, 1)))
     pairs = ((first, second) for at, first in enumerate(dots) for second in dots[at + 1 :])
     return Drawing(dots, [(a, b) for a, b in pairs if contents.links.are_linked(a.path, b.path)])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from importlib.resources import files
 from typing import Any
+from urllib.parse import unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -192,7 +193,7 @@ class Site:
                 "title": raw.title,
                 "published": raw.field("published")[:10],
                 "pages": len(self.contents.fed_by(raw.path)),
-                "summary": page.summary if (page := self.contents.summaries.get(raw.path)) else "",
+                "summary": page.gist if (page := self.contents.summaries.get(raw.path)) else "",
                 "covered": round(100 * origin.cited / origin.sentences) if origin and origin.sentences else None,
             }
 
@@ -207,7 +208,6 @@ class Site:
         claims = [claim for claim in extraction.claims if claim.subject] if extraction and intact else None
         summary = contents.summaries.get(path)
         rows = excerpts.whole(raw, claims, shown) if contents.with_raw else excerpts.quoted(shown)
-        sentences = {(piece.span, piece.kind) for row in rows for piece in row.pieces if piece.kind}
         return self._render(
             "source",
             address,
@@ -216,7 +216,8 @@ class Site:
             rows=rows,
             origin=extraction and extraction.origin,
             intact=intact,
-            counts=Counter(kind for _, kind in sentences),
+            kinds={piece.kind for row in rows for piece in row.pieces if piece.kind},
+            unquote=unquote,
             claims_on=Counter(page for pages in shown.values() for page in pages),
             original=contents.resolve(raw.field("original"), "") if raw.field("original") else None,
         )

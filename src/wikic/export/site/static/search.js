@@ -45,7 +45,7 @@
     return 4 * (find(entry.name, term) >= 0) + 2 * (find(entry.keywords, term) >= 0) + (inText >= 0) + 0.3 * often;
   }
 
-  // Whether the query has a whole title in it, as "what is MCP" has MCP.
+  // Whether the query has a whole name in it, as "what is MCP" has that of "MCP (Model Context Protocol)".
   function names(phrase, name) {
     const at = name.length > 1 ? find(phrase, name) : -1;
     return at >= 0 && !/^[a-z0-9]{2}/.test(phrase.slice(at + name.length - 1));
@@ -68,12 +68,12 @@
         covered += row[number] ? rarity[at] / wanted : 0;
         score += (row[number] * rarity[at]) / wanted;
       });
-      const named = names(phrase, entry.name);
+      const named = names(phrase, entry.short);
       if (covered <= 0.5 && !named && !terms.some((term) => find(entry.name, term) >= 0)) return;
       score += 2 * entry.name.startsWith(phrase) + entry.folded.includes(phrase);
       score = score * covered ** 2 * (entry.folder === "raw" ? 0.4 : 1) - entry.name.length / 1000;
       // A page that the query names comes before all others, and a longer name before a shorter.
-      hits.push({ entry, score: named && entry.folder !== "raw" ? 100 + entry.name.length + score / 10 : score });
+      hits.push({ entry, score: named && entry.folder !== "raw" ? 100 + entry.short.length + score / 10 : score });
     });
     return hits.sort((one, other) => other.score - one.score).slice(0, limit + 1).map((hit) => hit.entry);
   }
@@ -115,7 +115,7 @@
   function show(query, ...children) {
     list.replaceChildren(...children);
     list.dataset.query = query;
-    if (page) history.replaceState(history.state, "", `?q=${encodeURIComponent(query)}`);
+    if (page) history.replaceState(history.state, "", `?q=${encodeURIComponent(input.value)}`);
     else setOpen(document.activeElement === input);
     choose(Math.min(active, list.querySelectorAll(".hit").length - 1));
   }
@@ -136,11 +136,13 @@
   // One request at a time. What was typed in the meantime is asked next.
   async function askViewer(query) {
     asking = true;
+    const slow = setTimeout(() => show("", remark(form.dataset.waiting)), 700); // The first search builds an index.
     try {
       showHits(query, await site.post("search", { text: query, most: limit + 1 }));
     } catch (error) {
       show(query, remark(error.message));
     }
+    clearTimeout(slow);
     asking = false;
     if (input.value !== query) update();
   }
@@ -180,7 +182,7 @@
     filler = new Set(stopwords);
     entries = rows.map(([href, title, folder, summary, keywords]) => ({
       href, title, folder, summary, kind: kinds[folder],
-      name: fold(title), keywords: fold(keywords), text: summary, folded: fold(summary),
+      name: fold(title), short: fold(title).split(/ ?[(:—]/)[0].trim(), keywords: fold(keywords), text: summary, folded: fold(summary),
     }));
     update();
     for (const part of parts) {

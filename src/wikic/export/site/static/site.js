@@ -96,6 +96,25 @@ const site = (() => {
   addEventListener("pointerdown", (event) => event.target.closest(".card, a[data-card]") || hide());
 })();
 
+// A long run of citations shows its first two, and a button for the rest.
+(function foldCitations() {
+  const isCitation = (node) => node?.nodeName === "SUP" && node.firstChild?.dataset?.card;
+  for (const first of document.querySelectorAll(".prose sup")) {
+    if (isCitation(first.previousSibling)) continue;
+    const run = [];
+    for (let node = first; isCitation(node); node = node.nextSibling) run.push(node);
+    if (run.length < 4) continue;
+    const rest = run.slice(2);
+    const onclick = ({ target }) => {
+      for (const citation of rest) citation.hidden = false;
+      rest[0].firstChild.focus();
+      target.remove();
+    };
+    for (const citation of rest) citation.hidden = true;
+    run.at(-1).after(site.element("button", { type: "button", className: "cites", onclick }, `+${rest.length}`));
+  }
+})();
+
 (function markedLines() {
   const source = document.querySelector(".source");
   if (!source) return;
@@ -157,6 +176,7 @@ document.querySelector("button.theme").addEventListener("click", () => {
     if (history.state?.top === undefined) return;
     const link = links()[history.state.link];
     for (let fold = link?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    link?.closest("sup")?.removeAttribute("hidden");
     link?.focus({ preventScroll: true });
     scrollTo(0, history.state.top);
     history.replaceState(null, "");

@@ -64,13 +64,13 @@ def test_a_first_tap_shows_the_quote_and_a_second_opens_the_source(viewer, brows
         assert "stone road bridge" in tab.inner_text(".line.marked")
 
 
-def test_a_cited_table_is_marked_on_all_its_lines(viewer, tab):
-    tab.goto(viewer.url + "wiki/entities/fenwick-lock.html")
-    tab.click(".wide + p a.cite")
+def test_a_cited_block_is_marked_on_all_its_lines(viewer, tab):
+    tab.goto(viewer.url + "wiki/entities/upper-weir.html")
+    tab.click("pre + p a.cite")
     tab.wait_for_selector(".line.marked")
     lines = tab.locator(".line.marked .words").all_inner_texts()
-    assert len(lines) == 5
-    assert lines[-1].startswith("| Barge")
+    assert len(lines) == 6
+    assert lines[1].startswith("level=")
 
 
 def test_search_answers_while_typing_in_both_languages(site, tab):

@@ -90,7 +90,7 @@ def test_the_reference_parser_reads_llms_txt(valley, tmp_path):
     result = valley.export("llms-txt", tmp_path / "out", base_url="https://example.org/wiki", include_raw=True)
     parsed = parse_llms_file((tmp_path / "out/llms.txt").read_text("utf-8"))
     assert parsed.title == "valley"
-    assert list(parsed.sections) == ["Comparisons", "Concepts", "Entities", "Optional"]
+    assert list(parsed.sections) == ["Pages", "Comparisons", "Concepts", "Entities", "Sources", "Optional"]
     links = [link for section in parsed.sections.values() for link in section]
     assert len(links) == result.pages + len(parsed.sections["Optional"])
     assert all(
@@ -147,8 +147,8 @@ def test_another_tools_markers_and_images_become_ordinary_markdown(by_hand, tmp_
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_memory_and_unquoted_source_text_are_left_out_unless_asked_for(written, wiki, model, note, tmp_path, format):
-    model.read = lambda asked: {"subjects": [subject("Gull Tower", 1, 3)]}
-    text = "# Gull Tower\n\nGull Tower is a stone tower. The code is juniper. Gull Tower is 31 m tall."
+    model.read = lambda asked: {"subjects": [subject("Gull Tower", 1, 2)]}
+    text = "# Gull Tower\n\nGull Tower is a stone tower. Gull Tower is 31 m tall.\n\n## Notes\n\nThe code is juniper."
     written.ingest(note("tower", text))
     written.remember("Marzipan is best in winter")
     written.undo()

@@ -41,23 +41,32 @@ def test_dollar_signs_in_two_cells_are_not_a_formula(by_hand, tab):
         assert tab.locator("td math").count() == 1
 
 
-def test_the_citation_of_a_long_table_says_that_there_is_more(wiki, note, publish, tab):
+def test_the_citation_of_a_long_table_says_that_there_is_more(by_hand, tab):
     rows = "".join(f"| Room {n} | {n * 3} |\n" for n in range(30))
-    wiki.ingest(note("tower", f"# Gull Tower\n\nGull Tower is a stone tower.\n\n| Room | Windows |\n|---|---|\n{rows}"))
-    tab.goto(publish(wiki) + "wiki/entities/gull-tower.html")
-    tab.focus(".wide + p a.cite")
-    assert tab.locator(".card:visible .line").count() == 12
-    assert tab.inner_text(".card:visible .rest") == "20 more lines →"
+    page = "# Tower\n\nIt has many rooms.[^a]\n\n[^a]: [[raw/tower]], lines 1-32\n"
+    with Viewer(by_hand({"notes/a.md": page, "raw/tower.md": f"| Room | Windows |\n|---|---|\n{rows}"}), 0) as viewer:
+        tab.goto(viewer.url + "wiki/notes/a.html")
+        tab.focus("a.cite")
+        assert tab.locator(".card:visible .line").count() == 12
+        assert tab.inner_text(".card:visible .rest") == "20 more lines →"
 
 
-def test_an_edited_row_is_marked_and_its_table_is_no_longer_checked(viewer, valley, tab):
-    edit(valley.path / "entities/fenwick-lock.md", "| up to 6 m | 2 |", "| up to 6 m | 3 |")
+def test_an_edited_row_is_marked_and_no_longer_checked(viewer, valley, tab):
+    edit(valley.path / "entities/fenwick-lock.md", "| up to 6 m | 2", "| up to 6 m | 3")
     tab.goto(viewer.url + "wiki/entities/fenwick-lock.html")
     label = tab.locator("tr:has-text('Canoe') .typed")
     label.hover()
     assert label.inner_text() == "corrected, not checked"
     assert "up to 6 m | 2" in label.get_attribute("title")
-    tab.hover(".wide + p a.cite.unchecked")
+    assert tab.locator("td a.cite.unchecked").count() == 1
+    tab.hover("tr:has-text('Canoe') a.cite.unchecked")
+    assert "not checked" in tab.inner_text(".card:visible .verdict")
+
+
+def test_a_block_that_was_edited_is_no_longer_checked(viewer, valley, tab):
+    edit(valley.path / "entities/upper-weir.md", "-gt 340", "-gt 350")
+    tab.goto(viewer.url + "wiki/entities/upper-weir.html")
+    tab.focus("pre + p a.cite.unchecked")
     assert "was corrected" in tab.inner_text(".card:visible .verdict")
 
 

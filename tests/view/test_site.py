@@ -11,6 +11,7 @@ from support.tools import edit
 import wikic.export.site
 from wikic.export.contents import Contents
 from wikic.export.site import addresses
+from wikic.export.site.linking import address_of
 from wikic.export.site.routes import Site
 from wikic.export.site.wording import Words
 from wikic.storage.snapshot import PublicSnapshot
@@ -78,7 +79,7 @@ def test_markdown_is_shown_as_its_writer_meant(by_hand, markdown, wanted):
 def test_what_a_person_wrote_is_never_shown_as_checked(valley, newline):
     file = valley.path / "entities/fenwick-lock.md"
     edit(file, "by its length", "by its weight")
-    edit(file, "| Canoe | up to 6 m | 2 |", "| Canoe | up to 6 m | 2 |\n| Raft | any | 1 |")
+    edit(file, "| Fishing boat", "| Raft | any | 1 |\n| Fishing boat")
     edit(file, "## History", "## Visit\n\nI walked there in May.\n\n```\nmap()\n```\n\n## History")
     file.write_bytes(file.read_bytes().replace(b"\n", newline.encode()))
     page = look(valley, "wiki/entities/fenwick-lock.html")
@@ -91,8 +92,7 @@ def test_what_a_person_wrote_is_never_shown_as_checked(valley, newline):
     ]
     assert body.xpath("//tr[.//*[@class='typed']]/td[1]")[0].text_content() == "Raft"
     assert body.xpath("//pre")[0].text_content() == "map()\n"
-    unchecked, table = body.find_class("unchecked")
-    assert "was corrected" in texts(page.get_element_by_id(table.get("data-card")), "verdict")[0]
+    [unchecked] = body.find_class("unchecked")
     assert "not checked" in texts(page.get_element_by_id(unchecked.get("data-card")), "verdict")[0]
     assert "by its length" in unchecked.xpath("ancestor::span/@title")[0]
 
@@ -101,8 +101,9 @@ def test_every_citation_of_an_untouched_wiki_is_checked_and_quoted(valley):
     valley.compare("Tarn Bridge", "Orvik ferry")
     site = Site(Contents(PublicSnapshot(valley.path), raw=True, memory=True), valley.lint)
     for path in site.contents.pages:
-        page = html.fromstring(site.get(f"wiki/{path[:-3]}.html").decode())
-        assert len(page.find_class("cite")) == len(re.findall(r"\[\^\w+\](?!:)", site.contents.pages[path].text)) > 0
+        page = html.fromstring(site.get(address_of(site.contents, path)).decode())
+        assert len(page.find_class("cite")) == len(re.findall(r"\[\^\w+\](?!:)", site.contents.pages[path].text))
+        assert page.find_class("cite") or path == "overview.md"
         assert not page.find_class("unchecked") + page.find_class("typed"), path
         assert all(card.xpath(".//mark") for card in page.find_class("card")), path
 
@@ -132,7 +133,7 @@ def test_a_source_shows_what_no_claim_covers(written, model, note):
     assert texts(source, "cited") == ["Gull Tower is a stone tower."]
     assert texts(source, "uncovered") == ["The weather was fine."]
     assert texts(source, "waiting") == ["North Quay has two cranes."]
-    assert texts(page, "fed") == ["Pages that it fed Gull Tower 1 claim"]
+    assert texts(page, "fed") == ["Pages that it fed Gull Tower 1 passage"]
 
 
 def test_a_page_has_backlinks_and_a_local_graph(valley):

@@ -2,35 +2,37 @@
 
 import re
 from collections.abc import Iterator
-from html import escape
 
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
 from wikic.export.site.prose import Replacement
 from wikic.language import labels
 from wikic.markdown.blocks import blocks, heading_text
-from wikic.markdown.links import find_links, is_link
+from wikic.markdown.links import Link, find_links, is_link
 
+_DASH = " — "
 _COUNTS = "Pages: {pages}. Sources: {sources}."
 _SHOWN_BESIDE = labels.spellings("Pages from this source")
 
 
+def _opening_link(text: str) -> Link | None:
+    return next((link for link in find_links(text) if link.start == 0), None)
+
+
 def for_home(contents: Contents, overview: Page) -> Iterator[Replacement]:
-    """A page gets its summary where it is first listed. What the template says already goes."""
+    """A listed page's summary goes under its name. What the template says already goes."""
     said = {
         contents.workspace.schema.domain,
         *(words.format(pages=0, sources=0) for words in labels.spellings(_COUNTS)),
     }
-    described = set()
     for block in blocks(overview.body):
         text = overview.body[block.content : block.end]
         if block.kind == "paragraph" and not said.isdisjoint([text, re.sub(r"\d+", "0", text)]):
             yield Replacement(block.start, block.end)
-        elif block.kind == "item" and is_link(text):
-            page = contents.pages.get(contents.resolve(find_links(text)[0], overview.path) or "")
-            if page and page.path not in described:
-                described.add(page.path)
-                yield Replacement(block.end, block.end, f'<span class="gist">{escape(page.gist)}</span>')
+        elif block.kind == "item" and (link := _opening_link(text)) and text.startswith(_DASH, link.end):
+            start = block.content + link.end
+            yield Replacement(start, start + len(_DASH), '<span class="gist">')
+            yield Replacement(block.end, block.end, "</span>")
 
 
 def for_source(contents: Contents, summary: Page, raw: str) -> Iterator[Replacement]:
@@ -40,7 +42,7 @@ def for_source(contents: Contents, summary: Page, raw: str) -> Iterator[Replacem
         text = summary.body[block.content : block.end]
         if block.kind == "heading":
             listing = heading_text(summary.body, block) in _SHOWN_BESIDE
-        first = next(iter(find_links(text)), None) if block.kind == "paragraph" else None
-        is_original = first is not None and first.start == 0 and contents.resolve(first, summary.path) == raw
+        first = _opening_link(text) if block.kind == "paragraph" else None
+        is_original = first is not None and contents.resolve(first, summary.path) == raw
         if is_original or (listing and (block.kind == "heading" or is_link(text))):
             yield Replacement(block.start, block.end)

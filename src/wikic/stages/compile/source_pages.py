@@ -190,6 +190,14 @@ def _free_path(workspace: Workspace, extraction: Extraction, taken: set[str]) ->
     )
 
 
+def _is_kept(workspace: Workspace, page: str, extraction: Extraction) -> bool:
+    """Whether a page serves a version of its source. One with an earlier title does if a person wrote on it."""
+    record = workspace.record(page)
+    if record is None or record.head.named or record.head.title == extraction.origin.title:
+        return True
+    return record.head.summarises == extraction.origin.raw or pages.read_edits(workspace, record).has_human_text
+
+
 def write_source_pages(workspace: Workspace, inputs: Inputs, raws: set[str], overrulings: Overrulings) -> Outcome:
     """A new version of a source takes over the page of the old one."""
     outcome, taken = Outcome(), set[str]()
@@ -198,7 +206,9 @@ def write_source_pages(workspace: Workspace, inputs: Inputs, raws: set[str], ove
             versions = [v.raw for source in workspace.sources("current", raw) for v in reversed(source.versions)]
             earlier = [raw, *(v for v in versions if not workspace.exists(layout.claims_path(v)))]
             found = (page for one in earlier for page in workspace.pages_with("summarises", one) if page not in taken)
-            page = next(found, None) or _free_path(workspace, extraction, taken)
+            page = next((p for p in found if _is_kept(workspace, p, extraction)), None) or _free_path(
+                workspace, extraction, taken
+            )
             taken.add(page)
             outcome.add(_SourcePage(workspace, inputs, extraction, page).write(overrulings))
     for raw in sorted(raws - {layout.OVERVIEW}):

@@ -79,6 +79,16 @@ def test_later_work_gives_the_same_wiki_in_either_style(busy, note):
     assert written(busy) == written(other)
 
 
+def test_an_entry_whose_summary_changes_in_the_same_step_is_converted(valley):
+    edit(valley.path / "entities/tarn-bridge.md", "summary: ", "summary: In short. ")
+    switch(valley)
+    assert with_wikilinks(valley) == []
+    edit(valley.path / "entities/tarn-bridge.md", "In short. ", "Briefly. ")
+    edit(valley.path / "SCHEMA.md", MARKDOWN, "---\n")
+    valley.compile()
+    assert "- [[tarn-bridge|Tarn Bridge]] — Briefly." in written(valley)["index.md"]
+
+
 def test_a_persons_own_links_stay_and_ours_in_their_sentence_are_converted(wiki, note):
     wiki.ingest(note("tower", "# Gull Tower\n\nGull Tower is a stone tower. Gull Tower stands on North Quay."))
     wiki.ingest(note("quay", "# North Quay\n\nNorth Quay is a stone quay. North Quay has two cranes."))

@@ -108,6 +108,11 @@ def test_every_citation_of_an_untouched_wiki_is_checked_and_quoted(valley):
         assert all(card.xpath(".//mark") for card in page.find_class("card")), path
 
 
+def test_a_card_shows_the_words_of_a_link_and_not_its_address(by_hand):
+    wiki = by_hand({"notes/a.md": "So.^[raw/one.md: L1]", "raw/one.md": "See [the tides](https://example.org/t)."})
+    assert texts(look(wiki, "wiki/notes/a.html"), "words") == ["See the tides."]
+
+
 def test_a_changed_source_is_not_passed_off_as_what_was_checked(valley):
     [raw] = valley.path.glob("raw/*/valley-crossings-*.md")
     edit(raw, "It opened in 1902.", "It opened in 1999.")

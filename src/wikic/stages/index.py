@@ -60,6 +60,7 @@ def _restyled(workspace: Workspace, lines: list[str], entries: dict[str, str]) -
     ours = {at: page for at, (page, entry) in found.items() if lines[at].startswith(entry)}
     if not (markdown or any(_is_compiled(workspace, page) for page in ours.values())):
         return lines
+    ours |= {at: page for at, (page, _) in found.items() if _is_compiled(workspace, page)}  # Their summary has changed.
     return [_link_of(entries[ours[at]]) + _after_link(line) if at in ours else line for at, line in enumerate(lines)]
 
 
@@ -89,7 +90,7 @@ def _updated(workspace: Workspace, line: str, page: str, entry: str, stored: str
     old, known = _after_link(line), _after_link(stored)
     if known and old.startswith(known) and not re.fullmatch(r"| \(.*\)", remark := old[len(known) :]):
         return line if entry == stored else entry + remark
-    in_our_style = line.startswith("- [[") != workspace.schema.markdown_links
+    in_our_style = line.startswith("- [[") or workspace.schema.markdown_links
     if len(find_links(line)) > 1 or not (in_our_style and _link_of(line) and re.match(r" — | \(|$", old)):
         return line
     rewritten = page in workspace.changes and (not stored or old == known or _is_derived(workspace, page))

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import Passage
 from wikic.export.documents import Raw
 from wikic.language.sentences import read_sentences, sentence_spans
+from wikic.markdown.links import MARKDOWN_LINK
 
 CONTEXT = 140
 MOST_LINES = 12
@@ -99,8 +100,14 @@ def around(raw: Raw, lines: tuple[int, int], quotations: Iterable[Span]) -> tupl
     numbers = [n for n in range(max(lines[0], 1), min(lines[1], len(raw.lines)) + 1) if raw.lines[n - 1][1].strip()]
     rows = [_row(number, *raw.lines[number - 1], spans) for number in numbers[:MOST_LINES]]
     for row in rows:
-        row.pieces = [_cut(piece, at > 0, at + 1 < len(row.pieces)) for at, piece in enumerate(row.pieces)]
+        pieces = [replace(piece, text=_without_addresses(piece.text)) for piece in row.pieces]
+        row.pieces = [_cut(piece, at > 0, at + 1 < len(pieces)) for at, piece in enumerate(pieces)]
     return rows, len(numbers) - len(rows)
+
+
+def _without_addresses(text: str) -> str:
+    """Text with each link to the web as its words, since an address can fill a card."""
+    return MARKDOWN_LINK.sub(lambda link: link[2] if link[2] and link[3].startswith("http") else link[0], text)
 
 
 def _cut(piece: Piece, follows: bool, precedes: bool) -> Piece:

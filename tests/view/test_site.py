@@ -85,10 +85,10 @@ def test_what_a_person_wrote_is_never_shown_as_checked(valley, newline):
     page = look(valley, "wiki/entities/fenwick-lock.html")
     [body] = page.find_class("prose")
     typed = [re.sub(r"\d$", "", text) for text in texts(body, "typed")]
-    assert [text for text in typed if text and "not checked" not in text] == [
+    assert sorted(text for text in typed if "not checked" not in text) == [
+        "I walked there in May.",
         "The lock charges each boat by its weight.",
         "Visit",
-        "I walked there in May.",
     ]
     assert body.xpath("//tr[.//*[@class='typed']]/td[1]")[0].text_content() == "Raft"
     assert body.xpath("//pre")[0].text_content() == "map()\n"
@@ -131,12 +131,12 @@ def test_a_saved_answer_shows_its_quotes_as_derived(valley):
 
 def test_a_source_shows_what_no_claim_covers(written, model, note):
     model.read = lambda asked: {"subjects": [subject("Gull Tower", 1), subject("North Quay", 3)]}
-    text = "# Gull Tower\n\nGull Tower is a stone tower. The weather was fine.\n\nNorth Quay has two cranes."
+    text = "# Gull Tower\n\nGull Tower is a stone tower.\n\n## Notes\n\nIt rained.\n\nNorth Quay has two cranes."
     written.ingest(note("tower", text))
     page = look(written, source_address(written, "gull-tower"))
     [source] = page.find_class("source")
     assert texts(source, "cited") == ["Gull Tower is a stone tower."]
-    assert texts(source, "uncovered") == ["The weather was fine."]
+    assert texts(source, "uncovered") == ["It rained."]
     assert texts(source, "waiting") == ["North Quay has two cranes."]
     assert texts(page, "fed") == ["Pages that it fed Gull Tower 1 passage"]
 

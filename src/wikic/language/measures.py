@@ -35,7 +35,6 @@ _SIZES: dict[str, dict[str, float]] = {
     },
 }
 _DIMENSIONS = {unit: dimension for dimension, sizes in _SIZES.items() for unit in sizes}
-_AMBIGUOUS = ({"pound", "£"}, {"pound", "lb"}, {"¥", "yuan"}, {"¥", "yen"})
 _SPELLED = {spelling: unit for unit, spellings in vocabulary.word_table("UNITS").items() for spelling in spellings}
 _UNITS = {spelling.replace("-", ""): unit for spelling, unit in _SPELLED.items()}
 _SPELLINGS = "|".join(sorted(_SPELLED, key=len, reverse=True)).replace("-", "[- ]?")
@@ -76,10 +75,6 @@ def bound_at(text: str, start: int, end: int) -> tuple[str, int, int]:
     if after := _AFTER.match(text, end):
         return str(after.lastgroup), start, after.end()
     return OVER if re.search(_SURPLUS, text[start:end]) else "", start, end
-
-
-def same_unit(one: str, other: str) -> bool:
-    return one == other or {one, other} in _AMBIGUOUS
 
 
 def dimension(unit: str) -> str:

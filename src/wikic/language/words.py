@@ -10,10 +10,7 @@ from wikic.language.scripts import CJK
 
 STOPWORDS = frozenset(vocabulary.words("STOPWORDS", vocabulary.ENGLISH))
 CHINESE_STOP_CHARACTERS = frozenset("".join(vocabulary.words("STOP_CHARACTERS")))
-_TURNING = re.compile(
-    r"\b(?:above|after|against|all|before|below|between|can|could|few|from|if|may|might|most|must|only|or|over|should"
-    r"|since|some|under|until|will|would)\b|[从被或将]"
-)
+_TURNING = re.compile(vocabulary.pattern("TURNING_WORD"))
 
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")

@@ -63,6 +63,78 @@ ROLE_HOLDER = (
     r"|(?:manager|owner|leader|lead|head|chair|director|chief|ceo|maintainer|primary)\b[\w' ]{0,40}? is) "
 )
 
+# Conflicts and namesakes
+
+# The function words on which a statement's sense turns.
+TURNING_WORD = (
+    r"\b(?:above|after|against|all|before|below|between|can|could|few|from|if|may|might|most|must|only|or|over|should"
+    r"|since|some|under|until|will|would)\b"
+)
+# Things whose figures are expected to move. Sources of different dates do not disagree about them.
+MOVING_FIGURE = (
+    r"\b(?:fares?|prices?|fees?|costs|rates?|tolls?|population|employ\w*|staff|members|users|version|revenue"
+    r"|settings?|limits?|timeouts?|quotas?|thresholds?|defaults?|is set to)\b"
+)
+# What happens to a thing once, and what happens again and again.
+HAPPENS_ONCE = (
+    r"\b(?:built|constructed|erected|opened|founded|established|formed|created|completed|finished|launched|born"
+    r"|died|invented|discovered|published|released|signed|demolished|sank|first|last)\b"
+)
+HAPPENS_AGAIN = (
+    r"\b(?:again|also|won|lost|beat|met|held|took part|struck|hit|froze|burn(?:ed|t)|caught fire|broke|ran aground"
+    r"|rebuilt|overflowed|sold|spoke|(?:clos|shut)\w* (?:down )?for"
+    r"|(?:flood|repair|repaint|paint|renovat|restor|refurbish|refitt|resurfac|reopen|replac|renew|revis|review|re-?elect"
+    r"|elect|inspect|survey|audit|test|servic|overhaul|clean|dredg|drain|damag|attack|visit|tour|host|perform|play"
+    r"|compet|appear|exhibit|award|nominat|erupt|fail|crash|upgrad|updat|extend|expand|enlarg|widen|amend|suspend"
+    r"|travell?|mov|occurr|suffer|receiv|attend)ed)\b"
+)
+# What follows an ordinal that is a rank, and does not say which thing is meant. AFTER_LABEL follows a number that does.
+RANKED = r"[ -](?:century|place|anniversary|most|\w+est)\b"
+# The opening of a sentence whose subject is a pronoun or a plain noun. It captures the noun.
+UNNAMED_SUBJECT = r"(?:It|He|She|Th(?:e|is) ([a-z]+)) (?:was|is|has|had|\w+ed)\b"
+# It captures the year of a birth.
+BIRTH = r"\([^()]{0,60}?(?:born [^()]{0,20}?(\d{4})|(\d{4})[^()\d]{0,2} ?[-–—~])|\bborn (?:in|on) [^.;]{0,30}?(\d{4})"
+# Callings so far apart that one person seldom has two.
+CALLINGS = {
+    "arts": """actor actress singer writer author novelist playwright poet painter sculptor artist photographer
+    director composer musician pianist guitarist dancer comedian journalist""",
+    "sport": "player footballer cricketer athlete swimmer cyclist boxer wrestler golfer rower runner skier jockey",
+    "learning": """scientist engineer inventor physicist chemist biologist botanist geologist astronomer
+    mathematician economist historian philosopher architect physician surgeon""",
+    "rule": "politician senator diplomat lawyer judge king queen emperor",
+    "church": "bishop priest missionary monk",
+    "arms": "soldier admiral pilot explorer sailor",
+    "trade": "businessman businesswoman merchant banker entrepreneur",
+}
+# Nouns that define a thing, by a class so broad that two things of different classes cannot be one.
+CLASSES = {
+    "person": "person man woman god goddess",
+    "place": """city town village county country province state region district island river lake mountain
+    valley bay sea ocean forest rainforest desert harbour harbor port park street road bridge tower
+    lighthouse mill lock weir dam reservoir canal pier station airport castle palace building
+    estuary stadium theatre""",
+    "organisation": """company corporation firm band club team party university college school institute agency council
+    committee cooperative association society museum library bank church army league commission
+    parliament court government ministry department senate congress union""",
+    "vessel": "ferry ship boat vessel steamer barge aircraft locomotive car spacecraft",
+    "substance": "metal element mineral compound chemical gas liquid alloy drug",
+    "film": "film movie",
+    "book": "novel book poem",
+    "periodical": "newspaper magazine",
+    "music": "album song",
+    "software": "software program language framework database compiler editor browser",
+    "creature": "animal bird fish snake insect mammal plant tree fruit species genus",
+    "star": "planet star moon asteroid galaxy constellation",
+}
+
+# Subjects
+
+# What follows a name in a sentence that defines it, and in one that speaks of something that it has.
+IS_A = r" (?:is|are|was|were) (?:an?|the|one)\b"
+POSSESSIVE = "['’]"
+# What stands between the names in the title of a comparison, and after them.
+COMPARISON_TITLE = (" vs ", "")
+
 # Memory
 
 # A word that turns `WORD: topic: fact` into a memory even where a question is expected is MEMORY_COMMAND.

@@ -11,58 +11,43 @@ from wikic.data.records import CONFLICT, HISTORY, Group
 from wikic.language import vocabulary
 from wikic.language.figures import Figure, figures, normalise, values, with_figures_as
 from wikic.language.identifiers import identifiers
+from wikic.language.kinds import class_of
 from wikic.language.measures import ABOUT, OVER, UNDER, size
 from wikic.language.names import fold, mentions
 from wikic.language.negation import is_negated, without_negation
 from wikic.language.words import STOPWORDS, content, likeness, stem, turning_words, words
 from wikic.markdown.inline import CJK
-from wikic.stages.compile.builtin.lexicon import class_of
 from wikic.stages.compile.topics import Fact
 
 _CHANGE = re.compile(vocabulary.pattern("FIGURE_CHANGE"), re.I)
 _ROLE = re.compile(rf"(.*{vocabulary.pattern('ROLE_HOLDER')})(?:now )?([^,，;；]{{2,40}}?)[.。]?", re.I)
-# Things whose figures are expected to move. Sources of different dates do not disagree about them.
-_MOVING = re.compile(
-    r"(?i)\b(?:fares?|prices?|fees?|costs|rates?|tolls?|population|employ\w*|staff|members|users|version|revenue"
-    r"|settings?|limits?|timeouts?|quotas?|thresholds?|defaults?|is set to)\b"
-    r"|票价|价格|收费|人口|员工|用户|版本|收入|设置|配置|参数|上限|阈值|超时"
-)
-# What happens to a thing once, and what happens again and again.
-_ONCE = re.compile(
-    r"(?i)\b(?:built|constructed|erected|opened|founded|established|formed|created|completed|finished|launched|born"
-    r"|died|invented|discovered|published|released|signed|demolished|sank|first|last)\b"
-    r"|(?<![重扩改])建[于成造立]|[始兴修]建|成立|创[立办建]|[竣完]工|落成|通车|下水|出生|生于|[去逝]世|发明|出版|首次"
-)
-_AGAIN = re.compile(
-    r"(?i)\b(?:again|also|won|lost|beat|met|held|took part|struck|hit|froze|burn(?:ed|t)|caught fire|broke|ran aground"
-    r"|rebuilt|overflowed|sold|spoke|(?:clos|shut)\w* (?:down )?for"
-    r"|(?:flood|repair|repaint|paint|renovat|restor|refurbish|refitt|resurfac|reopen|replac|renew|revis|review|re-?elect"
-    r"|elect|inspect|survey|audit|test|servic|overhaul|clean|dredg|drain|damag|attack|visit|tour|host|perform|play"
-    r"|compet|appear|exhibit|award|nominat|erupt|fail|crash|upgrad|updat|extend|expand|enlarg|widen|amend|suspend"
-    r"|travell?|mov|occurr|suffer|receiv|attend)ed)\b"
-    r"|[维检整大抢翻重]修|修[缮复理订]|[重扩改]建|翻新|粉刷|[检视巡][查察]|清淤|疏浚|洪[水灾]|被淹|[访出]访|访问|参[加观赛]|举[办行]"
-    r"|获得|夺[得冠]|赢得|当选|发生|遭[受遇到]|停[运航电]|升级|更[新换]|演出|喷发|再次"
-)
+_MOVING = re.compile(vocabulary.pattern("MOVING_FIGURE"), re.I)
+_ONCE = re.compile(vocabulary.pattern("HAPPENS_ONCE"), re.I)
+_AGAIN = re.compile(vocabulary.pattern("HAPPENS_AGAIN"), re.I)
 _CONVERSION = re.compile(r" ?\([\d.,]+ ?[^\d()]{1,12}\d?\)")
 _LETTER = re.compile(rf"(?:(?<=\w )|(?<=[{CJK}]))[A-Z](?![A-Za-z\d'’.])|^[A-Z](?=[{CJK}])|(?<=\w )[A-Z](?=\.$)")
 _NO_NOUN = re.compile(
     r"\w+(?:[^su]s|ed|ing|ly)|built|cost|won|lost|sold|took|held|ran|paid|made|spent|drew|got|bought|sent|left|version"
 )
-_RANKED = re.compile(r"[ -](?:century|place|anniversary|most|\w+est)\b|[名位大高长]")
+_RANKED = re.compile(vocabulary.pattern("RANKED"))
+_ORDINAL_PREFIXES = vocabulary.words("ORDINAL_PREFIX")
+_ORDINAL_ENDING = re.compile(f"{vocabulary.pattern('ORDINAL_ENDING')}$", re.I)
+_AFTER_LABEL = re.compile(vocabulary.pattern("AFTER_LABEL"))
+_UNNAMED_SUBJECT = re.compile(vocabulary.pattern("UNNAMED_SUBJECT"))
 _PAIRWISE_UP_TO = 150
 
 
 def _is_label(figure: Figure, text: str) -> bool:
-    """Whether a figure says which thing is meant, as in "turbine 2", "the second lock" and 2号机组."""
+    """Whether a figure says which thing is meant, as in "turbine 2" and "the second lock"."""
     before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 20]
     if figure.date or figure.bound:
         return figure.date == "year" and before.lower().endswith("the ") and bool(re.match(" [A-Za-z]", after))
-    if before.endswith("第") or re.search("(?i)(?:st|nd|rd|th)$", text[figure.start : figure.end]):
+    if before.endswith(_ORDINAL_PREFIXES) or _ORDINAL_ENDING.search(text[figure.start : figure.end]):
         following = words(after)[:1]
         return bool(following) and following[0] not in STOPWORDS and not _RANKED.match(after)
     if figure.unit:
         return False
-    if re.match(" ?[号號期]", after) or re.search(r"(?:#|\bNo\. ?|[A-Z]\w*/)$", before):
+    if _AFTER_LABEL.match(after) or re.search(r"(?:#|\bNo\. ?|[A-Z]\w*/)$", before):
         return True
     noun = re.search(r"(?:([A-Za-z]+) )?([A-Za-z]+)[ -]$", before)
     if not noun or noun[2].lower() in STOPWORDS or not text[figure.start : figure.end].isdigit():
@@ -91,8 +76,8 @@ class _Reading:
 
 def _is_about_its_source(text: str, names: Sequence[str]) -> bool:
     """On the page of a record label, "The album was released by it in 2013" means each source's own album."""
-    opening = re.match(r"(?:It|He|She|Th(?:e|is) ([a-z]+)) (?:was|is|has|had|\w+ed)\b|[它他她]|该(..)", text)
-    noun = (opening[1] or opening[2] or "") if opening else ""
+    opening = _UNNAMED_SUBJECT.match(text)
+    noun = next(filter(None, opening.groups()), "") if opening else ""
     named = any(mentions(text, name) for name in names) and not any(mentions(name, noun) for name in names)
     return opening is not None and named and (not noun or bool(class_of(noun)))
 

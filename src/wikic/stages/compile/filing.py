@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import LEAD, Extraction, Origin, Passage, Rejection, Subject
+from wikic.language import vocabulary
 from wikic.language.identifiers import identifiers
-from wikic.language.names import fold, has_cjk
+from wikic.language.names import fold
+from wikic.language.words import language_of
 from wikic.stages.compile.document import Document
 from wikic.verify.cited import read_numbers, write_numbers
 
@@ -49,7 +51,10 @@ class Filing:
 def comparison_name(names: Sequence[str]) -> str:
     """The same whichever subject a source puts first."""
     ordered = sorted(names, key=fold)
-    return "与".join(ordered) + "对比" if all(map(has_cjk, ordered)) else " vs ".join(ordered)
+    languages = set(map(language_of, ordered))
+    forms = vocabulary.by_language("COMPARISON_TITLE")
+    joint, ending = forms.get(languages.pop() if len(languages) == 1 else "", forms[vocabulary.ENGLISH])
+    return str(joint.join(ordered) + ending)
 
 
 class _Needs:

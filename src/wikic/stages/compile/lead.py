@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from wikic.data.passages import LEAD
 from wikic.data.records import Line
+from wikic.language import vocabulary
 from wikic.language.cues import points_back
 from wikic.language.labels import MORE
 from wikic.language.names import mentions
@@ -13,7 +14,8 @@ from wikic.stages.compile.draft import Draft
 
 QUOTED_LEAD = 3
 _AFTER_THE_NAME = re.compile(
-    r"s?(?![-'’a-z的]| [A-Z])(?: ?[(（][^()（）]*[)）])?(?P<defines> (?:is|are|was|were) (?:an?|the|one)\b|是)?"
+    rf"s?(?![-a-z]| [A-Z]|{vocabulary.pattern('POSSESSIVE')})(?: ?[(（][^()（）]*[)）])?"
+    rf"(?P<defines>{vocabulary.pattern('IS_A')})?"
 )
 
 

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Sequence
 
+from wikic.language import vocabulary
+from wikic.language.kinds import calling_of
 from wikic.language.names import fold
-from wikic.stages.compile.builtin.lexicon import calling_of
 from wikic.stages.compile.topics import Mention
 
 # Sources that are further apart than this on a birth mean two people. Nearer, they disagree about one.
 _BIRTHS_APART = 5
 _SINGULAR_VERB = r"(?: \([^()]*\))? (?:is|was|has|does)\b"
 _PLURAL_VERB = r"(?: \([^()]*\))? (?:are|were|have|do)\b"
-_BIRTH = re.compile(
-    r"[(（][^()（）]{0,60}?(?:born [^()]{0,20}?(\d{4})|(\d{4})[^()（）\d]{0,2}(?:\d\d?月(?:\d\d?日)?)? ?[-–—－~～])"
-    r"|\bborn (?:in|on) [^.;]{0,30}?(\d{4})|生于 ?(\d{4})|(\d{4}) ?年[\d月日]{0,6}出?生[于在，。]"
-)
+_BIRTH = re.compile(vocabulary.pattern("BIRTH"))
 
 
 def _spelling(mention: Mention) -> str:

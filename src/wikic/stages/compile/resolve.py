@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from wikic.data import layout
+from wikic.language.kinds import class_of
 from wikic.language.names import fold, split_qualifier
 from wikic.language.words import content, likeness
 from wikic.stages.base import Inputs
-from wikic.stages.compile.builtin.lexicon import class_of
 from wikic.stages.compile.namesakes import birth, born_apart, by_spelling, callings_differ
 from wikic.stages.compile.topics import Mention, Topic
 from wikic.workspace.overlay import Workspace

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from wikic.language.kinds import class_of
 from wikic.language.names import fold, has_cjk, is_abbreviation
 from wikic.language.words import STOPWORDS
 from wikic.markdown.spans import mask
@@ -85,11 +86,7 @@ def find_mentions(sentences: Sequence[str]) -> list[Mention]:
             if not name or after.startswith("-") or (len(name) == 1 and not _VERB.match(after)):
                 continue
             if " " not in name and (head := re.match(r" ([a-z]+)\b", after)) and not _VERB.match(after):
-                if (
-                    before.lower().endswith("the ")
-                    and lexicon.class_of(head[1])
-                    and not lexicon.ADJECTIVE.fullmatch(name)
-                ):
+                if before.lower().endswith("the ") and class_of(head[1]) and not lexicon.ADJECTIVE.fullmatch(name):
                     name, after = f"{name} {head[1]}", after[head.end() :]
                 elif head[1] not in STOPWORDS and not head[1].endswith("s"):
                     continue  # It only describes the noun that follows.
@@ -121,9 +118,7 @@ def _settle(found: list[tuple[Mention, bool]], lowercase: set[str]) -> Iterator[
             if not all(lexicon.ADJECTIVE.fullmatch(word) for word in name.split()[-1:]):
                 yield mention
         elif (name.lower() in lowercase and not name.isupper()) or (
-            lexicon.class_of(name)
-            or fold(name) in lexicon.HONORIFICS
-            or lexicon.ADJECTIVE.fullmatch(name.removesuffix("s"))
+            class_of(name) or fold(name) in lexicon.HONORIFICS or lexicon.ADJECTIVE.fullmatch(name.removesuffix("s"))
         ):
             continue
         elif (

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from wikic.data.passages import Passage, Subject
 from wikic.data.schema import COMPARISON, DEFAULT_TYPES, PageType, Schema
+from wikic.language.kinds import class_of
 from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
 from wikic.language.words import STOPWORDS, tagged, terms
 from wikic.markdown.inline import width
@@ -101,7 +102,7 @@ def _page_type(candidate: Candidate, title: str, opening: str, schema: Schema) -
     if candidate.common:
         return schema.types["concept"]
     name = candidate.name
-    solid = lexicon.class_of(candidate.kind) not in _KINDS_OF_STUFF
+    solid = class_of(candidate.kind) not in _KINDS_OF_STUFF
     ends = has_cjk(name) and name.endswith(lexicon.NAME_ENDINGS)
     titled = " " in name and not any(word.islower() and word not in STOPWORDS for word in name.split())
     titled = titled or (

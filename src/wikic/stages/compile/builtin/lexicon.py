@@ -2,6 +2,7 @@
 
 import re
 
+from wikic.language import vocabulary
 from wikic.language.names import fold, has_cjk
 from wikic.language.words import STOPWORDS
 
@@ -10,53 +11,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(map(fold, text.split()))
 
 
-# Callings so far apart that one person seldom has two.
-_CALLINGS = {
-    "arts": """actor actress singer writer author novelist playwright poet painter sculptor artist photographer director
-        composer musician pianist guitarist dancer comedian journalist
-        演员 歌手 作家 诗人 画家 导演 音乐家 作曲家 记者""",
-    "sport": """player footballer cricketer athlete swimmer cyclist boxer wrestler golfer rower runner skier jockey
-        运动员 球员 棋手""",
-    "learning": """scientist engineer inventor physicist chemist biologist botanist geologist astronomer mathematician
-        economist historian philosopher architect physician surgeon 学家 工程师 发明家 建筑师 医生""",
-    "rule": "politician senator diplomat lawyer judge king queen emperor 政治家 政治人物 官员 外交官 律师 皇帝",
-    "church": "bishop priest missionary monk 主教 牧师 僧人",
-    "arms": "soldier admiral pilot explorer sailor 军人 将领 飞行员",
-    "trade": "businessman businesswoman merchant banker entrepreneur 商人 企业家 银行家",
-}
-_CALLING_OF = {fold(noun): name for name, nouns in _CALLINGS.items() for noun in nouns.split()}
-# Nouns that define a thing, by a class so broad that two things of different classes cannot be one.
-_CLASSES = {
-    "person": f"person man woman god goddess {' '.join(_CALLINGS.values())}",
-    "place": """city town village county country province state region district island river lake mountain valley
-        bay sea ocean forest rainforest desert harbour harbor port park street road bridge tower lighthouse mill
-        lock weir dam reservoir canal pier station airport castle palace building estuary stadium theatre
-        城市 市 镇 村 县 省 州 区 岛 河 江 湖 山 山脉 谷 湾 海 雨林 盆地 平原 港 公园 路 桥 大桥 塔 灯塔 磨坊 闸 水闸
-        坝 水库 运河 码头
-        站 车站 机场 宫 寺 河口 体育场 水厂 电站 广场 帝国 王国 共和国 王朝""",
-    "organisation": """company corporation firm band club team party university college school institute agency
-        council committee cooperative association society museum library bank church army league
-        commission parliament court government ministry department senate congress union
-        公司 集团 乐队 队 党 大学 学院 学校 研究所 研究院 委员会 合作社
-        协会 学会 博物馆 图书馆 银行 教会 联盟 议会 法院 组织""",
-    "vessel": "ferry ship boat vessel steamer barge aircraft locomotive car spacecraft 渡轮 渡船 船 舰 飞机 汽车",
-    "substance": "metal element mineral compound chemical gas liquid alloy drug 金属 元素 矿物 化合物 气体 药物",
-    "film": "film movie 电影",
-    "book": "novel book poem 小说",
-    "periodical": "newspaper magazine 报纸 杂志",
-    "music": "album song 专辑 歌曲",
-    "software": "software program language framework database compiler editor browser 软件 语言 框架 数据库",
-    "creature": "animal bird fish snake insect mammal plant tree fruit species genus 动物 鸟 鱼 蛇 植物 水果",
-    "star": "planet star moon asteroid galaxy constellation 行星 恒星 卫星",
-}
-_CLASS_OF = {fold(noun): name for name, nouns in _CLASSES.items() for noun in nouns.split()}
-NAME_ENDINGS = tuple(
-    sorted(
-        (noun for name in ("place", "organisation", "vessel") for noun in _CLASSES[name].split()),
-        key=len,
-        reverse=True,
-    )
-)
+_CLASSES = vocabulary.word_table("CLASSES")
+NAME_ENDINGS = (*_CLASSES["place"], *_CLASSES["organisation"], *_CLASSES["vessel"])
 
 # Words that name a part or kind of a document, never a subject.
 DOCUMENT_WORDS = _words(
@@ -119,21 +75,6 @@ POINTING = re.compile(
 ADJECTIVE = re.compile(
     r"[A-Z][a-z]+(?:ian|ican|pean|ese|ish|ic|ern)|French|Dutch|German|Greek|Roman|Swiss|Latin|Arab|Soviet|Western"
 )
-
-
-def _look_up(kind: str, table: dict[str, str]) -> str:
-    if has_cjk(kind):
-        return next((table[key] for at in range(len(kind)) if (key := fold(kind[at:])) in table), "")
-    return next((table[word] for word in reversed(fold(kind).split()) if word in table), "")
-
-
-def class_of(kind: str) -> str:
-    """The broad class of the noun that defines a thing, or "" if we do not know it."""
-    return _look_up(kind, _CLASS_OF)
-
-
-def calling_of(kind: str) -> str:
-    return _look_up(kind, _CALLING_OF)
 
 
 def is_generic(name: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import Passage
+from wikic.language.kinds import class_of
 from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
 from wikic.language.words import STOPWORDS
 from wikic.stages.compile.builtin import chinese, english, lexicon
@@ -74,7 +75,7 @@ def defined_title(title: str, sentences: Sequence[Passage]) -> english.Definitio
     # Under a name that is not generic, the sentence is read like any other.
     renamed = f"Xx Yy{opening[match.end() :]}" if match else ""
     found = chinese.find_definition(renamed) if has_cjk(name) else english.find_definition(renamed)
-    if found and (lexicon.class_of(found.kind) or fold(name) in lexicon.DEFINABLE):
+    if found and (class_of(found.kind) or fold(name) in lexicon.DEFINABLE):
         return replace(found, name=name)
     return None
 

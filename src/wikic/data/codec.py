@@ -3,6 +3,9 @@
 One object a line keeps diffs small. It also means that a file in which git left conflict markers
 can still be read, as the lines of both sides.
 
+Neighbours that agree in their class's `RUN` fields share a line, as a table: `{"kind": {the fields that they all
+have}, "columns": [the other keys], "rows": [[values], ...]}`. No line depends on another.
+
 In a file of several kinds the first line says `"ends": true` and the last is `{"end": true}`, which shows whether
 it was cut short. Files of the first release have neither.
 """
@@ -11,11 +14,14 @@ import dataclasses
 import json
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_LONGEST_RUN = 40
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -25,21 +31,39 @@ def _stored(cls: type) -> dict[str, dataclasses.Field[Any]]:
     return {field.metadata.get("stored_as", field.name): field for field in dataclasses.fields(cls)}
 
 
-def _fields(item: Any) -> dict[str, Any]:
-    cls: type = type(item)
-    return {key: value for key, field in _stored(cls).items() if (value := getattr(item, field.name)) != field.default}
+def _line(kind: str, items: list[Any]) -> dict[str, Any]:
+    cls: type = type(items[0])
+    stored = _stored(cls)
+    rows = map(attrgetter(*(field.name for field in stored.values())), items)
+    shared, columns = {}, {}
+    for (key, field), values in zip(stored.items(), zip(*rows, strict=True), strict=True):
+        if values.count(values[0]) < len(values):
+            columns[key] = values
+        elif values[0] != field.default:
+            shared[key] = values[0]
+    table = {"columns": list(columns), "rows": list(zip(*columns.values(), strict=True))} if columns else {}
+    return {kind: shared, **table}
+
+
+def _runs(items: Iterable[Any]) -> Iterator[list[Any]]:
+    def run_of(item: Any) -> object:
+        return [getattr(item, name) for name in item.RUN] if hasattr(item, "RUN") else object()
+
+    for _, members in groupby(items, run_of):
+        run = list(members)
+        yield from (run[at : at + _LONGEST_RUN] for at in range(0, len(run), _LONGEST_RUN))
 
 
 def dump_lines(**parts: Iterable[Any]) -> str:
-    """A line `{"kind": {fields}}` for each item. Fields that have their default are left out."""
-    lines: list[dict[str, Any]] = [{kind: _fields(item)} for kind, items in parts.items() for item in items]
+    """A line `{"kind": {fields}}` for each item or run of items. Fields that have their default are left out."""
+    lines = [_line(kind, run) for kind, items in parts.items() for run in _runs(items)]
     if len(parts) > 1 and lines:
         lines = [lines[0] | {"ends": True}, *lines[1:], {"end": True}]
     return "".join(_encode(line) + "\n" for line in lines)
 
 
 def has_end_mark(text: str) -> bool:
-    return text.rstrip().endswith('{"end": true}')
+    return text.rstrip().endswith(('{"end":true}', '{"end": true}'))
 
 
 def _objects(text: str) -> Iterator[Any]:
@@ -65,7 +89,7 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
         for line in _objects(text):
             for kind, fields in line.items():
                 if kind in classes:
-                    parts[kind].append(_build(classes[kind], fields))
+                    parts[kind] += _build(classes[kind], fields, line.get("columns", ()), line.get("rows", [()]))
                 elif kind in ("ends", "end"):
                     unfinished = kind == "ends"
     except json.JSONDecodeError:
@@ -79,7 +103,12 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
     return {kind: tuple(dict.fromkeys(items)) for kind, items in parts.items()}
 
 
-def _build(cls: type[T], fields: dict[str, Any]) -> T:
+def _build(cls: type[T], shared: dict[str, Any], columns: Iterable[str], rows: Iterable[Any]) -> Iterator[T]:
     kind: type = cls
     known = _stored(kind)
-    return cls(**{known[key].name: tuple(v) if isinstance(v, list) else v for key, v in fields.items() if key in known})
+
+    def named(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+        return {known[key].name: tuple(v) if type(v) is list else v for key, v in fields if key in known}
+
+    common = named(shared.items())
+    return (cls(**common, **named(zip(columns, row, strict=True))) for row in rows)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
 from wikic.data.codec import dump_lines, load_lines
 from wikic.data.layout import digest
@@ -68,6 +69,7 @@ class Passage:
     section of the schema, and a whole table has the form "table".
     """
 
+    RUN: ClassVar = ("heading",)
     subject: str
     section: str
     quote: str

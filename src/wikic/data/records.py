@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 from wikic.data import layout
 from wikic.data.codec import dump_lines, load_lines
@@ -133,10 +134,11 @@ class Cited:
     ingested: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Evidence:
     """One place that makes a claim."""
 
+    RUN: ClassVar = ("raw",)
     claim: str
     raw: str
     lines: tuple[int, int]
@@ -144,7 +146,7 @@ class Evidence:
     page: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Line:
     """A sentence, list item, table row or block of a page, with the ids of the passages that it rests on.
 
@@ -157,6 +159,7 @@ class Line:
     those of a passage.
     """
 
+    RUN: ClassVar = ("section", "heading")
     text: str
     claims: tuple[str, ...]
     section: str
@@ -182,10 +185,11 @@ class Line:
         return "verified" if self.verifier else "compared" if self.by else "quoted"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Skipped:
     """A passage that the page's writer left out, as "filler", as a "repeat", or because it is told "elsewhere"."""
 
+    RUN: ClassVar = ("why",)
     claim: str
     why: str
 

@@ -4,6 +4,7 @@ Readers wait only while a commit lands. Writers take turns to plan and commit, a
 turns. An operation is one commit, unless it has more sources than fit in a batch.
 """
 
+import gc
 import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping
@@ -32,7 +33,7 @@ from wikic.stages.base import Inputs, LogEntry
 from wikic.stages.compile.forecast import forecast
 from wikic.stages.ingest.intake import Incoming
 from wikic.stages.log import with_entry
-from wikic.storage import clock, disk, git, journal, undo_history
+from wikic.storage import clock, cores, disk, git, journal, undo_history
 from wikic.storage.catalog import Catalog, open_catalog
 from wikic.storage.replies import reply_cache
 from wikic.storage.undo_history import Intent
@@ -73,7 +74,9 @@ def inputs_for(root: Path, options: Options, mode: Mode) -> Inputs:
     def git_versions(page: str) -> list[str]:
         return [decode(data) for data in git.merge_stages(root, page)]
 
-    inputs = Inputs(clock.today(), upgrade=mode.upgrade, git_versions=git_versions, convert=_convert)
+    inputs = Inputs(
+        clock.today(), upgrade=mode.upgrade, git_versions=git_versions, convert=_convert, in_parts=cores.in_parts
+    )
     return replace(inputs, model=options.model, replies=reply_cache(root, options)) if options.model else inputs
 
 
@@ -116,6 +119,7 @@ class Runner:
             doing = f"batch {number} of {len(batches)} of a compile"
             report = self._step(each, doing, deferred=backlog - batch.paths, progress=(done, total))
             done += len(batch.raws)
+            gc.collect()
         return report
 
     def _step(

@@ -31,6 +31,7 @@ class Inputs:
 
     `git_versions` gives a conflicted page's ancestor, our version and theirs, where git still knows them.
     `convert` reads a file in raw/ that is not text. `entry` is what the log is to say.
+    `in_parts` runs a function over parts of a list, on several cores if it can: see `wikic.storage.cores`.
     """
 
     today: str
@@ -41,6 +42,7 @@ class Inputs:
     git_versions: Callable[[str], list[str]] = lambda page: []
     convert: Callable[[str, bytes], Incoming] | None = None
     entry: LogEntry | None = None
+    in_parts: Callable[..., list[Any]] = lambda function, items, fewest: [function(items)]
 
 
 @dataclass

@@ -184,7 +184,7 @@ class Catalog(DiskSnapshot):
         return stamp if stamp and disk.read_file(self.root, path) == data else ""
 
     def read(self, path: str) -> bytes | None:
-        if path.startswith(layout.RAW):  # They do not change, and there may be more than memory should hold.
+        if path.startswith((layout.RAW, layout.CLAIMS)):  # Nobody edits these, and they would fill the memory.
             return super().read(path)
         self._held[path] = super().read(path)
         return self._held[path]

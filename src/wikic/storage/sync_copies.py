@@ -10,7 +10,7 @@ _STAMPED = re.compile(r"[._](?:sync-)?conflict-\d{8}-\d{6}(?:-[A-Z0-9]{7})?")
 # iCloud and Google Drive only add a number, and OneDrive a computer's name. People name files so too.
 _NUMBERED = re.compile(r"(?: \d{1,2}| ?\(\d{1,2}\)|-(?:DESKTOP|LAPTOP)-[A-Z0-9]+)(?=\.(?:md|jsonl?)$)")
 # What tells one of wikic's files from the others: a record's first field, a raw file's hash, a compiled page's title.
-_IDENTITY = re.compile(rb'\A\{"\w+": \{"\w+": "[^"]*"|^sha256: \S+|^title: [^\n]*(?=\n.*^compiler: )', re.M | re.S)
+_IDENTITY = re.compile(rb'\A\{"\w+": ?\{"\w+": ?"[^"]*"|^sha256: \S+|^title: [^\n]*(?=\n.*^compiler: )', re.M | re.S)
 
 
 def _without_mark(bracket: re.Match[str]) -> str:

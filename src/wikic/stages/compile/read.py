@@ -1,6 +1,8 @@
 """Read: each pending source is cut into passages, and a model or the built-in compiler files them under subjects."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from wikic.data import layout
 from wikic.data.passages import BUILTIN, Origin
@@ -12,6 +14,9 @@ from wikic.stages.compile.document import Document, body_hash, read_document
 from wikic.stages.compile.filing import assemble
 from wikic.stages.compile.reader import READ, Reader
 from wikic.workspace.overlay import Diagnostic, Workspace
+
+# In characters: the work that makes another process worth starting, and what a source costs beyond its length.
+_WORKERS_SHARE, _SOURCE_COST = 900_000, 3500
 
 
 def staleness(origin: Origin, schema: Schema, model: str | None) -> str | None:
@@ -43,14 +48,29 @@ def _touched(workspace: Workspace, inputs: Inputs) -> list[str]:
 
 
 def read(workspace: Workspace, inputs: Inputs) -> Outcome:
-    outcome = Outcome()
+    outcome, schema = Outcome(), workspace.schema
+    quoted: list[tuple[Source, str]] = []  # The built-in compiler's work, which needs nothing but the text.
     for raw in _touched(workspace, inputs):
         sources, text = workspace.sources("current", raw), None
         if sources and (text := workspace.read(raw)) is None:
             message = f"{raw} is missing. Restore it, or take its facts out with `wikic rm {raw}`."
             outcome.diagnostics.append(Diagnostic(raw, message))
-        elif text is not None:
-            outcome.add(_read_if_due(workspace, inputs, sources[0], text))
+        elif text is not None and (reader := _due_reader(workspace, inputs, sources[0], text, outcome)) == BUILTIN:
+            quoted.append((sources[0], text))
+        elif text is not None and reader:
+            key = (raw, text, schema.fingerprint, sources[0].versions[0], reader)
+            done = inputs.memo.get(key) or _read(sources[0], read_document(raw, text), schema, inputs)
+            if not done.requests:
+                inputs.memo[key] = done
+            outcome.add(done)
+
+    def quote(part: Sequence[tuple[Source, str]]) -> list[Outcome]:
+        unaided = replace(inputs, model=None)
+        return [_read(source, read_document(source.current, text), schema, unaided) for source, text in part]
+
+    mean_length = sum(len(text) for _, text in quoted) // (len(quoted) or 1)
+    for done in chain.from_iterable(inputs.in_parts(quote, quoted, _WORKERS_SHARE // (mean_length + _SOURCE_COST) + 1)):
+        outcome.add(done)
     return outcome
 
 
@@ -65,25 +85,23 @@ def retire(workspace: Workspace, inputs: Inputs) -> Outcome:
     return outcome
 
 
-def _read_if_due(workspace: Workspace, inputs: Inputs, source: Source, text: str) -> Outcome:
+def _due_reader(workspace: Workspace, inputs: Inputs, source: Source, text: str, outcome: Outcome) -> str | None:
+    """Who is to read a source now: a model, BUILTIN, or nobody."""
     raw, schema, sha256 = source.current, workspace.schema, body_hash(text)
     known = workspace.extraction(raw)
     if sha256 not in (version.sha256 for version in source.versions if version.raw == raw):
         message = f"{raw} was edited, so it is not compiled again. Restore it, and ingest the change as a new version."
-        return Outcome(diagnostics=[Diagnostic(raw, message, failure=known is None)])
+        outcome.diagnostics.append(Diagnostic(raw, message, failure=known is None))
+        return None
     model = inputs.model
     if known and known.origin.sha256 == sha256:
         origin = known.origin
         due = origin.by == BUILTIN if inputs.upgrade == "built-in" else staleness(origin, schema, model)
         if not (model and inputs.upgrade and due):
             if origin.by != BUILTIN or (origin.schema == schema.fingerprint and not inputs.upgrade):
-                return Outcome()
-            model = None  # The built-in compiler costs nothing, so it follows SCHEMA.md unasked.
-    key = (raw, text, schema.fingerprint, source.versions[0], model)
-    outcome = inputs.memo.get(key) or _read(source, read_document(raw, text), schema, replace(inputs, model=model))
-    if model and not outcome.requests:
-        inputs.memo[key] = outcome
-    return outcome
+                return None
+            return BUILTIN  # It costs nothing, so it follows SCHEMA.md unasked.
+    return model or BUILTIN
 
 
 def _read(source: Source, document: Document, schema: Schema, inputs: Inputs) -> Outcome:

@@ -49,11 +49,12 @@ def _affected(workspace: Workspace) -> set[str]:
             continue
         names = _names(workspace, page)
         unknown = layout.record_path(page) in stored.dirty or (page in stored.dirty and not new)
-        if unknown or names != _names(stored, page):
+        retitled = unknown or not (old and new) or old.head.title != new.head.title
+        if retitled and (unknown or names != _names(stored, page)):
             found |= _linking_to(workspace, page)
-            for name in names:
-                found.update(workspace.pages_mentioning(name_tokens(split_qualifier(name)[0])))
             raws |= {raw for raw, _ in _passages(old) | _passages(new)}
+        for name in names if unknown else names ^ _names(stored, page):
+            found.update(workspace.pages_mentioning(name_tokens(split_qualifier(name)[0])))
         raws |= {raw for raw, _ in _passages(old) ^ _passages(new)}
     found.update(page for raw in raws for page in workspace.pages_with("cites", raw))
     found.update(page for raw in raws for page in workspace.pages_with("summarises", raw))

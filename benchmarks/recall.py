@@ -29,10 +29,10 @@ def as_current(output):
 
 def hook(wiki, **event):
     try:
-        from wikic import hooks
+        from wikic.cli import hook_events
     except ImportError:  # An older version, for comparison.
         return ""
-    return hooks.answer(wiki, json.dumps(event).encode())
+    return hook_events.answer(wiki, json.dumps(event).encode())
 
 
 def remember_all(wiki, data, misses):

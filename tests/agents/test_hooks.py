@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from support.tools import environment, pages, run_cli
 
-from wikic import Wiki, WikicError, hooks
+from wikic import Wiki, WikicError
+from wikic.cli import hook_events
 
 FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json"}
 THEIRS = {"model": "大", "hooks": {"SessionStart": [{"matcher": "resume", "hooks": [{"command": "echo wikic"}]}]}}
@@ -33,7 +34,7 @@ def fire(settings, event, **more):
 
 
 def answer(wiki, event, **more):
-    return hooks.answer(wiki, json.dumps({"hook_event_name": event, **more}).encode())
+    return hook_events.answer(wiki, json.dumps({"hook_event_name": event, **more}).encode())
 
 
 def told_by_doctor():

@@ -86,11 +86,11 @@ def run(distill: str | None) -> None:
     \b
       echo '{"hook_event_name": "SessionStart"}' | wikic hook run
     """
-    from wikic import hooks
+    from wikic.cli import hook_events
 
     if distill:
-        hooks.distill(open_wiki(), distill)
-    elif said := hooks.answer(open_wiki(), sys.stdin.buffer.read()):
+        hook_events.distill(open_wiki(), distill)
+    elif said := hook_events.answer(open_wiki(), sys.stdin.buffer.read()):
         say(said.rstrip())
 
 

@@ -1,5 +1,6 @@
 """Random sequences of operations against a model that lies and drops things. The promises hold after each."""
 
+import difflib
 import os
 import random
 import re
@@ -56,6 +57,14 @@ def liar(model, careless):
     model.read, model.write = read, write
     if careless:
         model.handlers["verify"] = lambda asked: cases.verdicts(asked, lambda statement: True)
+
+
+def differences(old, new):
+    """A diff of two sets of files."""
+    changed = [path for path in sorted({*old, *new}, reverse=True) if old.get(path) != new.get(path)]
+    lines = [[side.get(path, b"(no file)").decode().split("\n") for side in (old, new)] for path in changed]
+    diffs = (difflib.unified_diff(*sides, path, path) for path, sides in zip(changed, lines, strict=True))
+    return "\n".join(line for diff in diffs for line in diff)
 
 
 class World:
@@ -153,7 +162,8 @@ class World:
         )
         shutil.rmtree(clone / ".wikic")
         assert Wiki(clone, model="mock").compile().usage.calls == 0
-        assert files(clone) == files(self.wiki.path), "checking everything changes nothing"
+        changes = differences(files(self.wiki.path), files(clone))
+        assert not changes, f"checking everything changes nothing:\n{changes}"
         assert not lint_errors(self.wiki)
         shutil.rmtree(clone)
 

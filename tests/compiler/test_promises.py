@@ -150,7 +150,8 @@ class World:
         assert all(text.count(mine) >= 1 for mine in self.typed), "nothing typed is lost"
         for marker, fact in live.items():
             page = self.wiki.path / "entities" / f"{'-'.join(fact.lower().split()[:2])}.md"
-            assert not page.exists() or marker in self.struck or marker in page.read_text(), "no claim is lost"
+            if page.exists() and marker not in self.struck:  # A fact that names two subjects is told under one.
+                assert marker in (text if " near " in fact else page.read_text()), "no claim is lost"
         for path in pages(self.wiki.path):
             for said in self.wiki.why(path).sentences:
                 lines = [(self.wiki.path / c.raw).read_text().split("\n")[c.lines[0] - 1] for c in said.citations]

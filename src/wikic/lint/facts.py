@@ -88,7 +88,7 @@ def page_refs(file: MarkdownFile) -> list[Ref]:
             flags |= HEAD
         if first <= start < last:
             flags |= BACKLINK
-        if layout.RAW in link.target and _is_citation(text, link):
+        if layout.RAW in link.target and (file.is_summary or _is_citation(text, link)):
             flags |= CITATION
         if file.rendering and text[start : link.end] in file.rendering:
             flags |= OURS

@@ -149,6 +149,7 @@ class _SourcePage:
             self.outcome.waiting[self.page] = [origin.raw]
             return self.outcome
         overruled = overrulings.overruled(origin.raw)
+        summary = [line for line in summary if overruled.isdisjoint(line.claims)]
         if not any(line.section == LEAD for line in summary):
             first = [self.extraction.claims[at].id for at in opening(self.extraction.claims)]
             lead = [replace(draft.own_words(claim), section=LEAD, heading="") for claim in first]

@@ -97,7 +97,7 @@ def test_no_reply_is_paid_for_twice_after_an_interruption(how, written, model, n
     assert ("run it again" in said) == (how == "SIGINT")
     release.set()
     assert pages(written.path) == {}
-    assert written.ingest(*sources).usage.calls == 4
+    assert written.ingest(*sources).usage.calls == 4 + 1  # The other sources, and the plan.
     assert (written.path / "log.md").read_text().count("] ingest | ") == 1
 
 

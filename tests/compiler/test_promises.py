@@ -22,8 +22,9 @@ FACT = re.compile(r"F\d+x")
 def liar(model, careless):
     """A writer that drops and invents. Its behaviour is a function of the request, as at temperature 0.
 
-    A `careless` verifier says yes to all.
+    A `careless` verifier says yes to all. The writer's outline then stays, unless a figure gives a heading away.
     """
+    heading = "\n\n## LIE404\n\n" if careless else "\n\n## LIE4\n\n"
 
     def read(asked):
         chance = random.Random(asked.data)
@@ -48,7 +49,7 @@ def liar(model, careless):
             options += [f"{text[:-1]} beside the Phantom Pier. {{{number}}}", f"It hides things. {{{number}}}"]
             options += [f"{text[:-1]} and {texts[other].split(' ', 2)[2]} {{{number},{other}}}"] * 3 * (other != number)
             parts += [
-                chance.choice(["", "", "", "\n\n## Uses\n\n", "\n\n## LIE4\n\n", "\n\n- "]),
+                chance.choice(["", "", "", "\n\n## Uses\n\n", heading, "\n\n- "]),
                 chance.choice(options),
                 " ",
             ]

@@ -6,7 +6,7 @@ can still be read, as the lines of both sides.
 Neighbours that agree in their class's `RUN` fields share a line, as a table: `{"kind": {the fields that they all
 have}, "columns": [the other keys], "rows": [[values], ...]}`. No line depends on another.
 
-In a file of several kinds the first line says `"ends": true` and the last is `{"end": true}`, which shows whether
+In a file of several kinds the first line says `"ends":true` and the last is `{"end":true}`, which shows whether
 it was cut short. Files of the first release have neither.
 """
 

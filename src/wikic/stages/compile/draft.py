@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from wikic.data.passages import LEAD
+from wikic.data.passages import BUILTIN, LEAD
 from wikic.data.records import Line, Record
 from wikic.data.schema import PageType
 from wikic.language.gist import equivalent, gist
@@ -166,7 +166,8 @@ class Draft:
             at = by_gist.setdefault(
                 gist(self.text(claim)) if several and self._may_repeat(claim) else claim, len(self.lines)
             )
-            if self.written and fact.elsewhere and not fact.claim.procedure:
+            has_a_page = fact.elsewhere and fact.origin.by != BUILTIN  # Only a model's plan gives every subject one.
+            if self.written and has_a_page and not fact.claim.procedure:
                 self.skipped[claim] = ELSEWHERE
                 by_gist = {key: place for key, place in by_gist.items() if place < len(self.lines)}
             elif at < len(self.lines) and self._repeats(claim, self.lines[at].claims[0]):

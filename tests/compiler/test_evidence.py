@@ -192,6 +192,26 @@ def test_commands_may_be_retyped_out_of_a_garbled_block(tower, written):
     assert "```\nlamp --on\nlamp --test\n```" in pages(written.path)[PAGE]
 
 
+def test_retyped_commands_lose_only_the_comments_that_no_passage_has(tower, written):
+    tower("{{1-3}}\n\n## Use\n\n```\n# Light it\nlamp --on\n```", f"{TOWER}\n\n# Light it\nlamp --on")
+    assert "```\nlamp --on\n```" in pages(written.path)[PAGE]
+
+
+def test_refused_code_gives_way_to_its_passages_though_a_sentence_cites_them(tower, written):
+    typed = "The lamp is lit by a command. {4}\n\n```\nlamp --on\nlamp --burn\n```"
+    tower(f"{{{{1-3}}}}\n\n## Use\n\n{typed}", f"{TOWER}\n\nThe lamp is lit by a command, lamp --on.")
+    page = pages(written.path)[PAGE]
+    assert ("lamp --on" in page, "--burn" in page) == (True, False)
+
+
+def test_code_that_lost_its_opening_fence_is_code_and_the_prose_after_it_is_prose(tower, written):
+    clipped = "`# Light it\nlamp --on\n\n# Test it\nlamp --test\n`\n```\n\nIt burns oil.\n\n```\nlamp --off\n```"
+    tower("{{1-3}}\n\n## Use\n\n{{4}}\n\n{{5}}\n\n{{6}}", f"{TOWER}\n\n{clipped}")
+    page = pages(written.path)[PAGE]
+    assert "```\n# Light it\nlamp --on\n\n# Test it\nlamp --test\n```" in page
+    assert ("It burns oil.[^" in page, "```\nlamp --off\n```" in page) == (True, True)
+
+
 def test_a_passage_comes_with_what_it_leans_on(written, model, note):
     model.read = lambda asked: {"subjects": [subject("Reed Marsh", 1), subject("Orvik", 2, 3, 4)]}
     written.ingest(note("a", "Reed Marsh is a wetland. This region floods. Orvik owns it. Orvik drains it."))

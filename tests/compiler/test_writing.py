@@ -92,6 +92,22 @@ def test_a_later_source_changes_the_lead_and_what_the_writer_leaves_out_stays(wr
     assert ("tide mill with 2 wheels." in shown(written), written.status().stale) == (True, [])
 
 
+def test_an_older_page_sums_up_what_a_later_source_tells_on_another(written, model, note):
+    mill(written, model, note)
+    model.read = lambda asked: {"subjects": [subject("Mill Pond")]}
+    model.plan = lambda asked: {
+        "pages": [{"title": "Orvik Mill", "sums_up": [1]}, {"title": "Mill Pond", "subjects": [1]}]
+    }
+    model.write = lambda page: (
+        "## Water\n\nThe wheels are driven by Mill Pond. {1}" if page.title == "Orvik Mill" else "{{1-2}}"
+    )
+    written.ingest(note("b", "# Mill Pond\n\nMill Pond drives the wheels of Orvik Mill. It is 3 m deep."))
+    assert ("driven by [[mill-pond|Mill Pond]]" in shown(written), "3 m deep" in shown(written)) == (True, False)
+    assert "3 m deep" in shown(written, "entities/mill-pond.md")
+    written.rm("b.md")
+    assert "Pond" not in pages(written.path)[PAGE]
+
+
 def test_a_correction_outlasts_a_rewrite(written, model, note):
     mill(written, model, note)
     edit(written.path / PAGE, "3 m wide", "5 m wide")

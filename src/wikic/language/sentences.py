@@ -8,7 +8,7 @@ from typing import Literal
 from wikic.language import vocabulary
 from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
-from wikic.markdown.blocks import Block, blocks, heading_text
+from wikic.markdown.blocks import Block, blocks, fenced, heading_text
 from wikic.markdown.inline import plain
 from wikic.markdown.links import MARKDOWN_LINK, WIKILINK
 from wikic.markdown.spans import INLINE, blank
@@ -134,7 +134,7 @@ def _block_pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
     opening = "".join(whole[:2000].splitlines(keepends=True)[: 2 if block.kind == "table" else 1])
     for start, end in _bounded(text, block.start, block.end, LONGEST_BLOCK):
         part = text[start:end] if start == block.start else opening + text[start:end]
-        yield start, end, part.replace("\r\n", "\n")
+        yield start, end, fenced(part.replace("\r\n", "\n"))
 
 
 def read_sentences(text: str) -> list[Sentence]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from wikic.markdown.inline import plain, width
 from wikic.markdown.links import FOOTNOTE, labels_only
-from wikic.markdown.spans import FENCE, fences
+from wikic.markdown.spans import fences
 
 Kind = Literal["heading", "paragraph", "item", "quote", "code", "formula", "table", "note", "comment", "rule"]
 
@@ -17,6 +17,7 @@ _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
 _QUOTE = re.compile(r" {0,3}(?:> ?)+(?:\[![\w-]+\][+-]? *)?")
 _NOTE = re.compile(r" {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]| {0,3}\[\^[^\]\s]{1,60}\]:(?=\r?\n)")
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,}|(?:[-*] ){2,}[-*])\s*$")
+_UNFENCED = re.compile(r"^`[^`\r\n]+\r?$", re.M)
 _DIVIDER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[ \t|:-]+\s*$")
 # Lines that are for a program: properties and drawers of Logseq and Org, MDX's imports and comments, block ids,
 # and the fences and tags of site generators.
@@ -113,14 +114,32 @@ def _prose_blocks(text: str, first: int, last: int) -> Iterator[Block]:
         index = stop
 
 
+def _code_spans(text: str, position: int) -> Iterator[tuple[int, int]]:
+    """Fenced code, and code that a web clipper left between two backticks, with only its closing fence.
+
+    Taken for an opening, that fence would turn the prose after it into code, and the code after that into prose.
+    """
+    while span := next(fences(text, position), None):
+        first, last = span
+        if text[max(position, first - 5) : first].replace("\r", "").endswith("\n`\n") and (
+            openings := list(_UNFENCED.finditer(text, position, first))
+        ):
+            first, last = openings[-1].start(), first + len(text[first:last].partition("\n")[0])
+        yield first, (position := last)
+
+
+def fenced(code: str) -> str:
+    """A block of code with its fences, if it had lost the first."""
+    return re.sub(r"(?s)\A`(?!`)(.*)\n`\n`{3,}\Z", r"```\n\1\n```", code)
+
+
 def blocks(text: str, start: int = 0) -> Iterator[Block]:
     """The blocks of `text` from an offset on. Only white space lies between them."""
     position = start
-    for first, last in fences(text[start:]) if FENCE.search(text, start) else ():
-        yield from _prose_blocks(text, position, start + first)
-        position = start + last
-        opening = start + first
-        yield Block("code", opening, opening + len(text[opening:position].rstrip()), opening)
+    for first, last in _code_spans(text, start):
+        yield from _prose_blocks(text, position, first)
+        position = last
+        yield Block("code", first, first + len(text[first:last].rstrip()), first)
     yield from _prose_blocks(text, position, len(text))
 
 

@@ -152,7 +152,7 @@ def escape_block(block: str) -> str:
     if lines and re.fullmatch(r"[\s>]*(`{3,}|~{3,})", lines[-1]):
         lines.pop()
     indent = len(first) - len(first.lstrip())
-    code = "\n".join(line[indent:] if line[:indent].isspace() else line for line in lines)
+    code = "\n".join(line[indent:] if line[:indent].isspace() else line for line in lines).strip("\n")
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     language = re.search(r"[`~] *([\w+-]+)", first)
     return f"{fence}{fence_label(language[1]) if language else ''}\n{defuse_code(code)}\n{fence}"

@@ -19,9 +19,8 @@ _INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\r\n].*+\n(?:[ \
                        r"((?:(?: {4}|\t)(?![ \t]*[-*+] )[^\n]*\n?)+)", re.M)  # fmt: skip
 
 
-def fences(text: str) -> Iterator[tuple[int, int]]:
+def fences(text: str, position: int = 0) -> Iterator[tuple[int, int]]:
     """The span of each fenced code block. One that is never closed runs to the end of the text, or of its quotation."""
-    position = 0
     while opening := FENCE.search(text, position):
         mark = opening[1]
         unquoted = r"|(?=\n(?![ \t]*>))" if opening[0].lstrip().startswith(">") else ""

@@ -15,6 +15,7 @@ from wikic.markdown import frontmatter
 from wikic.markdown.inline import plain, shorten
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.excerpts import guidance
+from wikic.stages.compile.filing import cited_numbers
 from wikic.stages.compile.naming import name_fault
 from wikic.stages.compile.proposal import may_propose, pending_proposal, proposed_schema
 from wikic.workspace.overlay import Workspace
@@ -24,6 +25,7 @@ SUBJECTS_A_REQUEST = 75
 _NEAR_A_SUBJECT = 3
 _NEAR_PAGES = 30
 _THEMES = 20
+_LENT = 3
 
 
 @dataclass
@@ -35,6 +37,7 @@ class PlannedPage:
     subjects: list[int] = field(default_factory=list)
     parts: list[int] = field(default_factory=list)
     compares: list[str] = field(default_factory=list)
+    sums_up: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -47,7 +50,7 @@ class Planned:
 def _bounds(payloads: list[Payload]) -> dict[str, Payload]:
     most = {"maxItems": len(payloads[0]["subjects"]) + 2}
     few = {"tags": {"maxItems": 3}, "compares": {"maxItems": 6}, "taxonomy": {"maxItems": 12}}
-    return {"pages": most, "subjects": most, "parts": most} | few
+    return {"pages": most, "subjects": most, "parts": most, "sums_up": most} | few
 
 
 PLAN = Kind("plan", 1, Planned, lambda payload: 100 + 25 * len(payload["subjects"]), _bounds)
@@ -84,6 +87,8 @@ class _Planner:
         self.workspace, self.inputs, self.outcome = workspace, inputs, Outcome()
         self.decided: dict[str, dict[str, Subject]] = {}
         """The planned subjects of each raw file, by name."""
+        self.lent: dict[tuple[str, str], list[str]] = {}
+        """The further subjects that may draw on a passage, by its raw file and id."""
         self.unanswered: set[str] = set()
         self.pending = pending_proposal(workspace)
 
@@ -94,19 +99,20 @@ class _Planner:
         extractions = filter(None, (stored.extraction(layout.raw_of_claims(path)) for path in paths))
         return [(e, s) for e in extractions for s in e.subjects if s.part and fold(s.name) == fold(name)]
 
-    def _near(self, subject: Subject) -> Counter[str]:
-        """The existing pages that a subject may belong on: by its names, by like names, and by mentions of it."""
-        workspace, scores = self.workspace, Counter[str]()
+    def _near(self, entry: _Entry) -> Counter[str]:
+        """The existing pages that a subject may belong on: by its names, by like names, and by mentions either way."""
+        workspace, subject, scores = self.workspace, entry.subject, Counter[str]()
         for key in map(fold, (subject.name, *subject.aliases, *subject.compares)):
             scores.update(dict.fromkeys(workspace.pages_with("key", key), 20))
             scores.update({page: 20 for page, _ in workspace.lookup("titled", key)})
         for _, part in self._earlier_parts(subject.name)[:1]:
             scores.update(dict.fromkeys(workspace.pages_with("key", part.key), 15))
-        named, described = content(subject.name), content(subject.about)
-        for token in dict.fromkeys(name_tokens(f"{subject.name} {subject.about}")):
+        opening = " ".join([subject.about, *(p.text[:200] for p in entry.extraction.passages_of(subject)[:2])])
+        named, described = content(subject.name), content(opening)
+        for token in dict.fromkeys(name_tokens(f"{subject.name} {opening}")):
             for path, name in workspace.lookup("name", token)[:200]:
                 words = content(name)
-                if layout.is_page(path) and (words & named or words <= described):
+                if layout.is_page(path) and words and (words & named or words <= described):
                     scores[path] = max(scores[path], 2 + 8 * len(words & named) // len(words | named))
         scores.update(workspace.pages_mentioning(name_tokens(subject.name))[:50])
         for page in list(scores):
@@ -146,7 +152,7 @@ class _Planner:
 
     def plan(self, entries: list[_Entry], propose: bool) -> None:
         schema = self.workspace.schema
-        scores = sum((self._near(entry.subject) for entry in entries), Counter[str]())
+        scores = sum((self._near(entry) for entry in entries), Counter[str]())
         near = sorted(scores, key=lambda page: (-scores[page], page))[:_NEAR_PAGES]
         themes = Counter(listing.theme for listing in listings(self.workspace.lookup("listing")) if listing.theme)
         setting = {
@@ -191,6 +197,9 @@ class _Planner:
                 if not is_part:
                     for extraction, part in self._earlier_parts(entry.subject.name):
                         self._file(extraction.origin.raw, part, home, False)
+            for entry in (entries[n - 1] for n in page.sums_up if 1 <= n <= len(entries)):
+                if title.casefold() in existing:
+                    self._lend(entry, home)
             if title and not members and len(home.compares) > 1:
                 compared = {fold(name) for name in home.compares}
                 for entry in entries:
@@ -198,6 +207,16 @@ class _Planner:
                         self._file(entry.raw, Subject(title, COMPARISON, central=True), home, False)
         for entry in free.values():
             self._file(entry.raw, entry.subject, replace(entry.subject, page=entry.subject.name), False)
+
+    def _lend(self, entry: _Entry, home: Subject) -> None:
+        """Show an older page's writer the key passages of a subject that is told on another page."""
+        extraction = entry.extraction
+        numbers = cited_numbers(extraction.origin.summary)
+        cited = {passage.id for number, passage in enumerate(extraction.claims, 1) if number in numbers}
+        sentences = [p for p in extraction.passages_of(entry.subject) if not p.is_block and not p.procedure]
+        for passage in sorted(sentences, key=lambda passage: passage.id not in cited)[:_LENT]:
+            self.lent.setdefault((entry.raw, passage.id), []).append(home.name)
+            self.decided.setdefault(entry.raw, {}).setdefault(home.name, home)
 
     @staticmethod
     def _pages_of(entry: _Entry, entries: list[_Entry], planned: Planned) -> set[str]:
@@ -252,8 +271,14 @@ def plan(workspace: Workspace, inputs: Inputs) -> Outcome:
         if extraction := workspace.extraction(raw):
             subjects = {subject.name: subject for subject in extraction.subjects} | decided
             origin = replace(extraction.origin, proposed=proposed or extraction.origin.proposed)
+            passages = (
+                replace(p, also=tuple(sorted({*p.also, *lent} - {p.subject})))
+                if (lent := planner.lent.get((raw, p.id)))
+                else p
+                for p in extraction.claims
+            )
             outcome.changes[layout.claims_path(raw)] = replace(
-                extraction, origin=origin, subjects=(*subjects.values(),)
+                extraction, origin=origin, subjects=(*subjects.values(),), claims=(*passages,)
             )
     for raw in planner.unanswered:
         outcome.changes[layout.claims_path(raw)] = workspace.stored.extraction(raw)

@@ -151,7 +151,9 @@ class Prose:
         held = {n: Literals([fact.claim.quote, fact.claim.text]) for n, fact in enumerate(self._facts, 1)}
 
         def home(line: str) -> int:
-            return next((number for number in held if held[number].has_code(line)), 0)
+            """Of the passages that hold a line, the shortest, in which it is least likely to be part of another."""
+            holders = (number for number in held if held[number].has_code(line))
+            return min(holders, key=lambda number: len(self._facts[number - 1].claim.text), default=0)
 
         lines = element.text.split("\n")
         element = replace(element, text="\n".join(x for x in lines if not x.startswith("# ") or home(x)))
@@ -210,8 +212,12 @@ class Prose:
                 yield self._written(element, verdicts[at], place)
 
     def _with_quotations(self, judged: Sequence[Judged]) -> Iterator[Line]:
-        """A line that does not stand gives way to those of its passages that nothing else tells."""
-        told = self._text.cited | claims_of(line for line, stands in judged if stands and not line.by)
+        """A line that does not stand gives way to those of its passages that nothing else tells.
+
+        A sentence about a command does not tell it, so refused code gives way to all that are not quoted.
+        """
+        code = claims_of(line for line, stands in judged if not stands and line.form in ("code", _UNTRACED))
+        told = self._text.cited - code | claims_of(line for line, stands in judged if stands and not line.by)
         told.update(self._claims[len(self.sheet.claims) :], (fact.claim.id for fact in self._facts if fact.elsewhere))
         for _, run in groupby(judged, key=lambda item: item[0].header and item[0].paragraph):
             # What stands in for a row goes below its table.

@@ -1,5 +1,7 @@
 """What code adds to the overview and to sources' pages: lists of other pages, which need no citation."""
 
+import re
+
 from wikic.data import layout
 from wikic.data.records import Head
 from wikic.language import labels
@@ -19,10 +21,13 @@ Sections = dict[str, list[str]]
 
 
 def _entry(workspace: Workspace, page: str, described: bool) -> str:
+    """A link to a page. A summary that opens with the page's title takes the link in its place."""
     summary = frontmatter.parse(workspace.read(page) or "").text("summary") if described else ""
-    return (
-        f"- {wikilink(link_target(workspace, page), workspace.title(page))}{f' — {escape(summary)}' if summary else ''}"
-    )
+    title = workspace.title(page)
+    link = wikilink(link_target(workspace, page), title)
+    if escape(title) == title and re.match(rf"(\w{{1,3}} )?{re.escape(title)}(?![A-Za-z\d])", summary):
+        return f"- {escape(summary).replace(title, link, 1)}"
+    return f"- {link} — {escape(summary)}" if summary else f"- {link}"
 
 
 def _links(

@@ -72,12 +72,16 @@ class Undone(Report):
 
 @dataclass(frozen=True)
 class Citation:
-    """Lines of a raw file that a statement rests on. `raw` is None for what a person wrote."""
+    """Lines of a raw file that a statement rests on. `raw` is None for what a person wrote.
+
+    `picture` is the file that a machine read those lines from, if one did.
+    """
 
     page: str | None
     raw: str | None
     lines: tuple[int, int]
     quote: str
+    picture: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

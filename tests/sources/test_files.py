@@ -185,7 +185,7 @@ def test_a_line_break_in_a_cell_keeps_two_figures_apart(wiki, note):
     wiki.ingest(
         note("a", "# Upper Weir\n\nThe Upper Weir is a weir.\n\n| Gate | Depths |\n|---|---|\n| A | 4<br>5 |\n")
     )
-    assert "| A | 4 5 |" in next(wiki.path.glob("*/upper-weir.md")).read_text()
+    assert "| A | 4 5[^" in next(wiki.path.glob("*/upper-weir.md")).read_text()
 
 
 def test_chinese_names_are_stored_under_an_ascii_locale(wiki, note, monkeypatch):

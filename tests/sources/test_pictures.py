@@ -1,10 +1,11 @@
 import io
 import json
+import re
 import shutil
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
-from support.model import completion, error
+from support.model import completion, error, subject
 
 from wikic import Wiki
 from wikic.data import machine_read
@@ -134,3 +135,57 @@ def test_a_scan_that_the_model_cannot_see_is_not_stored(written, model, no_tesse
     [source] = written.ingest("scan.png", vision=True).sources
     assert source.status == "failed" and "does not support images" in source.error
     assert not list(written.path.glob("raw/*/*.*"))
+
+
+@pytest.mark.parametrize("links", ["wikilinks", "markdown"])
+def test_machine_read_text_is_marked_wherever_it_is_cited(written, seeing, tmp_path, links):
+    (tmp_path / "scan.png").write_bytes(picture())
+    written.init()
+    schema = written.path / "SCHEMA.md"
+    schema.write_text(re.sub(r"(?m)^links:.*\n", "", schema.read_text()).replace("---\n", f"---\nlinks: {links}\n", 1))
+    written.ingest("scan.png", vision=True)
+    [scan] = (f"raw/assets/{file.name}" for file in written.path.glob("raw/assets/*"))
+    page = (written.path / "entities/fenwick-lock.md").read_text()
+    notes = re.findall(r"(?m)^\[\^\w+\]: .*", page)
+    link = f"[[{scan}|a picture]]" if links == "wikilinks" else f"[a picture](../{scan})"
+    assert notes and all(note.endswith(f", machine-read from {link}") for note in notes)
+    assert {cited.picture for said in written.why("Fenwick Lock").sentences for cited in said.citations} == {scan}
+    assert f"machine-read from {scan}" in written.context("Fenwick Lock gates of oak").text
+
+    wiki, question = Wiki(written.path), "How many gates does Fenwick Lock have?"
+    answer = wiki.query(question, save=True)
+    assert "(machine-read)" in answer.answer and answer.citations[0].picture == scan
+    assert f"machine-read from {link}" in (wiki.path / answer.saved).read_text()
+    assert wiki.query(question).reused
+    assert not [issue for issue in wiki.lint().issues if issue.severity == "error"]
+
+
+def test_an_export_marks_a_scan_and_copies_it_only_with_the_sources(written, seeing, tmp_path):
+    (tmp_path / "scan.png").write_bytes(picture())
+    written.ingest("scan.png", vision=True)
+    for with_raw in (False, True):
+        site = tmp_path / f"site-{with_raw}"
+        written.export("html", site, include_raw=with_raw)
+        assert "A machine read this from a picture" in next(site.rglob("fenwick-lock.html")).read_text()
+        assert bool(list(site.rglob("scan-*.png"))) == with_raw
+
+
+@pytest.mark.parametrize("caption", ["Traffic by year", ""])
+def test_a_page_shows_a_figure_beside_its_description(written, model, no_tesseract, note, caption):
+    model.handlers["look"] = lambda asked: {"description": "The traffic of Fenwick Lock rose to 340 barges."}
+    model.read = lambda asked: {"subjects": [subject("Fenwick Lock")]}
+    file = note("lock", f"# Fenwick Lock\n\n{SAID[0]} {SAID[1]}\n\n![{caption}](chart.png)")
+    file.with_name("chart.png").write_bytes(picture())
+    written.ingest(file, vision=True)
+    page = (written.path / "entities/fenwick-lock.md").read_text()
+    shown = re.search(rf"!\[{caption or 'Fenwick Lock'}\]\((\S+\.png)\)", page)
+    assert (written.path / "entities" / shown[1]).read_bytes() == picture()
+    marks = {said.text: said.citations[0].picture for said in written.why("Fenwick Lock").sentences}
+    assert [text for text in marks if marks[text]] == ["The traffic of Fenwick Lock rose to 340 barges."]
+
+
+def test_a_page_shows_a_figure_with_no_model(wiki, note):
+    file = note("lock", f"# Fenwick Lock\n\n{SAID[0]} {SAID[1]}\n\n![The upper gate](gate.png)")
+    file.with_name("gate.png").write_bytes(picture())
+    wiki.ingest(file)
+    assert "![The upper gate](../raw/assets/gate-" in next(wiki.path.glob("*/fenwick-lock.md")).read_text()

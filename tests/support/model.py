@@ -59,7 +59,9 @@ class Asked:
 
     @property
     def data(self):
-        return self.body["messages"][-1]["content"].partition("\n\nYour last try failed")[0]
+        content = self.body["messages"][-1]["content"]
+        text = content if isinstance(content, str) else content[0]["text"]  # Pictures follow the text.
+        return text.partition("\n\nYour last try failed")[0]
 
     @property
     def kind(self):
@@ -164,7 +166,7 @@ class MockModel:
         if isinstance(reply, Raw):
             return reply
         content = reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
-        sent = sum(len(message["content"].encode()) for message in body["messages"])
+        sent = sum(len(str(message["content"]).encode()) for message in body["messages"])
         return completion(content, usage={"prompt_tokens": sent // 4, "completion_tokens": len(content) // 4})
 
     def close(self):

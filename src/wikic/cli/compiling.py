@@ -128,6 +128,8 @@ def _describe_evidence(explanation: "Explanation") -> None:
         for citation in sentence.citations:
             first, last = citation.lines
             say(f"    {citation.raw}:{first}{f'-{last}' * (last != first)}")
+            if citation.picture:
+                say(f"    machine-read from {citation.picture}")
             say("\n".join(f"    > {line}" for line in citation.quote.splitlines()))
 
 

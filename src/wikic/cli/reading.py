@@ -107,7 +107,8 @@ def _citation(number: int, cited: "Support") -> str:
     from wikic.search.results import AUTHORS
 
     first, last = cited.lines
-    notes = _notes(AUTHORS.get(cited.by), cited.layer and f"base: {cited.layer}", cited.origin)
+    scan = cited.picture and f"machine-read from {cited.picture}"
+    notes = _notes(AUTHORS.get(cited.by), cited.layer and f"base: {cited.layer}", cited.origin, scan)
     return f"[{number}] {cited.raw or cited.page}:{first}{f'-{last}' * (last != first)}{notes}"
 
 

@@ -16,7 +16,7 @@ from wikic.data import layout
 
 TESSERACT = "Tesseract"
 _PART = re.compile(
-    r"(?ms)^<!-- machine-(read|described) by ([^\n<>]{1,200}?) from \.\./assets/([^\s/()<>\[\]]{1,300}) -->\n"
+    r"(?ms)^<!-- machine-(read|described) by ([^\n<>]{1,200}?) from \.\./assets/([\w.-]{1,300}) -->\n"
     r"(.*?)^<!-- end of machine-read text -->$"
 )
 

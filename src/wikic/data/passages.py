@@ -51,7 +51,7 @@ class Passage:
     """A piece of a source. `quote` is the raw file from `start` to `end`, and `wording` is that without markup.
 
     It is told on the page of `subject`, and the subjects in `also` may draw on it. `section` is LEAD if it defines
-    `subject`. `page` is the page of a PDF, or 0.
+    `subject`. `page` is the page of a PDF, or 0. `picture` is the file that a machine read it from, if one did.
 
     Its place in the source's structure:
         form       "prose", "item", "quote", "row", "code", "formula" or "figure"
@@ -91,6 +91,7 @@ class Passage:
     procedure: str = ""
     step: int = 0
     warning: bool = False
+    picture: str = ""
 
     @property
     def text(self) -> str:

@@ -136,7 +136,7 @@ class Cited:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """One place that makes a claim."""
+    """One place that makes a claim. `picture` is the file that a machine read it from, if one did."""
 
     RUN: ClassVar = ("raw",)
     claim: str
@@ -144,6 +144,7 @@ class Evidence:
     lines: tuple[int, int]
     passage: int
     page: int = 0
+    picture: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,7 +72,7 @@ def _claims(contents: Contents, evidence: WikiProvenance) -> list[dict[str, Any]
 
 def _place(raw: str, claim: Passage) -> dict[str, Any]:
     fields = {key: getattr(claim, key) for key in ("lines", "quote", "checked")}
-    return {"raw": raw, **fields, "pdf_page": claim.page or None}
+    return {"raw": raw, **fields, "pdf_page": claim.page or None, "picture": claim.picture or None}
 
 
 def as_json(contents: Contents) -> str:

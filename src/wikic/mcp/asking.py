@@ -21,7 +21,8 @@ _CITATIONS = 20
 
 
 def _citation(number: int, cited: Support) -> str:
-    notes = "; ".join(filter(None, [AUTHORS.get(cited.by), cited.layer and f"layer {cited.layer}"]))
+    scan = cited.picture and f"machine-read from {cited.picture}"
+    notes = "; ".join(filter(None, [AUTHORS.get(cited.by), cited.layer and f"layer {cited.layer}", scan]))
     return shorten(f"[{number}] {cited.raw or cited.page}:{cited.lines[0]}" + (f" ({notes})" if notes else ""), 200)
 
 

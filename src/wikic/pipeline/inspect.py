@@ -127,7 +127,8 @@ def explain(workspace: Workspace, path: str) -> Explanation:
                 typed.append(Reason(plain(one.unit.text), author(document, one.overrules), [], one.overrules))
 
     def reason(line: Line) -> Reason:
-        citations = (Citation(page, e.raw, e.lines, quote) for e, quote in quotes_of(workspace, record, line))
+        quotes = quotes_of(workspace, record, line)
+        citations = (Citation(page, e.raw, e.lines, quote, picture=e.picture or None) for e, quote in quotes)
         return Reason(
             line.text, line.by or "source", list(dict.fromkeys(citations)), None, line.checked, line.verifier or None
         )

@@ -61,8 +61,8 @@ def _from_place(finding: Finding, place: Place) -> Support:
             break
     raw = index.file(place.raw)
     origin, date = (raw.origin or None, raw.date[:10] or None) if raw else (None, None)
-    page = finding.file.path
-    return Support(page, place.raw, lines, quote, layer=index.layer, origin=origin, date=date)
+    page, picture = finding.file.path, index.workspace.picture_at(place.raw, lines)
+    return Support(page, place.raw, lines, quote, layer=index.layer, origin=origin, date=date, picture=picture)
 
 
 def supports(finding: Finding) -> tuple[Support, ...]:
@@ -73,7 +73,8 @@ def supports(finding: Finding) -> tuple[Support, ...]:
         stated = on_page(finding).file
         page = None if stated == file else stated.path
         quote, date = _verbatim(finding), finding.date or None
-        return (Support(page, file.path, lines, quote, layer=layer, origin=finding.origin, date=date),)
+        cited = Support(page, file.path, lines, quote, layer=layer, origin=finding.origin, date=date)
+        return (replace(cited, picture=file.index.workspace.picture_at(file.path, lines)),)
     if not statement.places:
         return (Support(file.path, None, lines, statement.text, finding.by, statement.overrules or None, layer),)
     return tuple(_from_place(finding, place) for place in statement.places[:MOST_SOURCES])

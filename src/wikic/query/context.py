@@ -58,10 +58,16 @@ def _item(findings: list[Finding]) -> Item:
     return Item(file.path, text, file.title, first.by, overrules, file.index.layer, origin, file.date[:10] or None)
 
 
-def _label(item: Item, disputed: set[str]) -> str:
+def _machine_read(findings: list[Finding]) -> set[str]:
+    workspace = findings[0].file.index.workspace
+    pictures = (workspace.picture_at(p.raw, (p.first, p.last)) for finding in findings for p in finding.places)
+    return {f"machine-read from {picture}" for picture in pictures if picture}
+
+
+def _label(item: Item, warnings: set[str]) -> str:
     author = "correction by a person" if item.overrules else AUTHORS.get(item.by)
     web = item.origin and f"web: {shorten(item.origin, 80)}"
-    notes = [item.path, item.date, author, *sorted(disputed), item.layer and "base wiki", web]
+    notes = [item.path, item.date, author, *sorted(warnings), item.layer and "base wiki", web]
     return f"[{'; '.join(filter(None, notes))}]"
 
 
@@ -71,7 +77,7 @@ def _packed(chosen: Chosen) -> Context:
     for finding in corrections_first(list(chosen)):
         groups.setdefault((finding.file, finding.by), []).append(finding)
     items = [_item(group) for group in groups.values()]
-    labels = (_label(item, {chosen[f] for f in group}) for item, group in zip(items, groups.values(), strict=True))
+    labels = map(_label, items, ({chosen[f] for f in group} | _machine_read(group) for group in groups.values()))
     return Context("\n\n".join(f"{label} {item.text}" for label, item in zip(labels, items, strict=True)), items)
 
 

@@ -63,6 +63,8 @@ def _note(workspace: Workspace, cited: Support) -> str:
     else:
         target = wikilink(link_target(workspace, path), workspace.title(path))
     place = f"line {first}" if first == last else f"lines {first}-{last}"
+    if cited.picture and not cited.layer:
+        place += f", machine-read from {wikilink(cited.picture, 'a picture')}"
     on = f", on {wikilink(link_target(workspace, cited.page))}" if cited.raw and cited.page and not cited.layer else ""
     return f"{target}, {place}{on}: “{escape(plain(cited.quote))}”"
 

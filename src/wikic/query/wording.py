@@ -81,7 +81,7 @@ def gap_before(text: str, part: Part) -> str:
 
 
 def _place(cited: Support) -> tuple[str | None, ...]:
-    return cited.layer, cited.raw or cited.page, cited.by
+    return cited.layer, cited.raw or cited.page, cited.by, cited.picture
 
 
 def _quoted(part: Part) -> Support | None:
@@ -118,6 +118,7 @@ def _attribution(part: Part, cited: Support, question: str) -> list[str]:
         else word(_BY.get(cited.by, ""), question)
     ]
     notes += [word(_BASE, question)] if cited.layer else []
+    notes += [word("(machine-read)", question)] if cited.picture else []
     notes += [f"({cited.date})"] if cited.date and cited.date not in part.text else []
     return [*filter(None, notes), wikilink(layout.stem(cited.page) if cited.page else cited.raw or "")]
 

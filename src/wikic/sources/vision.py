@@ -13,7 +13,8 @@ from wikic.markdown.inline import plain, without_terminal_codes
 from wikic.markdown.links import find_links
 from wikic.markdown.spans import FENCE
 from wikic.results import SourceResult
-from wikic.sources import images
+from wikic.sources import images, markup
+from wikic.sources.formats.pictures import from_raw_file
 from wikic.stages.ingest.intake import Incoming
 
 
@@ -71,17 +72,20 @@ def with_replies(
     incoming: Incoming, asked: list[Look], skipped: int, replies: Replies, failures: Mapping[str, str]
 ) -> Incoming | SourceResult:
     """The source with what the model saw. Where it gave no reply, Tesseract's text stays."""
-    body, reasons, readers = incoming.body, [], []
+    body, reasons, readers, figures = incoming.body, [], [], []
     for look in sorted(asked, key=lambda look: -look.start):
         reply = replies.get(look.request)
         if reply is None or reply.content is None:
             reasons.append(failures.get(look.request.key, "The picture was too large for the model."))
             continue
         readers.append(reply.by)
+        figures += [from_raw_file(look.picture)] if reply.content.description else []
         is_scan = look.start < look.end
         if said := "\n\n".join(map(_inert, [reply.content.text, reply.content.description])).strip():
             part = machine_read.marked(said, reply.by, look.picture, is_scan)
             body = body[: look.start] + (part if is_scan else f"\n\n{part}\n") + body[look.end :]
+    for link in figures:  # Only a picture with a caption is a passage, and can be shown on a page.
+        body = body.replace(markup.image("", link), markup.image(incoming.title, link))
     warnings = []
     if reasons:
         warnings.append(f"the model read {len(readers)} of its {len(asked)} pictures. {reasons[0]} Ingest it again.")

@@ -27,7 +27,8 @@ CAPTION = "Source"
 _REPLACED = re.compile(r"^## +Replaced[ \t]*\r?$(?:\n(?!##? ).*)*", re.M | re.I)
 _NOTE = re.compile(
     r"\[\^(?P<id>\w+)\]: (?:`(?P<base>[^`]+)`|(?P<link>\[\[.+?\]\]|\[.*?\]\(\S+\))), lines? (?P<first>\d+)"
-    r"(?:-(?P<last>\d+))?(?P<on>, on (?:\[\[.+?\]\]|\[.*?\]\(\S+\)))?: “(?P<quote>.*)”",
+    r"(?:-(?P<last>\d+))?(?:, machine-read from \[.+?(?:\]\]|\)))?"
+    r"(?P<on>, on (?:\[\[.+?\]\]|\[.*?\]\(\S+\)))?: “(?P<quote>.*)”",
     re.S,
 )
 

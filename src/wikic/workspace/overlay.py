@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol, TypeVar
 
-from wikic.data import layout
+from wikic.data import layout, machine_read
 from wikic.data.passages import Extraction
 from wikic.data.records import Decision, Record, Source
 from wikic.data.schema import Schema, parse_schema
@@ -68,6 +68,7 @@ class _Memo:
 
     parsed: dict[str, Parsed | None] = field(default_factory=dict)
     postings: dict[str, tuple[Content, list[Posting]]] = field(default_factory=dict)
+    scans: dict[str, list[machine_read.MachineRead]] = field(default_factory=dict)
 
 
 class Workspace:
@@ -119,6 +120,12 @@ class Workspace:
             return content
         data = self.read_bytes(path)
         return None if data is None else decode(data)
+
+    def picture_at(self, raw: str, lines: tuple[int, int]) -> str | None:
+        """The picture that a machine read these lines of a raw file from, if one did."""
+        if raw not in self._memo.scans:
+            self._memo.scans[raw] = machine_read.parts(self.read(raw) or "")
+        return machine_read.picture_at(self._memo.scans[raw], lines) or None
 
     def exists(self, path: str) -> bool:
         if path in self.changes:

@@ -85,4 +85,4 @@ class TurnView:
             verdict = self._words("Quoted word for word from its source.")
         else:
             verdict = self._words("The answer rests on these lines.")
-        return Card(name, title, place, href, rows, verdict, True, more=more)
+        return Card(name, title, place, href, rows, verdict, True, more=more, picture=self._linking.href(cited.picture))

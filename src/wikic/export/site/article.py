@@ -151,9 +151,9 @@ class Article:
         verdict = self._words(edited or _verdict(claims, line, intact, is_answer), **names)
         header = next((claim.header for claim in quotes if claim.header), "")
         gist = raw.gist if self._contents.with_raw and not rows else ""
-        return Card(
-            name, raw.title, place, href, rows, verdict, bool(claims) and intact and not edited, gist, more, header
-        )
+        checked = bool(claims) and intact and not edited
+        picture = next((self._linking.href(claim.picture) or href for claim in quotes if claim.picture), None)
+        return Card(name, raw.title, place, href, rows, verdict, checked, gist, more, header, picture)
 
 
 def _verdict(claims: list[Passage], line: Line | None, intact: bool, is_answer: bool) -> str:

@@ -11,7 +11,8 @@ from wikic.export.site.wording import Words
 class Card:
     """`verdict` says how far the statement was checked. `more` counts the cited lines for which there was no room.
 
-    `header` is that of the table whose rows are cited.
+    `header` is that of the table whose rows are cited. `picture` is the address of the one that a machine read
+    the lines from.
     """
 
     id: str
@@ -24,6 +25,7 @@ class Card:
     text: str = ""
     more: int = 0
     header: str = ""
+    picture: str | None = None
 
     def mark(self, number: int, fallback: str, words: Words) -> str:
         """The numbered link in the text. It leads to the evidence, or to `fallback` if that is not on the site."""

@@ -13,6 +13,7 @@ MONTHS = "Januar/Jänner Februar März April Mai Juni Juli August September Okto
 AFTER_DAY = r"(?<=\d\. )"
 DAY_TO_MONTH = r"\. "
 ABBREVIATIONS = "bzw vgl ggf sog evtl inkl zzgl bspw hr"
+ABBREVIATIONS_AT_END = "mio mrd tsd usw"
 ABBREVIATIONS_BEFORE_NUMBER = "nr abb abs bd kap"
 OPENERS = "Der Die Das Er Sie Es Danach"
 BEFORE_ORDINAL = r"(?:(?<!I )[Aa]m|[Ii]m|[Vv]om|[Zz]u[mr]|[Bb]eim|[Dd](?:e[mnrs]|as|ie)|(?:sein|ihr)e[mnrs]?)"

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from wikic.data import layout
+from wikic.data import layout, machine_read
 from wikic.data.passages import Passage
 from wikic.language.sentences import read_sentences
 from wikic.language.words import estimate_tokens, language_of
@@ -72,6 +72,8 @@ def read_document(raw: str, text: str) -> Document:
     titles = [one_line(title) for title in (head.text("title"), clipped.text("title"), heading)]
     title = shorten(next((title for title in titles if title not in ("", named)), heading or named), 200)
     passages = cut(raw, text, heading if len({s.headings[:1] for s in sentences}) == 1 else title, sentences)
+    if scans := machine_read.parts(text):
+        passages = [replace(passage, picture=machine_read.picture_at(scans, passage.lines)) for passage in passages]
     return Document(
         raw=raw,
         text=text,

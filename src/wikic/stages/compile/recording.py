@@ -27,7 +27,8 @@ def record_of(
     used = claims_of(lines)
     facts = [fact for fact in facts if fact.claim.id in used]
     sources = (Cited(o.raw, o.title, o.family, o.published, o.ingested) for o in (fact.origin for fact in facts))
-    evidence = (Evidence(f.claim.id, f.origin.raw, f.claim.lines, f.claim.paragraph, f.claim.page) for f in facts)
+    places = ((fact.origin.raw, fact.claim) for fact in facts)
+    evidence = (Evidence(p.id, raw, p.lines, p.paragraph, p.page, p.picture) for raw, p in places)
     # A refused sentence may quote a source, so it goes when any source does.
     kept = old.rejected if used >= old.places.keys() else ()
     makers = {fact.origin.by for fact in facts} | {line.by for line in lines if line.by}

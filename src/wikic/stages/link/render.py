@@ -110,7 +110,10 @@ class Renderer:
             link = f"[{escape(re.sub(r'[][]', '', title))}]({address})"
         page = self.word(", p. {page}").format(page=evidence.page) if evidence.page else ""
         lines = self.word(", line {first}" if first == last else ", lines {first}-{last}")
-        return link + page + lines.format(first=first, last=last)
+        note = link + page + lines.format(first=first, last=last)
+        if evidence.picture:
+            note += self.word(", machine-read from {picture}").format(picture=wikilink(evidence.picture, self.word("a picture")))
+        return note
 
     def _summary(self, part: Part) -> str:
         """The model's summary, else the lead. Neither outlives a person's correction of what it rests on."""

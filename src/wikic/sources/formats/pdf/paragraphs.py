@@ -180,7 +180,7 @@ class Writer:
             yield f"<!-- page {page.number} -->"
             written = [*filter(None, map(_markdown, blocks)), *filter(None, page.figures)]
             if page.scan:
-                yield markup.image(f"Scan of page {page.number}" if len(pages) > 1 else "", page.scan)
+                yield markup.image("", page.scan)
                 yield machine_read.marked(
                     "\n\n".join(written), machine_read.TESSERACT if written else "nobody", page.scan
                 )

@@ -139,11 +139,11 @@ def test_a_scan_that_the_model_cannot_see_is_not_stored(written, model, no_tesse
 
 @pytest.mark.parametrize("links", ["wikilinks", "markdown"])
 def test_machine_read_text_is_marked_wherever_it_is_cited(written, seeing, tmp_path, links):
-    (tmp_path / "scan.png").write_bytes(picture())
+    (tmp_path / "Fenwick Lock.png").write_bytes(picture())
     written.init()
     schema = written.path / "SCHEMA.md"
     schema.write_text(re.sub(r"(?m)^links:.*\n", "", schema.read_text()).replace("---\n", f"---\nlinks: {links}\n", 1))
-    written.ingest("scan.png", vision=True)
+    written.ingest("Fenwick Lock.png", vision=True)
     [scan] = (f"raw/assets/{file.name}" for file in written.path.glob("raw/assets/*"))
     page = (written.path / "entities/fenwick-lock.md").read_text()
     notes = re.findall(r"(?m)^\[\^\w+\]: .*", page)
@@ -157,17 +157,17 @@ def test_machine_read_text_is_marked_wherever_it_is_cited(written, seeing, tmp_p
     assert "(machine-read)" in answer.answer and answer.citations[0].picture == scan
     assert f"machine-read from {link}" in (wiki.path / answer.saved).read_text()
     assert wiki.query(question).reused
-    assert not [issue for issue in wiki.lint().issues if issue.severity == "error"]
+    assert not [found for found in wiki.lint().findings if found.severity == "error"]
 
 
 def test_an_export_marks_a_scan_and_copies_it_only_with_the_sources(written, seeing, tmp_path):
-    (tmp_path / "scan.png").write_bytes(picture())
-    written.ingest("scan.png", vision=True)
+    (tmp_path / "Fenwick Lock.png").write_bytes(picture())
+    written.ingest("Fenwick Lock.png", vision=True)
     for with_raw in (False, True):
         site = tmp_path / f"site-{with_raw}"
         written.export("html", site, include_raw=with_raw)
         assert "A machine read this from a picture" in next(site.rglob("fenwick-lock.html")).read_text()
-        assert bool(list(site.rglob("scan-*.png"))) == with_raw
+        assert bool(list(site.rglob("*.png*"))) == with_raw
 
 
 @pytest.mark.parametrize("caption", ["Traffic by year", ""])
@@ -184,8 +184,16 @@ def test_a_page_shows_a_figure_beside_its_description(written, model, no_tessera
     assert [text for text in marks if marks[text]] == ["The traffic of Fenwick Lock rose to 340 barges."]
 
 
-def test_a_page_shows_a_figure_with_no_model(wiki, note):
-    file = note("lock", f"# Fenwick Lock\n\n{SAID[0]} {SAID[1]}\n\n![The upper gate](gate.png)")
-    file.with_name("gate.png").write_bytes(picture())
+def test_a_page_shows_figures_with_no_model_and_a_person_can_delete_one(wiki, note):
+    pictures = "![The upper gate](upper.png)\n\n![The lower gate](lower.png)\n\n![A logo](https://example.org/a.png)"
+    file = note("lock", f"# Fenwick Lock\n\n{SAID[0]} {SAID[1]}\n\n{pictures}")
+    for name, shade in (("upper.png", 250), ("lower.png", 240)):
+        file.with_name(name).write_bytes(picture(shade=shade))
     wiki.ingest(file)
-    assert "![The upper gate](../raw/assets/gate-" in next(wiki.path.glob("*/fenwick-lock.md")).read_text()
+    page = next(wiki.path.glob("*/fenwick-lock.md"))
+    shown = r"!\[(.*?)\]\(\.\./raw/assets/.*"
+    assert re.findall(shown, page.read_text()) == ["The upper gate", "The lower gate"]
+    assert "logo" not in page.read_text()
+    page.write_text(re.sub(shown, "", page.read_text(), count=1))
+    wiki.ingest(note("more", "# Fenwick Lock\n\nFenwick Lock is drained every winter."))
+    assert re.findall(shown, page.read_text()) == ["The lower gate"] and "drained" in page.read_text()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 
-from wikic.data import layout
+from wikic.data import layout, machine_read
 from wikic.data.passages import Extraction
 from wikic.data.records import Record, Source
 from wikic.errors import WikicError
@@ -46,6 +46,9 @@ class Contents:
         self.withheld: set[str] = set()
         if not memory:
             self._withhold({path for path in paths if path.startswith(layout.MEMORY)}, "memory/")
+        if not raw and any(map(layout.is_image, files.paths(layout.ASSETS))):  # A scan is a source's full text.
+            read = (part for path in raws for part in machine_read.parts(self.workspace.read(path) or ""))
+            self.withheld |= {part.picture for part in read if part.is_scan}
         if not local and self.retired:
             emptied = (path for path, page in self.documents.items() if self._is_emptied_answer(page))
             self._withhold({*self.retired, *emptied}, "a source that was removed or replaced")

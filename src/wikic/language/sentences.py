@@ -33,6 +33,7 @@ _LAST_WORD = re.compile(r"[\w.]*$")
 _SPACE = re.compile(r"[\s>]*")
 LABELLED = re.compile(r"\W*[^:：.\n]{1,30}(?:: |：|:\*)")
 """The start of a line such as "Author: Ana"."""
+FIGURE = re.compile(r"!\[([^\[\]\n]+)\]\(<?([^()<>\s]+)>?\)")
 _PAGE = re.compile(r"<!-- page (\d+) -->")
 
 
@@ -137,8 +138,8 @@ def _block_pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
         yield start, end, fenced(part.replace("\r\n", "\n"))
 
 
-def read_sentences(text: str) -> list[Sentence]:
-    """Every sentence of a Markdown file, after its frontmatter."""
+def read_sentences(text: str, figures: bool = False) -> list[Sentence]:
+    """Every sentence of a Markdown file, after its frontmatter. With `figures`, also each picture with a caption."""
     found: list[Sentence] = []
     headings: list[tuple[int, str]] = []
     line, counted, passage, page, previous = 1, 0, 0, 0, ""
@@ -155,7 +156,7 @@ def read_sentences(text: str) -> list[Sentence]:
             for start, end, words in _pieces(text, block):
                 line += text.count("\n", counted, start)
                 counted = start
-                if re.search(r"\w", words):
+                if re.search(r"\w", words) or (figures and FIGURE.fullmatch(text, start, end)):
                     lines = (line, line + text.count("\n", start, end))
                     kind = block.kind if block.kind in ("item", "table", "code", "formula") else "prose"
                     found.append(Sentence(words, kind, start, end, lines, passage, path, page))

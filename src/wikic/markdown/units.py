@@ -12,6 +12,7 @@ from wikic.markdown.links import FOOTNOTE
 
 _CITED = re.compile(rf"(?:{FOOTNOTE.pattern})+")
 _LINE_PREFIX = re.compile(r"[ \t]*\r?\n[ \t]*(?:>[ \t]*)+(?:(?:[-*+]|\d{1,3}[.)])[ \t]+)?")
+_PICTURE = re.compile(r"!\[.*\]\(.*?([^/()]+)\)")
 _LONGEST_RUN = 8
 
 
@@ -44,8 +45,10 @@ class Unit:
 
 
 def unit_key(markdown: str) -> str:
-    """What stays the same when a unit is wrapped, linked or cited differently."""
-    return "".join(plain(unquoted(markdown).replace("\\|", "|")).split())
+    """What stays the same when a unit is wrapped, linked or cited differently. Of a picture, that is its name."""
+    words = plain(unquoted(markdown).replace("\\|", "|"))
+    picture = None if words else _PICTURE.match(markdown)
+    return picture[1] if picture else "".join(words.split())
 
 
 def heading_markdown(heading: str) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from wikic.data import layout
 from wikic.data.passages import HEADING_SEPARATOR, Passage
 from wikic.language.cues import is_warning, points_back
-from wikic.language.sentences import LABELLED, Sentence
+from wikic.language.sentences import FIGURE, LABELLED, Sentence
 from wikic.markdown.inline import join_sentences, plain
 from wikic.verify.cited import row_text
 
@@ -20,7 +20,6 @@ WHOLE_UP_TO = 500
 
 _ITEM_OPENING = re.compile(r"([ \t]*)(?:[-*+•]|(\d{1,3})[.)])[ \t]+(\[[ xX]\] )?")
 _CALLOUT = re.compile(r"\s*>[> ]*(\[![\w-]+\])?")
-_FIGURE = re.compile(r"!\[([^\[\]\n]*)\]\(<?([^()<>\s]+)>?\)")
 
 
 def _before(text: str, start: int) -> str:
@@ -65,9 +64,8 @@ def _runs(text: str, sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
     for sentence in sentences:
         opening = _before(text, sentence.start)
         labelled = LABELLED.match(sentence.text) and not opening.strip()
-        if (run and (sentence.passage != run[0].passage or sentence.is_block or _ITEM_OPENING.fullmatch(opening))) or (
-            run and labelled and LABELLED.match(run[0].text)
-        ):
+        apart = run and (sentence.passage != run[0].passage or sentence.is_block or not sentence.text)
+        if run and (apart or _ITEM_OPENING.fullmatch(opening) or (labelled and LABELLED.match(run[0].text))):
             yield run
             run = []
         run.append(sentence)
@@ -80,13 +78,12 @@ def _label(text: str) -> str:
     return found[0] if found else ""
 
 
-def _figure(passage: Passage, raw: str) -> Passage | None:
-    """A picture in `raw/assets/` that stands alone. Its address is given from the wiki's root."""
-    image = _FIGURE.fullmatch(passage.quote)
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(raw), unquote(image[2]))) if image else ""
-    if not image or not path.startswith(layout.ASSETS) or re.search(r"[\s()<>]", path):
-        return None
-    return replace(passage, form="figure", wording=f"![{plain(image[1])}]({path})")
+def _figures(passage: Passage, image: re.Match[str], raw: str) -> list[Passage]:
+    """A picture that stands alone, if it is in `raw/assets/`. Its address is given from the wiki's root."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(raw), unquote(image[2])))
+    if not path.startswith(layout.ASSETS) or re.search(r"[\s()<>]", path):
+        return []
+    return [replace(passage, form="figure", wording=f"![{plain(image[1])}]({path})")]
 
 
 class _Cutter:
@@ -110,13 +107,15 @@ class _Cutter:
             return list(_rows(self.text, first, self.title))
         if first.is_block:
             return [replace(_passage(self.text, run, self.title), depth=depth)]
+        if image := FIGURE.fullmatch(self.text, first.start, run[-1].end):
+            return _figures(_passage(self.text, run, self.title), image, self.raw)
         quoted = _CALLOUT.match(opening)
         passages = [replace(p, depth=depth, form="quote" if quoted else p.form) for p in self._sentences(run, opening)]
         if item:
             tick, marker = (item[3] or "").lower(), f"{item[2]}." if item[2] else ""
             passages[0] = replace(passages[0], marker=marker, wording=tick + passages[0].text)
             passages[1:] = [replace(p, joins=True, leans_on=p.start - first.start) for p in passages[1:]]
-        return [_figure(passage, self.raw) or passage for passage in passages]
+        return passages
 
     def _sentences(self, run: list[Sentence], opening: str) -> list[Passage]:
         whole = _passage(self.text, run, self.title)

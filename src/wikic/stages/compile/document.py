@@ -60,7 +60,7 @@ def read_document(raw: str, text: str) -> Document:
     head = frontmatter.parse(text)
     clipped = frontmatter.parse(head.body.lstrip())  # A web clipping may keep frontmatter of its own.
     body = clipped.body if clipped.meta else head.body
-    sentences = read_sentences(re.sub(r"[^\n]", " ", text[: len(text) - len(body)]) + body)
+    sentences = read_sentences(re.sub(r"[^\n]", " ", text[: len(text) - len(body)]) + body, figures=True)
 
     def stated(*keys: str) -> str:
         return next((value for key in keys for block in (head, clipped) if (value := block.text(key))), "")

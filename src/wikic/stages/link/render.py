@@ -112,7 +112,9 @@ class Renderer:
         lines = self.word(", line {first}" if first == last else ", lines {first}-{last}")
         note = link + page + lines.format(first=first, last=last)
         if evidence.picture:
-            note += self.word(", machine-read from {picture}").format(picture=wikilink(evidence.picture, self.word("a picture")))
+            note += self.word(", machine-read from {picture}").format(
+                picture=wikilink(evidence.picture, self.word("a picture"))
+            )
         return note
 
     def _summary(self, part: Part) -> str:

@@ -37,6 +37,8 @@ Semicolons: always write semicolons in scripts | Semicolons: never write semicol
 Tests: never mock the database | Tests: tests now run in parallel
 Database: production runs Postgres 14 | Database: staging now runs Postgres 16
 Frontend tests are written with Jest | Tooling: we ripped out Jest in favour of Vitest
+Tickets: bugs are tracked in Jira | Process: Jira is read-only, file things in Linear
+端口：本地服务跑在 8080 | 开发：8080 跟代理冲突，挪去 9090 了
 文档：技术方案写在语雀 | 协作：语雀太贵了，方案还是放飞书吧
 On-call: Marta takes the pager | Team: Ivo has taken over the pager from Marta
 值班：每周一交接 | 值班：每周四交接

@@ -21,13 +21,14 @@ from wikic.memory.likeness import FRAGMENT, Likeness, dilution, keys, occurs, wo
 
 # An older fact's score counts the words that it shares with the new one. A word that no other fact has is worth 1.
 NAME = 2.0  # What such a word is worth if it is a name.
+LEFT_BEHIND = 1.3  # It has a figure that the new one gives beside another.
 SAME_TOPIC, RELATED_TOPIC = 1.0, 0.3
 CLASH = 0.8  # The two can hardly both hold, if they are about one thing.
 DIFFERENCE = 0.3  # They only differ in some name or figure.
 SAME_SUBJECT, OTHER_SUBJECT = 0.4, -0.5
 # The score that puts it in doubt, by how the new fact is worded.
-AFTER_A_CHANGE, AFTER_AN_EVENT, AFTER_A_STATEMENT = 1.2, 1.6, 3.0
-PLAIN = 1.65  # The score at which a change that clashes with it retires it.
+AFTER_A_CHANGE, AFTER_AN_EVENT, AFTER_A_STATEMENT = 1.05, 1.5, 2.2
+PLAIN, CERTAIN = 1.65, 3.0  # The score at which a change retires it if the two clash, and if they only differ.
 CLEAR = 1.3  # How many times better than the next the best must be.
 RESTATED = 0.45  # The similarity at which a change says an older fact again with something else in it.
 SAME_BUT_A_VALUE = 0.6  # The same for a fact that announces no change.
@@ -97,7 +98,8 @@ class _Wording:
         """The few words that lead up to its change: "Staging" in "Staging now runs Postgres 16"."""
         cue = _CHANGE.search(self.text)
         lead = re.search(rf"{_CLAUSE}*$", self.text[: cue.start()][-200:]) if cue else None
-        found = [word for word in telling_words(lead[0] if lead else "") if word not in self.over]
+        is_first = lead and not telling_words(self.text[: lead.start()])  # A later clause is often an aside.
+        found = [word for word in telling_words(lead[0] if lead and is_first else "") if word not in self.over]
         return found if len(found) <= 3 else []
 
     @cached_property
@@ -124,6 +126,8 @@ class _Wording:
         for figure in _VALUES["figure"].finditer(self.text[:2000]):
             if unit := _UNIT.match(self.text, figure.end()):
                 found.setdefault(f"figure in {stem(unit[1])}", set()).add(figure[0].casefold())
+        for dotted in re.findall(r"\d+(?:\.\d+)+", self.text):  # Versions and addresses.
+            found.setdefault(f"{dotted.partition('.')[0]} with {dotted.count('.')} dots", set()).add(dotted)
         found["name"] = {word.term for name in _NAME.findall(rest) for word in telling_words(name)}
         if len(self.own) == 1 and self.own[0] == telling_words(self.text)[-1]:
             found["word"] = {self.own[0].term}
@@ -156,9 +160,12 @@ class _Pair:
 
     @cached_property
     def common(self) -> float:
-        """The worth of the words that they share, other than days and figures."""
+        """The worth of the words that they share. A day or figure counts only as the one that is left behind."""
         values = telling_words(" ".join(value for kind in _VALUES for value in self.old.values.get(kind, ())))
         total = sum(weight * self._worth(word) for word, weight in self.shared.items() if word not in values)
+        ours, theirs = (wording.values.get("figure", set()) for wording in (self.new, self.old))
+        if ours & theirs and ours - theirs and not self.has_other_subject:
+            total += LEFT_BEHIND
         return total / dilution(self.new.fact) / dilution(self.old.fact)
 
     @cached_property
@@ -168,7 +175,7 @@ class _Pair:
             score += SAME_TOPIC
         elif any(occurs(word, keys(self.old.topic)) for word in self.new.topic):
             score += RELATED_TOPIC
-        if not score:
+        if not score and not self.conflicts:
             return 0.0
         if self.clashes:
             score += CLASH
@@ -202,11 +209,12 @@ class _Pair:
 
     @property
     def _subject(self) -> list[Word]:
+        """The new one's subject, without stray pairs of characters if it has whole words."""
         return [word for word in self.new.subject if not word.fragment] or self.new.subject
 
     @property
     def has_other_subject(self) -> bool:
-        return any(not occurs(word, self.old.keys) for word in self._subject)
+        return bool(self.new.subject) and not any(occurs(word, self.old.keys) for word in self.new.subject)
 
     @property
     def restates(self) -> bool:
@@ -226,16 +234,19 @@ class _Pair:
     @property
     def is_sibling(self) -> bool:
         """Whether they are filed as two of a kind, such as "Berth 1" and "Berth 2"."""
-        return bool(self.old.topic and self.new.topic) and not keys(self.old.topic) <= self.new.keys
+        ours, theirs = set(self.new.topic), set(self.old.topic)
+        return bool(ours & theirs) and not keys(theirs) <= self.new.keys
 
     def is_plain(self) -> bool:
         """A word that is only related to the subject will not do: the weekly meeting is not the stand-up."""
         in_one_language = has_cjk(self.new.text) == has_cjk(self.old.text)
-        if self.has_other_subject or (in_one_language and any(w.term not in self.old.keys for w in self._subject)):
+        if not all(occurs(word, self.old.keys) for word in self._subject) or (
+            in_one_language and any(w.term not in self.old.keys for w in self._subject)
+        ):
             return False
         if self.clashes:
             return self.score >= PLAIN
-        return bool(self.differing) and (self.score >= AFTER_A_STATEMENT or self.same_topic)
+        return bool(self.differing) and (self.score >= CERTAIN or self.same_topic)
 
     def contradicts(self) -> bool:
         """Whether two facts that announce no change say one thing with another value, or with the opposite sense."""
@@ -248,12 +259,13 @@ class _Pair:
     def is_doubtful(self) -> bool:
         if announces_change(self.new.text):
             return self.score >= AFTER_A_CHANGE or (self.same_topic and not self.has_other_subject)
-        differs = self.clashes or bool(self.differing)
+        differs = self.conflicts or bool(self.differing and self.common >= NAME)
         if _EVENT.search(self.new.text) or (differs and _HENCEFORTH.search(self.new.text)):
             return self.score >= AFTER_AN_EVENT or self.contradicts()
         if self.is_sibling:
             return False
-        return (self.score >= AFTER_A_STATEMENT and bool(self.differing or self.opposed)) or self.contradicts()
+        opens_alike = any(occurs(word, self.old.keys) for word in telling_words(self.new.text)[:1])
+        return (self.score >= AFTER_A_STATEMENT and differs and opens_alike) or self.contradicts()
 
 
 def _named_as_replaced(fact: Fact, older: Sequence[Fact]) -> list[Fact]:

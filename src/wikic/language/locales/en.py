@@ -182,7 +182,8 @@ HENCEFORTH = (
 # A standing fact is in the present tense. What tells of an event, or looks back, may be a change.
 EVENT = (
     r"(?<!\bis )(?<!\bbe )(?<!\bare )(?<!\bbeen )\b\w{2,}[^e\W]ed\b(?! (?:by|on|in|with)\b)"
-    r"|\b(?:was|were|got|gave|went|left|took|gone|done|shut|cut|since|until|again|forget|scratch|here on|history)\b"
+    r"|\b(?:was|were|got|gave|went|left|took|gone|done|shut|cut|since|until|again|forget|scratch|here on|history|didn't)\b"
+    r"|\b(?:no more|change of|the old|the new)\b|'ve \w+"
     r"|\b(?:is|are) (?:out|over|off|back|cancell?ed)\b"
 )
 # In a conversation: what mostly opens the next order, and what shows that a sentence is about the speaker's own ways.

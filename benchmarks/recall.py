@@ -1,9 +1,9 @@
 """Whether an agent is given the current fact for a reworded request, with no model.
 
-    PYTHONPATH=src python benchmarks/recall.py SET.json [--misses]
+    PYTHONPATH=src python benchmarks/recall.py SET.json [--misses] [--no-topics]
 
 The set has `facts` and later `changes` (id, topic, text, and for a change the id that it `replaces`), and
-`requests` (text, and the id of the current fact that it `expects`).
+`requests` (text, and the id of the current fact that it `needs`).
 """
 
 import argparse
@@ -13,7 +13,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from wikic import Wiki
+from wikic import Wiki, hooks
 
 DAY = 86_400
 
@@ -28,11 +28,7 @@ def as_current(output):
 
 
 def hook(wiki, **event):
-    try:
-        from wikic.cli import hook_events
-    except ImportError:  # An older version, for comparison.
-        return ""
-    return hook_events.answer(wiki, json.dumps(event).encode())
+    return hooks.answer(wiki, json.dumps(event).encode())
 
 
 def remember_all(wiki, data, misses):
@@ -42,7 +38,7 @@ def remember_all(wiki, data, misses):
         os.environ["SOURCE_DATE_EPOCH"] = str(1_800_000_000 + day * DAY)
         done, old = wiki.remember(fact["text"], topic=fact["topic"]), texts.get(fact.get("replaces"))
         retired = [bool(old) and old in said(text) for text in done.replaced]
-        doubted = [bool(old) and old in said(text) for text in getattr(done, "unsettled", [])]
+        doubted = [bool(old) and old in said(text) for text in done.unsettled]
         if old:
             counts["retired" if any(retired) else "unsettled" if any(doubted) else "missed"] += 1
         counts["wrongly retired"] += retired.count(False)
@@ -61,13 +57,13 @@ def measure(wiki, data, misses):
     for request in data["requests"]:
         both = start + "\n" + hook(wiki, hook_event_name="UserPromptSubmit", prompt=request["text"])
         context = wiki.context(request["text"]).text
-        current = texts[request["expects"]]
+        current = texts[request["needs"]]
         counts["hooks: current"] += current in as_current(both)
         counts["context: current"] += current in as_current(context)
         counts["hooks: stale as current"] += any(text in as_current(both) for text in stale)
         counts["context: stale"] += any(text in as_current(context) for text in stale)
         if misses and current not in as_current(context):
-            print(f"{request['expects']} {request['text']}\n    {re.findall(r'memory/(.*?).md', context)}")
+            print(f"{request['needs']} {request['text']}\n    {re.findall(r'memory/(.*?).md', context)}")
     print(f"of {len(data['requests'])} requests:", counts, f"(start hook: {len(start.encode()):,} bytes)")
 
 
@@ -75,9 +71,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", type=Path)
     parser.add_argument("--misses", action="store_true", help="Print what went wrong.")
+    parser.add_argument("--no-topics", action="store_true", help="Remember the changes without their topics.")
     arguments = parser.parse_args()
+    data = json.loads(arguments.set.read_bytes())
+    for change in data["changes"] if arguments.no_topics else ():
+        change["topic"] = None
     with tempfile.TemporaryDirectory() as scratch:
-        measure(Wiki(scratch, model="", base=()), json.loads(arguments.set.read_bytes()), arguments.misses)
+        measure(Wiki(scratch, model="", base=()), data, arguments.misses)
 
 
 if __name__ == "__main__":

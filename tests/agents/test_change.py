@@ -27,6 +27,7 @@ The API rate limit is 100 requests a minute | We raised the API rate limit to 50
 缓存：会话存在 Redis 里 | 架构调整：会话不再存 Redis
 周会：每周一上午十点 | 通知：周会改到周三下午两点
 包管理：前端用 yarn | Tooling: the frontend switched to pnpm
+告警：发到钉钉群 | 告警：公司不用钉钉了，改发飞书
 我住在杭州 | 我现在住在成都
 """
 DOUBTED = """
@@ -42,6 +43,9 @@ Tickets: bugs are tracked in Jira | Process: Jira is read-only, file things in L
 文档：技术方案写在语雀 | 协作：语雀太贵了，方案还是放飞书吧
 On-call: Marta takes the pager | Team: Ivo has taken over the pager from Marta
 值班：每周一交接 | 值班：每周四交接
+Commits: write them in English | Commits: from now on sign every commit
+提交信息：一律用英文 | 提交信息：以后每次提交都要签名
+Mail: we send it through Postmark | Mail: the Brevo contract started, so it all goes there
 """
 UNTOUCHED = """
 Backups: they run on Monday | Stand-up moved from Monday to Tuesday
@@ -50,15 +54,16 @@ Alice lives in Paris | Bob lives in Berlin
 Alice lives in Paris | Bob now lives in Berlin
 Berth 1: the chain is 11 metres long | Berth 2: the chain is 12 metres long
 Package manager: always use pnpm, never npm | Tooling: we no longer use npm
-Commits: write them in English | Commits: from now on sign every commit
 Release process: canary on Wednesday | Release process: notes go in the changelog
 Style: lines have at most 80 characters | Coverage was lowered from 80 to 70
 Production runs Postgres 14 | Staging runs Postgres 16
 Tests: use pytest | Tests: never skip a failing test
 Frontend: we use React | Backend: we switched to FastAPI
 Logging: never log passwords | Logging: logs are kept for 30 days
+Privacy: never write customer names to logs | Branches: name them after the ticket, and keep them until it is closed
+Tests: use pytest | Tests: the root cause of the flaky run was the clock
+分页：列表接口用游标，不用 offset | 文档：改了接口要更新说明
 前端：用 React | 后端：改用 FastAPI
-提交信息：一律用英文 | 提交信息：以后每次提交都要签名
 备份：每周一凌晨做 | 周会：从周一改到周二
 """
 

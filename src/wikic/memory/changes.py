@@ -16,7 +16,7 @@ from wikic.language.names import has_cjk
 from wikic.language.tokens import CHINESE_NAMES
 from wikic.language.words import likeness, stem, tagged, terms, words
 from wikic.markdown.inline import CJK
-from wikic.memory.entries import Fact
+from wikic.memory.entries import Fact, categories_of
 from wikic.memory.likeness import FRAGMENT, Likeness, dilution, keys, occurs, words_of
 
 # An older fact's score counts the words that it shares with the new one. A word that no other fact has is worth 1.
@@ -40,6 +40,7 @@ _CHANGE = re.compile(vocabulary.pattern("CHANGE"), re.I)
 _HENCEFORTH = re.compile(vocabulary.pattern("HENCEFORTH"), re.I)
 _EVENT = re.compile(vocabulary.pattern("EVENT"), re.I)
 _ADDITION = re.compile(vocabulary.pattern("ADDITION"), re.I)
+_WE = re.compile(vocabulary.pattern("WE"), re.I)
 _OVER = re.compile(vocabulary.pattern("WHAT_IS_OVER"), re.I)
 _DENIED = re.compile(rf"{vocabulary.pattern('PROHIBITION')}({_CLAUSE}*)", re.I)
 _REPLACES = re.compile(rf"{vocabulary.pattern('REPLACES')}([^;；。)）]*)", re.I)
@@ -86,8 +87,13 @@ class _Wording:
         return set[Word]().union(*self.phrases_over)
 
     @cached_property
+    def forbidden(self) -> list[set[Word]]:
+        """The first words of each thing that it forbids."""
+        return [set(found[:2]) for match in _DENIED.finditer(self.text) if (found := telling_words(match[1]))]
+
+    @cached_property
     def denied(self) -> set[Word]:
-        return self.over.union(*(telling_words(match[1])[:2] for match in _DENIED.finditer(self.text)))
+        return self.over.union(*self.forbidden)
 
     @cached_property
     def asserted(self) -> set[Word]:
@@ -99,7 +105,8 @@ class _Wording:
         cue = _CHANGE.search(self.text)
         lead = re.search(rf"{_CLAUSE}*$", self.text[: cue.start()][-200:]) if cue else None
         is_first = lead and not telling_words(self.text[: lead.start()])  # A later clause is often an aside.
-        found = [word for word in telling_words(lead[0] if lead and is_first else "") if word not in self.over]
+        named = telling_words(_WE.sub(" ", lead[0])) if lead and is_first else ()
+        found = [word for word in named if word not in self.over]
         return found if len(found) <= 3 else []
 
     @cached_property
@@ -194,9 +201,12 @@ class _Pair:
 
     @property
     def opposed(self) -> bool:
-        """Whether one forbids what the other asks for."""
-        clashing = (self.new.denied & self.old.asserted) | (self.new.asserted & self.old.denied)
-        return bool(clashing - set(self.old.topic))
+        """Whether one forbids what the other asks for. Under another topic, one word of a prohibition is too little."""
+        for one, other in ((self.new, self.old), (self.old, self.new)):
+            phrases = (phrase for phrase in one.forbidden if self.same_topic or phrase <= other.asserted)
+            if one.over.union(*phrases) & other.asserted - set(self.old.topic):
+                return True
+        return False
 
     @property
     def agrees(self) -> bool:
@@ -257,10 +267,15 @@ class _Pair:
         return alike and bool(self.differing or self.opposed)
 
     def is_doubtful(self) -> bool:
+        """On one topic little evidence is needed, since a doubt costs less than a stale fact."""
+        is_only_fact = self.same_topic and len(self.old.fact.entry.facts) == 1
         if announces_change(self.new.text):
-            return self.score >= AFTER_A_CHANGE or (self.same_topic and not self.has_other_subject)
+            return self.score >= AFTER_A_CHANGE or is_only_fact or (self.same_topic and not self.has_other_subject)
+        is_event, is_henceforth = _EVENT.search(self.new.text), _HENCEFORTH.search(self.new.text)
+        if self.same_topic and (is_event or is_henceforth) and "lesson" not in categories_of(self.new.text):
+            return is_only_fact or self.conflicts or bool(self.differing or self.shared)
         differs = self.conflicts or bool(self.differing and self.common >= NAME)
-        if _EVENT.search(self.new.text) or (differs and _HENCEFORTH.search(self.new.text)):
+        if is_event or (differs and is_henceforth):
             return self.score >= AFTER_AN_EVENT or self.contradicts()
         if self.is_sibling:
             return False
@@ -298,7 +313,7 @@ def effect_of(fact: Fact, older: Sequence[Fact]) -> Effect:
     else:  # "From now on" opens a new rule as often as it changes one, so it needs a conflict to show for it.
         plain = [pair for pair in close if _HENCEFORTH.search(new.text) and pair.conflicts and pair.is_plain()]
     retired = plain if plain == close[:1] else []
-    doubted = [] if retired else close[:2]
+    doubted = [] if retired else ([pair for pair in close if pair.same_topic] or close)[:2]
     doubted += [pair for pair in likely if pair.rests_on_what_is_over and pair not in retired + doubted]
     return Effect([pair.old.fact for pair in retired], [pair.old.fact for pair in doubted[:3]])
 

@@ -194,7 +194,7 @@ ADDITION = r"\b(?:also|as well|in addition|another)\b|\btoo\W*$"
 _UNTIL = r"[^,;:]{1,40}?(?= (?:to|for|with|and|in|on|because)\b|[,;:]|\.(?:\s|$)|$)"
 WHAT_IS_OVER = (
     rf"(?:(?<=\bfrom )(?!now|today|next)|(?<=moved off )|(?<=no longer )|(?<=instead of )|(?<=stopped )"
-    rf"|(?<=stop using )|(?<=dropped )|(?<=ditched )|(?<=replaced )(?!by)|(?<=replaces )|(?<=said about )"
+    rf"|(?<=stop using )|(?<=stop running )|(?<=dropped )|(?<=ditched )|(?<=replaced )(?!by)|(?<=replaces )|(?<=said about )"
     rf"|(?<=, not )){_UNTIL}"
     r"|[\w.-]+(?= any ?more| has left| (?:is|are|was|has been) (?:gone|dead|retired|deprecated|obsolete|replaced))"
 )

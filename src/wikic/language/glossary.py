@@ -12,6 +12,7 @@ from wikic.language import locales, vocabulary
 from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, stem, words
 
 _LONGEST_CHINESE = 5
+_OBJECTS = frozenset(map(stem, ("it", "this", "that", "them")))  # They can split a phrase, as in "check this in".
 
 
 class Word(NamedTuple):
@@ -77,5 +78,5 @@ def telling_words(text: str) -> tuple[Word, ...]:
             found.append(_glossary()[term])
         elif written.lower() not in STOPWORDS and term not in _vague() and (len(term) > 1 or term.isdigit()):
             found.append(Word(term))
-        previous = term
+        previous = previous if term in _OBJECTS else term
     return tuple(dict.fromkeys(found))

@@ -10,15 +10,15 @@ from wikic.memory.entries import RULES, Fact
 from wikic.memory.likeness import Likeness, dilution, words_of
 from wikic.memory.standing import Memory
 
-ENOUGH = 0.75  # The score that a fact needs. A word that no other fact has is worth 1.
+ENOUGH = 0.6  # The score that a fact needs. A word that no other fact has is worth 1.
 FLOOR = 0.45  # The share of the best score that a fact needs.
 LABEL = 0.5  # The share of its weight that a word gains in a topic, tag or keyword.
-ENOUGH_FOR_A_RULE = 0.65
-ELSEWHERE = 0.6  # How much more it needs if neither memory nor the glossary knows any other word of the request.
+ELSEWHERE = 0.85  # How much more a question needs if neither memory nor the glossary knows any other word of it.
 IMPORTANT = 1.3
 BASE_LAYER = 0.9
 
 _LISTS = {category: re.compile(pattern, re.I) for category, pattern in vocabulary.pattern_table("ASKS_FOR_ALL").items()}
+_QUESTION = re.compile("[?？]")
 _DAY = re.compile(vocabulary.pattern_table("VALUES")["day"], re.I)
 
 
@@ -42,7 +42,8 @@ def shares_a_word(fact: Fact, request: str) -> bool:
 def recall(memory: Memory, request: str, important: Collection[str] = ()) -> list[Fact]:
     """The best first, and among equals the newest. `important` are the categories and tags to favour."""
     weights, asked = Likeness(memory.facts), _asked(request)
-    shared = {fact: weights.shared(asked, words_of(fact)) for fact in memory.facts}
+    with_days = telling_words(request)  # A rule may well be about a day.
+    shared = {f: weights.shared(with_days if f.category in RULES else asked, words_of(f)) for f in memory.facts}
 
     def score(fact: Fact) -> float:
         total = sum(shared[fact].values()) + LABEL * sum(weights.shared(asked, telling_words(fact.labels)).values())
@@ -55,11 +56,13 @@ def recall(memory: Memory, request: str, important: Collection[str] = ()) -> lis
     floor = FLOOR * max(scores.values(), default=0)
     unknown = sum(weights.weight(word) for word in asked if not weights.knows(word))
     more = ELSEWHERE * unknown / max(sum(map(weights.weight, asked)), 1) * min(unknown / 3, 1)
+    if not _QUESTION.search(request):
+        more = 0.0
 
     def is_enough(fact: Fact) -> bool:
         topic = telling_words(fact.entry.title)
         is_named = bool(topic) and set(asked).issuperset(topic)
-        return is_named or scores[fact] >= more + (ENOUGH_FOR_A_RULE if fact.category in RULES else ENOUGH)
+        return is_named or scores[fact] >= ENOUGH + more
 
     found = [fact for fact in scores if scores[fact] >= floor and is_enough(fact)]
     found.sort(key=lambda fact: -scores[fact])

@@ -18,7 +18,7 @@ def linked(wiki, note, tmp_path):
     (wiki.path / "out").symlink_to(note("private", "hidden words").parent)
     (wiki.path / "entities/out.md").symlink_to(tmp_path / "notes/private.md")
     (wiki.path / "entities/source.md").symlink_to(wiki.path / raw)
-    (wiki.path / "sources").symlink_to(wiki.path / "raw")
+    (wiki.path / "originals").symlink_to(wiki.path / "raw")
     (wiki.path / "_meta/held.md").write_text("hidden words")
     (wiki.path / "entities/held.md").symlink_to(wiki.path / "_meta/held.md")
     return wiki
@@ -38,7 +38,7 @@ def test_nothing_outside_or_private_is_read(linked, tmp_path):
 def test_only_pages_are_written(linked, tmp_path):
     before = files(tmp_path)
     kept = "raw/a.md RAW/a.md ./raw/a.md SCHEMA.md log.md index.md AGENTS.md _meta/a.md _archive/a/b.md".split()
-    hidden = ".git/a.md entities/.a/b.md sources/a.md entities/source.md out/a.md ../a.md entities/a.html".split()
+    hidden = ".git/a.md entities/.a/b.md originals/a.md entities/source.md out/a.md ../a.md entities/a.html".split()
     for path in [*kept, *hidden, "", "docks/?view=full.md", "entities/tarn-bridge.md/a.md", "a/" + "b" * 300 + ".md"]:
         with pytest.raises(UsageError):
             linked.write_file(path, "Text.")

@@ -125,9 +125,9 @@ def test_files_are_split_at_the_limits_and_old_parts_go(written):
     written.ingest(*SOURCES, compile=False)
     by_count = written.export_tasks("out/t.jsonl", max_requests=3)
     assert [len(Path(name).read_bytes().splitlines()) for name in by_count.files] == [3, 3, 2]
-    by_size = written.export_tasks("sized/t.jsonl", max_bytes=30_000)
+    by_size = written.export_tasks("sized/t.jsonl", max_bytes=15_000)
     assert len(by_size.files) > 1
-    assert all(Path(name).stat().st_size <= 30_000 for name in by_size.files)
+    assert all(Path(name).stat().st_size <= 15_000 for name in by_size.files)
     lines = requests_in(by_size)
     assert lines == requests_in(by_count)
     assert {(x["method"], x["url"], x["body"]["model"]) for x in lines} == {("POST", "/v1/chat/completions", "mock")}
@@ -139,7 +139,7 @@ def test_files_are_split_at_the_limits_and_old_parts_go(written):
 def test_export_does_not_overwrite_results(written, note):
     written.ingest(note("bridge", BRIDGE), compile=False)
     with pytest.raises(UsageError, match="not a file of tasks"):
-        written.export_tasks(save([{"custom_id": "extract-1", "answer": {}}]))
+        written.export_tasks(save([{"custom_id": "read-1", "answer": {}}]))
 
 
 def test_the_results_of_every_round_replay_into_a_fresh_copy_at_once(model, tmp_path):

@@ -27,7 +27,7 @@ def test_a_server_without_json_schema_or_temperature(written, model, note):
 
     model.intercept = picky
     assert written.ingest(note("a", MILL)).ok
-    assert len(model.calls) == 5  # Three refusals, learnt once, and two calls.
+    assert [asked.kind for asked in model.calls] == [*["read"] * 4, "plan", "write"]  # Refusals are learnt once.
 
 
 def test_thoughts_before_the_reply_are_skipped_and_never_stored(written, model, note):
@@ -82,7 +82,7 @@ def test_retry_after_is_obeyed(written, model, note):
 def test_a_page_that_cannot_be_written_is_finished_later(model, note, tmp_path):
     wiki = Wiki(tmp_path / "wiki", model="mock", context_window=4096)
     source = note("a", " ".join(f"{name} is {word}." for name in NAMES[:5] for word in ("tall", "white", "old")))
-    model.intercept = lambda asked: error(429, "Busy") if asked.kind == "write" and NAMES[2] in asked.data else None
+    model.intercept = lambda asked: error(429, "Busy") if asked.kind == "write" and asked.title == NAMES[2] else None
     report = wiki.ingest(source)
     assert not report.ok
     assert "Its pages are not all written yet" in report.sources[0].error
@@ -127,10 +127,10 @@ def test_every_part_reaches_a_model_with_a_small_window(written, model, note, ha
 def test_max_calls_stops_cleanly_and_the_next_compile_pays_only_for_the_rest(model, note, tmp_path):
     sources = [note(f"n{n}", f"# {name}\n\n{name} is lit.") for n, name in enumerate(NAMES[:10])]
     report = Wiki(tmp_path / "wiki", model="mock", max_calls=6).ingest(*sources)
-    assert [source.status for source in report.sources].count("failed") == 4
+    assert (len(model.calls), {"--max-calls 6" in source.error for source in report.sources}) == (6, {True})
     wiki = Wiki(tmp_path / "wiki", model="mock")
     assert wiki.compile().ok
-    assert (len(model.calls), len(pages(wiki.path))) == (10, 10)
+    assert (len(model.of_kind("read")), len(pages(wiki.path))) == (10, 10)
 
 
 def test_the_wiki_does_not_depend_on_the_order_of_replies(model, note, tmp_path):

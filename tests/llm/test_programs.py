@@ -42,7 +42,7 @@ def test_a_program_compiles_the_fixtures_as_an_endpoint_does(model, name, own_mo
 
 def test_a_program_answers_questions_and_distills(model, wiki, lights, note):
     wiki.ingest(*lights(1))
-    model.intercept = lambda asked: {"sentences": [], "memories": []}
+    model.handlers["distill"] = lambda asked: {"memories": []}
     asking = Wiki(wiki.path, model="cli:claude")
     assert asking.query("Is Barana Light lit?").usage.calls == 1
     assert asking.distill(note("talk.txt", "User: Always deploy on a Tuesday morning.")).usage.calls == 1

@@ -8,7 +8,7 @@ from email.utils import formatdate
 
 import pytest
 from click.testing import CliRunner
-from support.model import Raw, completion, error
+from support.model import Raw, completion, error, subject
 from support.tools import pages
 
 from wikic import ModelError, UsageError, Wiki
@@ -445,3 +445,15 @@ def test_an_error_never_repeats_the_key(written, model, lights, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "key-of-the-test")
     model.intercept = lambda asked: error(403, "key-of-the-test is suspended")
     assert "… is suspended" in failed(written.ingest(*lights(1)))[0].error
+
+
+@pytest.mark.parametrize("kinds", ["plan write verify", "write verify", "verify"])
+def test_a_text_that_is_flagged_only_after_reading_holds_up_no_other_page(written, model, lights, kinds):
+    def flag(asked):
+        return error(403, "Your input was flagged") if asked.kind in kinds and "Barana Light is" in asked.data else None
+
+    model.read = lambda asked: {"subjects": [subject(asked.title, about=f"{asked.title} is a light")]}
+    model.write = lambda page: f"A lighthouse that is lit is {page.title}. {{1,2}}"
+    model.intercept = flag
+    [refused] = failed(written.ingest(*lights(6)))
+    assert ("flagged" in refused.error, len(pages(written.path))) == (True, 5)

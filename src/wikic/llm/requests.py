@@ -21,7 +21,7 @@ class Kind(Generic[T]):
     share one call. `reply_tokens` is the size to expect of a reply, and `refine` gives JSON Schema
     keywords by field name, such as `maxItems`, without which a weak model loops. A `judged` kind
     goes to the judge, when one is named. `weight` is how much of a call a request takes up, where that is not
-    the size of its reply.
+    the size of its reply. A `mixed` request has the text of several sources, so a refused one is asked in parts.
     """
 
     name: str
@@ -32,6 +32,7 @@ class Kind(Generic[T]):
     per_call: int = 1
     judged: bool = False
     weight: Callable[[Payload], int] | None = None
+    mixed: bool = False
 
 
 @dataclass(frozen=True, eq=False)

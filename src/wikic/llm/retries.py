@@ -153,8 +153,9 @@ class Caller:
                 remedy = "Raise --max-output-tokens, or give the model's --context-window."
                 self._fail(call, Unusable(f"{self.model} failed even on small parts ({error}). {remedy}"))
         except ModelError as error:
-            if isinstance(error, Refused) and len(call.requests) > 1:
-                self._split(call)  # Find the request that is refused, so that the others are answered.
+            has_parts = len(call.requests) > 1 or (call.kind.mixed and self._may_split(call, spent))
+            if isinstance(error, Refused) and has_parts:
+                self._split(call)  # Find the part that is refused, so that the others are answered.
             else:
                 self._fail(call, error)
         else:

@@ -53,7 +53,7 @@ def _bounds(payloads: list[Payload]) -> dict[str, Payload]:
     return {"pages": most, "subjects": most, "parts": most, "sums_up": most} | few
 
 
-PLAN = Kind("plan", 1, Planned, lambda payload: 100 + 25 * len(payload["subjects"]), _bounds)
+PLAN = Kind("plan", 1, Planned, lambda payload: 100 + 25 * len(payload["subjects"]), _bounds, mixed=True)
 
 
 @dataclass(frozen=True)

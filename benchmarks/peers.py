@@ -3,8 +3,8 @@
 usage: peers.py [REPORTS_FOLDER]
 
 All three compile the same 30 reports against one loopback mock, which answers after 200 ms, names each
-source's topics and keeps their first three sentences. They get an empty home folder. Neither peer has
-telemetry to turn off. The installs stay in build/peers. It needs npm.
+source's topics and keeps their first three sentences. For wikic it rewords each one, so that all are verified.
+They get an empty home folder. Neither peer has telemetry to turn off. The installs stay in build/peers. It needs npm.
 """
 
 import json
@@ -19,7 +19,7 @@ import time
 from collections import namedtuple
 from pathlib import Path
 
-from corpus import FACT, first_three, write_reports
+from corpus import FACT, first_three, reworded, write_reports
 from support.model import MockModel, Raw, completion
 from support.tools import ROOT
 
@@ -129,7 +129,7 @@ def main(reports, scratch):
         "llmwiki": npm_install("llmwiki", "llm-wiki-compiler@1.3.0"),
     }
     model = MockModel(delay=0.2)
-    model.read = first_three
+    model.read, model.write = first_three, reworded
     runs = {name: [] for name in tools}
     for number in range(RUNS):  # The tools take turns, so that a change in the machine's load meets them all.
         for name, (program, _) in tools.items():

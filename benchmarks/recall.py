@@ -13,7 +13,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from wikic import Wiki, hooks
+from wikic import Wiki
+from wikic.cli import hook_events
 
 DAY = 86_400
 
@@ -28,7 +29,7 @@ def as_current(output):
 
 
 def hook(wiki, **event):
-    return hooks.answer(wiki, json.dumps(event).encode())
+    return hook_events.answer(wiki, json.dumps(event).encode())
 
 
 def remember_all(wiki, data, misses):

@@ -182,8 +182,8 @@ HENCEFORTH = (
 # A standing fact is in the present tense. What tells of an event, or looks back, may be a change.
 EVENT = (
     r"(?<!\bis )(?<!\bbe )(?<!\bare )(?<!\bbeen )\b\w{2,}[^e\W]ed\b(?! (?:by|on|in|with)\b)"
-    r"|\b(?:was|were|got|gave|went|left|took|gone|done|shut|cut|since|until|again|forget|scratch|here on|history|didn't)\b"
-    r"|\b(?:no more|change of|the old|the new)\b|'ve \w+"
+    r"|\b(?:was|were|got|gave|went|left|took|gone|done|shut|cut|since|until|again|forget|scratch|didn't)\b"
+    r"|\b(?:here on|history|no more|change of|the old|the new)\b|'ve \w+"
     r"|\b(?:is|are) (?:out|over|off|back|cancell?ed)\b"
 )
 # In a conversation: what mostly opens the next order, and what shows that a sentence is about the speaker's own ways.
@@ -194,8 +194,8 @@ ADDITION = r"\b(?:also|as well|in addition|another)\b|\btoo\W*$"
 _UNTIL = r"[^,;:]{1,40}?(?= (?:to|for|with|and|in|on|because)\b|[,;:]|\.(?:\s|$)|$)"
 WHAT_IS_OVER = (
     rf"(?:(?<=\bfrom )(?!now|today|next)|(?<=moved off )|(?<=no longer )|(?<=instead of )|(?<=stopped )"
-    rf"|(?<=stop using )|(?<=stop running )|(?<=dropped )|(?<=ditched )|(?<=replaced )(?!by)|(?<=replaces )|(?<=said about )"
-    rf"|(?<=, not )){_UNTIL}"
+    rf"|(?<=stop using )|(?<=stop running )|(?<=dropped )|(?<=ditched )|(?<=replaced )(?!by)|(?<=replaces )"
+    rf"|(?<=said about )|(?<=, not )){_UNTIL}"
     r"|[\w.-]+(?= any ?more| has left| (?:is|are|was|has been) (?:gone|dead|retired|deprecated|obsolete|replaced))"
 )
 # What forbids the words that follow it.

@@ -121,11 +121,11 @@ def _code_spans(text: str, position: int) -> Iterator[tuple[int, int]]:
     """
     while span := next(fences(text, position), None):
         first, last = span
-        if text[max(position, first - 5) : first].replace("\r", "").endswith("\n`\n") and (
-            openings := list(_UNFENCED.finditer(text, position, first))
-        ):
-            first, last = openings[-1].start(), first + len(text[first:last].partition("\n")[0])
-        yield first, (position := last)
+        if text[max(position, first - 5) : first].replace("\r", "").endswith("\n`\n"):
+            last = first + len(text[first:last].partition("\n")[0])
+            first = max((found.start() for found in _UNFENCED.finditer(text, position, first)), default=last)
+        if first < (position := last):
+            yield first, last
 
 
 def fenced(code: str) -> str:

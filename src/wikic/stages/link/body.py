@@ -84,7 +84,8 @@ class Body:
         cell = line.form == "cell"
         text = escape_cell(line.text) if cell else escape(line.text)
         term = escape(line.text[: line.strong])
-        if term and text.startswith(term) and term.count("`") % 2 == 0 and re.search(r"\w$", term):
+        closes = re.search(r"\w$", term) or not re.match(r"\w", text[len(term) :])  # Or Markdown shows the stars.
+        if term.strip() and text.startswith(term) and term.count("`") % 2 == 0 and closes:
             text = f"**{self._link(term, line, part)}**{self._link(text[len(term) :], line, part)}"
             return text + self._cite(line, part)
         return self._link(text, line, part, cell) + self._cite(line, part)

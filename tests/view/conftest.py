@@ -9,6 +9,7 @@ from wikic import Wiki
 from wikic.view import Viewer
 
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"  # noqa: E501
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # The quickest first.
 
 
 @pytest.fixture(scope="session")
@@ -76,7 +77,7 @@ def tall(wiki, note):
 @pytest.fixture(scope="session")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="The browser tests need playwright, from the dev extra.")
-    names = (os.environ.get("WIKIC_TEST_BROWSER", ""), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("WIKIC_TEST_BROWSER", ""), *BROWSERS)
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("No Chromium on PATH. Install one, or name it in WIKIC_TEST_BROWSER.")
@@ -84,12 +85,37 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET.split())
 
 
+@pytest.fixture(scope="session")
+def _window(browser):
+    return browser.new_page()
+
+
 @pytest.fixture
-def tab(browser):
-    """A browser tab. An error in the site's own scripts fails the test."""
-    page, errors = browser.new_page(), []
-    page.set_default_timeout(30_000)
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    page.close()
+def tab(_window):
+    """A browser tab, shared since opening one costs more than most tests. An error in a script fails the test."""
+    errors = []
+
+    def note(error):
+        errors.append(error)
+
+    _window.on("pageerror", note)
+    yield _window
+    _window.goto("about:blank")
+    _window.remove_listener("pageerror", note)
+    _window.mouse.move(0, 0)
+    assert not errors
+
+
+@pytest.fixture
+def new_tab(browser):
+    """Opens a tab of its own, for a test that changes the browser's settings."""
+    errors = []
+    with ExitStack() as opened:
+
+        def open_tab(**settings):
+            page = opened.enter_context(browser.new_page(**settings))
+            page.on("pageerror", lambda error: errors.append(error))
+            return page
+
+        yield open_tab
     assert not errors

@@ -50,18 +50,17 @@ def test_a_citation_shows_its_quote_and_leads_to_its_marked_lines(site, tab, val
     assert "Tarn Bridge" in tab.inner_text(".fed")
 
 
-def test_a_first_tap_shows_the_quote_and_a_second_opens_the_source(viewer, browser):
-    with browser.new_context(has_touch=True, viewport={"width": 390, "height": 800}) as phone:
-        tab = phone.new_page()
-        tab.goto(viewer.url + "wiki/entities/tarn-bridge.html")
-        citation = tab.locator("a.cite").first
-        citation.tap()
-        assert "stone road bridge" in tab.inner_text(".card:visible mark")
-        tab.tap("h1")
-        assert tab.locator(".card:visible").count() == 0
-        citation.tap()
-        citation.tap()
-        assert "stone road bridge" in tab.inner_text(".line.marked")
+def test_a_first_tap_shows_the_quote_and_a_second_opens_the_source(viewer, new_tab):
+    tab = new_tab(has_touch=True, viewport={"width": 390, "height": 800})
+    tab.goto(viewer.url + "wiki/entities/tarn-bridge.html")
+    citation = tab.locator("a.cite").first
+    citation.tap()
+    assert "stone road bridge" in tab.inner_text(".card:visible mark")
+    tab.tap("h1")
+    assert tab.locator(".card:visible").count() == 0
+    citation.tap()
+    citation.tap()
+    assert "stone road bridge" in tab.inner_text(".line.marked")
 
 
 def test_a_cited_block_is_marked_on_all_its_lines(viewer, tab):
@@ -114,7 +113,7 @@ def test_a_hit_names_its_kind_in_the_sites_language_and_begins_at_a_word(by_hand
     assert tab.inner_text(".hit span") == "…a bridge is near. History: Otters came."
 
 
-def test_a_page_that_holds_scripts_runs_and_loads_nothing(by_hand, browser, other_host, tmp_path):
+def test_a_page_that_holds_scripts_runs_and_loads_nothing(by_hand, new_tab, other_host, tmp_path):
     host, asked = other_host
     run = "window.ran=1"
     text = f"""---
@@ -137,7 +136,7 @@ $\\href{{javascript:{run}}}{{x}} \\text{{<script>{run}</script>}}$ ![[dot.gif]] 
     })  # fmt: skip
     wiki.export("html", tmp_path / "site", include_raw=True)
     # With the policy switched off, so that the sanitiser is seen to be enough.
-    tab = browser.new_page(bypass_csp=True)
+    tab = new_tab(bypass_csp=True)
     tab.goto((tmp_path / "site/wiki/notes/trap.html").as_uri())
     assert f"<script>{run}</script>" in tab.inner_text(".prose")
     tab.click("text=first trap")
@@ -149,7 +148,6 @@ $\\href{{javascript:{run}}}{{x}} \\text{{<script>{run}</script>}}$ ![[dot.gif]] 
     for address in ("wiki/raw/evil.html", "index.html", "health.html"):
         tab.goto((tmp_path / "site" / address).as_uri())
         assert tab.evaluate("window.ran") is None
-    tab.close()
     assert asked == []
 
 
@@ -190,12 +188,12 @@ def test_the_graph_finds_a_page_and_opens_it(viewer, tab):
     tab.wait_for_selector("h1:text('Tarn Bridge')")
 
 
-def test_nothing_is_wider_than_a_phone(by_hand, tab):
+def test_nothing_is_wider_than_a_phone(by_hand, new_tab):
     long = "x" * 200
     text = (
         f"# {long}\n\n{long} [[raw/{long}]]\n\n| a | b |\n|---|---|\n| {long} | c |\n\n```\n{long}\n```\n\n$${long}$$\n"
     )
-    tab.set_viewport_size({"width": 360, "height": 640})
+    tab = new_tab(viewport={"width": 360, "height": 640})
     with Viewer(by_hand({"notes/wide.md": text, f"raw/{long}.md": long}), port=0) as viewer:
         for address in (
             "",
@@ -209,11 +207,11 @@ def test_nothing_is_wider_than_a_phone(by_hand, tab):
             assert tab.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
-def test_the_theme_follows_the_system_until_one_is_chosen(viewer, tab):
+def test_the_theme_follows_the_system_until_one_is_chosen(viewer, new_tab):
     def is_dark():
         return tab.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 100")
 
-    tab.emulate_media(color_scheme="dark")
+    tab = new_tab(color_scheme="dark")
     tab.goto(viewer.url)
     assert is_dark()
     tab.click("button.theme")

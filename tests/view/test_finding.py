@@ -52,7 +52,8 @@ def test_a_removed_source_is_marked_and_no_longer_found(viewer, valley, tab):
     assert "was removed" in tab.inner_text(".notice")
 
 
-def test_a_double_click_on_either_end_of_a_name_opens_that_page(viewer, tab):
+def test_a_double_click_on_either_end_of_a_name_opens_that_page(viewer, new_tab):
+    tab = new_tab()
     tab.add_init_script(NOTE_NAMES)
     for title, side in (("Tarn Bridge", -1), ("Fenwick Lock", 1)):
         tab.goto(viewer.url + "graph.html")

@@ -104,8 +104,8 @@ def test_going_back_from_a_citation_lands_in_the_same_place(tall, publish, tab):
     assert citation.evaluate("link => [link === document.activeElement, scrollY]") == [True, top]
 
 
-def test_large_text_fits_a_phone(viewer, tab):
-    tab.set_viewport_size({"width": 360, "height": 640})
+def test_large_text_fits_a_phone(viewer, new_tab):
+    tab = new_tab(viewport={"width": 360, "height": 640})
     tab.context.new_cdp_session(tab).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
     for address in ("", "wiki/entities/fenwick-lock.html", "sources.html", "health.html", "graph.html"):
         tab.goto(viewer.url + address)

@@ -148,6 +148,11 @@ class Wiki:
     def model(self) -> str | None:
         return self._options.model
 
+    @property
+    def judge(self) -> str | None:
+        """The verifier's name, or None if the model verifies what it wrote."""
+        return self._options.judge
+
     def _compiling(self) -> Options:
         """The options of an operation that reads sources."""
         if self._options.verify and not self.model:
@@ -195,7 +200,7 @@ class Wiki:
         from wikic.workspace.finder import find_page
 
         with driver.viewing(self.path) as workspace:
-            return inspect.explain(workspace, find_page(workspace, page))
+            return inspect.explain(workspace, find_page(workspace, page, or_overview=True))
 
     def rejections(self) -> list[Rejected]:
         """What models wrote that the checks refused, and why."""

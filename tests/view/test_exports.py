@@ -57,7 +57,10 @@ def test_json_ties_each_sentence_to_lines_of_a_source(valley):
     document = json.loads(done.stdout)
     claims = {claim["id"]: claim for claim in document["claims"]}
     [page] = [page for page in document["pages"] if page["title"] == "Tarn Bridge"]
-    assert {"text": "It opened in 1903.", "by": "person", "claims": []} in page["sentences"]
+    assert {"text": "It opened in 1903.", "by": "person", "claims": [], "checked": "", "verifier": None} in page[
+        "sentences"
+    ]
+    assert page["sentences"][0]["checked"] == "quoted"
     assert "It opened in 1902." not in done.stdout
     assert "entities/orvik-ferry.md" in page["links"]
     cited = [claim for page in document["pages"] for sentence in page["sentences"] for claim in sentence["claims"]]
@@ -90,6 +93,7 @@ def test_the_reference_parser_reads_llms_txt(valley, tmp_path):
     result = valley.export("llms-txt", tmp_path / "out", base_url="https://example.org/wiki", include_raw=True)
     parsed = parse_llms_file((tmp_path / "out/llms.txt").read_text("utf-8"))
     assert parsed.title == "valley"
+    assert "General knowledge" not in parsed.summary
     assert list(parsed.sections) == ["Pages", "Comparisons", "Concepts", "Entities", "Sources", "Optional"]
     links = [link for section in parsed.sections.values() for link in section]
     assert len(links) == result.pages + len(parsed.sections["Optional"])

@@ -1,7 +1,7 @@
 """Home, a source's summary, and the cards of a page that a model wrote, in a browser."""
 
 import pytest
-from support.model import subject
+from support.model import read_faithfully, subject, write_faithfully
 
 from wikic import Wiki
 from wikic.view import Viewer
@@ -57,8 +57,8 @@ def test_a_source_leads_with_its_summary_and_is_found_once(site, tab):
     assert tab.locator(".fed a:text-is('Upper Weir')").count() == 1
 
 
-@pytest.mark.parametrize(("judge", "verified"), [("", "verified in a separate request"), ("judge", "by judge")])
-def test_a_card_says_who_wrote_and_who_verified(model, note, tmp_path, tab, judge, verified):
+@pytest.mark.parametrize("judge", ["", "judge"])
+def test_a_card_says_who_wrote_and_who_verified(model, note, tmp_path, tab, judge):
     model.read = lambda asked: {"subjects": [subject("Gull Tower")]}
     model.write = lambda page: PAGE
     wiki = Wiki(tmp_path / "wiki", model="mock", judge=judge)
@@ -71,8 +71,7 @@ def test_a_card_says_who_wrote_and_who_verified(model, note, tmp_path, tab, judg
     with Viewer(wiki, port=0) as viewer:
         tab.goto(viewer.url + "wiki/entities/gull-tower.html")
         assert "Quoted word for word" in card(".prose p a.cite")
-        assert "Written by mock" in card("li a.cite")
-        assert verified in card("li a.cite")
+        assert f"Written by mock, and verified by {judge or 'mock'} " in card("li a.cite")
         assert tab.inner_text(".card:visible mark") == "Gull Tower has a red door."
         assert "Windows" in card("td a.cite")
         assert not tab.is_visible(".prose >> text=painted in spring")
@@ -80,6 +79,43 @@ def test_a_card_says_who_wrote_and_who_verified(model, note, tmp_path, tab, judg
         tab.click(".prose summary")
         assert "painted in spring" in card(".prose details a.cite")
         assert tab.locator(".cite.unchecked").count() == 0
+
+
+def test_a_footnote_that_joins_lines_marks_only_the_cited_sentences(written, model, note, publish, tab):
+    model.read = lambda asked: {"subjects": [subject("Gull Tower")]}
+    model.write = lambda page: "Gull Tower is of stone, with a red door. {1,3}"
+    cited = ["Gull Tower is a stone tower.", "Gull Tower has a red door."]
+    written.ingest(note("tower", f"# Gull Tower\n\n{cited[0]} Gull Tower is 31 m tall.\n\n{cited[1]}"))
+    tab.goto(publish(written) + "wiki/entities/gull-tower.html")
+    [citation] = tab.locator(".prose > p a.cite").all()
+    citation.focus()
+    first, last = tab.locator(".card:visible .number").all_inner_texts()
+    assert tab.inner_text(".card:visible .from .soft") == f"lines {first}–{last}"
+    assert tab.locator(".card:visible mark").all_inner_texts() == cited
+    assert "verified by mock" in tab.inner_text(".card:visible .verdict.good")
+    citation.click()
+    tab.wait_for_selector(".line.marked")
+    assert tab.locator(".quoted").all_inner_texts() == cited
+
+
+def test_the_overview_is_verified_like_any_page_and_is_no_saved_answer(written, model, note, tab):
+    model.read = lambda asked: read_faithfully(asked) | {"summary": "{{1}}"}
+    model.write = lambda page: "There is a tower of stone. {1}" if page.title == "Overview" else write_faithfully(page)
+    written.ingest(note("tower", TOWER), note("quay", "# North Quay\n\nNorth Quay is a stone quay. North Quay is old."))
+    [sentence] = written.why("overview").sentences
+    assert (sentence.checked, sentence.verifier) == ("verified", "mock")
+    with Viewer(written, port=0) as viewer:
+        tab.goto(viewer.url)
+        tab.focus("a.cite")
+        assert "verified by mock" in tab.inner_text(".card:visible .verdict.good")
+
+
+def test_a_wiki_with_an_overview_of_its_own_has_that_as_home(by_hand, tab):
+    wiki = by_hand({"overview.md": "# Overview\n\nAll about [[tides]].\n", "notes/tides.md": "# Tides\n"})
+    with Viewer(wiki, port=0) as viewer:
+        tab.goto(viewer.url)
+        assert tab.inner_text(".prose").strip() == "All about tides."
+        assert "has not checked" in tab.inner_text(".notice")
 
 
 def test_a_long_run_of_citations_is_folded(by_hand, tab):

@@ -51,6 +51,28 @@ def test_the_citation_of_a_long_table_says_that_there_is_more(by_hand, tab):
         assert tab.inner_text(".card:visible .rest") == "20 more lines →"
 
 
+def test_a_tall_card_stays_in_the_window(by_hand, new_tab):
+    tab = new_tab(viewport={"width": 390, "height": 600})
+    page = "# Tower\n\nFirst.\n\nSecond.\n\nIt is long.^[raw/tower.md: L1-9]\n"
+    with Viewer(
+        by_hand({"notes/a.md": page, "raw/tower.md": "It has a room with a view of the sea.\n" * 9}), 0
+    ) as viewer:
+        tab.goto(viewer.url + "wiki/notes/a.html")
+        tab.focus("a.cite")
+        box = tab.locator(".card:visible").bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] < 600
+
+
+def test_a_procedures_warning_stands_out(wiki, note, tab):
+    steps = "> Warning: this cannot be undone.\n\n1. Close the gate.\n2. Drain the lock.\n\n> It takes an hour."
+    wiki.ingest(note("lock", f"# Gull Lock\n\nGull Lock is a canal lock.\n\n## Draining\n\n{steps}"))
+    with Viewer(wiki, port=0) as viewer:
+        tab.goto(viewer.url + "wiki/entities/gull-lock.html")
+        background = "element => getComputedStyle(element).backgroundColor"
+        warning, remark = (tab.locator(f".prose blockquote:has-text('{words}')") for words in ("undone", "an hour"))
+        assert warning.evaluate(background) != remark.evaluate(background)
+
+
 def test_an_edited_row_is_marked_and_no_longer_checked(viewer, valley, tab):
     edit(valley.path / "entities/fenwick-lock.md", "| up to 6 m | 2", "| up to 6 m | 3")
     tab.goto(viewer.url + "wiki/entities/fenwick-lock.html")

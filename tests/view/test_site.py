@@ -108,9 +108,10 @@ def test_every_citation_of_an_untouched_wiki_is_checked_and_quoted(valley):
         assert all(card.xpath(".//mark") for card in page.find_class("card")), path
 
 
-def test_a_card_shows_the_words_of_a_link_and_not_its_address(by_hand):
-    wiki = by_hand({"notes/a.md": "So.^[raw/one.md: L1]", "raw/one.md": "See [the tides](https://example.org/t)."})
-    assert texts(look(wiki, "wiki/notes/a.html"), "words") == ["See the tides."]
+def test_a_card_shows_prose_without_its_markup_and_code_as_it_is(by_hand):
+    source = "See **the** [tides](https://example.org/t).\n```\n__init__(*a*)\n```\n"
+    wiki = by_hand({"notes/a.md": "So.^[raw/one.md: L1-4]", "raw/one.md": source})
+    assert texts(look(wiki, "wiki/notes/a.html"), "words") == ["See the tides.", "```", "__init__(*a*)", "```"]
 
 
 def test_a_changed_source_is_not_passed_off_as_what_was_checked(valley):
@@ -130,7 +131,8 @@ def test_a_saved_answer_shows_its_quotes_as_derived(valley):
 
 
 def test_a_source_shows_what_no_claim_covers(written, model, note):
-    model.read = lambda asked: {"subjects": [subject("Gull Tower", 1), subject("North Quay", 3)]}
+    model.read = lambda asked: {"subjects": [subject("Gull Tower", 1, 3)]}
+    model.write = lambda page: {"markdown": "{{1}}", "filler": "2"}
     text = "# Gull Tower\n\nGull Tower is a stone tower.\n\n## Notes\n\nIt rained.\n\nNorth Quay has two cranes."
     written.ingest(note("tower", text))
     page = look(written, source_address(written, "gull-tower"))
@@ -139,6 +141,15 @@ def test_a_source_shows_what_no_claim_covers(written, model, note):
     assert texts(source, "uncovered") == ["It rained."]
     assert texts(source, "waiting") == ["North Quay has two cranes."]
     assert texts(page, "fed") == ["Pages that it fed Gull Tower 1 passage"]
+
+
+def test_a_web_clipping_has_its_own_title_and_its_frontmatter_is_no_gap(wiki, note):
+    clipping = "---\ntitle: All about Gull Tower\nauthor: A keeper\n---\nGull Tower is a stone tower."
+    raw = wiki.ingest(note("clip-1", f"---\ntags: [web]\n---\n{clipping}")).sources[0].raw
+    page = look(wiki, addresses.of_file(raw))
+    assert page.findtext(".//h1") == "All about Gull Tower"
+    assert page.xpath("//span[@data-span]/text()") == ["Gull Tower is a stone tower."]
+    assert any("author: A keeper" in line for line in texts(page, "head"))
 
 
 def test_a_page_has_backlinks_and_a_local_graph(valley):

@@ -63,7 +63,7 @@ SHARED_OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "N",
         "help": "The limit of a reply, with its reasoning. Default: WIKIC_MAX_OUTPUT_TOKENS, or the server's.",
     },
-    "verify": {"is_flag": True, "help": "Ask the model for a second opinion on every sentence."},
+    "verify": {"is_flag": True, "help": "Changes nothing: what a model writes is always verified."},
 }
 SAMPLING = ("temperature", "reasoning-effort", "max-output-tokens")
 MODEL = ("model", "judge", "jobs", "context-window", "max-calls", *SAMPLING)

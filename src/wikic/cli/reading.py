@@ -27,7 +27,7 @@ def _notes(*notes: str | None) -> str:
 def _print_hits(hits: "list[Hit]") -> None:
     for at, hit in enumerate(hits):
         status = hit.status if hit.status != "active" else None
-        derived = "saved answer, derived" if hit.kind == "answer" else None
+        derived = {"answer": "saved answer, derived", "derived": "derived"}.get(hit.kind)
         notes = _notes(derived, status, hit.layer and f"base: {hit.layer}", hit.origin)
         say("\n" * bool(at) + " > ".join(filter(None, [hit.title, hit.section])))
         say(f"  {hit.path}:{hit.line}{notes}")

@@ -103,10 +103,16 @@ class Contents:
     def title(self) -> str:
         return self.stated_title or printable(self.files.root.name)
 
+    @property
+    def domain(self) -> str:
+        """What the schema says that the wiki is about, unless that is still a template's placeholder."""
+        return "" if self.workspace.schema.has_starter_domain else self.workspace.schema.domain
+
     @cached_property
     def overview(self) -> Page | None:
-        page = self.pages.get(layout.OVERVIEW)
-        return page if page and page.document.flag("derived") else None
+        """The one that wikic wrote, or on the owner's screen their own. In a flat folder of notes it is one of them."""
+        page = self.documents.get(layout.OVERVIEW)
+        return page if page and (page.document.flag("derived") or page.path not in self.pages) else None
 
     @cached_property
     def summarised(self) -> dict[str, str]:
@@ -183,6 +189,8 @@ class Contents:
             if not self.local and (earlier := raw.field("supersedes")):
                 # An earlier version's file is named for its title. Blanks keep the offsets of the quotations.
                 raw = Raw(path, raw.text.replace(earlier, " " * len(earlier), 1))
+            if path in self.summaries:  # The compiler finds a title where the frontmatter has only a file's name.
+                raw.title = self.summaries[path].title
             self._raws[path] = raw
         return self._raws[path]
 

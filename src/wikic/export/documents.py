@@ -12,7 +12,7 @@ from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import Link, find_links, is_link
-from wikic.markdown.spans import verbatim
+from wikic.markdown.spans import fences, verbatim
 from wikic.workspace.postings import page_title
 
 INLINE_NOTE = re.compile(r"(?<![\\\[])\^\[((?:[^\[\]\n]|\[\[[^\[\]\n]{1,300}\]\]){1,500})\](?!\()")
@@ -133,6 +133,17 @@ class Raw(Page):
             found.append((offset, line.removesuffix("\r")))
             offset += len(line) + 1
         return found
+
+    @cached_property
+    def first_line(self) -> int:
+        """Where its text begins. A web clipping has frontmatter of its own, after wikic's."""
+        clipped = frontmatter.parse(self.document.body.lstrip())
+        body = clipped.body if clipped.meta else self.document.body
+        return self.text.count("\n", 0, len(self.text) - len(body)) + 1
+
+    @cached_property
+    def fences(self) -> list[tuple[int, int]]:
+        return list(fences(self.text))
 
     @property
     def url(self) -> str:

@@ -14,16 +14,17 @@ FORMAT = 1
 
 
 def _sentences(provenance: PageProvenance) -> list[dict[str, Any]]:
-    found, seen = [], set()
+    found, seen = list[dict[str, Any]](), set()
     for statement in provenance.statements:
         if statement.typed and statement.unit.kind != "heading":
             by = author(provenance.page.document, statement.overrules)
-            found.append({"text": plain(statement.unit.text), "by": by, "claims": []})
+            found.append({"text": plain(statement.unit.text), "by": by, "claims": [], "checked": "", "verifier": None})
         for line in statement.lines:
             if line not in seen:
                 seen.add(line)
                 claims = dict.fromkeys(quote.claim.id for quote in provenance.quotes([line]))
-                found.append({"text": line.text, "by": line.by or "source", "claims": list(claims)})
+                check = {"checked": line.checked, "verifier": line.verifier or None}
+                found.append({"text": line.text, "by": line.by or "source", "claims": list(claims), **check})
     return found
 
 

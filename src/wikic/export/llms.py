@@ -23,7 +23,8 @@ def _listing(heading: str, pages: list[Page], base_url: str) -> str:
 def llms_txt(contents: Contents, base_url: str) -> Iterator[tuple[str, bytes]]:
     raws = {path: contents.raw(path) for path in contents.raw_paths if contents.with_raw}
     portable = Portable(contents, lambda path: path if path in contents.pages or path in raws else None)
-    about = shorten(contents.workspace.schema.domain, 400) or f"A wiki of {len(contents.pages):,} pages."
+    summary = contents.overview.summary if contents.overview and contents.overview.field("summary") else ""
+    about = shorten(contents.domain, 400) or summary or f"A wiki of {len(contents.pages):,} pages."
     opening = f"# {escape(contents.title)}\n\n> {about}\n"
     index, whole = [opening, "\nEach page is Markdown. Its footnotes, where it has any, name its sources.\n"], [opening]
     for folder, group in groupby(sorted(contents.pages.values(), key=_FOLDER), _FOLDER):

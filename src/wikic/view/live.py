@@ -35,5 +35,5 @@ class LiveSite:
         if address == "version":
             return site.version.encode()
         if address == CONVERSATION and site.is_searchable:
-            return site.conversation(self.conversation.turns, self.wiki.model)
+            return site.conversation(self.conversation.turns, self.wiki.model, self.wiki.judge)
         return site.get(address)

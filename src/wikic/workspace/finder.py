@@ -148,8 +148,9 @@ class _PageNames:
         return [one for one in found if not one.path.startswith(layout.SOURCE_PAGES)] or found
 
 
-def find_page(workspace: Workspace, name: str) -> str:
+def find_page(workspace: Workspace, name: str, or_overview: bool = False) -> str:
     """The page that a name means. Raises UsageError if there is none, or more than one."""
-    if page := find_file(_PageNames(workspace), name):
+    at_root = FileNames([layout.OVERVIEW] if or_overview and workspace.exists(layout.OVERVIEW) else [], workspace.read)
+    if page := find_file(at_root, name) or find_file(_PageNames(workspace), name):
         return page
     raise no_such_page(bare_name(name))

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from wikic.export.contents import Contents
 from wikic.export.site import addresses, excerpts, prose
-from wikic.export.site.cards import Card
+from wikic.export.site.cards import UNCHECKED, Card
 from wikic.export.site.linking import Linking
 from wikic.export.site.prose import Replacement
 from wikic.export.site.wording import Words
@@ -20,12 +20,6 @@ from wikic.search.results import Answer, Support
 
 # The last run of numbers counts. One before it is the source's own reference.
 _MARKS = re.compile(r"(?: |^)((?:\[\d{1,4}\])+)(?![\[(]| \[)", re.M)
-_UNSOURCED = {
-    "person": "Written by a person, and not checked.",
-    "agent": "Written by an agent, and not checked.",
-    "memory": "Something that wikic was asked to remember. No source backs it.",
-    "log": "From the wiki's log.",
-}
 
 
 @dataclass(frozen=True)
@@ -76,7 +70,7 @@ class TurnView:
             return Card(name, "", "", None, [], "", False, f"{path}, {place}: {cited.quote}")
         title = self._contents.title_of(path)
         if cited.raw is None:
-            return Card(name, title, "", href, [], self._words(_UNSOURCED[cited.by]), False, cited.quote)
+            return Card(name, title, "", href, [], self._words(UNCHECKED[cited.by]), False, cited.quote)
         raw = self._contents.raw(path)
         spans = excerpts.find(raw, cited.lines, cited.quote)
         rows, more = excerpts.around(raw, cited.lines, spans)

@@ -12,7 +12,7 @@ from wikic.data.passages import Passage
 from wikic.data.records import Line
 from wikic.export.provenance import Footnote, WikiProvenance
 from wikic.export.site import addresses, excerpts, prose
-from wikic.export.site.cards import Card
+from wikic.export.site.cards import UNCHECKED, Card
 from wikic.export.site.linking import Linking
 from wikic.export.site.prose import Replacement
 from wikic.export.site.wording import Words
@@ -22,7 +22,6 @@ from wikic.workspace.authorship import author
 from wikic.workspace.citations import TracedUnit
 
 _TITLE = re.compile(r"\s*# +(.*)")
-_UNCHECKED = {"person": "Written by a person, and not checked.", "agent": "Written by an agent, and not checked."}
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Article:
     def _typed_marks(self) -> Iterator[Replacement]:
         for statement in self.typed:
             text, start, end = statement.unit.text, statement.start, statement.end
-            hint = self._words(_UNCHECKED[author(self.page.document, statement.overrules)])
+            hint = self._words(UNCHECKED[author(self.page.document, statement.overrules)])
             if statement.overrules and self._contents.local:
                 hint += " " + self._words("It replaces: {text}", text=statement.overrules)
             opening = f'<span class="typed" title="{escape(hint)}">'
@@ -102,7 +101,7 @@ class Article:
         reference, claims = self._reference(note), self.provenance.cited(note, statement)
         edited = self._edit_verdict(statement) if statement else ""
         line = self.provenance.line_citing(claims, statement)
-        key = (reference.number, edited, line and (line.by, line.verifier), *claims)
+        key = (reference.number, edited, line and (line.by, line.verifier, line.form), *claims)
         if key not in self.cards:
             self.cards[key] = self._card(note, reference, claims, line, edited)
         return self.cards[key].mark(reference.number, f"#note_{reference.number}", self._words)
@@ -149,11 +148,20 @@ class Article:
         is_answer = self.page.document.flag("derived") and self.provenance.record is None
         names = {"writer": line.by, "verifier": line.verifier} if line else {}
         verdict = self._words(edited or _verdict(claims, line, intact, is_answer), **names)
-        header = next((claim.header for claim in quotes if claim.header), "")
-        gist = raw.gist if self._contents.with_raw and not rows else ""
-        checked = bool(claims) and intact and not edited
-        picture = next((self._linking.href(claim.picture) or href for claim in quotes if claim.picture), None)
-        return Card(name, raw.title, place, href, rows, verdict, checked, gist, more, header, picture)
+        return Card(
+            name,
+            raw.title,
+            place,
+            href,
+            rows,
+            verdict,
+            checked=bool(claims) and intact and not edited,
+            text=raw.gist if self._contents.with_raw and not rows else "",
+            more=more,
+            header=next((claim.header for claim in quotes if claim.header), ""),
+            picture=next((self._linking.href(claim.picture) or href for claim in quotes if claim.picture), None),
+            warns=bool(line and line.form == "notice") or any(claim.warning for claim in claims),
+        )
 
 
 def _verdict(claims: list[Passage], line: Line | None, intact: bool, is_answer: bool) -> str:
@@ -163,8 +171,6 @@ def _verdict(claims: list[Passage], line: Line | None, intact: bool, is_answer: 
         return "The page cites this source. wikic has no record of checking it."
     if not intact:
         return "The source has changed since this was checked."
-    if line and line.verifier and line.verifier == line.by:
-        return "Written by {writer}, and verified in a separate request against the lines that it cites."
     if line and line.verifier:
         return "Written by {writer}, and verified by {verifier} against the lines that it cites."
     if any(claim.checked == "translation" for claim in claims):

@@ -3,23 +3,34 @@
 import re
 from collections.abc import Iterator
 
+from markupsafe import Markup
+
+from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
+from wikic.export.site.linking import Linking
 from wikic.export.site.prose import Replacement
 from wikic.language import labels
 from wikic.markdown.blocks import blocks, heading_text
-from wikic.markdown.links import Link, find_links, is_link
+from wikic.markdown.inline import plain
+from wikic.markdown.links import find_links, is_link
 
-_DASH = " — "
 _COUNTS = "Pages: {pages}. Sources: {sources}."
 _SHOWN_BESIDE = labels.spellings("Pages from this source")
 
 
-def _opening_link(text: str) -> Link | None:
-    return next((link for link in find_links(text) if link.start == 0), None)
+def _entry(contents: Contents, item: str, linking: Linking) -> str | None:
+    """An item of the overview that gives a page's summary, as the page's name with the summary under it."""
+    targets = (contents.resolve(link, layout.OVERVIEW) for link in find_links(item))
+    page = contents.subjects.get(next(targets, None) or "")
+    if page and (summary := page.field("summary")) and plain(item) in (summary, f"{page.title} — {summary}"):
+        return Markup('<a href="{}">{}</a><span class="gist">{}</span>').format(
+            linking.href(page.path), page.title, page.gist
+        )
+    return None
 
 
-def for_home(contents: Contents, overview: Page) -> Iterator[Replacement]:
+def for_home(contents: Contents, overview: Page, linking: Linking) -> Iterator[Replacement]:
     """A listed page's summary goes under its name. What the template says already goes."""
     said = {
         contents.workspace.schema.domain,
@@ -29,10 +40,8 @@ def for_home(contents: Contents, overview: Page) -> Iterator[Replacement]:
         text = overview.body[block.content : block.end]
         if block.kind == "paragraph" and not said.isdisjoint([text, re.sub(r"\d+", "0", text)]):
             yield Replacement(block.start, block.end)
-        elif block.kind == "item" and (link := _opening_link(text)) and text.startswith(_DASH, link.end):
-            start = block.content + link.end
-            yield Replacement(start, start + len(_DASH), '<span class="gist">')
-            yield Replacement(block.end, block.end, "</span>")
+        elif block.kind == "item" and "[^" not in text and (entry := _entry(contents, text, linking)):
+            yield Replacement(block.content, block.end, str(entry))
 
 
 def for_source(contents: Contents, summary: Page, raw: str) -> Iterator[Replacement]:
@@ -42,7 +51,7 @@ def for_source(contents: Contents, summary: Page, raw: str) -> Iterator[Replacem
         text = summary.body[block.content : block.end]
         if block.kind == "heading":
             listing = heading_text(summary.body, block) in _SHOWN_BESIDE
-        first = _opening_link(text) if block.kind == "paragraph" else None
-        is_original = first is not None and contents.resolve(first, summary.path) == raw
+        opening = (link for link in find_links(text) if link.start == 0 and block.kind == "paragraph")
+        is_original = any(contents.resolve(link, summary.path) == raw for link in opening)
         if is_original or (listing and (block.kind == "heading" or is_link(text))):
             yield Replacement(block.start, block.end)

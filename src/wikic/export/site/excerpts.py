@@ -1,13 +1,15 @@
 """A source as numbered lines: whole, around a quotation, or nothing but its quotations."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import Passage
 from wikic.export.documents import Raw
-from wikic.language.sentences import read_sentences, sentence_spans
-from wikic.markdown.links import MARKDOWN_LINK
+from wikic.language.sentences import sentence_spans
+from wikic.markdown.inline import plain, shorten
+from wikic.stages.compile.document import read_document
 
 CONTEXT = 140
 MOST_LINES = 12
@@ -49,13 +51,23 @@ def _merged(spans: Iterable[Span], kind: str = "cited") -> list[Marked]:
     return found
 
 
-def _overlaps(spans: list[Marked], start: int, end: int) -> bool:
+def _overlaps(spans: Sequence[Span | Marked], start: int, end: int) -> bool:
     at = bisect_right(spans, start, key=lambda span: span[1])
     return at < len(spans) and spans[at][0] < end
 
 
-def _row(number: int, offset: int, line: str, spans: list[Marked]) -> Row:
-    row, position = Row(number, style="fixed" if line.startswith("|") else ""), 0
+def _style(raw: Raw, number: int) -> str:
+    offset, line = raw.lines[number - 1]
+    if number < raw.first_line:
+        return "head"
+    if line.startswith("|") or _overlaps(raw.fences, offset, offset + len(line) + 1):
+        return "fixed"
+    return "heading" if re.match("#+ ", line) else ""
+
+
+def _row(raw: Raw, number: int, spans: list[Marked]) -> Row:
+    offset, line = raw.lines[number - 1]
+    row, position = Row(number, style=_style(raw, number)), 0
     at = bisect_right(spans, offset, key=lambda span: span[1])
     while at < len(spans) and spans[at][0] < offset + len(line):
         start, end, kind = spans[at]
@@ -73,16 +85,11 @@ def is_intact(raw: Raw, claims: Iterable[Passage]) -> bool:
 
 def whole(raw: Raw, claims: Sequence[Passage] | None, shown: Iterable[Passage]) -> list[Row]:
     """Every line with text. Unless `claims` is None, each sentence says whether it is on a page or filed."""
-    sentences, spans = read_sentences(raw.text), list[Marked]()
-    claimed, cited = _merged(_spans(claims or ())), _merged(_spans(shown))
-    for start, end in ((sentence.start, sentence.end) for sentence in sentences if claims is not None):
+    claimed, cited, spans = _merged(_spans(claims or ())), _merged(_spans(shown)), list[Marked]()
+    for start, end in _spans(read_document(raw.path, raw.text).passages if claims is not None else ()):
         kind = "cited" if _overlaps(cited, start, end) else "waiting" if _overlaps(claimed, start, end) else "uncovered"
         spans.append((start, end, kind))
-    rows = [_row(number, *line, spans) for number, line in enumerate(raw.lines, 1)]
-    fixed = {number for s in sentences if s.is_block for number in range(s.lines[0], s.lines[1] + 1)}
-    for row, (_, line) in zip(rows, raw.lines, strict=True):
-        heading = "heading" if line.startswith("#") and line.lstrip("#")[:1] == " " else ""
-        row.style = "head" if row.number < raw.document.body_line else "fixed" if row.number in fixed else heading
+    rows = (_row(raw, number, spans) for number in range(1, len(raw.lines) + 1))
     return [row for row in rows if row.style == "fixed" or any(piece.text.strip() for piece in row.pieces)]
 
 
@@ -98,24 +105,27 @@ def around(raw: Raw, lines: tuple[int, int], quotations: Iterable[Span]) -> tupl
     """The first of some lines, with the quotations marked and what is far from them cut, and how many are left."""
     spans = _merged(quotations)
     numbers = [n for n in range(max(lines[0], 1), min(lines[1], len(raw.lines)) + 1) if raw.lines[n - 1][1].strip()]
-    rows = [_row(number, *raw.lines[number - 1], spans) for number in numbers[:MOST_LINES]]
+    rows = [_readable(_row(raw, number, spans)) for number in numbers[:MOST_LINES]]
     for row in rows:
-        pieces = [replace(piece, text=_without_addresses(piece.text)) for piece in row.pieces]
-        row.pieces = [_cut(piece, at > 0, at + 1 < len(pieces)) for at, piece in enumerate(pieces)]
+        row.pieces = [_cut(piece, at > 0, at + 1 < len(row.pieces)) for at, piece in enumerate(row.pieces)]
     return rows, len(numbers) - len(rows)
 
 
-def _without_addresses(text: str) -> str:
-    """Text with each link to the web as its words, since an address can fill a card."""
-    return MARKDOWN_LINK.sub(lambda link: link[2] if link[2] and link[3].startswith("http") else link[0], text)
+def _readable(row: Row) -> Row:
+    """A line of prose without its markup, since a link's address can fill a card. One that may be code stays."""
+    if row.style == "fixed" or "".join(piece.text for piece in row.pieces).startswith(("    ", "\t")):
+        return row
+    pieces = [replace(one, text=re.sub(r"\S(?:.*\S)?", lambda words: plain(words[0]), one.text)) for one in row.pieces]
+    return replace(row, pieces=pieces)
 
 
 def _cut(piece: Piece, follows: bool, precedes: bool) -> Piece:
-    head = CONTEXT if follows else 0 if precedes else 5 * CONTEXT
-    tail = CONTEXT if precedes else 0
-    if piece.kind or len(piece.text) <= head + tail + 20:
+    """Of unquoted text, the words next to the quotation that it follows or precedes."""
+    text = piece.text
+    if piece.kind or len(text) <= CONTEXT * (follows + precedes or 5) + 20:
         return piece
-    return Piece(f"{piece.text[:head]}…{piece.text[len(piece.text) - tail :]}")
+    head = shorten(text, CONTEXT if follows else 5 * CONTEXT) if follows or not precedes else "…"
+    return Piece(head + (re.sub(r"^[A-Za-z]+", "", text[-CONTEXT:]) if precedes else ""))
 
 
 def quoted(claims: Iterable[Passage]) -> list[Row]:
@@ -131,4 +141,4 @@ def quoted(claims: Iterable[Passage]) -> list[Row]:
                 row.pieces.append(Piece(" " if claim.start == reached + 1 else " … "))
             row.pieces.append(Piece(line.removesuffix("\r"), "cited", (claim.start, claim.end)))
         reached = max(reached, claim.end)
-    return list(rows.values())
+    return list(map(_readable, rows.values()))

@@ -14,8 +14,7 @@ class Home:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._log = (contents.workspace.read(layout.LOG) or "")[-50_000:]
-        schema = contents.workspace.schema
-        domain = "" if schema.has_starter_domain else schema.domain
+        domain = contents.domain
         self.heading = self._heading(domain.rstrip(".。"))
         opening = domain[: max((end for _, end in sentence_spans(domain) if end <= 260), default=len(domain))]
         self.about = "" if domain.rstrip(".。") == self.heading else shorten(opening, 400)

@@ -130,10 +130,10 @@ class Site:
         """What stands in for every page while the wiki cannot be read. It reloads once the viewer has any version."""
         return self._render("unreadable", address, problem=problem, version="unreadable")
 
-    def conversation(self, turns: Sequence[Turn], model: str | None) -> bytes:
+    def conversation(self, turns: Sequence[Turn], model: str | None, judge: str | None) -> bytes:
         linking = self._linking("", CONVERSATION)
         views = [TurnView(turn, at, self.contents, linking, self._words) for at, turn in enumerate(turns)]
-        return self._render("ask", CONVERSATION, turns=views, model=model)
+        return self._render("ask", CONVERSATION, turns=views, model=model, judge=judge)
 
     def hits(self, found: list[Hit], text: str) -> list[dict[str, str]]:
         return self._indexes.hits(found, text)
@@ -168,8 +168,8 @@ class Site:
         return Article(self._evidence, page.path, self._linking(page.path, address), self._words, changes)
 
     def _home(self, address: str) -> bytes:
-        overview = self.contents.overview
-        article = overview and self._article(overview, address, derived.for_home(self.contents, overview))
+        overview, linking = self.contents.overview, self._linking("", address)
+        article = overview and self._article(overview, address, derived.for_home(self.contents, overview, linking))
         return self._render("home", address, home=Home(self.contents), article=article)
 
     def _health(self, address: str) -> bytes:

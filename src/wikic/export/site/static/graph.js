@@ -42,7 +42,7 @@
     if (!some.length) return;
     const extent = (key) => some.reduce(([low, high], n) => [Math.min(low, n[key]), Math.max(high, n[key])], [Infinity, -Infinity]);
     const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
-    view.scale = Math.min(3, (width * 0.82) / (right - left || 1), (height * 0.85) / (bottom - top || 1));
+    view.scale = Math.min(5, (width * 0.82) / (right - left || 1), (height * 0.85) / (bottom - top || 1));
     [view.x, view.y] = [(left + right) / 2, (top + bottom) / 2];
   }
 

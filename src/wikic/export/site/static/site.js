@@ -58,11 +58,15 @@ const site = (() => {
     open.hidden = false;
     owner = citation;
     const box = citation.getBoundingClientRect();
-    const [width, height, margin] = [open.offsetWidth, open.offsetHeight, 8];
-    const left = Math.min(box.left - 48, document.documentElement.clientWidth - width - margin);
-    const above = box.bottom + height + 2 * margin > innerHeight && box.top > height + 64;
+    const margin = 8;
+    const barEnd = Math.max(0, document.querySelector(".bar").getBoundingClientRect().bottom);
+    const [roomAbove, roomBelow] = [box.top - barEnd - 2 * margin, innerHeight - box.bottom - 2 * margin];
+    open.style.maxHeight = "";
+    const above = open.offsetHeight > roomBelow && roomAbove > roomBelow;
+    open.style.maxHeight = `${Math.max(200, above ? roomAbove : roomBelow)}px`;
+    const left = Math.min(box.left - 48, document.documentElement.clientWidth - open.offsetWidth - margin);
     open.style.left = `${scrollX + Math.max(margin, left)}px`;
-    open.style.top = `${scrollY + (above ? box.top - height - margin : box.bottom + margin)}px`;
+    open.style.top = `${scrollY + (above ? box.top - open.offsetHeight - margin : box.bottom + margin)}px`;
   }
 
   function hideSoon() {

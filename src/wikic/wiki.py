@@ -122,7 +122,7 @@ class Wiki:
         `base` lists read-only wikis that are searched under this one, and defaults to `WIKI_BASE`.
         `jobs` calls are made at once, and `max_calls` at most in one operation. `context_window` is the
         model's, in tokens. `temperature`, `reasoning_effort` and `max_output_tokens` are sent only if they are set.
-        `verify` asks the model for a second opinion on every sentence.
+        `verify` changes nothing: what a model writes is always verified.
         """
         if (jobs is not None and jobs < 1) or (max_calls is not None and max_calls < 0):
             raise UsageError("`jobs` must be 1 or more, and `max_calls` 0 or more.")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from wikic.cli import agents, checking, compiling, curating, doctor, ingesting, reading, sharing
+from wikic.cli import checking, compiling, curating, doctor, hooks, ingesting, memory, reading, serving, sharing, tasks
 from wikic.cli.common import as_json, say, shared_options
 from wikic.errors import WikicError
 from wikic.version import __version__
@@ -17,7 +17,7 @@ FAMILIES = {
     "Building": [*ingesting.COMMANDS, *compiling.COMMANDS, doctor.doctor],
     "Asking and checking": [*reading.COMMANDS, *checking.COMMANDS],
     "Curating": curating.COMMANDS,
-    "Memory and agents": agents.COMMANDS,
+    "Memory and agents": [*memory.COMMANDS, hooks.hook, tasks.tasks, serving.mcp],
     "Viewing and sharing": sharing.COMMANDS,
 }
 _EPILOG = """`wikic COMMAND --help` has examples. For completion in bash, or with zsh_source in zsh:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wikic.cli.common import MODEL, command, open_wiki, plural, say, setting, show, warn
+from wikic.cli.reports import print_usage
 from wikic.data import layout
 from wikic.errors import UsageError
 
@@ -57,8 +58,7 @@ def _summary(report: "LintReport") -> None:
     say(f"{found if report.findings else 'No findings'} in {plural(report.pages, 'page')}.{hidden}")
     if fixable := sum(finding.fixable for finding in report.findings):
         say(f"[*] {fixable:,} fixable with `wikic lint --fix`. Preview with --diff.")
-    if usage := report.usage if report.usage.calls else None:
-        say(f"Model: {plural(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")
+    print_usage("Model:", report.usage)
 
 
 def _print_text(report: "LintReport", everything: bool) -> None:

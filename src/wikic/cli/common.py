@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -73,9 +74,15 @@ review_option = click.option("--review", is_flag=True, help="Hold the changes fo
 upgrade_option = click.option("--upgrade", is_flag=True, help="Also redo what another schema, prompt or model made.")
 
 
-def purge_options(function: F) -> F:
-    purge = click.option("--purge", is_flag=True, help="Erase its text from the wiki's folder for good. It asks first.")
-    return purge(click.option("--yes", is_flag=True, help="Purge without asking.")(function))
+def stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several options as one decorator. They are listed in the order given."""
+    return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
+
+
+purge_options = stacked(
+    click.option("--purge", is_flag=True, help="Erase its text from the wiki's folder for good. It asks first."),
+    click.option("--yes", is_flag=True, help="Purge without asking."),
+)
 
 
 def confirm_purge(doomed: list[str]) -> None:
@@ -97,15 +104,9 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
 
 def shared_options(*names: str) -> Callable[[F], F]:
     """Options that mean the same on every command. `setting` reads them; the command is not passed them."""
-
-    def decorate(function: F) -> F:
-        for name in reversed(names):
-            function = click.option(f"--{name}", expose_value=False, callback=_remember, **SHARED_OPTIONS[name])(
-                function
-            )
-        return function
-
-    return decorate
+    return stacked(
+        *(click.option(f"--{n}", expose_value=False, callback=_remember, **SHARED_OPTIONS[n]) for n in names)
+    )
 
 
 def command(*options: str, name: str | None = None) -> Callable[[Callable[..., Any]], click.Command]:
@@ -117,25 +118,13 @@ def setting(name: str) -> Any:
     return click.get_current_context().meta.get(f"wikic.{name}")
 
 
-def open_wiki(path: str | None = None, **more: Any) -> "Wiki":
+def open_wiki(path: str | None = None) -> "Wiki":
     from wikic.cli.progress import terminal_progress
     from wikic.wiki import Wiki
 
-    return Wiki(
-        path or setting("wiki"),
-        model=setting("model"),
-        judge=setting("judge"),
-        base=setting("base"),
-        jobs=setting("jobs"),
-        context_window=setting("context_window"),
-        max_calls=setting("max_calls"),
-        temperature=setting("temperature"),
-        reasoning_effort=setting("reasoning_effort"),
-        max_output_tokens=setting("max_output_tokens"),
-        verify=bool(setting("verify")),
-        progress=terminal_progress(),
-        **more,
-    )
+    names = (name.replace("-", "_") for name in ("base", *MODEL))
+    given = {name: setting(name) for name in names}
+    return Wiki(path or setting("wiki"), verify=bool(setting("verify")), progress=terminal_progress(), **given)
 
 
 def say(text: str = "", err: bool = False) -> None:
@@ -175,3 +164,9 @@ def show(result: T, describe: Callable[[T], None], key: str | None = None) -> No
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def place(path: str | None, lines: tuple[int, int]) -> str:
+    """Some lines of a file, as editors and terminals name them."""
+    first, last = lines
+    return f"{path}:{first}" if first == last else f"{path}:{first}-{last}"

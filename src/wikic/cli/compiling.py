@@ -10,6 +10,7 @@ from wikic.cli.common import (
     command,
     dry_run_option,
     open_wiki,
+    place,
     plural,
     review_option,
     say,
@@ -126,8 +127,7 @@ def _describe_evidence(explanation: "Explanation") -> None:
         elif sentence.checked:
             say("    quoted")
         for citation in sentence.citations:
-            first, last = citation.lines
-            say(f"    {citation.raw}:{first}{f'-{last}' * (last != first)}")
+            say(f"    {place(citation.raw, citation.lines)}")
             if citation.picture:
                 say(f"    machine-read from {citation.picture}")
             say("\n".join(f"    > {line}" for line in citation.quote.splitlines()))

@@ -1,17 +1,27 @@
 """Commands that bring sources in and keep them current."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import click
 
-from wikic.cli.common import MODEL, as_json, command, dry_run_option, open_wiki, plural, review_option, say, setting
+from wikic.cli.common import (
+    MODEL,
+    as_json,
+    command,
+    dry_run_option,
+    open_wiki,
+    plural,
+    review_option,
+    say,
+    setting,
+    stacked,
+)
 from wikic.cli.reports import finish, print_report
 
 _POSITIVE = click.FloatRange(0, min_open=True)
 _COUNT = click.IntRange(1)
-_READING = (
+_reading = stacked(
     click.option("--no-compile", is_flag=True, help="Only store the sources. `wikic compile` does the rest."),
     dry_run_option,
     review_option,
@@ -28,12 +38,6 @@ _READING = (
     click.option("--vision", is_flag=True, help="Have the model transcribe scans and describe figures."),
     click.option("--max-pictures", type=_COUNT, metavar="N", help="A source's pictures for --vision. Default: 50."),
 )
-
-
-def _reading(function: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_READING):
-        function = option(function)
-    return function
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,6 @@ import click
 
 from wikic.cli.common import (
     MODEL,
-    F,
     as_json,
     command,
     confirm_purge,
@@ -17,8 +16,10 @@ from wikic.cli.common import (
     purge_options,
     say,
     show,
+    stacked,
     warn,
 )
+from wikic.cli.reports import held
 from wikic.errors import UsageError
 
 if TYPE_CHECKING:
@@ -28,19 +29,16 @@ if TYPE_CHECKING:
     from wikic.memory.remembering import Forgotten, Remembered
 
 
-def _signed(function: F) -> F:
-    owner = click.option(
-        "--owner", envvar="WIKIC_OWNER", metavar="NAME", help="Who asks. Default: WIKIC_OWNER, or user."
-    )
-    return owner(click.option("--reason", metavar="TEXT", help="Why, for the log.")(function))
-
-
+_signed = stacked(
+    click.option("--owner", envvar="WIKIC_OWNER", metavar="NAME", help="Who asks. Default: WIKIC_OWNER, or user."),
+    click.option("--reason", metavar="TEXT", help="Why, for the log."),
+)
 _review = click.option("--review", is_flag=True, help="Hold the change for `wikic review`.")
 
 
 def _after(done: "Remembered | Forgotten | Imported") -> None:
     if done.review:
-        say(f"Held for review. See `wikic review {done.review}`, then add --approve or --reject.", err=True)
+        say(held(done.review), err=True)
     for warning in done.warnings:
         warn(warning)
 
@@ -242,3 +240,6 @@ def export_agents(file: str | None, max_chars: int, check: bool) -> None:
     done = open_wiki().export_agents(file, max_chars=max_chars, check=check)
     show(done, _describe_block)
     sys.exit(1 if done.status == "stale" else 0)
+
+
+COMMANDS = [remember, forget, orient, distill, import_notes]

@@ -32,13 +32,8 @@ def _update(doing: str, done: int, total: int) -> None:
         _bars[0].add_task("", total=None, count="")
         _bars[0].start()
     count = f"{done}/{total}" if total else ""
-    _bars[0].update(
-        _bars[0].task_ids[0],
-        description=doing,
-        completed=done,
-        total=total + 0.01 if total else 1,
-        count=count,
-    )
+    bar = _bars[0]
+    bar.update(bar.task_ids[0], description=doing, completed=done, total=total + 0.01 if total else 1, count=count)
 
 
 def stop_progress() -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wikic.cli import completion
-from wikic.cli.common import as_json, command, open_wiki, say, setting, show, warn
+from wikic.cli.common import as_json, command, open_wiki, place, say, setting, show, warn
 from wikic.errors import UsageError
 
 if TYPE_CHECKING:
@@ -106,10 +106,9 @@ def read(page: str, offset: int, limit: int) -> None:
 def _citation(number: int, cited: "Support") -> str:
     from wikic.search.results import AUTHORS
 
-    first, last = cited.lines
     scan = cited.picture and f"machine-read from {cited.picture}"
     notes = _notes(AUTHORS.get(cited.by), cited.layer and f"base: {cited.layer}", cited.origin, scan)
-    return f"[{number}] {cited.raw or cited.page}:{first}{f'-{last}' * (last != first)}{notes}"
+    return f"[{number}] {place(cited.raw or cited.page, cited.lines)}{notes}"
 
 
 def _print_saved(answer: "Answer") -> None:

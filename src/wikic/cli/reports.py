@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from wikic.cli.common import plural, say, setting, show, warn
 
 if TYPE_CHECKING:
-    from wikic.results import Report
+    from wikic.results import Report, Usage
 
 _LISTED = 12
 
@@ -41,11 +41,19 @@ def _describe(report: "Report") -> None:
         say(f"The checks refused {plural(report.rejected, 'statement')}. `wikic status --rejected` lists them.")
     if report.estimate and not report.estimate.calls:
         say("No model would be called.")
-    for lead, usage in (("Estimate: about", report.estimate), ("Model:", report.usage)):
-        if usage and usage.calls:
-            say(f"{lead} {plural(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")
+    print_usage("Estimate: about", report.estimate)
+    print_usage("Model:", report.usage)
     if report.review:
-        say(f"Held for review. See `wikic review {report.review}`, then add --approve or --reject.")
+        say(held(report.review))
+
+
+def print_usage(lead: str, usage: "Usage | None") -> None:
+    if usage and usage.calls:
+        say(f"{lead} {plural(usage.calls, 'call')}, {usage.input_tokens:,} tokens in, {usage.output_tokens:,} out.")
+
+
+def held(review: str) -> str:
+    return f"Held for review. See `wikic review {review}`, then add --approve or --reject."
 
 
 def print_report(report: "Report") -> None:

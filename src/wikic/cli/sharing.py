@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wikic.cli.common import F, command, open_wiki, plural, say, shared_options, show, warn
+from wikic.cli.common import command, open_wiki, plural, say, shared_options, show, stacked, warn
+from wikic.cli.memory import export_agents
 
 if TYPE_CHECKING:
     from wikic.export.formats import Export
@@ -58,10 +59,10 @@ def export() -> None:
     """
 
 
-def _private_parts(function: F) -> F:
-    raw = click.option("--include-raw", is_flag=True, help="Add every source in full, not only what pages quote.")
-    memory = click.option("--include-memory", is_flag=True, help="Add memory/ and the answers that draw on it.")
-    return raw(memory(function))
+_private_parts = stacked(
+    click.option("--include-raw", is_flag=True, help="Add every source in full, not only what pages quote."),
+    click.option("--include-memory", is_flag=True, help="Add memory/ and the answers that draw on it."),
+)
 
 
 def _describe(result: "Export") -> None:
@@ -142,7 +143,7 @@ def okf(folder: str, **options: Any) -> None:
     _export("okf", folder, **options)
 
 
-for _format in (html, json_, graphml, llms_txt, okf):
+for _format in (html, json_, graphml, llms_txt, okf, export_agents):
     export.add_command(_format)
 
 COMMANDS: list[click.Command] = [view, export]

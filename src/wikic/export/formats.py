@@ -62,9 +62,8 @@ def export(root: Path, request: Request, lint: Lint) -> Export:
     request.check()
     contents = Contents(PublicSnapshot(root), raw=request.raw, memory=request.memory)
     for page in contents.citing_retired():
-        contents.warnings[f"{page} still cites a source that was removed or replaced. Run `wikic compile` first."] = (
-            None
-        )
+        warning = f"{page} still cites a source that was removed or replaced. Run `wikic compile` first."
+        contents.warnings[warning] = None
     place, text, count = request.destination, None, 0
     if place is None:
         text = _FILES[request.format](contents)

@@ -33,9 +33,10 @@ class Home:
         contents = self._contents
         if contents.stated_title or 0 < width(domain) <= _HEADING_WIDTH:
             return contents.stated_title or domain
-        compiled = [page for page in contents.subjects.values() if page.field("compiler") and not page.field("derived")]
+        linked = contents.links.inbound
+        subjects = [page for path, page in contents.subjects.items() if path in linked or page.field("compiler")]
         titles: list[str] = []
-        for page in self.by_links(compiled)[:10]:
+        for page in self.by_links([page for page in subjects if not page.field("derived")])[:10]:
             is_new = not any(title in page.title or page.title in title for title in titles)
             if is_new and len(titles) < 3 and width(" · ".join([*titles, page.title])) <= _HEADING_WIDTH:
                 titles.append(page.title)

@@ -19,6 +19,7 @@ from wikic.storage import clock
 PASSAGES = 24
 ENOUGH = 0.61  # The confidence below which the wiki does not know.
 ENOUGH_ON_SUBJECT = 0.3  # The same for a question on one of the wiki's own subjects.
+ENOUGH_IF_NARROW = 0.38  # The same in a wiki on one subject, which people then leave out of their questions.
 JOINED = 0.7  # What two connected places count for, against one that has the same words.
 MEANING = 0.1  # Added to nearness in meaning, to put it on the scale of coverage.
 
@@ -66,12 +67,18 @@ class Evidence:
     @property
     def is_on_subject(self) -> bool:
         """Whether the question is on one of the wiki's own subjects, and names nothing that the wiki lacks."""
-        titles = {term for one in self.ranked[:3] for term in one.passage.counts[0]}
-        return self.relevance.is_on_subject(titles) and not self.unknown_names()
+        return self.relevance.is_on_subject(self._titles) and not self.unknown_names()
+
+    @property
+    def _titles(self) -> set[str]:
+        return {term for one in self.ranked[:3] for term in one.passage.counts[0]}
 
     def is_known(self) -> bool:
         """Whether the wiki covers the question. On its own subjects, people ask in other words than the sources'."""
-        return self.confidence(strict=True) >= (ENOUGH_ON_SUBJECT if self.is_on_subject else ENOUGH)
+        if self.is_on_subject:
+            return self.confidence(strict=True) >= ENOUGH_ON_SUBJECT
+        is_implied = self.relevance.is_narrow(self._titles) and not self.unknown_names()
+        return self.confidence(strict=True) >= (ENOUGH_IF_NARROW if is_implied else ENOUGH)
 
     def confidence(self, strict: bool = False) -> float:
         """How much of the question one place has, or with less weight two that the graph connects.

@@ -167,7 +167,7 @@ class Neighbourhood:
         """Its passage, with the paragraph before and the one after where one cannot be read without the other."""
         found = list(self.own)
         if self.at and _leads_to(before := self.passages[self.at - 1], self.own):
-            found = blocks(before)[-1] + found
+            found = (before if any(map(is_structured, before)) else blocks(before)[-1]) + found
         for after in self.passages[self.at + 1 : self.at + 2]:
             found += blocks(after)[0] if _leads_to(self.own, after) else []
         return found

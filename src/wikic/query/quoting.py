@@ -1,27 +1,31 @@
 """Answering with no model: the best passages as they are written, or nothing when the wiki does not know."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
-from wikic.language.tokens import tokens
 from wikic.query.citing import as_parts
 from wikic.query.disputes import sides
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding
-from wikic.query.passages import Neighbourhood, Whole, blocks, in_source, is_procedure, is_structured, size, window
+from wikic.query.passages import (
+    Neighbourhood,
+    Whole,
+    blocks,
+    in_source,
+    is_procedure,
+    is_structured,
+    same_section,
+    size,
+    window,
+)
 from wikic.query.wording import Part
 
 MOST = 3
 CANDIDATES = 16
-NEAR = 0.7  # The share of the best score at which another passage is given too.
+NEAR = 0.75  # The share of the best score at which another passage is given too.
 COMPLETE = 0.85  # The share of the question from which a passage leaves no doubt.
 NEW = 0.15  # Or the share of the question that it adds.
+SHAPE = 0.2  # Added to the score of a list or steps, where those are asked for.
 
-# A passage scores by its own words. These count beside that: its best sentence, the words of its whole section,
-# and being a list or steps where those are asked for.
-SENTENCE = 0.5
-SECTION = 0.5
-SHAPE = 0.1
 
 # Sizes, in columns.
 SMALL_SECTION = 1200  # Such a section is given whole.
@@ -79,19 +83,16 @@ def _passage(evidence: Evidence, finding: Finding, near: Neighbourhood) -> Whole
 
 
 def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotation:
-    """`stated` is what the search found, and `finding` the same in its source."""
-    question, near = evidence.question, Neighbourhood(finding)
+    """`stated` is what the search found, and `finding` the same in its source.
+
+    The score is that of the sentence, plus the share of the question that the whole passage has.
+    """
+    near, coverage = Neighbourhood(finding), evidence.relevance.coverage
     passage = evidence.corrections.in_force(_passage(evidence, finding, near))
-    counts = Counter(tokens(" ".join(one.text for one in window(passage, finding, LONG)), question.languages))
-    counts.update(
-        2 * tokens(finding.passage.section)
-        + list((stated.found | (stated.around & stated.passage.headed)) - counts.keys())
-    )
-    terms, in_section = counts.keys() & question.weights, _terms(evidence, window(near.section(), finding, LONGEST))
-    words = sum(question.weights[term] * 2 * counts[term] / (counts[term] + 1) for term in terms)
-    words += SECTION * sum(question.weights[term] for term in terms | in_section)
-    fits = bool(question.kinds & {"list", "steps"}) and any(map(is_structured, passage))
-    score = words / question.total + SENTENCE * stated.score + SHAPE * fits
+    terms = _terms(evidence, window(passage, finding, LONG)) | stated.found | (stated.around & stated.passage.headed)
+    terms |= evidence.question.terms_in(finding.passage.section)
+    fits = bool(evidence.question.kinds & {"list", "steps"}) and any(map(is_structured, passage))
+    score = coverage(terms) + stated.score + SHAPE * fits
     return Quotation(replace(finding, found=stated.found), passage, terms, score)
 
 
@@ -101,7 +102,8 @@ def _quotations(evidence: Evidence) -> list[Quotation]:
     for stated in evidence.on_subject[: 6 * CANDIDATES]:
         finding = in_source(stated) if len(found) < CANDIDATES else None
         if finding and not any(finding.repeats(one) for other in found for one in other.passage):
-            found.append(_quotation(evidence, stated, finding))
+            quotation = _quotation(evidence, stated, finding)
+            found += [quotation] if quotation.passage else []
     correction = found[0] if found and found[0].finding.statement.overrules else None
     return sorted(found, key=lambda one: (one is not correction, -one.score))
 
@@ -136,9 +138,11 @@ def best(evidence: Evidence, shown: str = "") -> list[Quotation]:
 def quoted(evidence: Evidence, quotations: list[Quotation]) -> list[Part]:
     """Where the sentence that answers is disputed, its sides stand in for the passage. Others come after it."""
     parts: list[Part] = []
-    for one in quotations:
+    for before, one in zip([None, *quotations], quotations, strict=False):
         if disputed := sides(evidence, one.finding):
             return list(dict.fromkeys(parts + disputed))
-        parts += as_parts(one.passage, titled=bool(parts) and not one.finding.passage.section)
+        first, *rest = as_parts(one.passage, titled=bool(parts) and not one.finding.passage.section)
+        goes_on = before and before.finding.file == one.finding.file and same_section(before.passage[-1:], one.passage)
+        parts += rest if goes_on and first.form == "heading" else [first, *rest]
         parts += [side for said in one.passage for side in sides(evidence, said)]
     return list(dict.fromkeys(parts))

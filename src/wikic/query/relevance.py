@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wikic.language import vocabulary
 from wikic.language.tokens import CHINESE_NAMES, pairs, proper_names, search_words, term
-from wikic.language.words import is_cjk
+from wikic.language.words import STOPWORDS, is_cjk
 from wikic.search.library import Library
 from wikic.search.question import CHARACTER, FRAME, Question, chinese_words, rarity, without_asking
 
@@ -18,6 +18,8 @@ RARE = 0.5
 SELDOM = 0.03  # The share of the passages up to which a name is seldom mentioned.
 OFTEN = 0.3  # The share from which a word is a subject of the whole wiki, if those are at least MANY.
 MANY = 10
+
+_SMALL = frozenset(map(term, STOPWORDS))
 
 
 @dataclass(frozen=True)
@@ -36,17 +38,18 @@ class _Word:
         return max(len(self.terms & found) / len(self.terms), scattered, SYNONYM * bool(self.synonyms & found))
 
 
-def _chinese(library: Library, text: str) -> list[_Word]:
+def _chinese(library: Library, question: Question) -> list[_Word]:
     """Pairs of characters find things, but a pair across two words is missing from any answer. So words are judged."""
     found = []
-    for run in filter(is_cjk, search_words(without_asking(text))):
+    for run in filter(is_cjk, search_words(without_asking(question.text))):
         for word, tag, share in chinese_words(run):
             if share > FRAME:
                 weight = share * rarity(min(map(library.count, pairs(word))), library.size)
                 weight *= (CHARACTER if len(word) == 1 else 1) * (VERB if tag.startswith("v") else 1)
                 is_name = len(word) > 1 and share == 1 and tag.startswith(CHINESE_NAMES)
                 is_topic = len(word) > 1 and not is_name and share == 1
-                found.append(_Word(frozenset(pairs(word)), weight, frozenset(word), is_name=is_name, is_topic=is_topic))
+                synonyms = frozenset[str]().union(*map(question.synonyms_of, pairs(word)))
+                found.append(_Word(frozenset(pairs(word)), weight, frozenset(word), synonyms, is_name, is_topic))
     return found
 
 
@@ -56,7 +59,7 @@ class Relevance:
         named = set[str]().union(*self._names)
         self._measures = question.framing.intersection(map(term, vocabulary.words("MEASURES")))
         self._rarest = rarity(1, library.size)
-        self._words = _chinese(library, question.text) + [
+        self._words = _chinese(library, question) + [
             _Word(
                 frozenset([one]),
                 weight,
@@ -68,18 +71,22 @@ class Relevance:
             if not is_cjk(one) and one not in question.synonyms
         ]
         self._counts = {word: min(map(library.count, word.terms)) for word in self._words}
-        self._size = library.size
+        self._library, self._often = library, max(MANY, OFTEN * library.size)
 
     @property
     def has_rare_name(self) -> bool:
         counts = [count for word, count in self._counts.items() if word.is_name]
-        return 0 < min(counts, default=0) <= SELDOM * self._size
+        return 0 < min(counts, default=0) <= SELDOM * self._library.size
 
     def is_on_subject(self, titles: set[str]) -> bool:
         """Whether the question has a name from some titles, or a word that much of the wiki has."""
-        often = max(MANY, OFTEN * self._size)
         telling = (word for word in self._words if word.is_name or word.is_topic)
-        return any(self._counts[word] >= often or (word.is_name and word.terms <= titles) for word in telling)
+        return any(self._counts[word] >= self._often or (word.is_name and word.terms <= titles) for word in telling)
+
+    def is_narrow(self, titles: set[str]) -> bool:
+        """Whether much of the wiki has one word of some titles, so that its subject goes without saying."""
+        named = (one for one in titles if len(one) > 1 and one not in _SMALL)
+        return any(self._library.count(one) >= self._often for one in named)
 
     def coverage(self, found: set[str]) -> float:
         """The share of the question, by rarity, that some terms make up."""

@@ -22,7 +22,7 @@ ANTECEDENT = 0.7  # In the statement before one that opens with a pronoun, or in
 LOCAL = 0.5  # How much less a missing word costs, the more of the passage's statements have it.
 FRAMING = 2.5  # Gives back some weight to words like "long" in "how long", which do tell statements apart.
 PHRASE = 0.1  # For two words that stand together as in the question.
-EXPECTED = 0.15  # For a date, a figure or a reason, where one is asked for.
+EXPECTED = 0.15  # For a date, a figure, a reason, a definition or the lead-in of a list, where one is asked for.
 PASSAGE = 0.5  # For standing in the best passage.
 BASE_LAYER = 0.95
 ASKS = 0.75  # The factor for a speaker's own question, which tells less than its answer.
@@ -33,6 +33,8 @@ _EXPECTED = {
     "date": rf"\d{{3}}|\b(?:{'|'.join(_MONTHS)})\b|{_STATES['date']}",
     "amount": rf"(?<!\d)(?!(?:1[5-9]|20)\d\d(?!\d))\d|{_STATES['amount']}",
     "reason": _STATES["reason"],
+    "definition": _STATES["definition"],
+    "list": "[:：]$",
 }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wikic.data import layout
 from wikic.data.records import Source
-from wikic.language.names import split_qualifier
+from wikic.language.names import has_cjk, split_qualifier
 from wikic.language.periods import date_terms
 from wikic.language.tokens import name_key, tokens
 from wikic.language.words import likelier_than_english
@@ -130,7 +130,7 @@ def _add(db: sqlite3.Connection, path: str, parsed: ParsedFile) -> None:
     more = (parsed.status.casefold(), parsed.origin, parsed.date, parsed.expires, path.startswith(layout.ARCHIVE))
     file = db.execute(f"INSERT INTO files VALUES (NULL{', ?' * 12})", row + more).lastrowid or 0
     opening = islice((statement.text for section in parsed.sections for statement in section.statements), 40)
-    languages = likelier_than_english(" ".join(opening))
+    languages = likelier_than_english(" ".join(text for text in opening if not has_cjk(text)))
     title = " ".join(dict.fromkeys(tokens("\n".join([parsed.title, *parsed.aliases]), languages)))
     for at, section in enumerate(parsed.sections):
         about = "" if at else "\n".join([parsed.summary, parsed.category, *parsed.tags])

@@ -13,6 +13,7 @@ from wikic.data.passages import Passage
 from wikic.data.records import Line, Record
 from wikic.errors import WikicError
 from wikic.language import labels
+from wikic.language.names import has_cjk
 from wikic.language.sentences import LABELLED, Sentence, read_sentences
 from wikic.language.words import content
 from wikic.markdown import frontmatter
@@ -74,7 +75,9 @@ def _gap(between: str, opens_block: bool, sentence: str) -> str:
     lead = marker[0].expandtabs(4).replace("\r", "") if marker else ""
     if opens_block or re.search(r"\n[\s>]*\n", between):
         return f"\n\n{lead}" if opens_block or not lead.strip() else f"\n{lead}"
-    return f"\n{lead}" if lead.strip("> ") or (marker and LABELLED.match(sentence)) else " "
+    # Chinese is seldom wrapped, so there a line that opens a sentence was broken on purpose.
+    is_apart = marker and (LABELLED.match(sentence) or has_cjk(sentence))
+    return f"\n{lead}" if lead.strip("> ") or is_apart else " "
 
 
 def _with_speakers(located: list[Located]) -> Iterator[Located]:

@@ -22,6 +22,7 @@ FRAME = 0.25
 EVERYDAY = 0.35
 ACROSS = 0.4  # A pair of Chinese characters from two words.
 CHARACTER = 0.5
+INSIDE = 0.5  # Less again for a character that is only part of a word.
 GUESS = 0.8
 SYNONYM = 0.4
 
@@ -69,7 +70,7 @@ class Question:
 
     @cached_property
     def kinds(self) -> set[str]:
-        """What it asks for: a "date", an "amount", a "list", "steps", a "reason" or a "comparison"."""
+        """What it asks for: "date", "amount", "list", "steps", "reason", "comparison" or "definition"."""
         return {kind for kind, pattern in _ASKS_FOR.items() if re.search(pattern, self.text, re.I)}
 
     @property
@@ -117,8 +118,9 @@ def _chinese(run: str, asks: bool) -> Iterator[tuple[str, str, float]]:
         if first != second:
             share = ACROSS * (share + other) / 2
         yield pair, pair, min(share, FRAME) if CHINESE_STOP_CHARACTERS.intersection(pair) else share
-    singles = zip(run, shares, strict=True)
-    yield from ((one, one, CHARACTER * share) for one, (_, share) in singles if one not in CHINESE_STOP_CHARACTERS)
+    for word, _, share in cut:
+        share *= CHARACTER * (INSIDE if asks and len(word) > 1 else 1)
+        yield from ((one, one, share) for one in word if one not in CHINESE_STOP_CHARACTERS)
 
 
 def _asks(text: str) -> bool:
@@ -174,7 +176,7 @@ def _add_synonyms(library: Library, question: Question) -> None:
     for one, weight in list(question.weights.items()):
         for other in sorted(other for group in _SYNONYMS if one in group for other in group):
             if other not in question.weights and (count := library.count(other)):
-                share = 1 if one in question.framing else SYNONYM
+                share = 1 if one in question.framing else GUESS if one in question.unknown else SYNONYM
                 question.weights[other] = share * min(weight, rarity(count, library.size))
                 question.synonyms[other], question.written[other] = one, question.written[one]
                 question.guessed.add(other)

@@ -302,7 +302,7 @@ think/thought throw/threw/thrown win/won woman/women write/wrote/written"""
 # What is asked with one word of a group is often stated with another.
 SYNONYMS = """cost/price/fare/fee/tariff tall/high/height long/length wide/width deep/depth heavy/weigh/weight
 far/distance fast/speed old/age build/construct/erect begin/start spouse/wife/husband/married buy/purchase
-big/large/size/area inhabitants/population prefer/favourite/favorite
+big/large/size inhabitants/population prefer/favourite/favorite
 fix/repair/mend/resolve broken/fail/fault/error remove/delete/erase/discard change/modify/edit/alter stop/halt/terminate
 keep/retain/store/save check/test/verify/evaluate allow/permit/permission ban/forbid/prohibit need/require
 choose/select/pick move/migrate/transfer send/transmit connect/integrate/link safe/secure/protect danger/risk/threat
@@ -326,7 +326,10 @@ whole without word work"""
 # What shows that a text asks. A language whose question words are not STOPWORDS lists them as ASKING,
 # and they are taken out of the question, as a REQUEST is.
 QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"
-REQUEST = r"\b(?:please|tell me|you know)\b|^\W*(?:explain|describe|summari[sz]e)\b"
+REQUEST = (
+    r"\b(?:please|tell me|you know|(?-i:vs)|versus|\w+n['’]t)\b|(?<=\w)['’](?:d|ll|m|re|ve)\b"
+    r"|^\W*(?:explain|describe|summari[sz]e)\b"
+)
 # What shows a question to lean on the one before.
 REFERS_BACK = (
     r"^\W*(?:and|but|so|then|(?:what|how) about)\b|\b(?:it|its|they|them|their|he|him|his|she|her|else|tell me more)\b"
@@ -348,6 +351,7 @@ ASKS_FOR = {
     "steps": r"\bhow (?:do|does|can|should|would|to)\b|\b(?:steps|procedure)\b",
     "reason": r"\bwhy\b|\bthe (?:reason|point)\b",
     "comparison": r"\b(?:differen\w+|differs?|compar\w+|versus|vs)\b",
+    "definition": r"^\W*(?:what|who)(?:['’]s| is| was) (?:\S+ ){0,2}\S+$",
 }
 # Questions about a whole source, the whole wiki, or its history. DOCUMENT_WORDS are what such a question calls them.
 BROAD = {
@@ -375,6 +379,7 @@ SINCE = r"\b(?:since|last)\b"
 STEP = r"step (?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 STATES = {
     "date": "centur",
+    "definition": r"^(?:\S+ ){1,4}(?:is|was) (?:an?|the) ",
     "reason": r"\b(?:because|so that|in order to|ensur\w+|reason|due to|therefore)\b",
     "amount": r"(?i:\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b)",
 }

@@ -15,7 +15,7 @@ from wikic.stages.link.mentions import Linker
 from wikic.stages.link.render import Renderer
 from wikic.workspace.link_graph import linked_from, linking_to
 from wikic.workspace.overlay import Diagnostic, Workspace
-from wikic.workspace.pages import is_derived, line_keys, link_target, returning
+from wikic.workspace.pages import is_derived, line_keys, link_target, read_edits, returning
 
 
 def _names(workspace: Workspace, page: str) -> set[str]:
@@ -83,7 +83,7 @@ def _with_new_backlinks(workspace: Workspace, path: str) -> set[str]:
     return linked | listing if retitled else linked ^ listing
 
 
-def _store(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[str]], gone: frozenset[str]) -> Outcome:
+def _merge(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[str]], gone: frozenset[str]) -> Outcome:
     """Merge a record's new renderings into its pages, and keep them for the next time."""
     outcome, record = Outcome(), renderer.record
     bases = {rendering.path: rendering.text for rendering in record.renderings}
@@ -105,6 +105,17 @@ def _store(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[s
     if renderings != record.renderings:
         head = replace(record.head, struck=tuple(c for c in record.head.struck if c not in record.places))
         outcome.changes[layout.record_path(renderer.page)] = replace(record, head=head, renderings=renderings)
+    return outcome
+
+
+def _store(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[str]], gone: frozenset[str]) -> Outcome:
+    """Render once more if a person's sentence turns out to correct another of ours than it did before."""
+    outcome = _merge(workspace, renderer, backlinks, gone)
+    if renderer.edits.typed and outcome.changes:
+        merged = workspace.apply(outcome.changes)
+        record = merged.record(renderer.page)
+        if record and read_edits(merged, record).corrections != renderer.edits.corrections:
+            outcome.add(_merge(merged, Renderer(merged, renderer.linker, renderer.page, record), backlinks, gone))
     return outcome
 
 

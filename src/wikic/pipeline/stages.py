@@ -11,10 +11,10 @@ from wikic.stages.link.style import style_links
 from wikic.stages.log import log
 from wikic.stages.recheck import recheck
 from wikic.stages.reconcile import follow_people, settle_conflicts
-from wikic.stages.recover import rebuild_sources, require_claims
+from wikic.stages.recover import rebuild_records, rebuild_sources, require_claims
 
 # Before an operation's own changes: catch up with what git and people did to the files.
-RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, adopt)
+RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, rebuild_records, adopt)
 # Only in operations that compile pending sources.
 READ: tuple[Stage, ...] = (take_dropped, read, plan)
 BUILD: tuple[Stage, ...] = (require_claims, retire, write, recheck, link, style_links, index)

@@ -16,7 +16,7 @@ from wikic.markdown.merge_frontmatter import with_typed_keys
 from wikic.stages.base import Inputs, Outcome
 from wikic.workspace import pages
 from wikic.workspace.overlay import Changes, Workspace
-from wikic.workspace.postings import parse_meta
+from wikic.workspace.postings import is_source_page, parse_meta
 
 
 def _twice_ingested(workspace: Workspace) -> Changes:
@@ -158,12 +158,13 @@ def _with_typed_names(record: Record, base: str, text: str) -> Record:
 
 
 def _moved_from(workspace: Workspace, page: str) -> str | None:
-    """The missing compiled page that this one is: it has that page's title, or more than half of its cited text."""
+    """The missing page that this one is: it has that page's title, most of its cited text, or sums up its source."""
     text = workspace.read(page) or ""
     document = frontmatter.parse(text)
     if not document.text("compiler"):
         return None
-    owners = {owner for raw in document.items("sources")[:20] for owner in workspace.pages_with("cites", raw)}
+    kind = "summarises" if is_source_page(document) else "cites"
+    owners = {owner for raw in document.items("sources")[:20] for owner in workspace.pages_with(kind, raw)}
     shares = {}
     for record in filter(None, map(workspace.record, sorted(owners))):
         for rendering in record.renderings:
@@ -172,6 +173,6 @@ def _moved_from(workspace: Workspace, page: str) -> str | None:
                 cited = [unit for unit in aligned.base if unit.notes]
                 kept = len(cited) - sum(bool(unit.notes) for unit in aligned.missing)
                 titled = frontmatter.parse(rendering.text).text("title") == document.text("title")
-                shares[rendering.path] = kept / (len(cited) or 1) + titled
+                shares[rendering.path] = kept / (len(cited) or 1) + (titled or kind == "summarises")
     best = max(shares, key=shares.__getitem__, default=None)
     return best if best and shares[best] > 0.5 else None

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 from wikic.data import layout
 from wikic.data.codec import has_end_mark
-from wikic.data.records import Source, Version
+from wikic.data.records import Head, Record, Rendering, Source, Version
 from wikic.errors import ConflictError, WikicError
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Document
+from wikic.markdown.merge import excerpt
+from wikic.markdown.units import split_units
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.document import body_hash
+from wikic.stages.compile.stage import write
 from wikic.stages.ingest.intake import dropped_identity, rebuilt_identity, source_id
+from wikic.stages.link.stage import link
 from wikic.workspace.history import log_entries
 from wikic.workspace.overlay import Changes, Diagnostic, Workspace
 
@@ -28,6 +32,10 @@ def _raws_in_doubt(workspace: Workspace) -> set[str]:
         elif path.startswith(layout.SOURCES) and (source := workspace.source(path)):
             raws.add(source.current)
     return raws
+
+
+def _first_of(paths: list[str]) -> str:
+    return paths[0] + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
 
 
 def _has_facts(workspace: Workspace, raw: str) -> bool:
@@ -99,8 +107,7 @@ def rebuild_sources(workspace: Workspace, inputs: Inputs) -> Outcome:
             outcome.changes[source.path] = source
             rebuilt.append(source.current)
     if rebuilt:
-        others = f" and {len(rebuilt) - 1:,} more" if len(rebuilt) > 1 else ""
-        message = f"{layout.SOURCES} had no record of {rebuilt[0]}{others}. wikic rebuilt what was missing from raw/."
+        message = f"{layout.SOURCES} had no record of {_first_of(rebuilt)}. wikic rebuilt what was missing from raw/."
         outcome.diagnostics.append(Diagnostic(layout.SOURCES, message))
     return outcome
 
@@ -131,3 +138,44 @@ def require_claims(workspace: Workspace, inputs: Inputs) -> Outcome:
         if _is_cut_short(workspace, raw):
             raise WikicError(f"{claims} is damaged (it is cut short). Restore it from git. Or delete it and compile.")
     return Outcome()
+
+
+def _stand_in(workspace: Workspace, page: str, document: Document, today: str) -> Record | None:
+    """A record for a source's page or the overview, in which the headings and all that is cited count as ours."""
+    subjects = [page] if page == layout.OVERVIEW else document.items("sources")
+    subject = next((one for one in subjects if not workspace.lookup("summarises", one)), None)
+    if subject is None or not document.flag("derived"):
+        return None
+    units = split_units(document.body)
+    ours = {at for at, unit in enumerate(units) if unit.notes or unit.kind in ("heading", "header", "note")}
+    created = document.text("created") or today
+    head = Head(document.text("title"), document.text("type"), (subject,), "", created, today, summarises=subject)
+    return Record(head, renderings=(Rendering(page, f"{document.head}{excerpt(units, ours)}\n"),))
+
+
+def rebuild_records(workspace: Workspace, inputs: Inputs) -> Outcome:
+    """Compile again the pages that lost their records, before an operation can take a source from under them.
+
+    Their text would otherwise count as a person's, and outlive its source.
+    """
+    touched = {*map(layout.page_of_record, workspace.dirty_in(layout.RECORDS)), *workspace.dirty}
+    pages = (page for page in sorted(touched) if layout.is_page(page) or page == layout.OVERVIEW)
+    pages = (page for page in pages if not page.startswith((layout.QUERIES, layout.MEMORY)))
+    unowned = {page: frontmatter.parse(workspace.read(page) or "") for page in pages if not workspace.owner(page)}
+    lost = {page: document for page, document in unowned.items() if document.text("compiler")}
+    raws = {raw for document in lost.values() for raw in document.items("sources")} | _raws_in_doubt(workspace)
+    outcome = Outcome()
+    if not lost or any(workspace.lookup("current", r) and not workspace.exists(layout.claims_path(r)) for r in raws):
+        return outcome
+    for page, document in lost.items():
+        if page == layout.whole_page(page) and (record := _stand_in(workspace, page, document, inputs.today)):
+            outcome.changes[layout.record_path(page)] = record
+    for stage in (require_claims, write, link):
+        outcome.add(stage(workspace.apply(outcome.changes), replace(inputs, model=None, upgrade="")))
+    if rebuilt := [page for page in lost if outcome.changes.get(layout.record_path(page))]:
+        message = (
+            f"{layout.RECORDS} had no record of {_first_of(rebuilt)}. wikic rebuilt it from the sources. "
+            "What a model worded on a subject's page now counts as yours: to undo that, restore the record from git."
+        )
+        outcome.diagnostics.append(Diagnostic(layout.RECORDS, message))
+    return outcome

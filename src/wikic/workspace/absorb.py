@@ -31,7 +31,7 @@ def absorb(workspace: Workspace, page: str, other: str) -> Changes:
     text = workspace.read(page) or base
     for rendering in theirs.renderings if theirs else [Rendering(other, "")]:
         edited = workspace.read(rendering.path) or rendering.text
-        overruled, typed = _differences(rendering.text, edited)
+        overruled, typed = differences(rendering.text, edited)
         base = _appended(base, overruled)
         text = _appended(with_typed_keys(text, edited, rendering.text), _with_distinct_notes(typed, text))
     changes |= (remove(other, theirs) if theirs else {other: None}) | {page: text}
@@ -62,7 +62,7 @@ def _joined(record: Record, other: Record) -> Record:
     )
 
 
-def _differences(rendering: str, page: str) -> tuple[str, str]:
+def differences(rendering: str, page: str) -> tuple[str, str]:
     """The text of ours that a person changed, and what they put on the page. The rest is rendered anew."""
     base = frontmatter.split(rendering)[1]
     edits = align(base, with_our_labels(base, frontmatter.split(page)[1]))

@@ -105,8 +105,7 @@ def read_edits(workspace: Workspace, record: Record) -> Edits:
 
 def is_derived(workspace: Workspace, path: str) -> bool:
     """Whether a page is the one that wikic keeps for a source."""
-    record = workspace.record(layout.whole_page(path)) if path.startswith(layout.SOURCE_PAGES) else None
-    return bool(record and record.head.summarises)
+    return layout.is_page(path) and bool(workspace.lookup("summary-at", layout.whole_page(path)))
 
 
 def remove(page: str, record: Record) -> Changes:

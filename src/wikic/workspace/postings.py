@@ -18,6 +18,7 @@ A posting is `(kind, key, value)`. The kinds, with their keys:
     identifier  a host or setting in a claims file    relies    one that a record's procedures depend on
     listing   ""; the value is a record's `Listing`   format-1  ""; the record is of that format
     summarises  what a derived page is of             derived   ""; the value is the same
+    summary-at  the path of a derived page
     source-entry  ""; the value is a source page's line in the index
 """
 
@@ -172,7 +173,7 @@ def _record(path: str, record: Record) -> Iterator[Posting]:
     yield from (("relies", name, "") for name in head.relies)
     yield "text", "", " ".join(dict.fromkeys(t for line in record.lines for t in fold(line.text).split()))
     if head.summarises:
-        yield from (("summarises", head.summarises, ""), ("derived", "", head.summarises))
+        yield from (("summarises", head.summarises, ""), ("derived", "", head.summarises), ("summary-at", page, ""))
         return
     yield from (("key", key, "") for key in head.keys)
     yield from (("uses", key, "") for key in head.compares)

@@ -2,22 +2,28 @@
 
 import re
 from dataclasses import replace
+from itertools import count
 
 from wikic.data import layout
+from wikic.language.names import slug
 from wikic.markdown import frontmatter
 from wikic.markdown.edits import align
 from wikic.markdown.inline import plain
-from wikic.markdown.links import find_links
+from wikic.markdown.links import find_links, link_key
 from wikic.markdown.merge import excerpt
+from wikic.markdown.merge_frontmatter import with_typed_keys
 from wikic.markdown.units import Unit
 from wikic.pipeline.purging.traces import Traces
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.index import index
 from wikic.stages.link.stage import link
+from wikic.workspace.absorb import differences
 from wikic.workspace.citations import record_of
 from wikic.workspace.history import LoggedEntry, log_entries
 from wikic.workspace.overlay import Changes, Diagnostic, Workspace
+from wikic.workspace.pages import remove
 
+_KEPT = "Kept notes"
 _PATH = re.compile(r"`([^`\n]+/[^`\n]+)`")
 _QUOTATION = re.compile(r"[^\"“”「」:：;；…]+")
 
@@ -75,6 +81,23 @@ def _saved_answers(workspace: Workspace, traces: Traces) -> Changes:
     return changes
 
 
+def _retitled(workspace: Workspace, traces: Traces, today: str) -> Changes:
+    """A page that bears its name and stands only for what a person typed gives way to a page of that text alone."""
+    changes: Changes = {}
+    for page in filter(layout.is_page, map(layout.page_of_record, workspace.paths(layout.RECORDS))):
+        record = workspace.record(page)
+        if not record or record.lines or record.head.adopted or not traces.is_named_in(f"{page} {record.dump()}"):
+            continue
+        text = frontmatter.dump({"title": _KEPT, "type": "note", "created": today, "updated": today}) + f"# {_KEPT}\n"
+        for rendering in record.renderings:
+            edited = workspace.read(rendering.path) or rendering.text
+            text = f"{with_typed_keys(text, edited, rendering.text)}\n{differences(rendering.text, edited)[1]}\n"
+        paths = (f"{page.partition('/')[0]}/{slug(_KEPT)}-{number}.md" for number in count(1))
+        free = next(path for path in paths if path not in changes and not workspace.lookup("file", link_key(path)))
+        changes |= remove(page, record) | {free: text}
+    return changes
+
+
 def _records(workspace: Workspace, traces: Traces) -> Outcome:
     outcome = Outcome()
     for path in workspace.paths(layout.REVIEWS):
@@ -124,8 +147,8 @@ def _logs(workspace: Workspace, traces: Traces) -> Changes:
 
 
 def erase_history(workspace: Workspace, inputs: Inputs, traces: Traces) -> Outcome:
-    """The last stage of a purge. Links and the index follow the saved answers that it deletes."""
-    outcome = Outcome(_saved_answers(workspace, traces))
+    """The last stage of a purge. Links and the index follow the pages that it deletes."""
+    outcome = Outcome(_saved_answers(workspace, traces) | _retitled(workspace, traces, inputs.today))
     for stage in (link, index) if outcome.changes else ():
         outcome.add(stage(workspace.apply(outcome.changes), inputs))
     workspace = workspace.apply(outcome.changes)

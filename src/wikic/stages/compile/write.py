@@ -99,7 +99,7 @@ class _Page:
     def _head(self, old: Head | None) -> Head:
         topic, schema, today = self.topic, self.workspace.schema, self.inputs.today
         if old and not topic.mentions and len(topic.columns) < 2:
-            return replace(old, aliases=(), tags=(), compares=(), columns=())
+            return replace(old, aliases=(), tags=(), compares=(), columns=(), theme="")
         found = None if old else self.workspace.read(self.page)
         adopted = found is not None and not frontmatter.parse(found).text("compiler")
         title = self.workspace.title(self.page) if adopted else _title(topic)

@@ -151,7 +151,7 @@ class Renderer:
             "summary": self._summary(part),
         }
         if head.summarises:
-            summarised = [] if head.summarises == layout.OVERVIEW else [head.summarises]
+            summarised = [head.summarises] if self.workspace.exists(layout.claims_path(head.summarises)) else []
             meta |= {"sources": sorted({*summarised, *self.sources}), "created": head.created, "updated": head.updated}
             return frontmatter.dump(
                 meta | {"owner": "wikic", "compiler": ", ".join(head.compilers) or BUILTIN, "derived": True}

@@ -122,7 +122,7 @@ class Wiki:
         `base` lists read-only wikis that are searched under this one, and defaults to `WIKI_BASE`.
         `jobs` calls are made at once, and `max_calls` at most in one operation. `context_window` is the
         model's, in tokens. `temperature`, `reasoning_effort` and `max_output_tokens` are sent only if they are set.
-        `verify` changes nothing: what a model writes is always verified.
+        Every sentence that a model writes is verified, so `verify` only insists that a model is named.
         """
         if (jobs is not None and jobs < 1) or (max_calls is not None and max_calls < 0):
             raise UsageError("`jobs` must be 1 or more, and `max_calls` 0 or more.")
@@ -140,9 +140,9 @@ class Wiki:
             temperature=temperature_or_environment(temperature),
             reasoning_effort=text_or_environment(reasoning_effort, "WIKIC_REASONING_EFFORT"),
             max_output_tokens=max_output_tokens or number_from_environment("WIKIC_MAX_OUTPUT_TOKENS"),
-            verify=verify,
             progress=progress,
         )
+        self._needs_model = verify
 
     @property
     def model(self) -> str | None:
@@ -155,7 +155,7 @@ class Wiki:
 
     def _compiling(self) -> Options:
         """The options of an operation that reads sources."""
-        if self._options.verify and not self.model:
+        if self._needs_model and not self.model:
             raise UsageError("--verify needs a model. Name one with --model or WIKIC_MODEL.")
         return self._options
 

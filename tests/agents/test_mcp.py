@@ -166,7 +166,9 @@ def test_web_content_waits_and_is_then_labelled_wherever_it_is_returned(wiki, no
             agent("next_tasks"),
         ):
             assert f"[web: {url}" in reply
-        assert f"[web: {site}" in agent("read_file", path="index.md")
+        assert f"[web: {url}" in agent("list_dir", path="sources")
+        for path in ("index.md", "overview.md"):
+            assert f"[web: {site}" in agent("read_file", path=path)
 
 
 def test_private_addresses_and_files_that_were_not_allowed_are_refused(wiki, note, tmp_path):

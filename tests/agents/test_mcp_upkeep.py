@@ -81,6 +81,8 @@ def test_pages_are_moved_merged_and_mended_under_the_agents_name(kept):
         kept.remember("Sluice: it sticks")
         for tool, where in (("move", {"to": "notes/sluice.md"}), ("merge", {"into": "Dam"})):
             assert "stays where it is" in agent(tool, fails=True, page="Sluice", **where)
+        [summary] = kept.list_dir("sources").entries
+        assert "stays where it is" in agent("move", fails=True, page=summary.path, to="Viaducts")
         agent("merge", page="Dam", into="Mill Weir")
         assert "The dam leaks." in pages(kept.path)["notes/mill-weir.md"]
         spoil_index(kept)

@@ -15,6 +15,7 @@ def test_a_small_wiki_is_shown_whole(wiki):
     text = wiki.orient().text
     for part in ("General knowledge", "entity (entities/)", "infrastructure", "Tarn Bridge", "memory/ (1): Release"):
         assert part in text
+    assert "overview.md" in text
     assert "Latest: 2031-03-09 remember Release process; 2031-03-09 ingest" in text
 
 

@@ -68,6 +68,7 @@ def codex(parser, failure):
 if __name__ == "__main__":
     arguments = argparse.ArgumentParser(allow_abbrev=False)
     arguments.add_argument("--model")
+    assert os.environ["WIKIC_NO_HOOKS"]
     failure = os.environ.get("STAND_IN_FAILURE")
     {"claude": claude, "codex": codex}[sys.argv[1]](arguments, failure)
     sys.exit(1 if failure else 0)

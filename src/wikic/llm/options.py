@@ -16,6 +16,8 @@ WAITING = "Waiting"
 JOBS = 16
 PROGRAM = "cli:"
 """A model whose name begins so is a program on this machine."""
+NO_HOOKS = "WIKIC_NO_HOOKS"
+"""A variable that silences wikic's hooks. It is set for the programs that wikic itself starts."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,6 @@ class Options:
     temperature: float | None = None
     reasoning_effort: str | None = None
     max_output_tokens: int | None = None
-    verify: bool = False
     progress: Progress | None = None
     signature: str = ""  # Who is acting and why, for the log.
     review: bool = False  # Whether the operation's changes wait for approval.

@@ -18,7 +18,7 @@ from typing import Any
 from wikic.errors import ModelError
 from wikic.llm.answerer import Busy, Completion, Denied, Refused, TooLarge, Transient, Unreachable
 from wikic.llm.calls import Call, with_problem
-from wikic.llm.options import PROGRAM, Options
+from wikic.llm.options import NO_HOOKS, PROGRAM, Options
 from wikic.llm.requests import Message
 from wikic.llm.responses import FLAGGED, OVERFLOW, brief, count, dig
 
@@ -120,7 +120,7 @@ class Program(ABC):
                     input=_prompt(with_problem(call.messages, problem)).encode(),
                     capture_output=True,
                     cwd=scratch / "empty",
-                    env=self._environment(),
+                    env={**self._environment(), NO_HOOKS: "1"},
                     timeout=TIMEOUT,
                 )
             except subprocess.TimeoutExpired:

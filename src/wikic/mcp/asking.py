@@ -10,7 +10,7 @@ from wikic.mcp.jobs import Caller
 from wikic.mcp.reading import Words
 from wikic.mcp.replies import ROOM, lines, outcome, web_label
 from wikic.mcp.settings import Settings
-from wikic.mcp.writing import Reason, signed
+from wikic.mcp.writing import Reason, Tools
 from wikic.memory.phrasing import is_command
 from wikic.search.results import AUTHORS, Support
 from wikic.wiki import Wiki
@@ -26,9 +26,9 @@ def _citation(number: int, cited: Support) -> str:
     return shorten(f"[{number}] {cited.raw or cited.page}:{cited.lines[0]}" + (f" ({notes})" if notes else ""), 200)
 
 
-class AskingTools:
+class AskingTools(Tools):
     def __init__(self, wiki: Wiki, settings: Settings) -> None:
-        self._wiki, self._settings = wiki, settings
+        super().__init__(wiki, settings)
         self._answers: dict[str, str] = {}
 
     def _history(self, question: str, earlier: list[str] | None) -> list[tuple[str, str]]:
@@ -50,8 +50,8 @@ class AskingTools:
 
     def kb_save_answer(self, caller: Caller, question: Words, reason: Reason, earlier: Earlier = None) -> str:
         """File kb_ask's answer to this question in queries/, where searches find it."""
-        wiki, history = signed(self._wiki, self._settings, caller, reason), self._history(question, earlier)
-        answer = wiki.query(question, save=True, history=history, review=self._settings.confirm_writes)
+        wiki, history = self._as(caller, reason), self._history(question, earlier)
+        answer = wiki.query(question, save=True, history=history, review=self._review)
         if not answer.saved:
             raise UsageError(lines("Nothing was filed.", *answer.warnings, None if answer.answered else answer.answer))
         return outcome(

@@ -6,28 +6,23 @@ from pydantic import Field
 
 from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.markdown import frontmatter
 from wikic.mcp.jobs import Caller
 from wikic.mcp.replies import changes, lines, outcome
-from wikic.mcp.settings import Settings
-from wikic.mcp.writing import Reason, signed
-from wikic.wiki import Wiki
+from wikic.mcp.writing import Reason, Tools
 
 Page = Annotated[str, Field(min_length=1, description="A path or title.")]
 
 
-class CuratingTools:
-    def __init__(self, wiki: Wiki, settings: Settings) -> None:
-        self._wiki, self._settings, self._review = wiki, settings, settings.confirm_writes
-
-    def _as(self, caller: Caller, reason: str) -> Wiki:
-        return signed(self._wiki, self._settings, caller, reason)
-
+class CuratingTools(Tools):
     def _movable(self, page: str) -> str:
         """Out of memory/ or queries/, an agent's or a model's words would be taken for a person's."""
-        path = self._wiki.read_file(page, limit=1).path
-        if path.removeprefix(layout.ARCHIVE).startswith((layout.MEMORY, layout.QUERIES)):
-            raise UsageError(f"{path} stays where it is. To change memory, use kb_remember and kb_forget.")
-        return path
+        file = self._wiki.read_file(page)
+        if file.path.removeprefix(layout.ARCHIVE).startswith((layout.MEMORY, layout.QUERIES)):
+            raise UsageError(f"{file.path} stays where it is. To change memory, use kb_remember and kb_forget.")
+        if frontmatter.parse(file.text).meta.get("derived"):
+            raise UsageError(f"{file.path} stays where it is: wikic makes it from the sources and the pages.")
+        return file.path
 
     def kb_move(self, caller: Caller, page: Page, to: Page, reason: Reason) -> str:
         """Give a page a new title or path. Links follow."""

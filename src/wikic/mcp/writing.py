@@ -30,22 +30,25 @@ _TASKS_CAP = 3 * CAP
 _READ_HEADER = re.compile(r"\Apath: .*\nhash: [0-9a-f]+\n(line: \d+\n)?(?:\[web: .*\n)?(\[More: .*\n)?\n")
 
 
-def signed(wiki: Wiki, settings: Settings, caller: Caller, reason: str) -> Wiki:
-    """The wiki with the caller's name on its changes."""
-    if not reason.strip():
-        raise UsageError("The reason is empty. Say in a few words why you write.")
-    client = caller.session.client_params
-    owner = settings.owner or (client and client.client_info and client.client_info.name) or _AGENT
-    return wiki.acting_as(owner, reason)
+class Tools:
+    """A group of tools that can change the wiki."""
 
-
-class WritingTools:
     def __init__(self, wiki: Wiki, settings: Settings) -> None:
         self._wiki, self._settings, self._review = wiki, settings, settings.confirm_writes
-        self._compiler = Wiki(wiki.path, model=_AGENT, progress=jobs.report)
 
     def _as(self, caller: Caller, reason: str, wiki: Wiki | None = None) -> Wiki:
-        return signed(wiki or self._wiki, self._settings, caller, reason)
+        """The wiki with the caller's name on its changes."""
+        if not reason.strip():
+            raise UsageError("The reason is empty. Say in a few words why you write.")
+        client = caller.session.client_params
+        owner = self._settings.owner or (client and client.client_info and client.client_info.name) or _AGENT
+        return (wiki or self._wiki).acting_as(owner, reason)
+
+
+class WritingTools(Tools):
+    @property
+    def _compiler(self) -> Wiki:
+        return Wiki(self._wiki.path, model=_AGENT, progress=jobs.report)
 
     def kb_remember(
         self,

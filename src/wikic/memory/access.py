@@ -56,7 +56,7 @@ def writable(root: Path, given: str) -> str:
     if any(not layout.is_page(spelling.casefold()) for spelling in _spellings(root, path)) or path[-3:] != ".md":
         raise UsageError(
             f"{path or 'The root'} cannot be written. Write a .md page in a folder such as concepts/ or memory/: "
-            "raw/, _archive/, SCHEMA.md, index.md and log.md are kept by wikic or by a person."
+            "raw/, _archive/ and the files at the root are kept by wikic or by a person."
         )
     if _UNPORTABLE.search(path):
         raise UsageError(f"{path} would not work in a link or on every disk. Use letters, digits and hyphens.")
@@ -84,7 +84,9 @@ def _head(root: Path, path: str) -> frontmatter.Document:
 
 def web_origins(root: Path, path: str) -> list[str]:
     """The addresses of the web pages that a source is, or that a page was compiled from."""
-    if path == layout.INDEX or layout.is_log(path):  # They repeat titles and summaries from everywhere.
+    if path in (layout.INDEX, layout.OVERVIEW) or layout.is_log(
+        path
+    ):  # They repeat titles and summaries from everywhere.
         records = (disk.read_file(root, record) or b"" for record, _ in disk.walk(root, None, layout.SOURCES))
         sites = (re.search(rb'"label": ?"(https?://[^/"]+)', record) for record in records)
         return sorted({decode(site[1]) for site in sites if site})

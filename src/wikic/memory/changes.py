@@ -22,7 +22,7 @@ from wikic.memory.likeness import FRAGMENT, Likeness, dilution, keys, occurs, wo
 # An older fact's score counts the words that it shares with the new one. A word that no other fact has is worth 1.
 NAME = 2.0  # What such a word is worth if it is a name.
 LEFT_BEHIND = 1.3  # It has a figure that the new one gives beside another.
-SAME_TOPIC, RELATED_TOPIC = 1.0, 0.3
+SAME_TOPIC = 1.0
 CLASH = 0.8  # The two can hardly both hold, if they are about one thing.
 DIFFERENCE = 0.3  # They only differ in some name or figure.
 SAME_SUBJECT, OTHER_SUBJECT = 0.4, -0.5
@@ -49,7 +49,6 @@ _VALUES = {kind: re.compile(pattern, re.I) for kind, pattern in vocabulary.patte
 _UNIT = re.compile(rf" ?(%|[{CJK}]|[A-Za-z]+)")
 # A capital inside a sentence, Latin letters inside Chinese, or code.
 _NAME = re.compile(rf"(?<=[\w,] )[A-Z][\w-]+|(?:(?<=[{CJK}])|(?<=[{CJK}] ))[A-Za-z][A-Za-z0-9-]+|`[^`]+`")
-_OPENING = re.compile(r"(?:^|(?<=[.;:!] ))[A-Z][\w-]+", re.A)
 
 
 @dataclass
@@ -111,11 +110,9 @@ class _Wording:
 
     @cached_property
     def names(self) -> set[str]:
-        """The terms of its names. A capital at the start of a sentence counts, unless the glossary knows the word."""
+        """The terms of its names, and of the products that the glossary knows."""
         found = {word.term for name in _NAME.findall(self.text) for word in telling_words(name)}
-        found |= {word.term for word in telling_words(self.text) if word.choices}
-        opening = (word for name in _OPENING.findall(self.text) for word in telling_words(name))
-        return found | {word.term for word in opening if not word.subjects}
+        return found | {word.term for word in telling_words(self.text) if word.choices}
 
     @cached_property
     def chinese_words(self) -> dict[str, str]:
@@ -177,11 +174,7 @@ class _Pair:
 
     @cached_property
     def score(self) -> float:
-        score = self.common
-        if self.same_topic:
-            score += SAME_TOPIC
-        elif any(occurs(word, keys(self.old.topic)) for word in self.new.topic):
-            score += RELATED_TOPIC
+        score = self.common + SAME_TOPIC if self.same_topic else self.common
         if not score and not self.conflicts:
             return 0.0
         if self.clashes:

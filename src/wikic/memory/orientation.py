@@ -133,6 +133,8 @@ def orient(workspace: Workspace, memory: Memory, layers: Sequence[str], today: s
     state = listing("Read-only layers", layers) + listing("Waiting for a person's review", reviews[:5])
     latest = listing("Latest", _latest(workspace))
     hint = [_Line(say("Search before you answer; remember what should last."))]
+    if workspace.exists(layout.OVERVIEW):
+        hint.insert(0, _Line(say("overview.md tells how the pages fit together.")))
     lines = [*head, *domain, *rules, *mapped, *others, *state, *latest, *hint]
     small = budget < 1000  # The map then needs the room more than the rules do.
     order = [*head, *mapped, *others, *latest, *domain, *state, *([] if small else rules + hint)]

@@ -106,7 +106,7 @@ def perform(
         said.append(result)
         return start
 
-    report = run(root, Operation(action, begin), replace(options, model=None, verify=False), Mode(review=review))
+    report = run(root, Operation(action, begin), options.without_model(), Mode(review=review))
     return said[-1], report
 
 

@@ -84,7 +84,6 @@ class _Ledger:
     judge: str | None = None
     window: int | None = None
     upgrade: bool = False
-    verify: bool = False
     calls: dict[str, list[str]] = field(default_factory=dict)
     failures: dict[str, dict[str, str]] = field(default_factory=dict)
     cut: list[str] = field(default_factory=list)
@@ -108,7 +107,7 @@ class _OpenTasks:
 
     def __init__(self, root: Path, workspace: Workspace, ledger: _Ledger, options: Options) -> None:
         self.root, self.workspace, self.ledger = root, workspace, ledger
-        self.options = replace(options, model=ledger.model, judge=ledger.judge, verify=ledger.verify)
+        self.options = replace(options, model=ledger.model, judge=ledger.judge)
         self.mode = driver.Mode(
             upgrade="stale" if ledger.upgrade else "built-in" if _has_builtin_work(workspace) else ""
         )
@@ -197,16 +196,14 @@ def _opened(root: Path, options: Options, choose: Callable[[list[_Ledger]], _Led
 
 
 def _of_model(ledgers: list[_Ledger], options: Options) -> _Ledger:
-    fresh = _Ledger(options.model or AGENT, options.judge, options.context_window, verify=options.verify)
+    fresh = _Ledger(options.model or AGENT, options.judge, options.context_window)
     return next((ledger for ledger in ledgers if options.model in (None, ledger.model)), fresh)
 
 
 def hand_out(root: Path, options: Options, limit: int | None = None, upgrade: bool = False) -> Tasks:
     def choose(ledgers: list[_Ledger]) -> _Ledger:
         ledger = _of_model(ledgers, options)
-        return replace(
-            ledger, judge=options.judge, window=options.context_window, upgrade=upgrade, verify=options.verify
-        )
+        return replace(ledger, judge=options.judge, window=options.context_window, upgrade=upgrade)
 
     with _opened(root, options, choose) as tasks:
         return Tasks(tasks.ledger.model, len(tasks.calls), tasks.hand_out(limit), tasks.is_ready)

@@ -359,6 +359,7 @@ MESSAGES = {
     # An agent's orientation
     "Wiki: {pages} pages, {sources} sources.": "知识库：{pages} 个页面，{sources} 份来源。",
     "Search before you answer; remember what should last.": "回答前先搜索；值得保留的请记住。",
+    "overview.md tells how the pages fit together.": "overview.md 说明各页面之间的关系。",
     "Remembered": "已记住",
     "Domain": "领域",
     "Latest": "最近",

@@ -34,7 +34,7 @@ def purge(root: Path, begin: Begin, options: Options, dry_run: bool) -> Report:
     def last(workspace: Workspace, inputs: Inputs) -> Outcome:
         return erase_history(workspace, inputs, found[-1]) if found[-1] else Outcome()
 
-    operation, options = Operation("purge", first, erase=last), replace(options, model=None, verify=False)
+    operation, options = Operation("purge", first, erase=last), replace(options, model=None)
     report = run(root, operation, options, Mode(dry_run=True))
     if dry_run or found[-1] is None:  # A wrong name must not cost the undo history.
         return report if dry_run else Report(sources=report.sources)

@@ -22,7 +22,7 @@ We use Redis for sessions | We no longer use Redis for sessions
 Package manager: always use npm | Package manager: from now on use pnpm
 Reviews: a change needs two approvals | Reviews: a change now needs one approval
 The API rate limit is 100 requests a minute | We raised the API rate limit to 500 requests a minute
-Node is pinned to 18.17 | We bumped Node to 20.11
+The office VPN gateway is 10.0.4.1 | IT moved the gateway to 10.8.0.1
 Uploads are limited to 10 MB | We raised the cap on uploads to 50 MB
 发布流程：周三灰度 | 发布流程：灰度改成周二
 我们用 Jenkins 做持续集成 | 持续集成从 Jenkins 迁到了 GitHub Actions

@@ -16,7 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from corpus import FACT, first_three, reworded, write_reports, write_surveys
+from corpus import FACT, first_three, reworded, survey, topic, write_reports, write_surveys
 from support.model import MockModel, error
 from support.tools import pages
 
@@ -51,8 +51,11 @@ def main(reports, scratch):
 
     large = Wiki(scratch / "thousand", model="mock")
     large.ingest(write_surveys(scratch / "surveys", 1000))
-    extra = list(write_surveys(scratch / "extra", 1, first=1000, pool=1000).iterdir())
-    measure(model, "one more source, to 1,000", lambda: large.ingest(*extra), extra)
+    report, short = scratch / "report.md", scratch / "short.md"
+    report.write_text(survey(1000, map(topic, range(0, 1000, 200))))
+    short.write_text(survey(1001, map(topic, (1, 8))))
+    measure(model, "one more source, to 1,000", lambda: large.ingest(report), [report])
+    measure(model, "a short one, of 2,000 characters", lambda: large.ingest(short), [short])
 
     accepted = []
 

@@ -299,3 +299,13 @@ def test_archives_that_cannot_be_read_say_why(read):
     ):
         with pytest.raises(SourceError, match=message):
             read(data, max_megabytes=1)
+
+
+def test_a_saved_sheet_with_two_header_rows_keeps_both(read):
+    body = read("Pump,Flow,,Noise\n,low,high,\nSkua,31,32,83\n", "a.csv").body
+    assert body == "| Pump | Flow low | Flow high | Noise |\n| --- | --- | --- | --- |\n| Skua | 31 | 32 | 83 |"
+
+
+def test_a_message_that_was_saved_as_utf_16_is_still_a_message(read):
+    text = read("From: Bo Lind <bo@example.org>\nSubject: Café\n\nThe café is open.\n".encode("utf-16"), "a.eml")
+    assert (text.title, text.body.strip()) == ("Café", "The café is open.")

@@ -15,8 +15,6 @@ SAVED = {
     "a.org": "* Orvik Kiln :industry:\n:PROPERTIES:\n:ID: 5f1c\n:END:\nIt holds 10^6 bricks.\n\n# It holds 900.\n"
     "** COMMENT Old\nIt held 800.\n** Upkeep\n#+begin_warning\nLet it cool.\n#+end_warning\n"
     "1. Run =vent=\n2. Reline it",
-    "a.adoc": "= Orvik Kiln\n:toc:\n\nIt holds 10^6^ bricks.\n\n// It holds 900.\n////\nIt held 800.\n////\n\n"
-    "== Upkeep\n\nWARNING: Let it cool.\n\n. Run `vent`\n. Reline it\n",
     "a.tex": "\\documentclass{book}\\newcommand{\\kiln}{Orvik Kiln}\\begin{document}\\chapter{\\kiln}\n"
     "It holds 10\\textsuperscript{6} bricks. "
     "% It holds 900.\n\\iffalse It held 800. \\fi\n\\section{Upkeep}\\label{u}\n"
@@ -59,6 +57,8 @@ def test_an_open_org_task_is_unticked(read):
 def test_a_markup_that_is_not_read_is_refused_with_a_remedy(read):
     with pytest.raises(SourceError, match="pandoc -f mediawiki"):
         read("== Kiln ==\n{{Infobox}}", "a.wiki")
+    with pytest.raises(SourceError, match="pandoc -f asciidoc"):
+        read("= Kiln\n\n// It holds 900.", "a.adoc")
     assert "Infobox" in read("== Kiln ==\n{{Infobox}}", "a.wiki", force=True).body
 
 
@@ -170,3 +170,23 @@ def test_an_embedded_picture_goes_to_the_assets(wiki, note, form, dropped):
     [asset] = (wiki.path / "raw/assets").glob("*.png")
     raw = (wiki.path / source.raw).read_text()
     assert asset.read_bytes() == png() and f"../assets/{asset.name}" in raw and encoded[:60] not in raw
+
+
+def test_code_in_an_org_quotation_stays_in_it(read):
+    saved = "#+begin_quote\nRun:\n#+begin_src sh\nvent\n#+end_src\n#+end_quote\nDone."
+    assert read(saved, "a.org").body == "> Run:\n> \n> ```sh\n> vent\n> ```\n\nDone."
+
+
+def test_latex_keeps_its_comparisons_and_drops_its_rules(read):
+    assert read("\\rule{3in}{0.4pt}\n\nKeep it \\textless{} 900 C.", "a.tex").body == "Keep it < 900 C."
+
+
+def test_a_chat_export_that_is_cut_short_is_kept_with_a_warning(read):
+    text = read('[{"role": "user", "content": "Who repairs it?"}, {"role": "assi', "a.json")
+    assert "Who repairs it?" in text.body and "not valid JSON" in text.warnings[0]
+
+
+def test_no_break_spaces_hide_no_comment_and_no_speaker(read):
+    assert read("It is a kiln.\n# It holds 900.".replace(" ", "\xa0"), "a.org").body == "It is a kiln."
+    chat = "[2031-03-09, 10:00] Ada: Who?\n[2031-03-09, 10:01] Bo: Me.\n".replace(" ", "\xa0")
+    assert "Bo (2031-03-09): Me." in read(chat, "a.txt").body

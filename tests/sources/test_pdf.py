@@ -78,9 +78,7 @@ def test_running_headers_and_page_numbers_go_and_like_content_stays(read):
     )
 
 
-@pytest.mark.parametrize("many_objects", [10**6, 0], ids=["pypdf", "pdfium"])
-def test_the_outline_gives_the_headings(read, monkeypatch, many_objects):
-    monkeypatch.setattr(reader, "_MANY_OBJECTS", many_objects)
+def test_the_outline_gives_the_headings(read):
     data = pdf(
         lines("1 History", "It opened in 1902."),
         lines("Gates", "They are oak."),
@@ -225,3 +223,20 @@ def test_streams_that_unpack_past_the_limit_are_refused(read, encrypted):
 def test_a_cut_file_is_refused(read):
     with pytest.raises(SourceError, match="damaged or cut short"):
         read(pdf(lines("It opened in 1902."))[:300])
+
+
+def test_a_stamp_up_the_margin_is_no_title(read):
+    stamp = "BT /R 20 Tf 0 1 -1 0 32 300 Tm (arXiv:3103.00001v1 9 Mar 2031) Tj ET\n"
+    found = read(pdf(text(200, 720, "The Story of Fenwick Lock", 16) + lines(*LEFT) + stamp))
+    assert found.title == "The Story of Fenwick Lock" and "arXiv" not in found.body
+
+
+def test_the_mark_of_a_footnote_does_not_join_its_figure(read):
+    note = "BT /R 6 Tf 72 203 Td (1) Tj /R 9 Tf 3.4 -3 Td (42 metres at the deepest point) Tj ET\n"
+    assert read(pdf(lines(*LEFT) + note)).body.endswith("\n¹42 metres at the deepest point")
+
+
+def test_a_row_of_figures_is_no_header(read):
+    rows = [("Gannet", "11", "61"), ("Petrel", "21", "72"), ("Skua", "31", "83")]
+    table = "".join(text(72 + 150 * x, 600 - 14 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row))
+    assert "|  |  |  |\n| --- | --- | --- |\n| Gannet | 11 | 61 |" in read(pdf(table)).body

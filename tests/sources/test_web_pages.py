@@ -203,6 +203,7 @@ def test_a_book_on_one_page_is_read_to_its_end(read):
         ),
         ('<p>It holds 10<span style="vertical-align:super">6</span> l of H<sub>2</sub>O.', "It holds 10⁶ l of H₂O."),
         ("<p><del>It is <b>shut</b>. Go home.</del>", "[struck out: It is shut.] [struck out: Go home.]"),
+        ("<table><tr><td><p>☐</p></td> <td><p>Radar replaced</p></td></tr></table>", "☐ Radar replaced"),
         ('<p>It costs 45.</p><p hidden>It costs 99.</p><div style="display:none">Or 98.</div>', "It costs 45."),
         ('<p>It costs 45.</p><div role="tabpanel" hidden>By night 60.</div>', "It costs 45.\n\nBy night 60."),
     ],

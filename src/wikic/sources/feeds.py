@@ -13,6 +13,7 @@ from urllib.parse import urljoin
 from wikic.errors import SourceError
 from wikic.markdown.inline import one_line, plain
 from wikic.sources import addresses, streams
+from wikic.sources.dates import date_in
 from wikic.sources.decoding import decode
 from wikic.sources.policy import Policy
 
@@ -61,10 +62,10 @@ def _entry(item: Any, base: str) -> Entry:
     link = urljoin(base, item["link"].strip()) if item.get("link") else ""
     return Entry(
         link if addresses.is_web(link) else "",
-        item.get("id") or f"{item.get('title', '')} {item.get('published', '')}".strip() or text,
+        item.get("id") or one_line(f"{item.get('title', '')} {item.get('published', '')}") or text,
         plain(item.get("title", "")),
         one_line(item.get("author", ""))[:500],
-        time.strftime("%Y-%m-%d", when) if when else "",
+        time.strftime("%Y-%m-%d", when) if when else date_in(one_line(item.get("published", ""))),
         text if "html" in content.get("type", "") else escape(text).replace("\n", "<br>"),
     )
 

@@ -8,7 +8,7 @@ import subprocess
 import threading
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, product
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
@@ -61,9 +61,9 @@ def _prepared(image: Image.Image) -> Image.Image:
 
 def _without_rules(image: Image.Image) -> Image.Image:
     """Tesseract takes the lines of a table for letters, or the whole table for a picture."""
-    length, ink = max(image.size) // 30 + 1, image.point(lambda grey: 255 * (grey < 200))
-    rules = Image.new("L", image.size)
-    for factor in ((length, 1), (1, length)):
+    length, rules = max(image.size) // 30 + 1, Image.new("L", image.size)
+    for darker_than, factor in product((200, 110), ((length, 1), (1, length))):  # Shaded cells hide the faint ones.
+        ink = image.point([255 * (grey < darker_than) for grey in range(256)])
         runs = ink.reduce(factor).point(lambda share: 255 * (share > 250))
         if runs.histogram()[255] < 0.04 * runs.width * runs.height:  # More than that is a dark background.
             widened = runs.filter(ImageFilter.MaxFilter(3))

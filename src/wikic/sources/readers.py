@@ -55,11 +55,13 @@ def _read_text(text: str, origin: Origin, policy: Policy) -> Text:
         return code.read_notebook(text, Pictures(origin, policy))
     if suffix := markups.suffix_of(text, origin, policy):
         return markups.read(text, suffix, origin, policy)
-    if code.language_of(origin) in ("json", "jsonl") and (chat := chats.read(text, origin.suffix)):
-        return chat
-    if language := code.language_of(origin):
-        return code.read(text, language)
-    return notes.read(text, origin, policy)
+    language = code.language_of(origin)
+    if language in ("json", "jsonl"):
+        try:
+            return chats.read(text, origin.suffix) or code.read(text, language)
+        except ValueError:
+            return replace(code.read(text, language), warnings=("it is not valid JSON, and is kept as code.",))
+    return code.read(text, language) if language else notes.read(text, origin, policy)
 
 
 def _read(data: bytes, origin: Origin, policy: Policy) -> Text:

@@ -76,13 +76,13 @@ def _messages(data: Any, chat: str = "", day: str = "") -> Iterator[_Message]:
 
 
 def read(text: str, suffix: str) -> Text | None:
-    """None for JSON that is no chat."""
+    """None for JSON that is no chat. Raises ValueError for what is no JSON."""
     try:
         data = (
             [json.loads(line) for line in text.split("\n") if line.strip()] if suffix == ".jsonl" else json.loads(text)
         )
         found = list(_messages(data))
-    except (ValueError, RecursionError):
+    except RecursionError:
         return None
     # Records of another kind may have an author and a text too, and would lose their other fields.
     flat = isinstance(data, list) and all(

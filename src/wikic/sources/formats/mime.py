@@ -101,6 +101,9 @@ def _mail(messages: list["EmailMessage"], origin: Origin, policy: Policy) -> Tex
 
 
 def read(data: bytes, origin: Origin, policy: Policy, read_page: Callable[[bytes, Origin, Policy], Text]) -> Text:
+    if b"\0" in data[:100]:  # Saved again as UTF-16, by an editor or a shell.
+        data, policy = decode(data).text.encode(), replace(policy, encoding="utf-8")
+    data = data if b"\n" in data[:1000] else data.replace(b"\r", b"\n")
     pieces = _MAILBOX.split(data)[1:] if _MAILBOX.match(data) else [data]
     first = _parse(pieces[0])
     part = first.get_body(("html", "plain"))

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from wikic.errors import SourceError
 from wikic.sources import markup
@@ -60,6 +60,17 @@ def _rows(text: str, separator: str, quoted: bool) -> Iterator[list[str]]:
             yield row
 
 
+def _with_one_header(groups: list[str], names: list[str], row: list[str]) -> list[list[str]]:
+    """Three rows, with the first two joined if both are names. A merged name is saved in its first cell only."""
+    if re.search(r"\d", "".join(names)) or not re.search(r"\d", "".join(row)):
+        return [groups, names, row]
+    spread: list[str] = []
+    for group, name in zip_longest(groups, names, fillvalue=""):
+        spread.append(group or (spread[-1] if spread and name else ""))
+    joined = markup.with_one_header([spread, names, row], 2 if len(groups) < len(names) == len(row) else 0)
+    return joined if len(joined) == 2 else [groups, names, row]
+
+
 def read(text: str, origin: Origin) -> Text:
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text) + 1, 2**31 - 1)))
     fenced = _FENCED.fullmatch(text)  # As it is when pasted from a chat.
@@ -78,11 +89,8 @@ def read(text: str, origin: Origin) -> Text:
     usual = Counter(map(len, first[len(first) // 2 :])).most_common(1)[0][0] - margin
     # A title, a comment or an export date may stand above the header.
     header = next((at for at, row in enumerate(first) if len(row) - margin > usual / 2 and row[0][:2] != "# "), 0)
-    if 1 < len(first[header]) < columns and [len(row) for row in first[header + 1 : header + 3]] == [columns] * 2:
-        # A row of group names stands over the names of the columns, if no cell below it has a figure.
-        header += not re.search(r"\d", "".join(first[header + 1])) and bool(
-            re.search(r"\d", "".join(first[header + 2]))
-        )
+    if len(first[header]) > 1 and len(first) > header + 2:
+        first[header : header + 3] = _with_one_header(*first[header : header + 3])
     above = [markup.prose(" ".join(row).lstrip("# ")) for row in first[:header]]
     table = markup.table((row[margin:] for row in chain(first[header:], rows)), columns - margin)
     wide = columns > len(first[header]) > 1 or (columns > len(first[header]) and usual == 1)

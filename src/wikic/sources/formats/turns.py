@@ -130,9 +130,10 @@ def with_chat_turns(text: str) -> str:
     """A saved chat or meeting with each turn in one form. Other text stays as it is."""
     if not re.search(r"\d:\d", text):
         return text
+    spaced = text.replace("\xa0", " ")
     for form in _CHAT_FORMS:
-        opening = Counter(found["name"] for found in form.finditer(text, 0, 5000))
-        found = list(form.finditer(text)) if len(opening) > 1 else []
+        opening = Counter(found["name"] for found in form.finditer(spaced, 0, 5000))
+        found = list(form.finditer(spaced)) if len(opening) > 1 else []
         if not found or found[0].start() > 1000 or len({one["name"] for one in found}) > max(2, 0.75 * len(found)):
             continue
         parts = [text[: found[0].start()].strip()]

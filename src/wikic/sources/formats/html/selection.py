@@ -70,7 +70,8 @@ def _restored(found: list[Block], matched: list[int]) -> list[Block]:
     for at in reversed(range(max(kept))):
         block, after = found[at], found[at + 1]
         heads = block.kind == "heading" and (after.kind != "heading" or after.level > block.level)
-        leads = block.kind == "paragraph" and len(block.key) > 3 * _LONG and block.key != after.key
+        long = len(block.key) > 3 * _LONG and block.key != after.key
+        leads = block.kind == "paragraph" and (long or (after.kind == "table" and at > first))
         if at + 1 in kept and not block.around and (heads or leads) and (block.linked < 0.5 or (heads and at > first)):
             kept.add(at)
     return [found[at] for at in sorted(kept)]

@@ -182,6 +182,9 @@ def _ticks(tree: HtmlElement) -> None:
     # Editors put the box and its words in blocks of their own.
     for item in tree.xpath("//li[starts-with(normalize-space(), '[ ]') or starts-with(normalize-space(), '[x]')]"):
         etree.strip_tags(item, "div", "p")
+    for form in tree.xpath("//table[count(.//tr) = 1][contains('☐☑☒', substring(normalize-space(), 1, 1))]"):
+        if words := form.text_content().strip():
+            _become(form, words, "p")
 
 
 def _shifted_and_struck(tree: HtmlElement) -> None:

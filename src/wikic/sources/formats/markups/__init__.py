@@ -13,7 +13,7 @@ from wikic.sources.text import Origin, Text
 # Each module has `convert(text, pictures)`, which gives the Markdown and the title, author and date that it states.
 _READ = {
     ".rst": "rst", ".rest": "rst", ".tex": "latex", ".latex": "latex", ".ltx": "latex", ".org": "org",
-    ".adoc": "asciidoc", ".asciidoc": "asciidoc", ".enex": "evernote",
+    ".enex": "evernote",
 }  # fmt: skip
 _OPENINGS = {
     ".tex": re.compile(r"(?:\s*+%.*+)*+\s*\\documentclass\b"),
@@ -25,9 +25,10 @@ _UNREAD = {
     ".wiki": "mediawiki", ".mediawiki": "mediawiki", ".wikitext": "mediawiki", ".textile": "textile", ".typ": "typst",
     ".dokuwiki": "dokuwiki", ".creole": "creole", ".muse": "muse", ".pod": "pod", ".man": "man", ".opml": "opml",
     ".docbook": "docbook", ".dbk": "docbook", ".fb2": "fb2", ".t2t": "t2t", ".jira": "jira", ".djot": "djot",
+    ".adoc": "asciidoc", ".asciidoc": "asciidoc",
 }  # fmt: skip
 _INCLUDES = re.compile(
-    r"(?im)^[ \t]*(?:\\(?:input|include)\{|\.\. (?:literal)?include:: *|#\+include: *\"?|include::)([^\s{}\[\"]+)"
+    r"(?im)^[ \t]*(?:\\(?:input|include)\{|\.\. (?:literal)?include:: *|#\+include: *\"?)([^\s{}\[\"]+)"
 )
 
 
@@ -47,7 +48,7 @@ def suffix_of(text: str, origin: Origin, policy: Policy) -> str:
 
 def read(text: str, suffix: str, origin: Origin, policy: Policy) -> Text:
     pictures = Pictures(origin, policy)
-    body, stated = import_module(f"{__name__}.{_READ[suffix]}").convert(text, pictures)
+    body, stated = import_module(f"{__name__}.{_READ[suffix]}").convert(text.replace("\xa0", " "), pictures)
     body = pictures.relocate(body).strip()
     heading = re.match(r"# +(.+)", body)
     meta: dict[str, Value] = {"author": stated.get("author", "")[:500], "published": iso_date(stated.get("date", ""))}

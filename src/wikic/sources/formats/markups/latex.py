@@ -94,6 +94,8 @@ def convert(text: str, pictures: Pictures) -> tuple[str, dict[str, str]]:
         (r"\A(?s:.)*", lambda m: _expanded(m[0])),
         (rf"\\(title|author|date){_OPTION}{_GROUP}", note),
         (r"\A(?s:.)*?\\begin\{document\}|\\end\{document\}(?s:.)*|\\(?:maketitle|tableofcontents)\b", ""),
+        (rf"\\rule{_OPTION}{_GROUP}{_GROUP}", ""),
+        (r"\\text(less|greater)\b(?:\{\})?", lambda m: "<" if m[1] == "less" else ">"),
         (rf"\\(?:label|index|todo|input|include|bibliography\w*|vspace\*?|hspace\*?){_OPTION}{_GROUP}", ""),
         (_environment(_FORMULAS), lambda m: held.block(escape_block(f"$${m[0] if '&' in m[2] else m[2]}$$"))),
         (

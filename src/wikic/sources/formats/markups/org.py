@@ -6,7 +6,7 @@ from textwrap import dedent
 from wikic.data import layout
 from wikic.markdown.raised import exponent, subscript
 from wikic.sources import markup
-from wikic.sources.formats.markups.rewriting import Held, Rule, between, callout, rewrite
+from wikic.sources.formats.markups.rewriting import Held, Rule, rewrite
 from wikic.sources.formats.pictures import Pictures
 
 _TASKS = {"TODO": "[ ]", "NEXT": "[ ]", "WAITING": "[ ]", "DONE": "[x]"}
@@ -35,6 +35,20 @@ def _table(table: re.Match[str]) -> str:
     return f"\n{markup.table(rows, max(map(len, rows)))}\n\n" if rows else ""
 
 
+def _callout(label: str, text: str, held: Held) -> str:
+    """A quotation, or a block such as a warning under its label. Quotations within it join it."""
+    lead = "" if label.lower() == "quote" else f"{label.capitalize()}: "
+    text = re.sub(r"\n\s*\n", "\n\n", re.sub(r"(?im)^[ \t]*#\+begin_.*", "", text)).strip()
+    return held.block(re.sub(r"(?m)^", "> ", lead + text))
+
+
+def _between(mark: str) -> str:
+    """A pattern for words between two of a mark, as in *bold*, where the marks stand outside any word."""
+    mark = re.escape(mark)
+    before, after = r"(?<![^\s(\[{'\"，。：（])", r"(?![^\s.,;:!?)\]}'\"，。：；）-])"
+    return rf"{before}{mark}(?![\s{mark}])([^\n]{{1,500}}?)(?<!\s){mark}{after}"
+
+
 def convert(text: str, pictures: Pictures) -> tuple[str, dict[str, str]]:
     held = Held()
     stated = {
@@ -49,12 +63,12 @@ def convert(text: str, pictures: Pictures) -> tuple[str, dict[str, str]]:
         (r"(?i)^[ \t]*#\+caption: *", ""),
         (r"(?i)^[ \t]*(?:#(?: .*)?|#\+(?!begin_|end_).*|CLOCK:.*)\n", ""),
         (r"\[\[([^\[\]\n]+)\](?:\[([^\[\]]+)\])?\]", _link),
-        (between("="), lambda m: held.span(f"`{m[1]}`")),
-        (between("~"), lambda m: held.span(f"`{m[1]}`")),
+        (_between("="), lambda m: held.span(f"`{m[1]}`")),
+        (_between("~"), lambda m: held.span(f"`{m[1]}`")),
         (r"^(\*+) +(.*)", _headline),
-        (between("*"), r"**\1**"),
-        (between("+"), r"~~\1~~"),
-        (between("/"), lambda m: m[0] if "/" in m[1] else f"*{m[1]}*"),
+        (_between("*"), r"**\1**"),
+        (_between("+"), r"~~\1~~"),
+        (_between("/"), lambda m: m[0] if "/" in m[1] else f"*{m[1]}*"),
         (r"(?<=\w)\^(?:\{([^{}\n]+)\}|(-?\d+))", lambda m: exponent(m[1] or m[2])),
         (r"(?<=\w)_\{([^{}\n]+)\}", lambda m: subscript(m[1])),
         (r"\[fn:(\w+)\]", r"[^\1]"),
@@ -62,7 +76,9 @@ def convert(text: str, pictures: Pictures) -> tuple[str, dict[str, str]]:
         (r"^([ \t]*(?:[-+*]|\d+[.)]) +)\[([X-])\]", lambda m: m[1] + ("[x]" if m[2] == "X" else "[ ]")),
         (r"^([ \t]*[-+] .{1,200}?) :: ", r"\1: "),
         (r"(?:^[ \t]*\|.*\n)+", _table),
-        (_block(r"\w+"), lambda m: callout("" if m[1].lower() in ("quote", "verse", "center") else m[1], dedent(m[3]))),
+        (r"(?i)^[ \t]*#\+(?:begin|end)_(?:verse|center)\b.*", ""),
+        (_block(r"\w+"), lambda m: _callout(m[1], held.restore(dedent(m[3])), held)),
+        (r"(?i)^[ \t]*#\+end_.*", ""),
         (r"^[ \t]+(?![-+*\s] ?|\d+[.)] )|\x02|\\\\$", ""),
     ]
     return rewrite(text, rules, held), stated

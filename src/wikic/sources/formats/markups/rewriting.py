@@ -28,15 +28,3 @@ def rewrite(text: str, rules: Sequence[Rule], held: Held) -> str:
     for pattern, replacement in rules:
         text = re.sub(pattern, replacement, text, flags=re.M)
     return held.restore(re.sub(r"\n\s*\n", "\n\n", text))
-
-
-def between(mark: str) -> str:
-    """A pattern for words between two of a mark, as in *bold*, where the marks stand outside any word."""
-    mark = re.escape(mark)
-    before, after = r"(?<![^\s(\[{'\"，。：（])", r"(?![^\s.,;:!?)\]}'\"，。：；）-])"
-    return rf"{before}{mark}(?![\s{mark}])([^\n]{{1,500}}?)(?<!\s){mark}{after}"
-
-
-def callout(label: str, text: str) -> str:
-    lead = f"{label.capitalize()}: " if label else ""
-    return "\n" + re.sub(r"(?m)^", "> ", lead + text.strip()) + "\n\n"

@@ -35,7 +35,7 @@ def _convert(data: bytes) -> tuple[str, "Document"]:
     except anydoc.ResourceLimitError as error:
         raise SourceError(f"It is too large or too deeply nested to convert ({error}). Split it.") from None
     except anydoc.UnsupportedError:
-        raise SourceError("It is not a kind of document that wikic reads. Export it as DOCX, PDF or text.") from None
+        raise SourceError("It is not a kind of file that wikic reads. Export it as DOCX, PDF, EML or text.") from None
     except anydoc.ConvertError:
         raise SourceError(DAMAGED) from None
 

@@ -31,7 +31,6 @@ _TROUBLES = {
     "font": "fonts that do not say which letters they draw",
     "damage": "damaged data",
 }
-_MANY_OBJECTS = 2000
 
 
 def _open(data: bytes, given: str | None) -> tuple[pypdfium2.PdfDocument, str]:
@@ -48,7 +47,7 @@ def _open(data: bytes, given: str | None) -> tuple[pypdfium2.PdfDocument, str]:
     raise SourceError("The PDF is encrypted. Give its password with --password.")
 
 
-def _pdfium_outline(document: pypdfium2.PdfDocument) -> Iterator[Entry]:
+def _outline(document: pypdfium2.PdfDocument) -> Iterator[Entry]:
     for mark in document.get_toc():
         if (place := mark.get_dest()) and (index := place.get_index()) is not None:
             mode, view = place.get_view()
@@ -66,11 +65,8 @@ def _load(data: bytes, policy: Policy) -> tuple[list[Page], Properties, dict[str
                 length += sum(len(line.text) for line in pages[-1].lines)
                 policy.check_length(length)
             properties = Properties(data, password, strict=not any(page.trouble for page in pages))
-            # PDFium stands in where pypdf cannot decrypt a file, and for the outline of a large one: pypdf
-            # would first parse every link target in it, which takes as long as reading all of its text.
-            outline = properties.outline() if properties.objects < _MANY_OBJECTS else []
-            stated = properties.metadata() or document.get_metadata_dict()
-            return pages, properties, stated, outline or list(_pdfium_outline(document))
+            stated = properties.metadata() or document.get_metadata_dict()  # pypdf cannot decrypt every file.
+            return pages, properties, stated, list(_outline(document))
         finally:
             document.close()
 
@@ -90,10 +86,9 @@ def _recover(page: Page, properties: Properties, size: float) -> None:
     text = properties.text(page.number)
     if is_legible(text) and len(re.findall("[aeiouAEIOU\u3040-\u9fff]", text)) > 0.12 * len(text):
         for at, line in enumerate(map(clean, text.splitlines())):
-            right = 0.5 * size * len(line)
-            page.lines += [Line(line.strip(), 0, right, -1.2 * size * at, size, cells=[(0, right)])] * bool(
-                line.strip()
-            )
+            if line.strip():
+                right = 0.5 * size * len(line)
+                page.lines.append(Line(line.strip(), 0, right, -1.2 * size * at, size, cells=[(0, right)]))
         page.trouble = ""
 
 

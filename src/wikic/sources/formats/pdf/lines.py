@@ -181,10 +181,12 @@ def _raise_exponents(characters: _Characters, line: Line, start: int, before: Li
                 first -= 1
             text = text[:first] + superscript(text[first : digits.end()]) + text[digits.end() :]
     line.text = text
-    if before and (lead := _EXPONENT.match(text)) and abs(line.left - before.right) < 0.5 * before.size:
-        y = characters.baseline(start)
-        if 0.2 * before.size < y - before.y < 0.7 * before.size:
-            line.text = superscript(lead[0]) + text[lead.end() :]
+    follows = before if before and abs(line.left - before.right) < 0.5 * before.size else None
+    if (follows or len(text) > 20) and (lead := _EXPONENT.match(text)):  # A long line may be a footnote with its mark.
+        y, base = characters.baseline(start), follows or line
+        if 0.2 * base.size < y - base.y < 0.7 * base.size:
+            end = sum(abs(characters.baseline(start + at) - y) < 0.5 for at in range(lead.end()))
+            line.text = superscript(text[:end]) + text[end:]
 
 
 def _negate(characters: _Characters, line: Line, start: int) -> None:
@@ -270,6 +272,12 @@ def _is_mostly_picture(page: pypdfium2.PdfPage) -> bool:
     return bool(area > 0.5 * page.get_width() * page.get_height())
 
 
+def _is_stamp(line: Line, width: float) -> bool:
+    """Whether a line runs up the margin, as the stamp of arXiv or of a library does."""
+    sideways = len(line.text) > 15 and line.right - line.left < 2 * line.size
+    return sideways and not 0.08 * width < line.left < 0.92 * width
+
+
 def read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
     try:
         page = document[number - 1]
@@ -285,7 +293,9 @@ def read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
             return Page(number, trouble="font")
         lines = list(_lines(characters))
         _, bottom, _, top = page.get_mediabox()
-        if not characters.upright:
+        if characters.upright:
+            lines = [line for line in lines if not _is_stamp(line, page.get_width())]
+        else:
             lines.sort(key=lambda line: (-round(line.y), line.left))
             bottom, top = -math.inf, math.inf
         return Page(number, lines, bottom, top, pictured=characters.count < 200 and _is_mostly_picture(page))

@@ -193,7 +193,9 @@ def _markdown(block: _Block) -> str:
     if block.kind == "heading":
         return markup.heading(block.text, lines[0].heading)
     if block.rows:
-        return markup.table(block.rows, len(block.rows[0]))
+        first = block.rows[0]
+        headless = first[0] and any(map(markup.is_figure, first[1:])) and not lines[0].bold
+        return markup.table([[""], *block.rows] if headless else block.rows, len(first))
     if block.kind == "table":  # Its cells do not line up, so each row stands alone.
         return "\n\n".join(markup.prose(line.text) for line in lines)
     if block.kind == "code":

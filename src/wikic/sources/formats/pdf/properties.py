@@ -1,16 +1,13 @@
-"""What pypdf reads: a PDF's metadata, its outline, and text for the pages where PDFium finds none."""
+"""What pypdf reads: a PDF's metadata, and text for the pages where PDFium finds none."""
 
 import io
 import logging
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, cast
 
 import pypdf
 
 from wikic.markdown.inline import one_line
-from wikic.sources.formats.pdf.headings import Entry
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 _PLACEHOLDER = re.compile(
@@ -31,12 +28,6 @@ class Properties:
             reader = pypdf.PdfReader(io.BytesIO(data), strict=strict)
             self._reader = reader if not reader.is_encrypted or reader.decrypt(password) else None
 
-    @property
-    def objects(self) -> int:
-        with suppress(Exception):
-            return int(cast(int, self._reader.trailer["/Size"])) if self._reader else 0
-        return 0
-
     def metadata(self) -> dict[str, str]:
         with suppress(Exception):
             stated = self._reader.metadata if self._reader else None
@@ -44,19 +35,6 @@ class Properties:
                 key[1:]: str(stated[key]) for key in ("/Title", "/Author", "/CreationDate") if stated and key in stated
             }
         return {}
-
-    def outline(self) -> list[Entry]:
-        with suppress(Exception):
-            return list(self._entries(self._reader.outline, 0)) if self._reader else []
-        return []
-
-    def _entries(self, items: list[Any], depth: int) -> Iterator[Entry]:
-        for item in items:
-            if isinstance(item, list):
-                yield from self._entries(item, depth + 1)
-            elif self._reader and (index := self._reader.get_destination_page_number(item)) is not None:
-                top = float(item.top) if isinstance(item.top, int | float) else None
-                yield Entry(one_line(str(item.title))[:300], min(depth, 3), index + 1, top)
 
     def text(self, number: int) -> str:
         with suppress(Exception):

@@ -17,6 +17,7 @@ from wikic.sources.formats.pictures import Pictures
 from wikic.sources.policy import Policy
 
 _UNSPACED = re.compile(rf"(?<=[{CJK}，。；：、（）“”])(?<![\uac00-\ud7af]) (?=[{CJK}，。；：、（）“”,:])")
+_ITEM = re.compile(r"\W |\d+[.)] ")
 TYPE_SIZE = 10
 
 
@@ -35,9 +36,10 @@ def _line(words: list[ocr.Word], scale: float, height: int) -> Line:
         cells[-1].append(word)
     text = GAP.join(_UNSPACED.sub("", " ".join(word.text for word in cell)) for cell in cells)
     spans = [(min(w.left for w in cell) * scale, max(w.right for w in cell) * scale) for cell in cells]
-    # The height of a line's letters says too little about its type, so only a clear difference counts.
+    # The height of a line's letters says too little about its type, so only a clear difference in clear words counts.
     size = _height(words) * scale
-    size = round(size / 3) * 3 if size > 1.5 * TYPE_SIZE else TYPE_SIZE
+    clear = size > 1.5 * TYPE_SIZE and min(word.confidence for word in words) > ocr.SURE and not _ITEM.match(text)
+    size = round(size / 3) * 3 if clear else TYPE_SIZE
     y = (height - median(word.bottom for word in words)) * scale
     return Line(text, min(spans)[0], max(spans)[1], y, size, cells=spans)
 
@@ -70,7 +72,7 @@ def _lay_out(page: Page, words: list[ocr.Word], height: int) -> None:
         if ocr.confidence(line) > ocr.SURE / 2:
             lines.append(line)
         elif len(line) > 3:  # Less than that is a speck or a part of a drawing.
-            lines.append([replace(line[0], text="[illegible]", right=line[-1].right)])
+            lines.append([replace(line[0], text="[illegible]", confidence=0, right=line[-1].right)])
     if sum(character.isalnum() for line in lines for word in line for character in word.text) < 4:
         return
     scale = TYPE_SIZE / (median(_height(line) for line in lines for _ in line) or 1)

@@ -171,7 +171,8 @@ def _record(path: str, record: Record) -> Iterator[Posting]:
     head, page = record.head, layout.page_of_record(path)
     yield from (("owns", owned, "") for owned in (page, *(r.path for r in record.renderings)))
     yield from (("relies", name, "") for name in head.relies)
-    yield "text", "", " ".join(dict.fromkeys(t for line in record.lines for t in fold(line.text).split()))
+    spellings = dict.fromkeys(" ".join(line.text for line in record.lines).split())
+    yield "text", "", " ".join(dict.fromkeys(name_tokens(" ".join(spellings))))
     if head.summarises:
         yield from (("summarises", head.summarises, ""), ("derived", "", head.summarises), ("summary-at", page, ""))
         return

@@ -99,7 +99,7 @@ class Draft:
 
         A page that is only quotations is made anew, but for what a person overruled.
         """
-        whole = [line for line in lines if self.facts.keys() >= set(line.claims)]
+        whole = {line for line in lines if self.facts.keys() >= set(line.claims)}
         self.written = self.written or any(line.by for line in whole)
         known = claims_of(old.lines)
         fresh = [self.facts[claim] for claim in self.order if claim not in known]

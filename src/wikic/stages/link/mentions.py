@@ -30,6 +30,15 @@ class Linker:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._starting: dict[str, list[tuple[int, dict[tuple[str, ...], list[_Name]]]]] = {}
+        self._named: dict[str, frozenset[str]] = {}
+
+    def _may_name(self, markdown: str) -> set[str]:
+        """The pages that have a name whose first token is in a text. It is quick, since words recur."""
+        words = set(markdown.split())
+        for word in words.difference(self._named):
+            tables = (table for token in TOKEN.findall(word) for _, table in self._names(fold_word(token)))
+            self._named[word] = frozenset(name.page for table in tables for names in table.values() for name in names)
+        return set().union(*map(self._named.__getitem__, words))
 
     def _names(self, first: str) -> list[tuple[int, dict[tuple[str, ...], list[_Name]]]]:
         """The names that begin with a token, by their number of tokens, longest first."""
@@ -49,6 +58,8 @@ class Linker:
 
         Of several pages with one name, the one that rests on one of the sentence's `raws` is meant.
         """
+        if markdown.isascii() and linked.keys() >= self._may_name(markdown):  # Chinese has no words that recur.
+            return markdown
         prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), mask(markdown))
         matches = list(TOKEN.finditer(prose))
         tokens = [fold_word(match[0]) for match in matches]

@@ -7,6 +7,7 @@ from support.tools import files, lint_errors, pages
 
 from wikic import ConflictError, Wiki
 from wikic.pipeline import batches, driver
+from wikic.stages.compile import conflicts, long_pages
 from wikic.storage import journal, locks
 
 NAMES = [f"{first} {second}" for first in ("Orvik", "Fenwick", "Tarn") for second in ("Mill", "Tower", "Lock")]
@@ -142,3 +143,22 @@ def test_a_page_that_is_saved_during_every_commit_loses_nothing(wiki, note, fold
     assert page.partition("## Backlinks")[2].count("\n- [[") >= 8
     with pytest.raises(ConflictError, match=PAGE):
         wiki.undo()
+
+
+def test_a_long_page_finds_the_same_repeats_and_conflicts_source_by_source(note, tmp_path, monkeypatch):
+    for module in (conflicts, long_pages):
+        monkeypatch.setattr(module, "LONG_PAGE", 3)
+    texts = [
+        "Orvik Mill is a tide mill. Orvik Mill has 2 wheels. Orvik Mill serves three ferries. Orvik Mill is 12 m tall.",
+        "Orvik Mill has two wheels. Orvik Mill grinds rye.",
+        "Orvik Mill serves 4 ferries.",
+        "Orvik Mill is 20 metres tall. Orvik Mill has a slate roof.",
+    ]
+    sources = [note(f"n{n}", f"# Orvik Mill\n\n{text}") for n, text in enumerate(texts)]
+    at_once, in_turn = Wiki(tmp_path / "at once"), Wiki(tmp_path / "in turn")
+    at_once.ingest(*sources)
+    for source in sources:
+        in_turn.ingest(source)
+    page = pages(in_turn.path)[PAGE]
+    assert page == pages(at_once.path)[PAGE]
+    assert (page.partition("\n# ")[2].count("wheels"), page.partition("disagree")[2].count("\n- ")) == (1, 4), page

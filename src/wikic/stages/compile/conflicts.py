@@ -1,7 +1,7 @@
 """Finding claims that give different figures for one thing, and telling a conflict from history."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, pairwise
@@ -35,6 +35,8 @@ _ORDINAL_ENDING = re.compile(f"{vocabulary.pattern('ORDINAL_ENDING')}$", re.I)
 _AFTER_LABEL = re.compile(vocabulary.pattern("AFTER_LABEL"))
 _UNNAMED_SUBJECT = re.compile(vocabulary.pattern("UNNAMED_SUBJECT"))
 _PAIRWISE_UP_TO = 150
+LONG_PAGE = 400
+"""Among more sentences than this, only statements with the very same frame are compared."""
 
 
 def _is_label(figure: Figure, text: str) -> bool:
@@ -102,6 +104,12 @@ def _read(fact: Fact, names: tuple[str, ...]) -> _Reading:
     return _Reading(fact, tuple(stated), (content(bare) - subject) | marks, marks, tuple(map(stem, words(bare))))
 
 
+def frame_words(fact: Fact, names: Sequence[str]) -> frozenset[str]:
+    """The stems that any statement of the same thing has too."""
+    reading = _read(fact, tuple(names))
+    return reading.frame - reading.marks
+
+
 def _agree(one: Figure, other: Figure) -> bool:
     """Whether both can be right: 60 m and 197 ft, or "more than 80" and 84."""
     loose = one.bound or other.bound or (one.unit != other.unit)
@@ -165,7 +173,7 @@ def _relation_in_time(first: _Reading, second: _Reading, amounts_differ: bool) -
     return None if measured or _AGAIN.search(first.text) or _CHANGE.search(first.text) else CONFLICT
 
 
-def _candidates(facts: Sequence[Fact], names: tuple[str, ...]) -> Iterable[tuple[_Reading, _Reading]]:
+def _candidates(facts: Sequence[Fact], names: tuple[str, ...], loosely: bool) -> Iterable[tuple[_Reading, _Reading]]:
     frames: dict[frozenset[str], list[_Reading]] = {}
     for reading in (_read(fact, names) for fact in facts):
         if reading.frame or _CHANGE.search(reading.text) or content(reading.text) & content(" ".join(names)):
@@ -174,7 +182,7 @@ def _candidates(facts: Sequence[Fact], names: tuple[str, ...]) -> Iterable[tuple
         # A source that gives several such statements is listing things, not taking a position.
         if len({reading.fact.origin.family for reading in alike}) == len(alike) <= 12:
             yield from combinations(alike, 2)
-    counted = [alike[0] for alike in frames.values() if len(alike) <= 12 and values(alike[0].text)]
+    counted = [alike[0] for alike in frames.values() if loosely and len(alike) <= 12 and values(alike[0].text)]
     for first, second in combinations(counted, 2) if len(counted) <= _PAIRWISE_UP_TO else ():
         shared, extra = first.frame & second.frame, first.frame ^ second.frame
         if shared and shared in (first.frame, second.frame) and first.marks == second.marks:
@@ -206,23 +214,26 @@ def _namesakes(facts: Sequence[Fact], names: Sequence[str]) -> set[frozenset[str
     return {frozenset((first[1], second[1])) for first, second in pairs if first[0] != second[0]}
 
 
-def _related(facts: Sequence[Fact], names: tuple[str, ...]) -> Iterator[tuple[Fact, Fact, str]]:
+def _related(
+    facts: Sequence[Fact], names: tuple[str, ...], among: Container[str] | None
+) -> Iterator[tuple[Fact, Fact, str]]:
     apart = _namesakes(facts, names)
-    for first, second in _candidates(facts, names):
+    compared = facts if among is None else [fact for fact in facts if fact.claim.id in among]
+    for first, second in _candidates(compared, names, loosely=len(facts) <= LONG_PAGE):
         families = frozenset((first.fact.origin.family, second.fact.origin.family))
         if families not in apart and (kind := _relation(first, second)):
             yield first.fact, second.fact, kind
     yield from ((first, second, HISTORY) for first, second in _successions(facts))
 
 
-def find_groups(facts: Sequence[Fact], names: Iterable[str]) -> list[Group]:
+def find_groups(facts: Sequence[Fact], names: Iterable[str], among: Container[str] | None = None) -> list[Group]:
     """The same statement with a different number, date, negation or holder of a role, in different sources."""
     if len({fact.origin.family for fact in facts}) < 2:
         return []
     sentences = (fact for fact in reversed(facts) if not fact.claim.is_block and not fact.claim.procedure)
     prose = list({fact.claim.id: fact for fact in sentences}.values())[::-1]
     groups: list[tuple[set[str], set[str]]] = []
-    for first, second, kind in _related(prose, tuple(names)):
+    for first, second, kind in _related(prose, tuple(names), among):
         ids, kinds = {first.claim.id, second.claim.id}, {kind}
         for joined in [group for group in groups if group[0] & ids]:
             groups.remove(joined)

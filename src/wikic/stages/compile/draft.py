@@ -45,6 +45,7 @@ class Draft:
         self.skipped: dict[str, str] = {}
         self.withheld: list[Fact] = []
         self.written = self.rough = False
+        self.compared: set[str] | None = None  # The only passages that may be repeats, if that is known.
 
     def text(self, claim: str) -> str:
         return self.facts[claim].claim.text
@@ -142,16 +143,17 @@ class Draft:
 
     def _may_repeat(self, claim: str) -> bool:
         passage = self.facts[claim].claim
-        return passage.form == "prose" and not passage.procedure
+        return passage.form == "prose" and not passage.procedure and (self.compared is None or claim in self.compared)
 
     def _place_equivalents(self) -> None:
         """A new passage that only repeats one on the page becomes another footnote of its sentence."""
         unplaced = list(filter(self._may_repeat, self.unplaced()))
         prose = [(at, line) for at, line in enumerate(self.lines) if unplaced and line.form == "prose"]
-        by_gist = {gist(self.text(claim)): (at, claim) for at, line in prose for claim in line.claims}
+        told = ((at, claim) for at, line in prose for claim in line.claims if self._may_repeat(claim))
+        by_gist = {gist(self.text(claim)): (at, claim) for at, claim in told}
         for claim in unplaced if by_gist else ():
             at, twin = by_gist.get(gist(self.text(claim)), (0, ""))
-            if twin and self._may_repeat(twin) and self._repeats(claim, twin):
+            if twin and self._repeats(claim, twin):
                 self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
 
     def place_rest(self) -> None:

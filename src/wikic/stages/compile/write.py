@@ -17,6 +17,7 @@ from wikic.stages.compile.draft import Draft, claims_of
 from wikic.stages.compile.excerpts import guidance
 from wikic.stages.compile.filing import comparison_name
 from wikic.stages.compile.lead import settle_lead
+from wikic.stages.compile.long_pages import worth_comparing
 from wikic.stages.compile.migrate import in_reading_order
 from wikic.stages.compile.notices import with_notices
 from wikic.stages.compile.recording import record_of
@@ -92,6 +93,7 @@ class _Page:
         self.facts = topic.facts
         if not layout.is_page(page):  # An archived page takes nothing new.
             self.facts = [fact for fact in self.facts if fact.claim.id in self.old.places]
+        self.compared = worth_comparing(self.facts + topic.nearby, self.old, self.names)
         self.groups = self._code_groups()
         self.columns = [column for column in map(self._as_corrected, topic.columns) if column_facts(column)]
         self.columns = self.columns if len(self.columns) > 1 else []
@@ -121,7 +123,8 @@ class _Page:
     def _code_groups(self) -> list[Group]:
         """The conflicts that code finds. A passage filed elsewhere comes onto the page if it is in one."""
         own, nearby = {fact.claim.id for fact in self.facts}, self.topic.nearby
-        groups = [group for group in find_groups(self.facts + nearby, self.names) if own.intersection(group.claims)]
+        found = find_groups(self.facts + nearby, self.names, self.compared)
+        groups = [group for group in found if own.intersection(group.claims)]
         self.facts = self.facts + [f for f in nearby if any(f.claim.id in group.claims for group in groups)]
         return groups
 
@@ -164,7 +167,7 @@ class _Page:
             touched = claims_of(line for line in lines if line.text in overruled or line.text in self.edits.pinned)
             lines = [line for line in lines if touched.intersection(line.claims) and not line.procedure]
         draft.written = bool(self.head.writer or (anew and lines))
-        draft.rough = self.head.rough and not anew
+        draft.rough, draft.compared = self.head.rough and not anew, None if anew else self.compared
         draft.carry_over(replace(self.old, skipped=()) if anew else self.old, lines)
         return draft
 

@@ -1,6 +1,6 @@
-"""How the time of `wikic export` grows from 1,000 pages to 10,000, and how the site behaves at 5,000.
+"""How the time of `wikic export` grows from 500 pages to 5,000, and how the site behaves at 5,000.
 
-    PYTHONPATH=src:tests python benchmarks/export_scale.py [FOLDER] [--pages 1000 10000] [--browser]
+    PYTHONPATH=src:tests python benchmarks/export_scale.py [FOLDER] [--pages 500 5000] [--browser]
 
 Each page is compiled by the built-in compiler from a generated source of its own. It has eight cited sentences
 and names three other pages, the early ones most often, so that there are hubs. FOLDER keeps the wikis for the
@@ -35,12 +35,17 @@ FRAMES = """async () => {
     }
     return times;
 }"""
-KEYSTROKES = """query => [...query].map((_, at) => {
-    const input = document.querySelector("input[name=q]"), start = performance.now();
-    input.value = query.slice(0, at + 1);
-    input.dispatchEvent(new Event("input"));
-    return performance.now() - start;
-})"""
+KEYSTROKES = """async query => {
+    const input = document.querySelector("input[name=q]"), hits = document.querySelector(".hits"), times = [];
+    for (let length = 1; length <= query.length; length++) {
+        const start = performance.now();
+        input.value = query.slice(0, length);
+        input.dispatchEvent(new Event("input"));
+        while (hits.dataset.query !== input.value) await new Promise(done => setTimeout(done, 1));
+        times.push(performance.now() - start);
+    }
+    return times;
+}"""
 
 
 def write_sources(folder, count):
@@ -105,7 +110,8 @@ def browse(wiki):
     start = time.perf_counter()
     with Viewer(wiki, port=0) as viewer, sync_playwright() as playwright:
         ready = time.perf_counter() - start
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET.split())
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
         tab = browser.new_page(viewport={"width": 1280, "height": 800})
         tab.set_default_timeout(300_000)
         start = time.perf_counter()
@@ -115,7 +121,7 @@ def browse(wiki):
         tab.focus("input[name=q]")
         tab.wait_for_selector("form[data-ready]")
         times = tab.evaluate(KEYSTROKES, "stone mill opened 1850")
-        print(f"search: {statistics.median(times):.0f} ms a keystroke (median), {max(times):.0f} ms at most")
+        print(f"search: {times[0] / 1000:.1f} s for the first hits, then {statistics.median(times):.0f} ms a keystroke")
         start = time.perf_counter()
         tab.goto(viewer.url + "graph.html")
         tab.wait_for_selector("canvas[data-settled]")
@@ -138,7 +144,7 @@ def main():
         if arguments.browser:
             browse(compiled(folder, (arguments.pages or [5000])[0]))
         else:
-            exports(folder, arguments.pages or [1000, 10_000], arguments.formats, arguments.runs)
+            exports(folder, arguments.pages or [500, 5000], arguments.formats, arguments.runs)
 
 
 if __name__ == "__main__":

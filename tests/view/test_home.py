@@ -118,10 +118,12 @@ def test_a_wiki_with_an_overview_of_its_own_has_that_as_home(by_hand, tab):
         assert "has not checked" in tab.inner_text(".notice")
 
 
-def test_a_long_run_of_citations_is_folded(by_hand, tab):
+def test_a_long_run_of_citations_is_folded_and_a_repeated_one_is_shown_once(by_hand, tab):
     notes = "".join(f"\n[^{n}]: Note {n}" for n in range(6))
-    with Viewer(by_hand({"notes/a.md": f"# A\n\nSo.[^0][^1][^2][^3][^4] Also.[^5]\n{notes}"}), port=0) as viewer:
+    with Viewer(
+        by_hand({"notes/a.md": f"# A\n\nSo.[^0][^1][^2][^3][^4] Mind.[^5] Also.[^5]\n{notes}"}), port=0
+    ) as viewer:
         tab.goto(viewer.url + "wiki/notes/a.html")
-        assert tab.inner_text(".prose p") == "So.12+3 Also.6"
+        assert tab.inner_text(".prose p") == "So.12+3 Mind. Also.6"
         tab.click("button.cites")
-        assert tab.inner_text(".prose p") == "So.12345 Also.6"
+        assert tab.inner_text(".prose p") == "So.12345 Mind. Also.6"

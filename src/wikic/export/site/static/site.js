@@ -100,13 +100,22 @@ const site = (() => {
   addEventListener("pointerdown", (event) => event.target.closest(".card, a[data-card]") || hide());
 })();
 
-// A long run of citations shows its first two, and a button for the rest.
+// A long run of citations shows its first two, and a button for the rest. One that the next run repeats, as that
+// of a bold label does, is not shown.
 (function foldCitations() {
   const isCitation = (node) => node?.nodeName === "SUP" && node.firstChild?.dataset?.card;
-  for (const first of document.querySelectorAll(".prose sup")) {
-    if (isCitation(first.previousSibling)) continue;
-    const run = [];
-    for (let node = first; isCitation(node); node = node.nextSibling) run.push(node);
+  const cardsOf = (run) => run.map((citation) => citation.firstChild.dataset.card).join();
+  const runs = [];
+  for (const citation of [...document.querySelectorAll(".prose sup")].filter(isCitation)) {
+    if (isCitation(citation.previousSibling)) runs.at(-1).push(citation);
+    else runs.push([citation]);
+  }
+  for (const [at, run] of runs.entries()) {
+    const next = runs[at + 1];
+    if (next?.[0].parentNode === run[0].parentNode && cardsOf(next) === cardsOf(run)) {
+      for (const citation of run) citation.remove();
+      continue;
+    }
     if (run.length < 4) continue;
     const rest = run.slice(2);
     const onclick = ({ target }) => {

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -15,6 +14,7 @@ from wikic.errors import WikicError
 from wikic.language import labels
 from wikic.language.names import has_cjk
 from wikic.language.sentences import LABELLED, Sentence, read_sentences
+from wikic.language.speakers import turns
 from wikic.language.words import content
 from wikic.markdown import frontmatter
 from wikic.markdown.agents_block import without_block
@@ -34,7 +34,7 @@ LONGEST_PASSAGE = 2000
 LONGEST_CODE = 400
 
 _MARKER = re.compile(r"^(?:[ \t]*(?:>[ \t]*(?:\[![\w-]+\]\W*)?|(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)?)\Z", re.M)
-_SPEAKER = re.compile(r"(?:\[[\d:]+\] )?((?:[^\W\d][\w.'’-]{0,19} ?){1,3}?)(?: ?\([^()]{1,30}\))?(?:: |：)")
+
 
 Located = tuple[tuple[str, ...], int, Statement]
 """A statement after its headings and the number of its paragraph."""
@@ -81,12 +81,11 @@ def _gap(between: str, opens_block: bool, sentence: str) -> str:
 
 
 def _with_speakers(located: list[Located]) -> Iterator[Located]:
-    """A label such as "Ana:" names a speaker if it opens several paragraphs. The turn lasts to the paragraph's end."""
-    names = [None if one.gap == " " else _SPEAKER.match(one.text) for _, _, one in located]
-    turns, speaker = Counter(name[1] for name in names if name), ""
-    for (headings, paragraph, statement), name in zip(located, names, strict=True):
+    """A turn lasts to the end of its paragraph."""
+    opened, speaker = turns("" if one.gap == " " else one.text for _, _, one in located), ""
+    for (headings, paragraph, statement), turn in zip(located, opened, strict=True):
         if statement.gap != " ":
-            speaker = name[1] if name and turns[name[1]] > 1 else ""
+            speaker = turn.speaker
         yield headings, paragraph, statement._replace(speaker=speaker) if speaker else statement
 
 

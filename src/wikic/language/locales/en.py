@@ -284,6 +284,7 @@ FIGURE = r"Fig(?:ure|\.)"
 CAPTION = rf"{FIGURE}|Table|Listing"
 BEFORE_PAGE_NUMBER = r"page |p\. ?"
 AFTER_PAGE_NUMBER = r" ?of ?\d{1,4}"
+FIRST_PERSON = r"\b(?:I|[Mm]y|me)\b"
 # The line above a quoted message, whose groups hold its date and author, and the headers above a forwarded one.
 WROTE = r"(?:On )?(.+?),? (?:wrote|writes):"
 MAIL_HEADERS = {"sender": "From", "date": "Sent|Date", "other": "To|Cc|Subject|Reply-To"}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from wikic.errors import SourceError
+from wikic.language import vocabulary
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line, without_terminal_codes
 from wikic.sources import addresses, markup
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _SAVED_PAGE = re.compile(rb"(?i)From: [^\n]{0,5}Saved by[^\n]*\n(?:[^\r\n]+\r?\n){0,20}?MIME-Version:")
 _MESSAGE = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:MIME-Version|Message-ID): ")
+_FIRST_PERSON = re.compile(vocabulary.pattern("FIRST_PERSON"))
 _MAILBOX = re.compile(rb"(?m)^From \S+ .*\d\d:\d\d.*\n(?=[\w-]+:)")
 
 
@@ -83,7 +85,8 @@ def _mail(messages: list["EmailMessage"], origin: Origin, policy: Policy) -> Tex
         attributed = turns.with_quotes_attributed(said, name or "Sender", day)
         if len(messages) > 1 and said.strip():
             parts.append(markup.heading(subject or "No subject", 2))
-            attributed = turns.turn(name or "Sender", day, said) if attributed == said else attributed
+        if attributed == said and (len(messages) > 1 or (name and _FIRST_PERSON.search(said))):
+            attributed = turns.turn(name or "Sender", day, said)
         parts.append(attributed)
     if not "".join(parts).strip():
         raise SourceError("It holds no page or message text. Save its attachments as files, and ingest those.")

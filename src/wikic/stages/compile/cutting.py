@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -12,6 +11,7 @@ from wikic.data import layout
 from wikic.data.passages import HEADING_SEPARATOR, Passage
 from wikic.language.cues import is_warning, points_back
 from wikic.language.sentences import FIGURE, LABELLED, Sentence
+from wikic.language.speakers import turns
 from wikic.markdown.inline import join_sentences, plain
 from wikic.verify.cited import row_text
 
@@ -73,11 +73,6 @@ def _runs(text: str, sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
         yield run
 
 
-def _label(text: str) -> str:
-    found = LABELLED.match(text)
-    return found[0] if found else ""
-
-
 def _figures(passage: Passage, image: re.Match[str], raw: str) -> list[Passage]:
     """A picture that stands alone, if it is in `raw/assets/`. Its address is given from the wiki's root."""
     path = posixpath.normpath(posixpath.join(posixpath.dirname(raw), unquote(image[2])))
@@ -89,8 +84,8 @@ def _figures(passage: Passage, image: re.Match[str], raw: str) -> list[Passage]:
 class _Cutter:
     def __init__(self, raw: str, text: str, title: str, runs: list[list[Sentence]]) -> None:
         self.raw, self.text, self.title = raw, text, title
-        labels = Counter(_label(run[0].text) for run in runs)
-        self._speakers = {label for label, count in labels.items() if label and count > 1}
+        opened = zip(runs, turns(run[0].text for run in runs), strict=True)
+        self._labels = {run[0].start: turn.label for run, turn in opened}
         self._indents: list[int] = []
         """How far each of the list items is indented that enclose the next passage."""
 
@@ -119,13 +114,13 @@ class _Cutter:
 
     def _sentences(self, run: list[Sentence], opening: str) -> list[Passage]:
         whole = _passage(self.text, run, self.title)
-        label = _label(whole.text)
+        label = self._labels[whole.start]
         above = self.text[max(0, whole.start - 200) : whole.start].rpartition("\n\n")[2] if ">" in opening else ""
         warns = is_warning(above) or is_warning(whole.text[:30])
-        if len(whole.text) <= WHOLE_UP_TO and (label or warns or opening.strip()):
+        if len(whole.text) <= WHOLE_UP_TO and (label or LABELLED.match(whole.text) or warns or opening.strip()):
             return [replace(whole, warning=warns or is_warning(whole.text))]
         passages = [_passage(self.text, [sentence], self.title) for sentence in run]
-        if label in self._speakers:
+        if label:
             passages[1:] = [replace(passage, wording=label + passage.text) for passage in passages[1:]]
         return [replace(passage, warning=warns or is_warning(passage.text)) for passage in passages]
 

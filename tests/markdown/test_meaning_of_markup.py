@@ -3,6 +3,7 @@
 import pytest
 from support.tools import edit, pages
 
+from wikic.language.sentences import read_sentences
 from wikic.markdown.inline import escape, escape_block, inert, plain
 
 
@@ -25,6 +26,16 @@ from wikic.markdown.inline import escape, escape_block, inert, plain
 )
 def test_plain_text_says_what_the_markup_said(markdown, said):
     assert plain(markdown) == said
+
+
+def test_a_reference_link_is_its_words_and_its_definition_is_no_sentence():
+    text = "[Get it][Install], see the [`log`] and `a[install]` [sic] [1].\n\n[install]: /get\n[`log`]: /log\n[1]: /one"
+    assert [s.text for s in read_sentences(text)] == ["Get it, see the `log` and `a[install]` [sic] [1].", "/one"]
+
+
+def test_a_post_is_dated_by_its_address(wiki, note):
+    [source] = wiki.ingest(note("a", '+++\npath = "2024/05/06/weir"\n+++\nThe weir is shut.')).sources
+    assert "published: 2024-05-06" in (wiki.path / source.raw).read_text()
 
 
 @pytest.mark.parametrize("label", ["dataviewjs", "DataviewJS", "js-engine", "ad-note"])

@@ -10,7 +10,7 @@ from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, fenced, heading_text
 from wikic.markdown.inline import plain
-from wikic.markdown.links import MARKDOWN_LINK, WIKILINK
+from wikic.markdown.links import MARKDOWN_LINK, WIKILINK, reference_names, without_references
 from wikic.markdown.spans import INLINE, blank
 
 LONGEST_SENTENCE = 1200
@@ -143,7 +143,10 @@ def read_sentences(text: str, figures: bool = False) -> list[Sentence]:
     found: list[Sentence] = []
     headings: list[tuple[int, str]] = []
     line, counted, passage, page, previous = 1, 0, 0, 0, ""
+    references = reference_names(text)
     for block in blocks(text, len(frontmatter.split(text)[0])):
+        if block.kind == "note" and reference_names(text[block.start : block.end]):
+            continue
         if block.kind == "heading":
             headings = [(level, title) for level, title in headings if level < block.level]
             headings.append((block.level, heading_text(text, block)))
@@ -159,7 +162,8 @@ def read_sentences(text: str, figures: bool = False) -> list[Sentence]:
                 if re.search(r"\w", words) or (figures and FIGURE.fullmatch(text, start, end)):
                     lines = (line, line + text.count("\n", start, end))
                     kind = block.kind if block.kind in ("item", "table", "code", "formula") else "prose"
-                    found.append(Sentence(words, kind, start, end, lines, passage, path, page))
+                    said = words if kind in ("code", "formula") else without_references(words, references)
+                    found.append(Sentence(said, kind, start, end, lines, passage, path, page))
         previous = block.kind
     return found
 

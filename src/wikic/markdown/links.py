@@ -17,6 +17,8 @@ MARKDOWN_LINK = re.compile(
     r"(?:\s++(?:\"[^\"\n]{0,500}\"|'[^'\n]{0,500}'))?\s*+\)"
 )
 FOOTNOTE = re.compile(r"\[(?<!\\\[)\^([^\[\]\s]{1,60})\]")
+_DEFINITION = re.compile(r"^ {0,3}\[([^\[\]^\n]{1,200})\]:[ \t]+\S+(?:[ \t]+[\"'(].*)?\s*?$", re.M)
+_REFERENCE = re.compile(r"(?<![A-Za-z\d`])\[([^\[\]]{1,500})\](?:\[([^\[\]]{0,200})\])?")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 # A label may hold code. `[[1]](#note)` is a Markdown link that shows "[1]".
 _MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\((?:https?:|#))")
@@ -103,6 +105,19 @@ def replace_links(text: str, replacement: Callable[[Link], str | None]) -> str:
             parts += [text[position : link.start], new]
             position = link.end
     return "".join(parts) + text[position:]
+
+
+def reference_names(text: str) -> set[str]:
+    """The names that a document defines for links, as in `[book]: https://…`. Numbers are its list of references."""
+    names = _DEFINITION.findall(text) if "]:" in text else ()
+    return {name.casefold() for name in names if not name.isdigit()}
+
+
+def without_references(text: str, names: set[str]) -> str:
+    """Prose in which `[the book][book]` and `[book]` are only their words, if `book` is among the names."""
+    if not names:
+        return text
+    return _REFERENCE.sub(lambda link: link[1] if (link[2] or link[1]).casefold() in names else link[0], text)
 
 
 def labels_only(text: str) -> str:

@@ -22,6 +22,7 @@ from wikic.sources.text import Origin, Text
 MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd")
 _TOML = re.compile(r"\A\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.S | re.M)
 _PROPERTIES = re.compile(r"(?:[\w-]+:: .*\n)+")  # Those of a Logseq page.
+_DATED_ADDRESS = re.compile(r"\b\d{4}/[01]\d/[0-3]\d(?=/)")  # As blogs have them.
 _PROSE = re.compile(r"(?m)^\w[^:\n]*$")
 _FIELDS = {
     "title": ("title",),
@@ -89,8 +90,9 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
         name: next((t for key in keys if (t := _texts(stated.get(key, "")))), []) for name, keys in _FIELDS.items()
     }
     url = "".join(fields["source_url"][:1])
+    dated = _DATED_ADDRESS.search(f"{url} {stated.get('path')} {stated.get('permalink')}")
     meta: dict[str, Value] = {
-        "published": iso_date("".join(fields["published"][:1])),
+        "published": iso_date("".join(fields["published"][:1]) or (dated[0] if dated else "")),
         "author": one_line(labels_only(", ".join(fields["author"][:50])))[:500],
         "source_url": addresses.shown(url) if addresses.is_web(url) else "",
         "description": one_line(labels_only(" ".join(fields["description"][:1])))[:1000],

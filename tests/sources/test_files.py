@@ -239,3 +239,17 @@ def test_text_from_a_source_stays_text(wiki, note):
         assert live not in raw + compiled
     assert "\n## [2031-01-01]" not in (wiki.path / "log.md").read_text()
     assert not lint_errors(wiki)
+
+
+def test_no_escape_code_of_a_dropped_file_reaches_an_agent(wiki):
+    pytest.importorskip("mcp")
+    from support.agent import served
+
+    wiki.init()
+    (wiki.path / "raw/notes/kiln.md").write_text(
+        "# Orvik Kiln\n\nOrvik Kiln is a kiln.\n\n```\n\x1b[31mkiln hot\x1b[0m\n```\n"
+    )
+    wiki.compile()
+    with served(wiki) as agent:
+        for reply in (agent("read_file", path="raw/notes/kiln.md"), agent("context", text="Orvik Kiln hot")):
+            assert "kiln hot" in reply and "[31m" not in reply

@@ -197,3 +197,11 @@ def test_a_page_shows_figures_with_no_model_and_a_person_can_delete_one(wiki, no
     page.write_text(re.sub(shown, "", page.read_text(), count=1))
     wiki.ingest(note("more", "# Fenwick Lock\n\nFenwick Lock is drained every winter."))
     assert re.findall(shown, page.read_text()) == ["The lower gate"] and "drained" in page.read_text()
+
+
+def test_a_purge_erases_the_picture_of_a_scan(written, seeing, tmp_path):
+    (tmp_path / "scan.pdf").write_bytes(picture("PDF"))
+    [source] = written.ingest("scan.pdf", vision=True).sources
+    assert len(list(written.path.glob("raw/assets/*"))) == 2
+    written.rm(source.raw, purge=True)
+    assert not list(written.path.glob("raw/assets/*"))

@@ -11,6 +11,7 @@ from mcp.types import Tool as Listed
 from mcp.types import ToolAnnotations
 
 from wikic.errors import WikicError
+from wikic.markdown.inline import without_terminal_codes
 from wikic.mcp.asking import AskingTools
 from wikic.mcp.curating import CuratingTools
 from wikic.mcp.jobs import Caller, Job, Jobs, report
@@ -38,7 +39,7 @@ def _writes(destructive: bool, web: bool = False) -> ToolAnnotations:
 
 
 def _sendable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return without_terminal_codes(text).encode(errors="replace").decode()
 
 
 def _served(tool: Tool, running: Jobs) -> Callable[..., Awaitable[str]]:

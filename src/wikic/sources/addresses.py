@@ -53,7 +53,7 @@ def shown(url: str) -> str:
     kept = [p for p in (match[4] or "").split("&") if p and not _is_secret(p)]
     query = "&".join(p for p in kept if not _TRACKING.fullmatch(p.partition("=")[0]))
     chosen = _GIST_FILE.search(url) if host in ("gist.github.com", "gist.githubusercontent.com") else None
-    cleaned = f"{scheme}://{host}{path or '/'}{'?' * bool(query)}{query}{chosen[1] if chosen else ''}"
+    cleaned = f"{scheme}://{host}{path or '/'}{query and '?'}{query}{chosen[1] if chosen else ''}"
     return re.sub(r"[\s\x00-\x1f\x7f<>\ud800-\udfff]", lambda m: quote(m[0], errors="replace"), cleaned)
 
 
@@ -74,7 +74,7 @@ def canonical(url: str) -> str:
     """What all spellings of one address have in common."""
     address, _, query = shown(document(url)).partition("?")
     ordered = "&".join(sorted(query.split("&"), key=lambda parameter: parameter.partition("=")[0]))
-    escaped = quote(f"{address}{'?' * bool(query)}{ordered}", safe="%/:?&=@!$'()*+,;[]")
+    escaped = quote(f"{address}{query and '?'}{ordered}", safe="%/:?&=@!$'()*+,;[]")
     return re.sub(r"%[0-9a-fA-F]{2}", _normal_escape, escaped)
 
 

@@ -64,7 +64,8 @@ def _is_pattern(line: str) -> bool:
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
-    verdicts = (spec.check_file(path.relative_to(base).as_posix() + "/" * is_folder) for base, spec in reversed(rules))
+    ending = "/" if is_folder else ""
+    verdicts = (spec.check_file(path.relative_to(base).as_posix() + ending) for base, spec in reversed(rules))
     return next((verdict.include for verdict in verdicts if verdict.include is not None), False)
 
 

@@ -250,7 +250,7 @@ class Loader:
                 "are passed over: name such a file to read it."
             )
         if media:
-            more = f" and {len(media) - 3:,} more" * (len(media) > 3)
+            more = f" and {len(media) - 3:,} more" if len(media) > 3 else ""
             listed = _printable(", ".join(media[:3]))
             self.warnings.append(f"Pictures and other media are not read as sources unless named: {listed}{more}.")
 

@@ -38,7 +38,7 @@ def privacy(host: str, resolver: Resolver) -> list[bool]:
         return [is_private(host)]
     except ValueError:
         local = f".{host}".rstrip(".").endswith((".localhost", ".local", ".internal"))
-        return [is_private(address) for address in resolver(host)] or [True] * local
+        return [is_private(address) for address in resolver(host)] or ([True] if local else [])
 
 
 def is_fake(host: str, resolver: Resolver) -> bool:

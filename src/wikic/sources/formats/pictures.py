@@ -114,8 +114,8 @@ class Pictures:
 
     def warnings(self) -> list[str]:
         missing = [target for target, copy in self._found.items() if copy is None]
-        listed = ", ".join(missing[:3]) + f" and {len(missing) - 3} more" * (len(missing) > 3)
-        return [f"these pictures were not found or may not be read, and will not show: {listed}."] * bool(missing)
+        listed = ", ".join(missing[:3]) + (f" and {len(missing) - 3} more" if len(missing) > 3 else "")
+        return [f"these pictures were not found or may not be read, and will not show: {listed}."] if missing else []
 
     def _link(self, link: Link) -> str | None:
         copy = self._copy(link.target) if link.embed else None

@@ -95,4 +95,4 @@ def read(text: str, origin: Origin) -> Text:
     table = markup.table((row[margin:] for row in chain(first[header:], rows)), columns - margin)
     wide = columns > len(first[header]) > 1 or (columns > len(first[header]) and usual == 1)
     warning = "some rows have more cells than its header. Check that cells with the separator in them are quoted."
-    return Text("\n\n".join([*above, table]), kind="notes", warnings=(warning,) * wide)
+    return Text("\n\n".join([*above, table]), kind="notes", warnings=(warning,) if wide else ())

@@ -100,7 +100,7 @@ def _ranges(numbers: list[int]) -> str:
 def _unread(pages: list[Page]) -> str:
     causes = [(cause, [page.number for page in pages if page.trouble == key]) for key, cause in _TROUBLES.items()]
     return "; ".join(
-        f"page{'s' * (len(numbers) > 1)} {_ranges(numbers)} ({cause})" for cause, numbers in causes if numbers
+        f"page{'s' if len(numbers) > 1 else ''} {_ranges(numbers)} ({cause})" for cause, numbers in causes if numbers
     )
 
 

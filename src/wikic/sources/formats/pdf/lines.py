@@ -231,7 +231,7 @@ def _extend(line: Line, piece: Line) -> bool:
     if gap > 0.95 * size:
         line.text, line.cells = line.text + GAP + piece.text, line.cells + piece.cells
     else:
-        line.text += " " * (gap > 0.15 * size) + piece.text
+        line.text += f" {piece.text}" if gap > 0.15 * size else piece.text
         line.cells[-1:] = [(line.cells[-1][0], piece.cells[0][1]), *piece.cells[1:]]
     line.right, line.bold, line.mono = max(line.right, piece.right), line.bold and piece.bold, line.mono and piece.mono
     return True

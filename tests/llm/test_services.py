@@ -134,6 +134,14 @@ def test_a_loop_cannot_fill_a_large_window_of_ones_own(model, front, lights, win
     assert all(most / 2 < limit <= most for limit in limits) if most else limits == {None}
 
 
+@pytest.mark.parametrize(("template", "is_limited"), [("{{ message.content }}", True), ("{{ '<think>' }}", False)])
+def test_llama_cpp_a_model_that_does_not_reason_cannot_fill_a_small_window(model, front, lights, template, is_limited):
+    front.routes["/v1/models"] = lambda body: Raw({"data": [{"id": "mock", "meta": {"n_ctx": 8192}}]})
+    front.routes["/props"] = lambda body: Raw({"chat_template": template})
+    assert Wiki("wiki", model="mock").ingest(*lights(1)).ok
+    assert {asked.body.get("max_tokens", 8192) < 3000 for asked in model.calls} == {is_limited}
+
+
 @pytest.mark.parametrize(
     "refusal",
     [

@@ -21,12 +21,13 @@ from wikic.llm.throttle import Throttle
 SCHEMA, UNBOUNDED, JSON_MODE, TEXT = FORMATS = ("a schema", "a schema without bounds", "JSON mode", "plain text")
 """The ways to ask for JSON, best first."""
 OLLAMA_WINDOW = 4096
-REASONING_ROOM = 16_384
-"""The tokens that wikic's own output limit leaves a model for reasoning."""
+REASONING_ROOM, SLACK = 16_384, 512
+"""The tokens that wikic's own output limit adds for a model that may reason, and for one that does not."""
 LLAMA_CPP_SLOTS = 4
 """The slots that llama.cpp has by default. Only then do they share one context, which it does not state."""
 
 _ABOUT_FORMAT = re.compile(r"response_format|json_object|schema|structured|grammar", re.I)
+_REASONS = re.compile(r"think|thought|reason|channel", re.I)
 _BOUNDS = ("minItems", "maxItems", "minLength", "maxLength", "minimum", "maximum", "pattern")
 _FLAGS = {
     "temperature": "--temperature",
@@ -80,7 +81,11 @@ class Endpoint:
         self.place, self._progress = self.server.host, options.progress
         self._own_window = self._advertised_window() if self.server.is_self_hosted else None
         self.window = options.context_window or self._own_window
-        self.shared_tokens = self._shared_context() if self.server.is_self_hosted else None
+        stated = self._properties() if self.server.is_self_hosted else None
+        is_shared = count(stated, "total_slots") == LLAMA_CPP_SLOTS
+        self.shared_tokens = count(stated, "default_generation_settings", "n_ctx") if is_shared else None
+        template = dig(stated, "chat_template")
+        self._room = SLACK if template and not _REASONS.search(str(template)) else REASONING_ROOM
         self._settings = options.sampling("max_tokens")
         self._has_output_limit = options.max_output_tokens is not None
         # A server of one's own may take one call at a time, and keep all the others waiting.
@@ -100,11 +105,10 @@ class Endpoint:
             return count(entry, "max_model_len") or count(entry, "meta", "n_ctx") or self._ollama_window()
         return None
 
-    def _shared_context(self) -> int | None:
+    def _properties(self) -> Any:
+        """What llama.cpp says of its slots and its model's chat template."""
         with suppress(ModelError):
-            stated = self.server.request(f"{self.server.origin}/props", timeout=5)
-            if count(stated, "total_slots") == LLAMA_CPP_SLOTS:
-                return count(stated, "default_generation_settings", "n_ctx") or None
+            return self.server.request(f"{self.server.origin}/props", timeout=5)
         return None
 
     def _ollama_window(self) -> int:
@@ -118,7 +122,7 @@ class Endpoint:
 
     def _output_limit(self, call: Call) -> Payload:
         """A server of one's own lets a model that loops write until the window is full, which can take hours."""
-        limit = 4 * call.output_tokens + REASONING_ROOM
+        limit = 4 * call.output_tokens + self._room
         # vLLM refuses a limit that does not fit beside the prompt, whose size is only an estimate here.
         fits = self._own_window is not None and 2 * call.input_tokens + limit <= self._own_window
         return {"max_tokens": limit} if fits and not self._has_output_limit else {}

@@ -108,6 +108,16 @@ def test_an_older_page_sums_up_what_a_later_source_tells_on_another(written, mod
     assert "Pond" not in pages(written.path)[PAGE]
 
 
+def test_a_bold_term_is_no_sentence_and_a_passage_that_two_sources_have_is_told_once(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: "Orvik Mill is a tide mill. {1,3}\n\n- **Wheels**. It has 2 wheels. {2}"
+    first = note("a", "# Orvik Mill\n\nOrvik Mill is a tide mill. It has 2 wheels.")
+    written.ingest(first, note("b", "# Walks\n\n## By the river\n\nOrvik Mill is a tide mill."))
+    text = pages(written.path)[PAGE]
+    assert ("- **Wheels**. It has 2 wheels.[^" in text, "<details>" in text) == (True, False)
+    assert len(written.why(PAGE).sentences[0].citations) == 2
+
+
 def test_a_correction_outlasts_a_rewrite(written, model, note):
     mill(written, model, note)
     edit(written.path / PAGE, "3 m wide", "5 m wide")

@@ -7,7 +7,7 @@ import pytest
 from support import cases
 from support.model import Asked
 
-from wikic.llm.calls import Call
+from wikic.llm.calls import Call, response_format
 from wikic.llm.requests import Reply
 from wikic.verify.cited import parse, read_numbers, statements_of, write_numbers
 from wikic.verify.repair import check_and_repair
@@ -26,7 +26,9 @@ FALSE = Statement("Gull Tower was built by Skerry Works.", (2,))
 def verifier(asked, verify=cases.verdicts, repair=cases.rewrites, excerpts=EXCERPTS):
     def ask(request):
         call = Call((request,))
-        asked.append(Asked({"messages": call.messages, "response_format": call.response_format}))
+        asked.append(
+            Asked({"messages": call.messages, "response_format": response_format(call.kind.name, call.schema)})
+        )
         reply = {"verify": verify, "repair": repair}[request.kind.name](asked[-1])
         return Reply(call.read(json.dumps(reply))[request], "judge")
 

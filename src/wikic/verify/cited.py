@@ -97,7 +97,7 @@ def row_text(row: str, like: str = "") -> str:
 
 
 def _sentences(markdown: str) -> Iterator[tuple[str, tuple[int, ...]]]:
-    """Each sentence with its citations. One that has none shares those of the next."""
+    """Each sentence with its citations. One that has none shares those of the next, and a bold term joins it."""
     text, masked, position = "", mask(markdown), 0
     cited: list[tuple[int, tuple[int, ...]]] = []
     for match in _CITATION.finditer(masked):
@@ -105,7 +105,10 @@ def _sentences(markdown: str) -> Iterator[tuple[str, tuple[int, ...]]]:
         cited.append((len(text), read_numbers(match[0])))
         position = match.end()
     text += markdown[position:]
-    for start, end in sentence_spans(text):
+    spans = list(sentence_spans(text))
+    if len(spans) > 1 and _TERM.fullmatch(text[slice(*spans[0])].rstrip(".。")):
+        spans[:2] = [(spans[0][0], spans[1][1])]
+    for start, end in spans:
         own = [number for at, numbers in cited if start < at <= end for number in numbers]
         following = next((numbers for at, numbers in cited if at > end), ())
         yield text[start:end], tuple(dict.fromkeys(own)) or following

@@ -161,6 +161,8 @@ class Draft:
 
         On a written page they go into the folded block, but for procedures and warnings, which are never hidden.
         """
+        if self.written:
+            self._place_equivalents()
         several = len({fact.origin.family for fact in self.facts.values()}) > 1
         by_gist: dict[object, int] = {}
         for claim in self.unplaced():

@@ -24,10 +24,10 @@ def _entry(workspace: Workspace, page: str, described: bool) -> str:
     """A link to a page. A summary that opens with the page's title takes the link in its place."""
     summary = frontmatter.parse(workspace.read(page) or "").text("summary") if described else ""
     title = workspace.title(page)
-    link = wikilink(link_target(workspace, page), title)
-    if escape(title) == title and re.match(rf"(\w{{1,3}} )?{re.escape(title)}(?![A-Za-z\d])", summary):
-        return f"- {escape(summary).replace(title, link, 1)}"
-    return f"- {link} — {escape(summary)}" if summary else f"- {link}"
+    target, summary = link_target(workspace, page), escape(summary)
+    if escape(title) == title and (named := re.match(rf"(?i)(\w{{1,3}} )?({re.escape(title)})(?![a-z\d])", summary)):
+        return f"- {named[1] or ''}{wikilink(target, named[2])}{summary[named.end() :]}"
+    return f"- {wikilink(target, title)}{f' — {summary}' if summary else ''}"
 
 
 def _links(

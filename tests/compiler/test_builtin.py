@@ -1,9 +1,13 @@
 """The compiler that needs no model."""
 
+import random
+
 import pytest
 from support.tools import edit, pages
 
 from wikic.markdown import frontmatter
+
+FILLER = " ".join(f"Nothing much happened on day {day}." for day in range(12))
 
 
 def titles(wiki):
@@ -14,7 +18,7 @@ def lead(wiki, page):
     return wiki.why(page).sentences[0].text
 
 
-def test_subjects_come_from_titles_headings_definitions_and_recurring_names(wiki, note):
+def test_subjects_come_from_titles_headings_and_definitions(wiki, note):
     text = """# Notes on Orvik Mill
 
 Visitors come in June. Orvik Mill is a tide mill. It grinds rye.
@@ -27,7 +31,7 @@ The sluice gate holds the pond. It is oak. It leaks.
 
 A tidal pond is a basin that fills at high water. A tidal pond silts up. The tidal pond needs dredging.
 
-However, Fenwick Lock drains it. Fenwick Lock opened in 1902. Boats wait for Fenwick Lock.
+Fenwick Lock is a sea lock. It opened in 1902. Fenwick Lock drains the pond.
 """
     wiki.ingest(note("a", text))
     assert titles(wiki) == {"Orvik Mill", "Sluice gate", "Tidal pond", "Fenwick Lock"}
@@ -74,7 +78,7 @@ def test_the_schema_steers_types_sections_tags_and_thresholds(wiki, note):
     wiki.init(template="operations", git=False)
     runbook = (
         "# Runbook: Queue Backlog\n\nQueue Backlog is a pile-up of jobs.\n\n## Symptoms\n\nThe alert fires and the "
-        "dashboard turns red.\n\n## Rollback\n\nRestore the last release of Ledger Service."
+        "dashboard turns red.\n\n## Rollback\n\nLedger Service keeps its last release."
     )
     wiki.ingest(note("a", runbook))
     page = pages(wiki.path)["runbooks/queue-backlog.md"]
@@ -112,3 +116,74 @@ def test_a_name_is_not_short_for_a_longer_one_that_comes_later(wiki, note):
     text = "# Orvik\n\nOrvik lies on a fjord. Ships call at Orvik. The club Viking Orvik won a cup. Orvik has a mill."
     wiki.ingest(note("a", text))
     assert titles(wiki) == {"Orvik"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ada: Hey Berit! Glad I caught you.\n\nBerit: Wow Ada, that is great. Thanks Ada!\n\nAda: Bye Berit!",
+        f"# How I Doubled My Sales in 30 Days\n\nHow I Doubled My Sales in 30 Days\n\n{FILLER}",
+        f"# Why pumps fail\n\n## Project Page\n\nThe Project Page is up.\n\n## Stage 1\n\nStage 1 ran. {FILLER}",
+        f"# 破案了！水泵为什么总是坏\n\n## 核心问题\n\n核心问题是一个老问题。它很难。它很旧。\n\n{FILLER}",
+        f"# Why pumps fail\n\nGrease is the fix. Use Grease. Grease is the answer. Grease is the future. {FILLER}",
+    ],
+)
+def test_greetings_headlines_stock_headings_and_remarks_get_no_page(wiki, note, text):
+    wiki.ingest(note("a", text), note("b", f"{text}\n\nThat was all."))
+    assert titles(wiki) == set()
+
+
+def test_a_name_that_long_sources_only_speak_of_needs_several_of_them(wiki, note):
+    def report(n):
+        return note(f"r{n}", f"{FILLER}\n\nTarn Bridge carried {n}0 carts on day {n}. Tarn Bridge lost slab S{n}.")
+
+    wiki.ingest(*map(report, (1, 2, 3)), note("aside", f"{FILLER}\n\nWe drove over Tarn Bridge."))
+    assert titles(wiki) == set()
+    wiki.ingest(report(4))
+    assert len(frontmatter.parse(pages(wiki.path)["entities/tarn-bridge.md"]).items("sources")) == 4
+
+
+@pytest.mark.parametrize(
+    "title", ["TideDB: a store for gauges", "orvik/TideDB README", "Introducing TideDB", "TideDB | Orvik Blog"]
+)
+def test_a_title_gives_the_name_that_the_text_uses(wiki, note, title):
+    wiki.ingest(note("a", f"# {title}\n\nGauges write often. TideDB keeps their readings.\n\n{FILLER}"))
+    assert titles(wiki) == {"TideDB"}
+
+
+def test_a_page_keeps_its_sources_headings_and_leaves_out_the_apparatus(wiki, note):
+    text = """---
+title: Orvik Mill
+---
+---
+author: Ada Holm
+tags: [clippings]
+---
+Source: https://example.org/mill
+
+and was sold in 1950.
+
+The mill grinds rye.
+
+## Why Orvik Mill stopped
+
+The pond silted up.
+
+## References
+
+Holm wrote a book on mills.
+"""
+    wiki.ingest(note("a", text))
+    page = pages(wiki.path)["entities/orvik-mill.md"]
+    assert lead(wiki, "Orvik Mill") == "The mill grinds rye."
+    assert "## Why Orvik Mill stopped\n\nThe pond silted up." in page
+    assert not [words for words in ("clippings", "Source: ", "wrote a book") if words in page]
+    [source_page] = (wiki.path / "sources").iterdir()
+    assert frontmatter.parse(source_page.read_text("utf-8")).text("summary") == "The mill grinds rye."
+
+
+def test_chinese_with_no_punctuation_is_found_and_makes_no_page_of_every_run_of_nouns(wiki, note):
+    words = ["北港灯塔", "水务合作社", "潮汐磨坊", "张伟", "上海", "建于", "位于", "大桥", "公司"]
+    text = "".join(random.Random(1).choices(words, k=3000)) + "闸门钥匙挂在工棚里。"
+    assert len(wiki.ingest(note("长文", f"# 长文\n\n{text}")).created) < 10
+    assert "闸门钥匙挂在工棚里" in wiki.query("闸门钥匙在哪里？").answer

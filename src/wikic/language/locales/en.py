@@ -134,6 +134,80 @@ IS_A = r" (?:is|are|was|were) (?:an?|the|one)\b"
 POSSESSIVE = "['’]"
 # What stands between the names in the title of a comparison, and after them.
 COMPARISON_TITLE = (" vs ", "")
+# A title that compares things, which it captures.
+VERSUS = (
+    r"(?:comparing |(?:a )?comparison of )(.+?),? (?:and|with|to) (.+)|(.+?) (?:vs\.?|versus|compared (?:with|to)) (.+)"
+    r"|(.+?) (?:and|or) (.+?)(?: compared|: a comparison)"
+)
+# What stands around the subject in a title, what numbers a heading, and what shows a title to be a procedure's.
+TITLE_FRAME = (
+    r"^(?:(?:an? |the )?(?:\w+ )?(?:notes?|introduction|guide|history|overview|report|primer) (?:on|to|of|about) "
+    r"|about |introducing |what (?:is|are) )(?:the |an? )?|\?$| history$"
+)
+NUMBERING = r"(?:Step|Chapter|Part) \w+[:.] "
+RUNBOOK = r"\b(?:runbook|procedure|checklist|instructions)\b"
+# The small words that a name may have inside it, and what stands before a name and is no part of it.
+JOINING_WORDS = "the of and in for on upon"
+DEFINITE_ARTICLE = "[Tt]he "
+ARTICLE = "(?:[Tt]he|[Aa]n?) "
+OFFICES = "mr mrs ms dr prof professor sir president senator judge coach ceo captain lt gov governor"
+# What shows a sentence to be its writer's remark, which means little away from its source.
+FIRST_OR_SECOND_PERSON = r"\b(?:I|me|[Mm]y|[Yy]our?)\b"
+# A capitalised word that describes a thing and does not name one.
+NATIONALITY = "[A-Z][a-z]+(?:ian|ican|pean|ese|ish|ic|ern)s?|French|Dutch|German|Greek|Roman|Swiss|Latin|Arab|Soviet"
+# What follows the name that a sentence is about: perhaps an aside, then the words of a definition or another verb.
+# ALIAS captures another name in the aside. AFTER_KIND ends the noun that a thing is defined by.
+ASIDE = r"(?:, [^,]{1,80},|(?:, or|,? (?:also )?(?:known as|called)) [^,;]{1,60}?(?= is ))"
+DEFINES = r" (?:is an?|refers? to|(?:is|are) defined as|denotes)\b"
+PREDICATE = (
+    r"(?:['’]s \w+)? (?:[a-z]+ly |also |later |then |now |still )?(?:is|was|are|were|has|have|had|will|can|may|does|did"
+    r"|became|began|won|led|took|made|wrote|built|ran|gave|said|sold|left|held|rose|fell|cost|got|lost|went|stood|[a-z]{2,}ed"
+    r"|[a-z]{2,}[^\Wsuia]s(?= (?!(?:is|are|was|were|have|can|will|of|and|or|which|like)\b)))\b(?!-)"
+)
+ALIAS = (
+    r"(?:known as|called|abbreviated(?: as)?|\bor) (?:the |an? )?[\"“]?([\w+#][\w +#'’-]{1,50}?)[\"”]?(?=[,;)]| or |$)"
+)
+AFTER_KIND = r" (?:that|which|who|of|in|on|at|for|from|with|by|over|to|and|where|\w{3,}ed)\b"
+# A definition of a kind of thing, as opposed to one thing, and the ending of a noun for an idea.
+DEFINES_A_KIND = "An? [a-z]"
+ABSTRACT_ENDING = (
+    r"\w{3}ing|ism|(?<!organi.a)(?<!corpora)tion|ence|(?<!univers)(?<!\bc)ity|theory|method|technique|law|effect"
+)
+# Nouns for a document or a part of one. With GENERIC_WORDS they make the headings that name no subject, unless a
+# source sets out to define one that is DEFINABLE.
+DOCUMENT_NOUNS = """abstract acknowledgement acknowledgment agenda appendix article background bibliography blog
+bulletin changelog chapter checklist comparison conclusion content discussion doc document documentation draft entry
+excerpt faq figure foreword glossary guide handbook home index intro introduction journal letter log manual meeting
+memo minute misc miscellaneous newsletter note notice outline overview page paper part preface primer readme record
+reference report review runbook section source step stdin summary survey table thread todo transcript tutorial untitled
+update welcome"""
+GENERIC_WORDS = """about advantage aim analysis answer application approach area aspect author basic benefit
+case cause challenge change choice comment configuration consequence contact context core cost criticism data date day
+decision definition description design detail development difference disadvantage effect evaluation event example
+exception experiment fact factor feature file finding following function future general getting goal history idea
+impact implementation information installation issue item key kind layer legacy level licence license life
+limitation line link list main method methodology month motivation name need new number object objective option order
+origin outcome pdf people phase place plan point prerequisite principle problem procedure process project proof purpose
+question quick reading reason related remark requirement resource result round rule scope setup solution stage start
+started status structure study subject system task term test text theorem thing tier time tip title topic total
+troubleshooting type url usage value version warning way week word work year yesterday"""
+DEFINABLE = "time life number function data information history work experiment theorem"
+# With STOPWORDS, the words that have a capital only because they open a sentence.
+OPENING_WORDS = """unlike like despite besides today later earlier next last first second third finally overall
+thereafter afterwards otherwise nonetheless furthermore two three four five six seven eight nine ten please see note
+ask use run check let due prior given based near inside outside behind beyond towards toward amid early late modern
+former fellow whilst whenever wherever whatever sometimes always never none nothing everyone something someone anyone
+everything here's there's it's that's i'm i've we're don't yes oh hey hi thanks maybe"""
+# The label of a line that says where a document came from, and the heading of a section that is not its matter.
+METADATA_LABEL = (
+    "(?:original |primary )?(?:sources?|url|links?|title)|authors?|date|published|posted|retrieved|captured|tags|doi"
+    "|arxiv(?: id)?|isbn|(?:paper|pdf|code|github)(?=: http)"
+)
+APPARATUS = (
+    "(?:key )?references|bibliography|sources?|citations?|see also|(?:external |related )?links|further reading"
+    "|metadata|(?:table of )?contents|licen[cs]e|contributing|contributors|sponsors|acknowledge?ments|authors|url"
+    "|transcript"
+)
 
 # Memory
 

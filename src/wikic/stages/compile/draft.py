@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from wikic.data.passages import BUILTIN, LEAD
 from wikic.data.records import Line, Record
-from wikic.data.schema import PageType
+from wikic.data.schema import COMPARISON, PageType
 from wikic.language.gist import equivalent, gist
 from wikic.language.labels import MORE
-from wikic.language.names import mentions
+from wikic.language.names import fold
+from wikic.stages.compile.builtin import title_names
 from wikic.stages.compile.corrections import overruled_too
 from wikic.stages.compile.procedures import step_heading
 from wikic.stages.compile.topics import Fact
@@ -19,6 +21,11 @@ FILLER, REPEAT, ELSEWHERE = "filler", "repeat", "elsewhere"
 
 def claims_of(lines: Iterable[Line]) -> set[str]:
     return {claim for line in lines for claim in line.claims}
+
+
+@lru_cache(maxsize=1024)
+def _keys_of(heading: str) -> frozenset[str]:
+    return frozenset(map(fold, (heading, *title_names(heading))))
 
 
 class Draft:
@@ -41,6 +48,7 @@ class Draft:
         self.order = list(dict.fromkeys(fact.claim.id for fact in facts))
         self.borrowed = self.facts.keys() - set(self.order)
         self.names, self.page_type, self.overruled = names, page_type, dict(overruled)
+        self._keys = set(map(fold, names[:1] if page_type.name == COMPARISON else names))
         self.lines: list[Line] = []
         self.skipped: dict[str, str] = {}
         self.withheld: list[Fact] = []
@@ -51,10 +59,10 @@ class Draft:
         return self.facts[claim].claim.text
 
     def _headings(self, claim: str) -> tuple[str, str]:
-        """A passage's section and heading: its source's, below the last one that names the subject."""
+        """A passage's section and heading: its source's, below the last one that is the subject's name."""
         passage = self.facts[claim].claim
         path = passage.headings
-        named = [at for at, heading in enumerate(path) if any(mentions(heading, name) for name in self.names)]
+        named = [at for at, heading in enumerate(path) if not self._keys.isdisjoint(_keys_of(heading))]
         shown = path[named[-1] + 1 :] if named and not (passage.procedure and named[-1] == len(path) - 1) else path
         step = step_heading(passage) if passage.procedure else ""
         shown = [heading for heading in shown if heading != step]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import LEAD, Extraction, Origin, Passage, Rejection, Subject
 from wikic.language import vocabulary
+from wikic.language.cues import is_whole
 from wikic.language.identifiers import identifiers
 from wikic.language.names import fold
 from wikic.language.words import language_of
@@ -87,8 +88,12 @@ class _Needs:
 def opening(passages: Sequence[Passage]) -> list[int]:
     """The first sentences of the first paragraph that has a whole one."""
     prose = [at for at, passage in enumerate(passages[:40]) if not passage.is_block and not passage.procedure]
-    first = next((at for at in prose if re.search(r"[.!?。！？]\W*$", passages[at].text)), min(prose, default=0))
-    return [at for at in prose if first <= at < first + OPENING and passages[at].heading == passages[first].heading]
+    whole = (at for capital in (True, False) for at in prose if is_whole(passages[at].text, capital))
+    first = next(whole, min(prose, default=0))
+    near = [at for at in prose if first <= at < first + OPENING and passages[at].heading == passages[first].heading]
+    while len(near) > 1 and not is_whole(passages[near[-1]].text, capital=False):
+        near.pop()
+    return near
 
 
 def assemble(origin: Origin, document: Document, filing: Filing) -> Extraction:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from wikic.data.passages import LEAD
 from wikic.data.records import Line
 from wikic.language import vocabulary
-from wikic.language.cues import points_back
+from wikic.language.cues import is_whole, points_back
 from wikic.language.labels import MORE
 from wikic.language.names import mentions
 from wikic.stages.compile.draft import Draft
 
 QUOTED_LEAD = 3
+_NEAR_THE_TOP = 12
 _AFTER_THE_NAME = re.compile(
     rf"s?(?![-a-z]| [A-Z]|{vocabulary.pattern('POSSESSIVE')})(?: ?[(（][^()（）]*[)）])?"
     rf"(?P<defines>{vocabulary.pattern('IS_A')})?"
@@ -21,12 +22,12 @@ _AFTER_THE_NAME = re.compile(
 
 def _may_lead(line: Line) -> bool:
     """Half a sentence cannot, nor a step, a ticked item, or what introduces a list."""
-    whole = re.search(r"[.!?。！？]\W*$", line.text) and not line.text.startswith(("[ ]", "[x]"))
-    return bool(whole) and line.is_sentence and not line.procedure and not line.depth and not line.joins
+    whole = is_whole(line.text) and not line.text.startswith(("[ ]", "[x]"))
+    return whole and line.is_sentence and not line.procedure and not line.depth and not line.joins
 
 
 def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
-    """A definition, else a sentence that opens a paragraph, so that none is torn from its context."""
+    """A definition, else an early sentence that opens a paragraph, so that none is torn from its context."""
     line, names = draft.lines[at], draft.names
     if compared:
         return tuple(sorted(not mentions(line.text, name) for name in compared))
@@ -40,7 +41,7 @@ def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
     defines = passage.section == LEAD and any(mentions(passage.subject, name) for name in names)
     other_name = bool(defines or states) and not mentions(line.text, names[0])
     torn = line.form != "prose", points_back(line.text), not first
-    return not defines, not states, other_name, *torn, not opening, not named
+    return not defines, not states, other_name, at > _NEAR_THE_TOP and not opening, *torn, not opening, not named
 
 
 def settle_lead(draft: Draft, disputed: Container[str], compared: Sequence[str]) -> None:

@@ -127,12 +127,15 @@ class Topic:
         return min(languages, key=lambda code: (-languages[code], code), default="en")
 
     def earns_a_page(self, schema: Schema) -> bool:
-        """Enough sources mention it, or it is central to one. Passing mentions alone need five times as many."""
+        """Enough sources mention it, or it is central to one.
+
+        If all of them do so in passing, it takes twice as many, and each must say more than one thing.
+        """
         described = [mention for mention in self.mentions if not mention.subject.passing]
-        needed = schema.min_sources if described else 5 * schema.min_sources
+        sources = {mention.origin.family for mention in self.mentions if described or len(mention.claims) > 1}
         return (
             self.requested
-            or len({mention.origin.family for mention in self.mentions}) >= needed
+            or len(sources) >= schema.min_sources * (1 if described else 2)
             or any(m.subject.central or len(m.claims) >= schema.min_claims for m in described)
             or (len(self.facts) >= schema.min_claims and any(m.subject.page for m in described))
         )

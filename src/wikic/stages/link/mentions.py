@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from wikic.data import layout
+from wikic.language import vocabulary
+from wikic.language.generic import OPENERS, is_generic
 from wikic.language.names import TOKEN, fold_word, has_cjk, name_tokens
 from wikic.language.words import STOPWORDS, tagged
 from wikic.markdown.links import wikilink
 from wikic.markdown.spans import mask
-from wikic.stages.compile.builtin.lexicon import HONORIFICS, OPENERS, is_generic
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
 # Addresses, entities and the long titles of works, inside which a name is no mention.
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|[\w.+-]{1,64}@[\w.-]+|&\w+;|《[^《》]{15,200}》")
+_OFFICES = frozenset(vocabulary.words("OFFICES"))
 _INSIDE_A_NAME = re.compile(r"[\w .,'’&·•:!+#/–-]+")
 
 
@@ -114,6 +116,6 @@ def _is_mention(prose: str, start: int, end: int, spelling: str) -> bool:
     if not found[0].isupper():
         return not re.match(r"\.\w|_|/\w", after) and not before.endswith(("_", "/", "."))
     neighbour = re.search(r"([A-Z][a-z]+)[ -]$", before)
-    ordinary = not neighbour or neighbour[1].lower() in OPENERS or fold_word(neighbour[1]) in HONORIFICS
+    ordinary = not neighbour or neighbour[1].lower() in OPENERS or neighbour[1].lower() in _OFFICES
     prefixed = not ordinary and (single or not (neighbour and neighbour[1].endswith(("ing", "ly"))))
     return not prefixed and not re.match(r"[ -][A-Z][a-z]| \d{1,2}\b(?![.,]\d| [a-z]+s\b)|\.\w|_", after)

@@ -1,264 +1,207 @@
-"""Choosing a document's subjects: from its title, headings, definitions and recurring names."""
+"""Choosing a document's subjects, and the passages of each. A name counts only as far as the prose uses it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from wikic.data.passages import Passage
-from wikic.language.kinds import class_of
-from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split_qualifier
-from wikic.language.words import STOPWORDS
-from wikic.stages.compile.builtin import chinese, english, lexicon
+from wikic.language import vocabulary
+from wikic.language.cues import points_back
+from wikic.language.names import fold, has_cjk, mentions
+from wikic.stages.compile.builtin.headline import central_name
+from wikic.stages.compile.builtin.statements import Statement, full_names, read_statement
+from wikic.stages.compile.builtin.text import Text
+from wikic.stages.compile.builtin.titles import compared_names, is_coined, is_name, is_plain_term, title_names
+from wikic.stages.compile.document import Document
 
-_VERSUS = re.compile(
-    r"(?i)(?:comparing |(?:a )?comparison of )(.+?),? (?:and|with|to) (.+)"
-    r"|(.+?) (?:vs\.?|versus|compared (?:with|to)) (.+)"
-    r"|(.+?) (?:and|or) (.+?)(?: compared|: a comparison)"
-    r"|(?:对比|比较)?(.+?)[与和及](.+?)(?:的|之)?(?:对比|比较|区别|异同)"
-)
-_FRAME = re.compile(
-    r"(?i)^(?:(?:an? |the )?(?:\w+ )?(?:notes?|introduction|guide|history|overview|report|primer) (?:on|to|of|about) "
-    r"|about |what (?:is|are) |\w+: )(?:the |an? )?|^(?:关于|什么是|浅谈)|[?？]$"
-)
-_NUMBERING = re.compile(
-    r"^(?:\d{1,2}(?:\.\d+)*[.、)]? +|\d+[.、]|[一二三四五六七八九十]+、|第.{1,3}[章节] ?"
-    r"|(?:Step|Chapter|Part) \w+[:.] )"
-)
+LONGEST_SECTION = 80
+"""Past so many passages of a section, and the end of their paragraph, only sentences about the subject are quoted."""
+
+_JOTTING = 400  # The characters up to which a note makes a page without one whole sentence.
+_PERSONAL = re.compile(vocabulary.pattern("FIRST_OR_SECOND_PERSON"))
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
-    """A possible subject, with the numbers of the sentences that name it, are about it and define it.
+    """A possible subject. Its passages are given by their positions in the document.
 
-    It is `common` when it is defined as a kind of thing, and not as one thing.
+    `said` are the sentences that are about it, and `defined` is the first that defines it, as a `kind`.
+    It is `headed` if a title or heading names it, and `owned` is what stands under that.
     """
 
     name: str
-    kind: str = ""
-    proper: bool = False
-    common: bool = False
+    proper: bool = True
     aliases: list[str] = field(default_factory=list)
-    named: set[int] = field(default_factory=set)
-    leads: set[int] = field(default_factory=set)
+    kind: str = ""
     defined: int | None = None
-    heading: bool = False
+    said: set[int] = field(default_factory=set)
+    headed: bool = False
+    owned: set[int] = field(default_factory=set)
     compares: list[str] = field(default_factory=list)
 
-
-def compared_names(title: str) -> list[str]:
-    """The things that a title such as "A vs B" or "A与B的对比" sets side by side."""
-    match = _VERSUS.fullmatch(title[:200])
-    parts = (
-        [part for group in match.groups() if group for part in re.split(r"(?i), | vs\.? |、", group)] if match else []
-    )
-    return [re.sub(r"(?i)^the |[:：].*", "", part).strip() for part in parts]
+    def note(self, at: int, statement: Statement) -> None:
+        self.said.add(at)
+        self.aliases += statement.aliases
+        if statement.kind and (self.defined is None or at < self.defined):
+            self.defined, self.kind = at, statement.kind
 
 
-def title_names(title: str) -> list[str]:
-    """What a title or heading may name, best first: itself, then itself without words such as "Notes on"."""
-    title = _NUMBERING.sub("", re.split(r" [|–—·] | - |[|｜_](?=[^\x00-\x7f])", title)[0]).strip(" :：《》")
-    title = split_qualifier(title)[0]
-    words = _FRAME.sub("", title).split()
-    while len(words) > 1 and (fold(words[-1]) in lexicon.DOCUMENT_WORDS or words[-1].lower() == "history"):
-        words.pop()
-    bare = lexicon.CHINESE_DOCUMENT.sub("", " ".join(words)).removesuffix("的")
-    place = re.fullmatch(r"([A-Z][\w ]+), [A-Z][a-z]+(?: [A-Z][a-z]+)?", title)
-    parts = (place[1] if place else "", title if bare == title else "", bare, re.split("[:：]", title)[0], title)
-    return [name for name in dict.fromkeys(parts) if name and not lexicon.is_generic(name)]
+class Subjects:
+    """The candidates of one document. `central` is the one that its title is about."""
 
+    def __init__(self, document: Document) -> None:
+        self._document, self._passages, self._text = document, document.passages, Text(document)
+        self._found: dict[str, Candidate] = {}
+        self._read_statements()
+        self.central = self._comparison(document.title) or self._of_title()
+        self._share_sections()
+        self._join_short_names()
 
-def defined_title(title: str, sentences: Sequence[Passage]) -> english.Definition | None:
-    """A title that looks generic, like "The Times" or "Time", if the first sentence defines it as a real thing."""
-    name = split_qualifier(title)[0]
-    opening = sentences[0].text if sentences and lexicon.is_generic(name) else ""
-    match = re.match(rf"[\"“《]?{re.escape(name)}[\"”》]?(?= ?[(（]| is | was |是)", opening)
-    # Under a name that is not generic, the sentence is read like any other.
-    renamed = f"Xx Yy{opening[match.end() :]}" if match else ""
-    found = chinese.find_definition(renamed) if has_cjk(name) else english.find_definition(renamed)
-    if found and (class_of(found.kind) or fold(name) in lexicon.DEFINABLE):
-        return replace(found, name=name)
-    return None
-
-
-def _could_be_a_name(name: str) -> bool:
-    """Rules out headlines, and the titles of documents such as "Field report 12"."""
-    if has_cjk(name):
-        return (
-            len(name) <= 16
-            and not lexicon.CHINESE_DOCUMENT.search(name)
-            and not re.search("[，。？！：“ ]|如何|怎么|为什么", name)
-        )
-    words = fold(name).split()
-    if len(words) > 7 or re.search(r"[?!:;]|\d{4}-\d\d", name) or lexicon.DOCUMENT_WORDS.intersection(words):
-        return False
-    small = {word for word in name.split()[1:] if word in STOPWORDS} - {
-        "of",
-        "and",
-        "the",
-        "in",
-        "for",
-        "to",
-        "on",
-    }
-    return (
-        not small
-        and words[0] not in ("how", "why", "what", "when", "my", "our")
-        and len([w for w in name.split() if w.islower() and w not in STOPWORDS]) <= 3
-    )
-
-
-class Finder:
-    """The candidates of one document."""
-
-    def __init__(self, sentences: Sequence[Passage], language: str) -> None:
-        self.sentences = sentences
-        self.found: dict[str, Candidate] = {}
-        self._texts = ["" if sentence.is_block else sentence.text for sentence in sentences]
-        self._folded = [f" {fold('. x ' + text)} " for text in self._texts]
-        self._by_token: dict[str, list[int]] = {}
-        for at, folded in enumerate(self._folded):
-            for token in set(folded.split()):
-                self._by_token.setdefault(token, []).append(at)
-        self._find_definitions()
-        # German capitalises every noun, and the segmenter knows no Japanese.
-        latin = english.find_mentions(self._texts) if language != "de" else ()
-        for mention in (*latin, *(chinese.find_mentions(self._texts) if language != "ja" else ())):
-            candidate = self.add(mention.name)
-            candidate.proper = True
-            candidate.named.add(mention.at)
-            candidate.leads.update([mention.at] if mention.leads else [])
-            candidate.aliases += [mention.alias] if mention.alias else []
-
-    def add(self, name: str) -> Candidate:
-        """The candidate of that name or alias, made if it is new."""
-        key = fold(name)
-        return self.found.get(key) or self.found.setdefault(key, Candidate(name))
-
+    @property
     def candidates(self) -> list[Candidate]:
-        """Each once, with initials such as EU counted for the one full name that they fit."""
-        distinct = {id(candidate): candidate for candidate in self.found.values()}.values()
-        by_initials: dict[str, list[Candidate]] = {}
-        for candidate in distinct:
-            if " " in candidate.name and not candidate.compares:
-                initials = "".join(word[0] for word in candidate.name.split() if word[0].isupper())
-                by_initials.setdefault(initials, []).append(candidate)
-        for short in list(distinct):
-            if len(short.name) > 1 and len(full := by_initials.get(short.name, [])) == 1:
-                self._fold_into(full[0], short)
-                full[0].aliases.append(short.name)
-        return list({id(candidate): candidate for candidate in self.found.values()}.values())
+        return list(dict.fromkeys(self._found.values()))
 
-    def _fold_into(self, full: Candidate, short: Candidate) -> None:
-        full.named |= short.named
-        full.leads |= short.leads
-        full.proper, full.heading = full.proper or short.proper, full.heading or short.heading
-        if full.defined is None:
-            full.defined, full.kind = short.defined, short.kind
-        self.found |= {key: full for key, candidate in self.found.items() if candidate is short}
+    def _add(self, name: str, proper: bool = True) -> Candidate:
+        return self._found.get(fold(name)) or self._found.setdefault(fold(name), Candidate(name, proper))
 
-    def naming(self, name: str) -> list[int]:
-        """The sentences in which a name occurs."""
-        key = fold(name)
-        rarest = min((self._by_token.get(token, []) for token in key.split()), key=len, default=[])
-        return [at for at in rarest if f" {key} " in self._folded[at]]
+    def _read_statements(self) -> None:
+        text = self._text
+        for at, sentence in text.sentences.items():
+            if (statement := read_statement(sentence)) and self._is_credible(statement):
+                candidate = self._add(statement.name, statement.proper)
+                candidate.note(at, statement if text.is_short or statement.explains else replace(statement, kind=""))
+                for alias in statement.aliases:
+                    self._found.setdefault(fold(alias), candidate)
+            for name in full_names(sentence) if text.is_short else ():
+                self._add(name)
+        # Only its definition shows a term, so the other sentences about it are found afterwards.
+        for term in (candidate for candidate in self.candidates if not candidate.proper):
+            for at, statement in text.about(term.name).items():
+                term.note(at, statement)
 
-    def _find_definitions(self) -> None:
-        for at, text in enumerate(self._texts):
-            language = chinese if has_cjk(text[:200]) else english
-            if definition := language.find_definition(text):
-                candidate = self.add(definition.name)
-                if candidate.defined is None:
-                    candidate.defined, candidate.kind = at, definition.kind
-                    candidate.aliases += definition.aliases
-                    candidate.common = re.match(r"An? [a-z]|[^，。]{1,40}是(?:一种|一类|指)", text) is not None
-                    for alias in definition.aliases:
-                        self.found.setdefault(fold(alias), candidate)
-                    candidate.named.update(
-                        at for name in (definition.name, *definition.aliases) for at in self.naming(name)
-                    )
+    def _is_credible(self, statement: Statement) -> bool:
+        if statement.doubtful and " " not in statement.name:
+            return self._text.is_proper_word(statement.name) or bool(self._text.is_short and statement.kind)
+        plain = statement.name.isupper() or not statement.proper  # Such as "API" and "tidal pond".
+        return self._text.is_short or (not statement.doubtful and (statement.explains or not plain))
 
-    def _comparison(self, title: str) -> Candidate | None:
-        names = compared_names(title)
-        if len(names) < 2 or not all(self.naming(name) and not lexicon.is_generic(name) for name in names):
-            return None
-        for name in names:
-            self.add(name).named.update(self.naming(name))
-            self.add(name).heading = True
-        comparison = self.add(" vs ".join(names))
-        comparison.compares, comparison.heading = [self.add(name).name for name in names], True
-        return comparison
-
-    def _take(self, name: str, title: str) -> Candidate:
-        candidate = self.add(name)
-        candidate.heading = True
-        candidate.named.update(self.naming(name))
-        if not candidate.proper or candidate.name.islower() or name.endswith("s"):
-            candidate.name = name if fold(name) == fold(candidate.name) else candidate.name
-        if title:
-            self._gather_variants(candidate)
-        if is_abbreviation(short := split_qualifier(title)[1], name):
-            candidate.aliases.append(short)
+    def _headed(self, name: str, section: Iterable[int] | None = None) -> Candidate:
+        """The subject of a title or heading. It is spelled as there, unless that only gives a term its capitals."""
+        candidate = self._add(name, name != name.lower() and not self._text.has_in_lower_case(name))
+        candidate.headed = True
+        if fold(candidate.name) == fold(name) and (candidate.proper or not name.istitle()):
+            candidate.name = name
+        for at, statement in self._text.about(name, section).items():
+            candidate.note(at, statement)
         return candidate
 
-    def _gather_variants(self, titled: Candidate) -> None:
-        """In a text on Keith Moon, "Moon" and "Keith John Moon" are he, and a piece of the title is no subject."""
-        words = fold(titled.name).split()
-        for other in list(self.found.values()):
-            theirs = fold(other.name).split()
-            if other is titled or other.heading or not theirs:
-                continue
-            piece = f" {fold(other.name)} " in f" {fold(titled.name)} "
-            short = piece and other.proper and theirs in (words[:1], words[-1:], words[:-1]) and not has_cjk(other.name)
-            fuller = other.defined == 0 and len(words) > 1 and theirs[-1] == words[-1] and not titled.named & {0}
-            if fuller:
-                titled.aliases.append(other.name)
-            if fuller or (short and words[-1].isalpha()) or (piece and other.named <= titled.named):
-                other.defined = other.defined if fuller or other.defined == 0 else None
-                self._fold_into(titled, other)
+    def _comparison(self, title: str) -> Candidate | None:
+        """Things that a title sets side by side, if the text says something of each."""
+        names, text = compared_names(title), self._text
+        spoken_of = text.naming if text.is_short else text.about
+        if len(names) < 2 or not all(fold(name) in self._found or spoken_of(name) for name in names):
+            return None
+        comparison = self._add(" vs ".join(names))
+        comparison.compares, comparison.headed = [self._headed(name).name for name in names], True
+        return comparison
 
-    def of_title(self, title: str, stated: bool) -> Candidate | None:
-        """The subject of the title. One that is not `stated`, but only a file's name, must occur in the text."""
-        if comparison := self._comparison(title):
-            return comparison
-        if definition := defined_title(title, self.sentences):
-            candidate = self._take(definition.name, title)
-            candidate.defined, candidate.kind = 0, definition.kind
-            return candidate
-        names = title_names(title)
-        for name in names:
-            known = self.found.get(fold(name))
-            sure = known and (known.proper or known.defined is not None)
-            opens = self._texts and mentions(self._texts[0][: len(name) + 10], name)
-            if sure or (
-                self.naming(name)
-                and (_could_be_a_name(name) or (opens and len(name.split()) > 1 and name[-1].isalpha()))
-            ):
-                return self._take(name, title)
-        named = [c for c in self.found.values() if (c.proper or c.defined is not None) and mentions(title, c.name)]
-        best = max(named, key=lambda c: (len(c.named), len(c.name)), default=None)
-        plain = (
-            stated and names and _could_be_a_name(names[0]) and split_qualifier(title)[0].partition(", ")[0] == names[0]
-        )
-        if (
-            plain
-            and not (best and len(best.named) * 2 >= len(self.sentences))
-            and (not has_cjk(title) or chinese.is_noun_phrase(names[0]))
-        ):
-            return self._take(names[0], title)
-        return self._take(best.name, title) if best and (len(best.named) > 1 or best.leads) else None
+    def _of_title(self) -> Candidate | None:
+        """A name inside a headline counts if the text opens by defining it, or is a short note that speaks of it."""
+        if name := central_name(self._document, self._text):
+            return self._headed(name)
+        opening = list(self._text.sentences)[:5]
+        likely = (c for c in self.candidates if c.proper and c.said and (self._text.is_short or c.defined in opening))
+        named = [candidate for candidate in likely if mentions(self._document.title, candidate.name)]
+        return self._headed(max(named, key=lambda candidate: len(candidate.said)).name) if named else None
 
-    def of_heading(self, heading: str, section: Sequence[int]) -> Candidate | None:
-        """The subject of a heading, which its own section must name."""
-        if comparison := self._comparison(heading):
-            return comparison
-        for name in title_names(heading):
-            known = self.found.get(fold(name))
-            if not set(self.naming(name)).intersection(section):
-                continue
-            phrase = (len(name) > 2 and chinese.is_noun_phrase(name)) if has_cjk(name) else " " in name
-            doing = re.match(r"(?i)\w+ing (?:the|an?|your) |(?:the )?\w+ (?:the|an?|your) ", name)
-            if (known and (known.proper or known.defined is not None)) or (
-                phrase and not doing and _could_be_a_name(name)
-            ):
-                return self._take(name, heading)
-        return None
+    def _is_subject_of(self, name: str, sentences: list[int]) -> bool:
+        """Whether a section opens by speaking of the name in its heading, or keeps using that as a proper name."""
+        text, known = self._text, self._found.get(fold(name))
+        several_words = len(name) > 2 if has_cjk(name) else " " in fold(name)
+        if known and not known.said.isdisjoint(sentences[:2]):
+            return bool(several_words or known.kind or text.is_short or is_coined(name))
+        naming = text.naming(name, sentences) if several_words else []
+        if naming[:1] != sentences[:1] or not is_name(name):
+            return False
+        if opens := text.about(name, naming[:1]).get(naming[0]):
+            stays = len(naming) > 2 or any(points_back(text.sentences[at]) for at in sentences[1:2])
+            return is_plain_term(name) and bool(opens.kind or text.is_short or stays)
+        capitalised = name[0].isupper() and not has_cjk(name) and name in text.sentences[naming[0]][1:]
+        return capitalised and len(naming) > 1 and not text.has_in_lower_case(name)
+
+    def _of_heading(self, heading: str, section: list[int]) -> Candidate | None:
+        sentences = [at for at in section if at in self._text.sentences]
+        names = (name for name in title_names(heading)[:2] if sentences and self._is_subject_of(name, sentences))
+        return self._comparison(heading) or next((self._headed(name, section) for name in names), None)
+
+    def _share_sections(self) -> None:
+        """Each passage goes to the subject of the nearest heading that has one, or else to that of the title."""
+        content = self._text.content
+        sections: dict[tuple[str, ...], list[int]] = {}
+        for at in content:
+            path = tuple(self._passages[at].headings)
+            for depth in range(len(path)):
+                sections.setdefault(path[: depth + 1], []).append(at)
+        owners = dict.fromkeys(content, self.central)
+        for path, section in sections.items():  # A section comes before those inside it.
+            stays = self.central and (self.central.compares or len(section) == len(content))
+            if not stays and (owner := self._of_heading(path[-1], section)):
+                owners |= dict.fromkeys(section, owner)
+        for _, run in groupby(content, key=lambda at: self._passages[at].heading):
+            section = list(run)[: 2 * LONGEST_SECTION]
+            last = self._passages[section[:LONGEST_SECTION][-1]].paragraph
+            for at in section:
+                if (owner := owners[at]) and self._passages[at].paragraph <= last:
+                    owner.owned.add(at)
+
+    def _join_short_names(self) -> None:
+        """In a text on Keith Moon, "Moon" and "Keith John Moon" are he. So is a surname that follows any full name."""
+        central, first = self.central, next(iter(self._text.sentences), None)
+        surnames: dict[str, Candidate] = {}
+        for candidate in self.candidates:
+            full = surnames.get(fold(candidate.name))
+            if central and not central.compares and not candidate.headed:
+                opens = candidate.defined == first and not central.said and " " in central.name
+                if opens and mentions(candidate.name, central.name.split()[-1]):
+                    central.aliases.append(candidate.name)
+                if candidate.name in central.aliases or mentions(central.name, candidate.name):
+                    full = central
+            if full and not candidate.headed:
+                for at in candidate.said:
+                    full.note(at, Statement(candidate.name, candidate.kind if at == candidate.defined else ""))
+                self._found |= {key: full for key, found in self._found.items() if found is candidate}
+            elif " " in candidate.name and candidate.proper:
+                surnames.setdefault(fold(candidate.name.split()[-1]), candidate)
+
+    def is_described(self, candidate: Candidate) -> bool:
+        """Whether the source is strong evidence for a subject: by a title, a heading, a definition, or its brevity."""
+        all_there_is = len(self._passages) <= 2 and not self.central
+        if candidate.headed or all_there_is or (self._text.is_short and candidate.said):
+            return True
+        used = " " in fold(candidate.name) and len(candidate.said) > 1
+        return candidate.defined is not None and bool(candidate.proper or candidate.aliases or used)
+
+    def places(self, candidate: Candidate) -> set[int]:
+        """The positions of a subject's passages: its sections, and elsewhere what is said of it."""
+        unused = candidate is self.central and not candidate.compares and not self._text.naming(candidate.name)
+        if unused and 3 * len(candidate.owned) < min(len(self._passages), LONGEST_SECTION):
+            return set()  # A title that the text never uses, over sections on other things, names the document.
+        places = candidate.owned | self._said_of(candidate)
+        if any(at in self._text.sentences or self._passages[at].procedure for at in places):
+            return places
+        return places if self._document.stated and sum(len(p.text) for p in self._passages) <= _JOTTING else set()
+
+    def _said_of(self, candidate: Candidate) -> set[int]:
+        """The sentences about a subject, with those that go on from them. In a short note, all that name it."""
+        text, sentences = self._text, self._text.sentences
+        chosen = {at for at in candidate.said if text.is_short or not _PERSONAL.search(sentences[at])}
+        for at in list(chosen):
+            # The rest of a definition's paragraph explains it, until another subject is taken up.
+            explains, paragraph = at == candidate.defined and not text.is_short, self._passages[at].paragraph
+            while (at := at + 1) in sentences and self._passages[at].paragraph == paragraph:
+                if not (points_back(sentences[at]) or (explains and not read_statement(sentences[at]))):
+                    break
+                chosen.add(at)
+        for name in (candidate.name, *candidate.aliases) if text.is_short else ():
+            chosen.update(at for at in text.naming(name, sentences) if not points_back(sentences[at]))
+        return chosen

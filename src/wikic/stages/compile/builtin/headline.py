@@ -1,0 +1,75 @@
+"""Which name a document's title gives to its subject. Most titles of articles are headlines, and give none."""
+
+import re
+
+from wikic.language import vocabulary
+from wikic.language.generic import is_generic
+from wikic.language.kinds import class_of
+from wikic.language.names import fold
+from wikic.language.scripts import width
+from wikic.language.words import content
+from wikic.stages.compile.builtin.statements import statement_about
+from wikic.stages.compile.builtin.text import Text
+from wikic.stages.compile.builtin.titles import LONGEST_NAME, bare_title, is_coined, is_name, title_names
+from wikic.stages.compile.document import Document
+
+_NAME_AND_SUBTITLE = re.compile(r"([^\s:：/]+)(?:: |：).*\w$")
+_RUNBOOK = re.compile(vocabulary.pattern("RUNBOOK"), re.I)
+_DEFINABLE = frozenset(map(fold, vocabulary.words("DEFINABLE")))
+
+
+def _opening_name(title: str, text: Text) -> str:
+    """Whatever its shape, a title is a name if the first sentence is about it. "The Times" must be defined, too."""
+    name = bare_title(title)
+    said = statement_about(name, next(iter(text.sentences.values()), "")) if name else None
+    real = said and (not is_generic(name) or class_of(said.kind) or (said.kind and fold(name) in _DEFINABLE))
+    return name if real else ""
+
+
+def _used_name(names: list[str], text: Text) -> str:
+    """The part of the title that the text uses most. A later part may be a site or an author, and needs more."""
+    uses = {name: text.naming(name) for name in names if is_name(name)}
+    for name in sorted(uses, key=lambda name: -len(uses[name])):
+        statements = text.about(name, uses[name]).values()
+        if name == names[0]:
+            likely = len(names) == 1 or text.is_short or is_coined(name) or statements
+            enough = len(uses[name]) > (0 if likely else 2)
+        else:
+            enough = len(statements) > 2 or any(statement.explains or text.is_short for statement in statements)
+        if enough:
+            return name
+    return ""
+
+
+def _coined_name(document: Document, text: Text) -> str:
+    """The name of "PgBouncer: a connection pooler". A file that states no title may have it as its first line."""
+    title = document.title if document.stated or not document.passages else document.passages[0].text
+    found = _NAME_AND_SUBTITLE.match(title)
+    coined = found[1] if found and is_coined(found[1]) and is_name(found[1]) else ""
+    return coined if coined and (document.stated or len(text.naming(coined)) > 2) else ""
+
+
+def _runbook_name(document: Document, names: list[str], text: Text) -> str:
+    """A brief title over a procedure, if it says that it is one, or if commands to follow are most of the text."""
+    title, steps = document.title, [passage for passage in document.passages if passage.procedure]
+    to_be_run = text.is_short or any(step.form == "code" for step in steps)
+    is_runbook = _RUNBOOK.search(title) or (to_be_run and 2 * len(steps) >= len(document.passages))
+    if not steps or not is_runbook or len(title.split()) > LONGEST_NAME + 2 or width(title) > 60:
+        return ""
+    return names[0] if len(names) <= 2 and is_name(names[0]) else title
+
+
+def _unused_name(title: str, name: str, text: Text) -> str:
+    """A short title that the text does not repeat, over a short note or over an opening that has all its words."""
+    whole = name == bare_title(title).partition(", ")[0] and is_name(name) and len(name.split()) <= 4
+    opening = " ".join(list(text.sentences.values())[:3])
+    return name if whole and (text.is_short or content(name) <= content(opening)) else ""
+
+
+def central_name(document: Document, text: Text) -> str:
+    """The name of what a document is about, or "". A title that is only the file's name must occur in the text."""
+    title, names = document.title, title_names(document.title)
+    name = _opening_name(title, text) or _coined_name(document, text) or _used_name(names, text)
+    if name or not names or not document.stated:
+        return name
+    return _runbook_name(document, names, text) or _unused_name(title, names[0], text)

@@ -48,10 +48,13 @@ def period_start(text: str, today: date) -> tuple[date | None, str]:
     return start, re.sub(vocabulary.pattern("SINCE"), " ", text, flags=re.I)
 
 
-def date_terms(text: str) -> list[str]:
-    """Search terms for the first date in a text, by which a question finds the sources of that month or day."""
+def date_terms(text: str, later: int = 0) -> list[str]:
+    """Search terms for the first date in a text, by which a question finds the sources of that month or day.
+
+    `later` adds so many of the next days of the month, whose sources may call it "yesterday".
+    """
     parts = date_parts(text)
     if "month" not in parts:
         return []
-    days = [f"day.{parts['month']}.{parts['day']}"] if "day" in parts else []
-    return [f"month.{parts['month']}", *days]
+    days = range(parts["day"], parts["day"] + later + 1) if "day" in parts else ()
+    return [f"month.{parts['month']}", *(f"day.{parts['month']}.{day}" for day in days)]

@@ -16,6 +16,7 @@ from wikic.search.library import Library
 
 LONGEST = 4000
 MOST_TERMS = 64
+LATER = 4  # The days after a date on which a source may still tell of it.
 
 # The share of its rarity that a term weighs, if it is not a plain word of the question.
 FRAME = 0.25
@@ -197,7 +198,7 @@ def parse(library: Library, text: str) -> Question:
     text = question.text
     found = list(_candidates(text)) or [(one, one, 1.0) for one in sequence(text)]
     found += [(name, name, 1.0) for name in joined(text) if library.count(name)]
-    found += [(day, day, 1.0) for day in date_terms(text) if library.count(day)]
+    found += [(day, day, 1.0) for day in date_terms(text, LATER) if library.count(day)][:2]  # The month, and the nearest day.
     tries = 5
     for one, word, share in found:
         one, *other_forms = _forms(library, question, one, word) or [one]

@@ -453,7 +453,7 @@ SINCE = r"\b(?:since|last)\b"
 # How a heading or paragraph that is one step of a procedure begins.
 STEP = r"step (?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 STATES = {
-    "date": "centur",
+    "date": r"centur|(?i:\b(?:yesterday|tomorrow|ago|(?:last|next) (?:\w+day|week\w*|month|year|night))\b)",
     "definition": r"^(?:\S+ ){1,4}(?:is|was) (?:an?|the) ",
     "reason": r"\b(?:because|so that|in order to|ensur\w+|reason|due to|therefore)\b",
     "amount": r"(?i:\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand)\b)",

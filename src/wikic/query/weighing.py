@@ -76,7 +76,7 @@ class Weigher:
 
     def _own(self, statement: Statement, speakers: set[str]) -> set[str]:
         """In a conversation, a speaker's name belongs to all that they say, and not to those who address them."""
-        found = self._terms(statement.text, statement.header, statement.wording, statement.overrules)
+        found = self._terms(statement.text, statement.header, statement.keywords, statement.overrules)
         return found - speakers | self._terms(statement.speaker) if statement.speaker else found
 
     def weigh(self, passage: Passage, fit: float = 1.0, ranked: Ranked | None = None) -> Iterator[Finding]:

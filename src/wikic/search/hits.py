@@ -35,7 +35,7 @@ def _shown(ranked: Ranked, question: Question) -> list[Statement]:
     title = ranked.passage.counts[0]
 
     def fit(at: int) -> float:
-        found = question.terms_in(f"{statements[at].text} {statements[at].wording}")
+        found = question.terms_in(f"{statements[at].text} {statements[at].keywords}")
         return sum(weight * (0.1 if t in title else 1) for t, weight in question.weights.items() if t in found)
 
     start = max(range(len(statements)), key=fit, default=0)

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -77,18 +76,14 @@ def _take_source(db: sqlite3.Connection, root: Path, path: str) -> set[str]:
     return raws
 
 
-def _dependants(db: sqlite3.Connection, path: str) -> Iterator[str]:
+def _dependants(db: sqlite3.Connection, path: str) -> list[str]:
     """The files to read again when this one changes."""
-    if path.startswith(layout.CLAIMS):
-        path = layout.raw_of_claims(path)
-    elif path.startswith(layout.RECORDS):
-        path = layout.page_of_record(path)
-        parts = path.removesuffix(".md") + "--"
-        yield from (p for (p,) in db.execute("SELECT path FROM files WHERE path BETWEEN ? AND ?", (parts, parts + "a")))
-    else:
-        yield path
-        return
-    yield from (known for (known,) in db.execute("SELECT path FROM files WHERE path = ?", (path,)))
+    if not path.startswith(layout.RECORDS):
+        return [path]
+    page = layout.page_of_record(path)
+    parts = page.removesuffix(".md") + "--"
+    query = "SELECT path FROM files WHERE path = ? OR path BETWEEN ? AND ?"
+    return [known for (known,) in db.execute(query, (page, parts, parts + "a"))]
 
 
 def _forget(db: sqlite3.Connection, path: str) -> None:
@@ -110,7 +105,7 @@ def _add_passage(
     section: Section,
     languages: list[str],
 ) -> None:
-    texts = dict.fromkeys(text for s in section.statements for text in (s.header, s.text, s.wording) if text)
+    texts = dict.fromkeys(text for s in section.statements for text in (s.header, s.text, s.keywords) if text)
     body = tokens("\n".join(texts), languages)
     heading = "".join(section.headings[-1:])
     digest = layout.digest(meaning(parsed.title, heading, section.statements), 16)

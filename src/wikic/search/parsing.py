@@ -1,21 +1,18 @@
 """Reading a page, memory or raw file into what the index holds of it."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
 from wikic.data import layout
-from wikic.data.passages import Passage
 from wikic.data.records import Line, Record
 from wikic.errors import WikicError
 from wikic.language import labels
 from wikic.language.names import has_cjk
-from wikic.language.sentences import LABELLED, Sentence, read_sentences
+from wikic.language.sentences import LABELLED, read_sentences
 from wikic.language.speakers import turns
-from wikic.language.words import content
 from wikic.markdown import frontmatter
 from wikic.markdown.agents_block import without_block
 from wikic.markdown.inline import one_line, plain, width
@@ -57,18 +54,6 @@ def _block(text: str, kind: str, first: int, last: int, by: str) -> Iterator[Sta
             start, size = at + 1, 0
 
 
-def _wordings(sentences: Sequence[Sentence], claims: Sequence[Passage]) -> dict[int, str]:
-    """A model's wordings, by the offset of the cited sentence that shares the most words with each."""
-    starts = [sentence.start for sentence in sentences]
-    found: dict[int, str] = {}
-    for claim in claims:
-        cited = sentences[bisect_left(starts, claim.start) : bisect_left(starts, claim.start + len(claim.quote))]
-        stated = content(claim.wording) - content(claim.subject)
-        if nearest := max(cited, key=lambda s: len(stated & content(s.text)), default=None):
-            found[nearest.start] = f"{found.get(nearest.start, '')} {claim.wording}".strip()
-    return found
-
-
 def _gap(between: str, opens_block: bool, sentence: str) -> str:
     """The layout before a sentence, from what its file has between it and the one before."""
     marker = _MARKER.search(between[-200:]) if "\n" in between else None
@@ -89,12 +74,11 @@ def _with_speakers(located: list[Located]) -> Iterator[Located]:
         yield headings, paragraph, statement._replace(speaker=speaker) if speaker else statement
 
 
-def _written(text: str, by: str, claims: Sequence[Passage] = ()) -> Iterator[Located]:
+def _written(text: str, by: str) -> Iterator[Located]:
     """The statements of a file that has no record."""
     body = frontmatter.split(text)[1]
     start = len(text) - len(frontmatter.split(body.lstrip())[1])  # A clipping may keep frontmatter of its own.
     sentences = [sentence for sentence in read_sentences(text) if sentence.end > start]
-    wordings = _wordings(sentences, claims)
     end, paragraph = 0, 0
     for sentence in sentences:
         between = "\n" * (not end) + text[end : sentence.start]
@@ -103,7 +87,7 @@ def _written(text: str, by: str, claims: Sequence[Passage] = ()) -> Iterator[Loc
         if sentence.is_block:
             found = list(_block(sentence.text, sentence.kind, *sentence.lines, by))
         else:
-            found = [Statement(sentence.text, *sentence.lines, by, wording=wordings.get(sentence.start, ""), gap=gap)]
+            found = [Statement(sentence.text, *sentence.lines, by, gap=gap)]
         if by == "source" or not labels.LINK_SECTIONS.intersection(sentence.headings[-1:]):
             yield from ((sentence.headings, sentence.passage, statement) for statement in found)
 
@@ -170,20 +154,12 @@ def _record(workspace: Workspace, path: str) -> Record | None:
     return None
 
 
-def _reworded(workspace: Workspace, raw: str) -> list[Passage]:
-    """The claims of format 1 that a model put in words of its own."""
-    with suppress(WikicError):
-        extraction = workspace.extraction(raw)
-        return [c for c in (extraction.claims if extraction else ()) if c.checked != "verbatim"]
-    return []
-
-
 def _remembered(path: str, text: str) -> Iterator[Located]:
     """The statements of a memory that hold, each with the keywords of its fact."""
     facts = [fact for fact in memory.Entry(path, text).facts if fact.keywords] if memory.KEYWORDS in text else []
     for headings, paragraph, statement in _written(current_memory(text), "memory"):
         keywords = (word for fact in facts if statement.text in fact.text for word in fact.keywords)
-        yield headings, paragraph, statement._replace(wording=", ".join(keywords))
+        yield headings, paragraph, statement._replace(keywords=", ".join(keywords))
 
 
 def _kind(path: str) -> str:
@@ -222,7 +198,7 @@ def parse_file(root: Path, path: str) -> ParsedFile | None:
     document = frontmatter.parse(text)
     parsed = _from_frontmatter(path, document)
     if parsed.kind == "raw":
-        located = _with_speakers(list(_written(text, "source", _reworded(workspace, path))))
+        located = _with_speakers(list(_written(text, "source")))
     elif parsed.kind == "memory":
         located = _remembered(path, text if "/" in path else without_block(data))
     elif parsed.kind == "answer" and document.flag("derived"):

@@ -198,7 +198,8 @@ def parse(library: Library, text: str) -> Question:
     text = question.text
     found = list(_candidates(text)) or [(one, one, 1.0) for one in sequence(text)]
     found += [(name, name, 1.0) for name in joined(text) if library.count(name)]
-    found += [(day, day, 1.0) for day in date_terms(text, LATER) if library.count(day)][:2]  # The month, and the nearest day.
+    month_and_day = list(filter(library.count, date_terms(text, LATER)))[:2]
+    found += [(one, one, 1.0) for one in month_and_day]
     tries = 5
     for one, word, share in found:
         one, *other_forms = _forms(library, question, one, word) or [one]

@@ -24,7 +24,7 @@ class Statement(NamedTuple):
     """A sentence, a table's row or some lines of code, at the lines `first` to `last` of its own file.
 
     `by` is "source" for a raw file's words, "page" for a compiled sentence, "person", "agent" or "memory".
-    `header` is a row's header. `wording` is how a model put a raw sentence. `overrules` is the sentence that
+    `header` is a row's header. `keywords` also find a remembered fact. `overrules` is the sentence that
     a correction replaced. Statements that give different figures for one thing share a `group`, which begins
     with "conflict" or "history". `gap` is the layout before it: a space, a line break or a blank line, then any list
     marker. `speaker` names whose turn it is part of.
@@ -36,7 +36,7 @@ class Statement(NamedTuple):
     by: str
     places: tuple[Place, ...] = ()
     header: str = ""
-    wording: str = ""
+    keywords: str = ""
     overrules: str = ""
     group: str = ""
     gap: str = "\n\n"

@@ -16,7 +16,7 @@ from wikic.storage import disk
 
 _SETTLING_NS = 20_000_000
 _CLOCK_SKEW_NS = 10**11
-_META = (layout.SOURCES, layout.CLAIMS, layout.RECORDS)
+_META = (layout.SOURCES, layout.RECORDS)
 
 Times = tuple[int, int, int]
 """A file's size, and when its contents and its inode last changed."""

@@ -39,6 +39,14 @@ def test_what_the_wiki_does_not_know_is_refused_and_not_saved(valley, question):
     assert "Not in this wiki" in (valley.path / "log.md").read_text()
 
 
+@pytest.mark.parametrize(("title", "answered"), [("Fenwick", True), ("{}", False)])
+def test_in_a_wiki_on_one_subject_a_question_need_not_name_it(kept, title, answered):
+    files = {f"raw/{n}.md": f"# {title.format(n)}\n\nRemark {n} is about the weather." for n in range(12)}
+    wiki = kept(files | {"raw/weir.md": f"# {title.format(12)}\n\nIt is not a tidal weir, as the sea is far."})
+    assert wiki.query("Why do they stubbornly insist it isn't a tidal weir?").answered == answered
+    assert not wiki.query("Why do they insist on baking sourdough?").answered
+
+
 def test_the_last_line_of_a_very_long_source_is_found(wiki, note):
     filler = "\n\n".join(
         f"Paragraph {n} is filler. " + "It says nothing of note at some length. " * 25 for n in range(3000)

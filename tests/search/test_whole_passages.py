@@ -103,6 +103,34 @@ def test_a_question_with_a_date_finds_the_source_of_that_date(chats):
     assert "Orvik" in chats.context("Where was the boat kept in February 2031?", max_items=1).text
 
 
+def test_a_question_about_a_day_finds_the_source_that_calls_it_yesterday(wiki, note):
+    days = {"05": "sailing", "17": "bowling", "28": "rowing"}
+    notes = (note(day, f"Yesterday Ana went {sport}.", f"2031-02-{day}") for day, sport in days.items())
+    wiki.ingest(*notes, compile=False)
+    assert "bowling" in wiki.context("Where did Ana go on 16 February 2031?", max_items=1).text
+
+
+def test_a_paragraph_that_points_back_to_a_list_comes_with_all_of_it(kept):
+    text = "The lock has two gates:\n\n- Upper\n- Lower\n\nThey are tarred each spring."
+    assert quoted(kept({"raw/a.md": f"# Notes\n\n{FILLER}\n\n{text}"}), "What is tarred each spring?") == text
+
+
+def test_the_lines_of_a_chinese_paragraph_stay_apart(kept):
+    text = "船闸建于1887年。\n闸门每年春天涂一次焦油。"
+    assert text in kept({"raw/a.md": f"# 笔记\n\n## 船闸\n\n{text}"}).query("闸门什么时候涂焦油？").answer
+
+
+def test_two_passages_of_one_section_stand_under_one_heading(kept):
+    wiki = kept({"raw/a.md": f"# Lock\n\n## Care\n\nAna tars the gates.\n\n{FILLER}\n\nBo tars the gates."})
+    answer = wiki.query("Who tars the gates?").answer
+    assert (answer.count("tars"), answer.count("**Care**")) == (2, 1)
+
+
+def test_what_is_it_is_answered_with_the_definition(kept):
+    sections = "## Use\n\nKeepers like Sluicer, and Sluicer likes them.\n\n## Origin\n\nSluicer is a timer for gates."
+    assert kept({"raw/a.md": f"# Notes\n\n{sections}"}).query("What is Sluicer?").answer.startswith("**Origin**")
+
+
 def test_an_answer_ends_with_the_names_that_no_source_has(valley):
     answer = valley.query("Is Tarn Bridge a stone road bridge over the estuary, like Rialto?").answer
     assert answer.endswith("Not in this wiki: No source mentions Rialto.")

@@ -37,7 +37,7 @@ class Answered:
 
 ANSWER = Kind(
     "answer",
-    2,
+    3,
     Answered,
     reply_tokens=lambda payload: min(1500, 200 + estimate_tokens(payload["passages"]) // 4),
     refine=lambda payloads: {name: {"maxItems": WISHES} for name in ("search", "read")},

@@ -132,7 +132,7 @@ def spoken(parts: list[Part], question: str) -> tuple[str, list[Support]]:
         for part in (runs := _runs([part for part in parts if part.role == role])):
             cited = () if part.form in ("heading", "header") else part.supports
             named = set(map(_place, citations))
-            new = [one for one in cited if role or one.overrules or one.raw is None or _place(one) not in named]
+            new = [one for one in cited if role or one.overrules or one.by in _BY or _place(one) not in named]
             citations += [one for one in cited if one not in citations]
             marks = "".join(f"[{citations.index(one) + 1}]" for one in cited)
             notes = dict.fromkeys(note for one in new for note in _attribution(part, one, question))

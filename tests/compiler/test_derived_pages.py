@@ -69,6 +69,14 @@ def test_what_a_person_overrules_leaves_the_derived_pages(written, model, note):
     assert "2 wheels" not in b"".join(files(written.path, skip=("raw/", "_meta/")).values()).decode()
 
 
+def test_a_rewritten_section_of_the_overview_keeps_nothing_stale(written, model, note):
+    editor(model)
+    written.ingest(note("a", MILL))
+    assert "Notably, Orvik Mill has" in re.sub(r"\[\[.*?\||\]\]", "", read(written, "overview.md"))
+    written.ingest(note("b", TOWER))
+    assert re.findall(r"Notably.*(has 2|faces)", read(written, "overview.md").partition("# Overview")[2]) == ["faces"]
+
+
 def test_the_overview_has_themes_disputes_and_thin_pages(written, model, note):
     editor(model)
     written.ingest(note("a", MILL), note("b", TOWER))

@@ -118,6 +118,14 @@ def test_a_bold_term_is_no_sentence_and_a_passage_that_two_sources_have_is_told_
     assert len(written.why(PAGE).sentences[0].citations) == 2
 
 
+def test_release_notes_neither_dispute_their_own_versions_nor_fold_a_line_for_its_ticket(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: " ".join(f"{p.text.replace(' (pr#41)', '')} {{{p.number}}}" for p in page.passages)
+    text = "# Announcing Millwheel 1.{0}.0\n\nOrvik Mill can install Millwheel 1.{0}.0 today. It runs faster (pr#41)."
+    written.ingest(note("a", text.format(2), "2030-01-01"), note("b", text.format(3), "2030-06-01"))
+    assert re.findall(r"1\.\d\.0|faster|##|<details>", shown(written)) == ["1.2.0", "faster", "1.3.0"]
+
+
 def test_a_correction_outlasts_a_rewrite(written, model, note):
     mill(written, model, note)
     edit(written.path / PAGE, "3 m wide", "5 m wide")

@@ -1,4 +1,4 @@
-"""Compiling the Markdown fixtures with recorded replies. Run as a module, it regenerates fixtures/wiki."""
+"""Compiling the example's sources with a strong model's recorded replies. As a module, it regenerates fixtures/wiki."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from support import cases
 from support.model import MockModel
 from support.tools import FIXTURES, run_cli
 
@@ -13,37 +14,38 @@ EXAMPLE = FIXTURES.with_name("wiki")
 EPOCH = "1782691200"  # 2026-06-29
 
 
+def plan_key(asked):
+    return ", ".join(asked.subjects.values())
+
+
+def page_key(page):
+    return f"{page.title}: {len(page.passages)} new passages, {len(page.now)} sentences shown"
+
+
 def replay(model):
-    """Answer from fixtures/replies.json, by the request's kind and its source's or page's title."""
+    """Answer from fixtures/replies.json, by what a request is about, so that rewording a prompt breaks nothing.
+
+    The verifier passes the statements that it passed when the replies were recorded, and a passage's own words.
+    """
     replies = json.loads(FIXTURES.with_name("replies.json").read_text("utf-8"))
-    others = model.read, model.write
-
-    def numbered(items, claims):
-        return [{**item, "claims": [claims.index(c) + 1 for c in item["claims"] if c in claims]} for item in items]
-
-    def write(page):
-        reply = replies["write"].get(page.title)
-        if reply is None:
-            return others[1](page)
-        groups = {
-            kind: [[page.claims.index(c) + 1 for c in group if c in page.claims] for group in reply[kind]]
-            for kind in ("conflicts", "changes")
-        }
-        return {**reply, **groups, "sentences": numbered(reply["sentences"], page.claims)}
-
-    model.read = lambda asked: replies["extract"].get(asked.title) or others[0](asked)
-    model.write = write
-    model.handlers["table"] = lambda asked: {"cells": numbered(replies["table"][asked.title]["cells"], asked.sentences)}
+    model.read = lambda asked: replies["read"][asked.title]
+    model.plan = lambda asked: replies["plan"][plan_key(asked)]
+    model.write = lambda page: replies["write"][page_key(page)]
+    model.handlers["repair"] = lambda asked: cases.rewrites(asked, lambda s: replies["repair"][s.text])
+    model.handlers["verify"] = lambda asked: cases.verdicts(
+        asked, lambda s: s.text in replies["supported"] or s.text in " ".join(s.evidence.split())
+    )
 
 
 def build(scratch):
     """In a repository of its own, so that the sources have the same identities on every machine."""
     (scratch / ".git").mkdir()
-    sources = shutil.copytree(FIXTURES, scratch / "fixtures/raw")
+    first, later = (shutil.copytree(FIXTURES.with_name(name), scratch / "fixtures" / name) for name in ("raw", "later"))
     wiki = scratch / "fixtures/wiki"
     for arguments in (
-        ("init", "--domain", "The waterways of the Orvik valley, an invented place."),
-        ("ingest", *sorted(sources.glob("*.md")), "--model", "recorded"),
+        ("ingest", *sorted(first.glob("*.md")), "--model", "recorded"),
+        ("review", "--approve"),
+        ("ingest", later, "--model", "recorded"),
     ):
         done = run_cli(*arguments, "--wiki", wiki)
         assert done.returncode == 0, done.stderr

@@ -39,8 +39,8 @@ LONG_PAGE = 400
 """Among more sentences than this, only statements with the very same frame are compared."""
 
 
-def _is_label(figure: Figure, text: str) -> bool:
-    """Whether a figure says which thing is meant, as in "turbine 2" and "the second lock"."""
+def _is_label(figure: Figure, text: str, title: str) -> bool:
+    """Whether a figure says which thing is meant: "turbine 2", "the second lock", or "Pump 1.2" as in the title."""
     before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 20]
     if figure.date or figure.bound:
         return figure.date == "year" and before.lower().endswith("the ") and bool(re.match(" [A-Za-z]", after))
@@ -52,8 +52,10 @@ def _is_label(figure: Figure, text: str) -> bool:
     if _AFTER_LABEL.match(after) or re.search(r"(?:#|\bNo\. ?|[A-Z]\w*/)$", before):
         return True
     noun = re.search(r"(?:([A-Za-z]+) )?([A-Za-z]+)[ -]$", before)
-    if not noun or noun[2].lower() in STOPWORDS or not text[figure.start : figure.end].isdigit():
+    if not noun or noun[2].lower() in STOPWORDS:
         return False
+    if not (written := text[figure.start : figure.end]).isdigit():
+        return f"{noun[2]} {written}".casefold() in title.casefold()
     verb = _NO_NOUN.fullmatch(noun[2]) or re.fullmatch(r"to|can|will|may|must|they|(?!its)\w{2,}[^a]s", noun[1] or "")
     return noun[2][0].isupper() or not (verb or re.match(r" [a-z]{3,}s(?:[.,;]| and | an? (?:day|year)|$)", after))
 
@@ -88,7 +90,7 @@ def _is_about_its_source(text: str, names: Sequence[str]) -> bool:
 def _read(fact: Fact, names: tuple[str, ...]) -> _Reading:
     subject = content(" ".join(names))
     text = _CONVERSION.sub("", normalise(fact.claim.text))
-    labels = {figure for figure in figures(text) if _is_label(figure, text)}
+    labels = {figure for figure in figures(text) if _is_label(figure, text, fact.origin.title)}
     stated = [f for f in figures(text) if f not in labels and (not f.weak or f.value == "1")]
     spans = {*stated, *labels}
     bare = without_negation(_CHANGE.sub(" ", with_figures_as(text, lambda figure: "" if figure in spans else None)))

@@ -1,5 +1,6 @@
 """Having a model write or revise a page, and weaving what it returns into the lines that the page has."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -21,6 +22,9 @@ from wikic.verify.statements import Literals, numbers
 from wikic.workspace.overlay import Diagnostic
 
 T = TypeVar("T")
+
+_TICKET = re.compile(r"#\d+")
+"""The number of an issue or pull request, which is no figure that a reader would miss."""
 
 
 @dataclass
@@ -150,8 +154,11 @@ class Writer:
             return
         shown, cited = set(map(id, sheet.shown)), claims_of(new)
         gone = {id(line) for line in sheet.shown if id(line) in text.kept}
+        returned = {line.section for line in new}
         for line in sheet.shown:
-            if cited >= set(line.claims) and _is_told(line, text.reworded.get(id(line), ()), 0.25):
+            if line.section in returned and draft.borrowed >= set(line.claims):
+                gone.add(id(line))  # Its facts are told on other pages.
+            elif cited >= set(line.claims) and _is_told(line, text.reworded.get(id(line), ()), 0.25):
                 gone.add(id(line))
             elif any(other.form == line.form and _is_told(line, [other.text], 0.9) for other in new):
                 gone.add(id(line))  # The writer said it again without citing it.
@@ -210,7 +217,7 @@ class Writer:
             fact = draft.facts[claim]
             if claim in draft.borrowed or fact.elsewhere or fact.claim.procedure:
                 continue
-            has_figures = all(map(said.has_number, numbers(fact.claim.text)))
+            has_figures = all(map(said.has_number, numbers(_TICKET.sub("", fact.claim.text))))
             introduces = fact.claim.text.endswith((":", "："))
             if claim in text.cited or (introduces and claim in citing):
                 told = has_figures and (introduces or self._echoes(fact, citing.get(claim, ())))

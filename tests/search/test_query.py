@@ -43,7 +43,7 @@ def test_what_the_wiki_does_not_know_is_refused_and_not_saved(valley, question):
 def test_in_a_wiki_on_one_subject_a_question_need_not_name_it(kept, title, answered):
     files = {f"raw/{n}.md": f"# {title.format(n)}\n\nRemark {n} is about the weather." for n in range(12)}
     wiki = kept(files | {"raw/weir.md": f"# {title.format(12)}\n\nIt is not a tidal weir, as the sea is far."})
-    assert wiki.query("Why do they stubbornly insist it isn't a tidal weir?").answered == answered
+    assert wiki.query("Why do those grumpy folks stubbornly insist it isn't a tidal weir?").answered == answered
     assert not wiki.query("Why do they insist on baking sourdough?").answered
 
 

@@ -294,7 +294,8 @@ def read_page(document: pypdfium2.PdfDocument, number: int) -> Page:
         lines = list(_lines(characters))
         _, bottom, _, top = page.get_mediabox()
         if characters.upright:
-            lines = [line for line in lines if not _is_stamp(line, page.get_width())]
+            width = page.get_width()
+            lines = [line for line in lines if not _is_stamp(line, width)]
         else:
             lines.sort(key=lambda line: (-round(line.y), line.left))
             bottom, top = -math.inf, math.inf

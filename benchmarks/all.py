@@ -15,7 +15,7 @@ def benchmarks(data):
     yield from (["reading_scale", "store"], ["reading_scale", "compile", "one-line.txt", "prose.md"])
     yield ["lint_speed", "--proofwright", pip_install("proofwright", "proofwright==0.3.0")[0]]
     if data:
-        yield ["chats", data]
+        yield from (["chats", data], ["reading", data], ["ocr", data])
     else:
         yield ["agents"]
 

@@ -216,3 +216,10 @@ def test_a_date_in_a_reference_is_not_the_pages_own(read):
     page = "<html><body><h1>Gannet</h1>{}<p>It is a sea bird.</p><ol><li>Sea birds. Archived on 2018-09-10.</li></ol>"
     assert not read(page.format("")).meta["published"]
     assert read(page.format('<time datetime="2021-03-09">9 March</time>')).meta["published"] == "2021-03-09"
+
+
+def test_a_reference_list_names_no_subject(wiki, note):
+    cited = '<li>"Sea birds" (PDF). County Press. Archived from the original (PDF) on 2018-09-10.</li>' * 6
+    text = f"<h1>Gannet</h1><p>The gannet is a large sea bird. It nests on cliffs.</p><h2>References</h2><ol>{cited}"
+    report = wiki.ingest(note("gannet.html", f"<html><body>{text}</ol></body></html>"))
+    assert [page.rpartition("/")[2] for page in report.created if not page.startswith("sources/")] == ["gannet.md"]

@@ -111,6 +111,14 @@ def test_a_later_source_that_changes_what_it_relies_on_is_noted(either, model, n
     assert pages(either.path).keys() == before.keys()
 
 
+@pytest.mark.parametrize(
+    ("lead_in", "is_procedure"), [("The headlines are:", False), ("The steps are:", True), ("Do this:", True)]
+)
+def test_a_numbered_list_of_things_is_no_procedure(written, model, note, lead_in, is_procedure):
+    written.ingest(note("a", f"# Sluice Care\n\nSluice Care is weekly.\n\n{lead_in}\n\n1. Add oil.\n2. Remove rust."))
+    assert ("(procedure) 1. Add oil." in model.of_kind("write")[0].data) == is_procedure
+
+
 def test_a_new_version_reorders_the_steps_on_an_edited_page(either, model, note):
     model.read = lambda asked: {"subjects": [subject("Sluice Care")]}
     steps = ["Open the gate:\n\n   ```\n   gate open\n   ```\n", "Flush the pond.", "Ring the bell."]

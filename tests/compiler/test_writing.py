@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from support.model import subject
 from support.tools import edit, files, lint_errors, pages
 
@@ -37,6 +38,7 @@ It grinds two grains:
 | North | 4 m wide {7} |
 | South | 3 m wide {8} |
 """
+GOODS = "rye oats salt coal wool tar rope hemp lime clay iron tin wax honey cider flax oak elm peat hay".split()
 PAGE = "entities/orvik-mill.md"
 
 
@@ -124,6 +126,15 @@ def test_release_notes_neither_dispute_their_own_versions_nor_fold_a_line_for_it
     text = "# Announcing Millwheel 1.{0}.0\n\nOrvik Mill can install Millwheel 1.{0}.0 today. It runs faster (pr#41)."
     written.ingest(note("a", text.format(2), "2030-01-01"), note("b", text.format(3), "2030-06-01"))
     assert re.findall(r"1\.\d\.0|faster|##|<details>", shown(written)) == ["1.2.0", "faster", "1.3.0"]
+
+
+@pytest.mark.parametrize(("told", "folded"), [(9, 0), (7, 2)])
+def test_one_passage_in_ten_may_be_cited_as_an_aside(written, model, note, told, folded):
+    said = [f"Orvik Mill stores {a} and {b}." for a, b in zip(GOODS[::2], GOODS[1::2], strict=True)]
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: " ".join(f"Notably, {text} {{1-10}}" for text in said[:told]).replace("stores", "has")
+    written.ingest(note("a", " ".join(said)))
+    assert shown(written).partition("<details>")[2].count("stores") == folded
 
 
 def test_a_correction_outlasts_a_rewrite(written, model, note):

@@ -47,6 +47,8 @@ STARTER_DOMAIN = "General knowledge, from the sources that are ingested."
 STARTER_TAGS = "person organisation place infrastructure technology science history society culture"
 # Words that announce a procedure, and a heading that is one of its steps.
 PROCEDURE = r"\b(?:steps?|procedure|instructions|runbook|how to|checklist|install\w*|set ?up|rollback)\b"
+# The end of a lead-in whose list names things, even if it is numbered.
+ENUMERATION = r"\b(?:are|were|includes?|included):$"
 STEP_HEADING = r"step \d+\b"
 # A sentence that only sends the reader to another page.
 POINTER = r"\bsee\b"

@@ -23,6 +23,7 @@ WARNING = (
 STARTER_DOMAIN = "来自已收录来源的一般知识。"
 STARTER_TAGS = "人物 组织 地点 基础设施 技术 科学 历史 社会 文化"
 PROCEDURE = "步[骤驟]|操作|手[册冊]|安[装裝]|部署|回[滚滾]|排查"
+ENUMERATION = "包[括含][:：]$"
 STEP_HEADING = r"步[骤驟] ?[\d一二三四五六七八九十]+|第 ?[\d一二三四五六七八九十]+ ?步"
 POINTER = "[详詳参參另][见見]"
 ALSO_CALLED = "[称稱名叫即]"

@@ -38,10 +38,10 @@ _LONGEST = 60
 _PURPOSE = (
     "The wiki's front page, in under 250 words, with exactly this outline. The lead gives the big picture, and says "
     "whose accounts the sources are. Under the heading, explain to a newcomer how the main subjects build on or "
-    "differ from each other, with a small table if they form layers or stages. Then list the two to four ideas that "
-    "run through the sources, each opening with a few bold words. A list that describes each page is added later, so "
-    "give no such list, and no detail. Give no filler or repeats. If the passages change nothing at this level, "
-    "return no Markdown."
+    "differ from each other, with a small table if they form layers, stages or a timeline. Then list the two to four "
+    "ideas that run through the sources, each opening with a few bold words. A list that describes each page is added"
+    " later, so give no such list, and no detail. Give no filler or repeats. If the passages change nothing at this "
+    "level, return no Markdown."
 )
 
 

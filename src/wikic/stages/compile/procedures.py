@@ -9,6 +9,7 @@ from wikic.data.passages import Passage
 from wikic.language import vocabulary
 
 _ANNOUNCED = re.compile(vocabulary.pattern("PROCEDURE"), re.I)
+_ENUMERATION = re.compile(vocabulary.pattern("ENUMERATION"), re.I)
 _STEP_HEADING = re.compile(rf"\W*{vocabulary.pattern('STEP_HEADING')}", re.I)
 _TERM = re.compile(r"\W*\*\*|[^:：.。]{1,60}[:：]")
 _LONG_ITEM = 150
@@ -42,12 +43,14 @@ def _list_end(passages: Sequence[Passage], first: int) -> int:
 
 
 def _is_to_be_followed(steps: Sequence[Passage], lead_in: str) -> bool:
-    """A numbered list is a procedure, unless it is plainly a list of references or of things described at length."""
+    """A numbered list is a procedure, unless it plainly lists references, or things that it names or describes."""
     items = [passage for passage in steps if _number(passage) is not None]
     if len(items) < 2:
         return False
     if any(p.form == "code" or p.warning for p in steps) or _ANNOUNCED.search(f"{steps[0].heading} {lead_in}"):
         return True
+    if _ENUMERATION.search(lead_in):
+        return False
     described = [p for p in items if "://" in p.quote or (_TERM.match(p.quote) and "`" not in p.quote)]
     return 2 * len(described) <= len(items) and sum(len(p.text) for p in steps) <= 2 * _LONG_ITEM * len(items)
 

@@ -23,6 +23,8 @@ from wikic.workspace.overlay import Diagnostic
 
 T = TypeVar("T")
 
+_PASSAGES_AN_ASIDE = 10
+"""One passage in this many may be cited for what it adds to its neighbours, with none of its own words."""
 _TICKET = re.compile(r"#\d+")
 """The number of an issue or pull request, which is no figure that a reader would miss."""
 
@@ -213,6 +215,7 @@ class Writer:
             for claim in line.claims:
                 citing.setdefault(claim, []).append(line)
         filler, repeats = (set(map(sheet.claim, read_numbers(listed))) for listed in (page.filler, page.repeats))
+        asides = len(sheet.claims) // _PASSAGES_AN_ASIDE
         for claim in sheet.claims:
             fact = draft.facts[claim]
             if claim in draft.borrowed or fact.elsewhere or fact.claim.procedure:
@@ -221,6 +224,8 @@ class Writer:
             introduces = fact.claim.text.endswith((":", "："))
             if claim in text.cited or (introduces and claim in citing):
                 told = has_figures and (introduces or self._echoes(fact, citing.get(claim, ())))
+                if has_figures and asides and not told and not fact.claim.warning and not fact.claim.is_block:
+                    told, asides = True, asides - 1
             elif text.untested or not text.lines or fact.claim.warning:
                 told = False
             elif told := claim in filler and len(filler) * 2 <= len(sheet.claims):

@@ -11,7 +11,7 @@ from peers import pip_install
 
 
 def benchmarks(data):
-    yield from (["cost"], ["peers"], ["scale"], ["retrieval_scale"], ["export_scale"])
+    yield from (["cost"], ["peers"], ["scale"], ["retrieval_scale"], ["export_scale"], ["recall"])
     yield from (["reading_scale", "store"], ["reading_scale", "compile", "one-line.txt", "prose.md"])
     yield ["lint_speed", "--proofwright", pip_install("proofwright", "proofwright==0.3.0")[0]]
     if data:

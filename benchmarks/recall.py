@@ -1,9 +1,10 @@
 """Whether an agent is given the current fact for a reworded request, with no model.
 
-    PYTHONPATH=src python benchmarks/recall.py SET.json [--misses] [--no-topics]
+    PYTHONPATH=src python benchmarks/recall.py [SET.json] [--misses] [--no-topics]
 
 The set has `facts` and later `changes` (id, topic, text, and for a change the id that it `replaces`), and
-`requests` (text, and the id of the current fact that it `needs`).
+`requests` (text, and the id of the current fact that it `needs`). The default, recall.json, was written by a model that
+had not seen the code, and nothing was tuned on it.
 """
 
 import argparse
@@ -70,7 +71,7 @@ def measure(wiki, data, misses):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path)
+    parser.add_argument("set", nargs="?", type=Path, default=Path(__file__).with_name("recall.json"))
     parser.add_argument("--misses", action="store_true", help="Print what went wrong.")
     parser.add_argument("--no-topics", action="store_true", help="Remember the changes without their topics.")
     arguments = parser.parse_args()

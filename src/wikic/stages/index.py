@@ -18,7 +18,7 @@ from wikic.workspace.pages import link_target
 _LINK = re.compile(r"- (?:\[\[[^\]]*\]\]|\[[^\[\]]*\]\(([^()\s]*)\))")
 _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory", "sources"]
 _WRAPPED_LINE = r"\r?\n {2,4}(?![-*+] |\d+[.)] )\S[^\r\n]*"
-_FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*{_WRAPPED_LINE}))(\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
+_FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*+{_WRAPPED_LINE}))(\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
 
 
 def empty_index(language: str) -> str:

@@ -1,9 +1,9 @@
 """How long `wikic lint` takes and how much memory it needs, beside proofwright where that is installed.
 
-    PYTHONPATH=src:tests python benchmarks/lint_speed.py [--proofwright PROGRAM] [--pages 10000 100000]
+    PYTHONPATH=src:tests python benchmarks/lint_speed.py [--proofwright PROGRAM] [--beside SRC] [--pages 10000 100000]
 
 Pages are 2.4 KB with five links each. There are a tenth as many sources, and ten planted broken links.
-Figures are medians of `--runs`.
+Figures are medians of `--runs`. SRC is the src folder of another version of wikic.
 Each tool gets the same text in its own conventions, and must find the ten.
 """
 
@@ -59,9 +59,9 @@ def generate(root, count, peer=False):
     return home / f"concepts/{names[-1]}.md"
 
 
-def measure(command, folder):
+def measure(command, folder, source=Path(__file__).parents[1] / "src"):
     """Wall seconds, CPU seconds and peak megabytes of one run."""
-    environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1] / "src")}
+    environment = {**os.environ, "PYTHONPATH": str(source)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
@@ -77,10 +77,11 @@ def measure(command, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--proofwright", type=os.path.abspath, default=shutil.which("proofwright"))
+    parser.add_argument("--beside", type=os.path.abspath)
     parser.add_argument("--pages", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    lint, first, seconds = [sys.executable, "-m", "wikic", "lint"], arguments.pages[0], {}
+    lint, first, seconds, walls = [sys.executable, "-m", "wikic", "lint"], arguments.pages[0], {}, {}
     for count in arguments.pages:
         with tempfile.TemporaryDirectory() as scratch:
             ours, theirs = Path(scratch, "wikic"), Path(scratch, "peer")
@@ -91,17 +92,21 @@ def main():
                 if beside:
                     peer = [arguments.proofwright, "check", "--config", "wiki.toml"]
                     runs.setdefault("proofwright", []).append(measure(peer, theirs))
+                if arguments.beside:
+                    shutil.rmtree(ours / ".wikic", ignore_errors=True)
+                    runs.setdefault("other version, no cache", []).append(measure(lint, ours, arguments.beside))
                 shutil.rmtree(ours / ".wikic", ignore_errors=True)
                 runs.setdefault("wikic, no cache", []).append(measure(lint, ours))
                 page.write_text(page.read_text().replace("\n\n", f"\n\nAlso see [[{page.stem}]].\n\n", 1))
                 runs.setdefault("wikic, one page edited", []).append(measure(lint, ours))
             for name, figures in runs.items():
                 wall, cpu, megabytes = (sorted(column)[len(column) // 2] for column in zip(*figures, strict=True))
-                seconds[count, name], ratio = cpu, ""
+                seconds[count, name], walls[name], ratio = cpu, wall, ""
                 if count != first:
                     ratio = f"{cpu / seconds[first, name]:.1f} times the CPU of {first:,} pages"
                 elif beside and name != "proofwright":
-                    ratio = f"proofwright needs {seconds[first, 'proofwright'] / cpu:.1f} times the CPU"
+                    times = walls["proofwright"] / wall, seconds[first, "proofwright"] / cpu
+                    ratio = "proofwright needs {:.1f} times as long and {:.1f} times the CPU".format(*times)
                 print(f"{count:>7,} pages  {name:24}{wall:6.2f} s wall {cpu:6.2f} s CPU {megabytes:5.0f} MB  {ratio}")
 
 

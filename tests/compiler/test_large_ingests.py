@@ -1,6 +1,7 @@
 """An ingest of many sources stores them first, and compiles them in batches."""
 
 import threading
+import zlib
 
 import pytest
 from support.tools import files, lint_errors, pages
@@ -162,3 +163,10 @@ def test_a_long_page_finds_the_same_repeats_and_conflicts_source_by_source(note,
     page = pages(in_turn.path)[PAGE]
     assert page == pages(at_once.path)[PAGE]
     assert (page.partition("\n# ")[2].count("wheels"), page.partition("disagree")[2].count("\n- ")) == (1, 4), page
+
+
+def test_a_pdf_that_unpacks_past_the_limit_is_refused_unread(wiki, tmp_path):
+    stream = b"4 0 obj\n<< /Filter /FlateDecode >>\nstream\n%b\nendstream\n" % zlib.compress(bytes(3_000_000))
+    (tmp_path / "small.pdf").write_bytes(b"%PDF-1.4\n" + stream)
+    [source] = wiki.ingest(tmp_path / "small.pdf", max_megabytes=1).sources
+    assert (source.status, "--max-megabytes" in source.error) == ("failed", True)

@@ -62,6 +62,11 @@ def is_page(path: str) -> bool:
     return path.endswith(".md") and "/" in path and not path.startswith((RAW, "_", "."))
 
 
+def is_in_queries(path: str) -> bool:
+    """Whether a path is where saved answers are, in the archive too."""
+    return path.removeprefix(ARCHIVE).startswith(QUERIES) and path.endswith(".md")
+
+
 def whole_page(path: str) -> str:
     """The page that a sub-page is part of. Any other page is its own whole."""
     return re.sub(r"--\d+\.md$", ".md", path) if "--" in path else path

@@ -233,6 +233,10 @@ class Record:
             grouped.setdefault(evidence.claim, []).append(evidence)
         return grouped
 
+    def rendering(self, path: str) -> str:
+        """Our last text of the page or of one of its sub-pages. It is empty for any other path."""
+        return next((rendering.text for rendering in self.renderings if rendering.path == path), "")
+
     def evidence_of(self, line: Line) -> list[Evidence]:
         return [evidence for claim in line.claims for evidence in self.places.get(claim, ())]
 

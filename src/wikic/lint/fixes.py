@@ -1,8 +1,6 @@
 """`--fix` as an operation, so that it is locked, logged and can be undone."""
 
-import difflib
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from wikic.data import layout
@@ -10,7 +8,7 @@ from wikic.errors import UsageError
 from wikic.lint.checker import Checker, Found
 from wikic.lint.rule import Edit
 from wikic.llm.options import Options
-from wikic.pipeline import driver
+from wikic.pipeline import driver, reviews
 from wikic.pipeline.plan import Operation, Plan, Start
 from wikic.pipeline.stages import STAGES
 from wikic.stages.base import Inputs, LogEntry, Stage
@@ -19,7 +17,7 @@ from wikic.stages.link.stage import link
 from wikic.stages.link.style import style_links
 from wikic.stages.log import log
 from wikic.stages.reconcile import follow_people
-from wikic.workspace.overlay import Changes, Workspace, decode
+from wikic.workspace.overlay import Changes, Workspace
 
 _PASSES = 30
 _STAGES: dict[str, tuple[Stage, ...]] = {
@@ -112,20 +110,4 @@ def preview(checker: Checker) -> tuple[Repairs, str]:
     _require_history(checker)
     with driver.viewing(checker.root) as workspace:
         repairs = mend(checker, workspace)
-        return repairs, _diff(workspace, repairs.changes)
-
-
-def _diff(workspace: Workspace, changes: Mapping[str, bytes | None]) -> str:
-    lines: list[str] = []
-    for path, data in changes.items():
-        if not path.startswith(layout.META):
-            old, new = workspace.read(path), None if data is None else decode(data)
-            names = ("/dev/null" if text is None else f"{side}/{path}" for side, text in (("a", old), ("b", new)))
-            lines += difflib.unified_diff(_lines(old), _lines(new), next(names), next(names))
-    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
-
-
-def _lines(text: str | None) -> list[str]:
-    *whole, last = (text or "").split("\n")
-    lines = [f"{line}\n" for line in whole]
-    return [*lines, last] if last else lines
+        return repairs, reviews.diff(workspace, repairs.changes)

@@ -35,7 +35,7 @@ class MarkdownFile:
     def __init__(self, path: str, text: str, settings: Settings, record: Record | None = None) -> None:
         self.path, self.text, self.settings, self.record = path, text, settings, record
         self.document = frontmatter.parse(text)
-        self.rendering = next((r.text for r in record.renderings if r.path == path), "") if record else ""
+        self.rendering = record.rendering(path) if record else ""
         self.is_compiled = bool(self.rendering and record and not record.head.adopted)
         self.is_summary = bool(record and record.head.summarises)
         self.is_memory = path.startswith(layout.MEMORY)

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from wikic.markdown.spans import blank, mask
+from wikic.markdown.spans import blank, mask, spliced
 
 WIKILINK = re.compile(r"(?<!\\)(!?)\[\[([^\[\]\n\0]+)\]\]")
 MARKDOWN_LINK = re.compile(
@@ -98,13 +98,8 @@ def find_links(text: str) -> list[Link]:
 
 def replace_links(text: str, replacement: Callable[[Link], str | None]) -> str:
     """Splice in what `replacement` returns for each link. None keeps a link as it is."""
-    parts, position = [], 0
-    for link in find_links(text):
-        new = replacement(link)
-        if new is not None and link.start >= position:
-            parts += [text[position : link.start], new]
-            position = link.end
-    return "".join(parts) + text[position:]
+    news = ((link, replacement(link)) for link in find_links(text))
+    return spliced(text, ((link.start, link.end, new) for link, new in news if new is not None))
 
 
 def reference_names(text: str) -> set[str]:

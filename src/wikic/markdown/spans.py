@@ -1,7 +1,7 @@
 """Finding the parts of Markdown that are not prose: code, formulas and comments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 FENCE = re.compile(r"^(?:[ \t>]|[-*+] |\d+[.)] )*?(`{3,}(?=[^`\n]*$)|~{3,})", re.M)
 _NEW_BLOCK = r"[ \t]*+(?:\r?\n|[-*+] |1[.)] |#{1,6} |\|)"
@@ -73,6 +73,16 @@ def verbatim(text: str) -> list[tuple[int, int]]:
             position = end + len(closer)
         found.append((match.start(), position))
     return sorted(found)
+
+
+def spliced(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """The text with each span, in rising order, replaced. One that overlaps an earlier one is left out."""
+    parts, position = [], 0
+    for start, end, new in edits:
+        if start >= position:
+            parts += [text[position:start], new]
+            position = end
+    return "".join(parts) + text[position:]
 
 
 def blank(text: str, spans: list[tuple[int, int]]) -> str:

@@ -37,10 +37,8 @@ def pending_sources(workspace: Workspace, inputs: Inputs) -> list[str]:
     """The raw files whose claims are not extracted yet."""
     found = {s.current for s in workspace.sources() if not workspace.exists(layout.claims_path(s.current))}
     for path in dropped(workspace.apply(adopt(workspace, inputs).changes)):
-        own, text = (
-            workspace.source(layout.source_path(source_id(dropped_identity(path)))),
-            workspace.read(path) or "",
-        )
+        own = workspace.source(layout.source_path(source_id(dropped_identity(path))))
+        text = workspace.read(path) or ""
         if own:
             known = {own.fetched, *(version.sha256 for version in own.versions)}
             same = known & {body_hash(text), layout.digest(text)} or frontmatter.parse(text).text("sha256")

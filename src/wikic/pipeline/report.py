@@ -93,11 +93,7 @@ def log_lines(plan: Plan, report: Report) -> list[str]:
                 f"Source {'pending' if result.status == 'failed' else result.status}: {code(result.raw)}{hashed}"
             )
     lines += contributions(plan.workspace, [r.raw for r in report.sources if r.raw and r.coverage is not None])
-    for word, pages in (
-        ("Created", report.created),
-        ("Updated", report.updated),
-        ("Removed", report.removed),
-    ):
+    for word, pages in (("Created", report.created), ("Updated", report.updated), ("Removed", report.removed)):
         lines += [f"{word}: {', '.join(map(code, pages))}"] if pages else []
     before, after = (len(view.lookup("entry")) for view in (plan.workspace.stored, plan.workspace))
     return [*map(escape, plan.start.notes), *lines, f"Pages: {before} → {after}"]

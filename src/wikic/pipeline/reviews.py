@@ -3,6 +3,7 @@
 import base64
 import difflib
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -110,16 +111,22 @@ def _renewed(workspace: Workspace, held: Held) -> Held:
     return replace(held, files=files, before={path: layout.fingerprint(workspace.read_bytes(path)) for path in files})
 
 
-def describe(workspace: Workspace, held: Held) -> Review:
-    """With a diff of what people read. The records behind the pages, and new raw files, are only named."""
-    diff = []
-    for path, data in _renewed(workspace, held).files.items():
+def diff(workspace: Workspace, changes: Mapping[str, bytes | None]) -> str:
+    """A unified diff of what people read. Raw files are only named, and the records in `_meta/` are left out."""
+    lines: list[str] = []
+    for path, data in changes.items():
         if path.startswith(layout.RAW):
-            diff.append(f"New file {path}\n")
+            lines.append(f"New file {path}\n")
         elif not path.startswith(layout.META):
-            old, new = (text.splitlines(keepends=True) for text in (workspace.read(path) or "", decode(data or b"")))
-            diff += difflib.unified_diff(old, new, f"a/{path}", f"b/{path}")
-    return Review(held.id, held.action, held.subject, held.date, "".join(diff))
+            sides = {"a": workspace.read(path), "b": None if data is None else decode(data)}
+            old, new = (re.findall(r".*\n|.+", text or "") for text in sides.values())
+            names = ["/dev/null" if text is None else f"{side}/{path}" for side, text in sides.items()]
+            lines += difflib.unified_diff(old, new, names[0], names[1])
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
+
+
+def describe(workspace: Workspace, held: Held) -> Review:
+    return Review(held.id, held.action, held.subject, held.date, diff(workspace, _renewed(workspace, held).files))
 
 
 def release(workspace: Workspace, held: Held) -> Changes:

@@ -42,7 +42,8 @@ def initialise(
         old = {path: disk.read_file(root, path) for path in changes}
         new = {path: encode(content) for path, content in changes.items()}
         journal.commit(root, new, old, Intent("init", undoable=False))
-        journal.make_folders(root, starters.FOLDERS if existing is None else ())
+        for folder in starters.FOLDERS if existing is None else ():
+            (root / folder).mkdir(parents=True, exist_ok=True)
         if changes and schema.autocommit:
             report.warnings += filter(None, [git.commit(root, changes, "init: create the wiki")])
     report.created = sorted(path for path in changes if old[path] is None)

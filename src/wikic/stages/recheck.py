@@ -218,8 +218,7 @@ def recheck(workspace: Workspace, inputs: Inputs) -> Outcome:
     citing = {page for path in touched for page, _ in workspace.lookup("link", link_key(path))}
     changes: Changes = {}
     for path in sorted(citing | touched):
-        saved = path.removeprefix(layout.ARCHIVE).startswith(layout.QUERIES) and path.endswith(".md")
-        text = workspace.read(path) if saved else None
+        text = workspace.read(path) if layout.is_in_queries(path) else None
         if text is not None and (new := _rechecked(workspace, path, text)) != text:
             changes[path] = new
     return Outcome(changes)

@@ -132,8 +132,7 @@ def follow_people(workspace: Workspace, inputs: Inputs) -> Outcome:
             workspace, changes = workspace.apply(moved), changes | moved
     for page in touched:
         record, text = workspace.record(page), workspace.read(page)
-        base = next((r.text for r in record.renderings if r.path == page), None) if record else None
-        if record and base is not None and text is not None:
+        if record and (base := record.rendering(page)) and text is not None:
             renamed = _with_typed_names(record, base, text)
             changes |= {layout.record_path(page): renamed} if renamed != record else {}
     return Outcome(changes)

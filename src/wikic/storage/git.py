@@ -99,17 +99,8 @@ def commit(root: Path, paths: Iterable[str], message: str) -> str | None:
     # Naming the files takes time that grows with their square, so it is done only when others are staged.
     alone = staged <= wanted and work_tree(root) == root
     only = [] if alone else ["--pathspec-from-file=-", "--pathspec-file-nul"]
-    arguments = [
-        "--literal-pathspecs",
-        *identity,
-        "commit",
-        "--quiet",
-        "--no-verify",
-        "--message",
-        message,
-        *only,
-    ]
-    done = _git(root, *arguments, stdin=_listed(sorted(staged & wanted)))
+    arguments = ["--literal-pathspecs", *identity, "commit", "--quiet", "--no-verify", "--message", message]
+    done = _git(root, *arguments, *only, stdin=_listed(sorted(staged & wanted)))
     return _warning(done) if done.returncode else None
 
 

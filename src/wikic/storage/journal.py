@@ -55,11 +55,6 @@ def rewrite(file: Path, data: bytes) -> None:
         write_atomically(real, data, real.stat().st_mode if real.exists() else None)
 
 
-def make_folders(root: Path, folders: tuple[str, ...]) -> None:
-    for folder in folders:
-        (root / folder).mkdir(parents=True, exist_ok=True)
-
-
 def cache_folder(root: Path) -> Path:
     """`.wikic/`, made on first use, with the file by which it ignores itself in git."""
     folder = root / layout.CACHE

@@ -1,6 +1,7 @@
 """The journals of finished operations, in `.wikic/undo/`. One that took several commits has a journal for each."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,17 +36,23 @@ class Journal:
     file: Path
 
     def before(self) -> dict[str, bytes | None]:
-        import zipfile
-        import zlib
+        numbers = {path: str(at) for at, (path, (old, _)) in enumerate(self.files.items()) if old is not None}
+        contents = _members(self.file, numbers.values())
+        if contents is None:
+            raise _damaged(self.file)
+        return dict.fromkeys(self.files) | dict(zip(numbers, contents, strict=True))
 
-        try:
-            with zipfile.ZipFile(self.file) as archive:
-                return {
-                    path: None if old is None else archive.read(str(number))
-                    for number, (path, (old, _)) in enumerate(self.files.items())
-                }
-        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, NotImplementedError, OSError):
-            raise _damaged(self.file) from None
+
+def _members(file: Path, names: Iterable[str]) -> list[bytes] | None:
+    """Some files of a zip archive, or None if it is damaged."""
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return list(map(archive.read, names))
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, NotImplementedError, OSError):
+        return None
 
 
 def _damaged(file: Path) -> WikicError:
@@ -56,16 +63,9 @@ def _damaged(file: Path) -> WikicError:
 
 def read_journal(root: Path, file: Path) -> Journal | None:
     """None if there is no such file, or it is damaged."""
-    if not file.exists():
+    if not file.exists() or not (contents := _members(file, ["operation"])):
         return None
-    import zipfile
-    import zlib
-
-    try:
-        with zipfile.ZipFile(file) as archive:
-            label, files, undoable, reverses, *more = json.loads(archive.read("operation"))
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, NotImplementedError, OSError):
-        return None
+    label, files, undoable, reverses, *more = json.loads(contents[0])
     folders = {
         path if (root / path).is_symlink() or ".." in path else path.rpartition("/")[0] or path for path in files
     }

@@ -27,7 +27,7 @@ def absorb(workspace: Workspace, page: str, other: str) -> Changes:
     changes = repoint(workspace, dict.fromkeys([other, *parts], page))
     workspace = workspace.apply(changes)
     ours, theirs = workspace.record(page), workspace.record(other)
-    base = next((r.text for r in ours.renderings if r.path == page), "") if ours else ""
+    base = ours.rendering(page) if ours else ""
     text = workspace.read(page) or base
     for rendering in theirs.renderings if theirs else [Rendering(other, "")]:
         edited = workspace.read(rendering.path) or rendering.text

@@ -19,8 +19,7 @@ def author(page: Document, overrules: str | None = None) -> str:
 def _rendering(workspace: Workspace, path: str) -> str:
     """Our body of a page, which is empty if we did not compile it."""
     record = workspace.record(owner) if (owner := workspace.owner(path)) else None
-    texts = (rendering.text for rendering in (record.renderings if record else ()) if rendering.path == path)
-    return frontmatter.split(next(texts, ""))[1]
+    return frontmatter.split(record.rendering(path))[1] if record else ""
 
 
 def would_overrule(workspace: Workspace, path: str, text: str) -> bool:

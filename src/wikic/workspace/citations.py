@@ -79,7 +79,7 @@ class _LineIndex:
 
 def trace(record: Record, path: str, body: str) -> list[TracedUnit]:
     """The units of one of a record's pages, whose body is now `body`. Footnotes, comments and rules are left out."""
-    rendered = frontmatter.split(next(r.text for r in record.renderings if r.path == path))[1]
+    rendered = frontmatter.split(record.rendering(path))[1]
     aligned = None if rendered == body else align(rendered, body)
     index = _LineIndex(record)
     found, position = [], 0
@@ -142,7 +142,7 @@ def overruled_quotes(workspace: Workspace, record: Record, path: str) -> Iterato
         if line.form != "table":
             yield from ((e, plain(quote), line.text) for e, quote in quotes_of(workspace, record, line))
     if tables:
-        rendered = {unit.key for r in record.renderings if r.path == path for unit in split_units(r.text)}
+        rendered = {unit.key for unit in split_units(record.rendering(path))}
         gone = rendered - {unit.key for unit in split_units(workspace.read(path) or "")}
         for line in tables:
             rows = [plain(unit.text) for unit in split_units(line.text) if unit.kind == "row" and unit.key in gone]

@@ -35,14 +35,8 @@ def find_sources(workspace: Workspace, name: str, identity: str, removed: bool =
     known = known or workspace.source(layout.source_path(source_id(dropped_identity(raw))))
     found = [known] if known else workspace.sources("version", raw)
     if not found and layout.is_raw(raw) and (text := workspace.read(raw)) is not None:
-        return [
-            Source(
-                source_id(dropped_identity(raw)),
-                layout.stem(raw),
-                raw,
-                versions=(Version(raw, body_hash(text)),),
-            )
-        ]
+        version = Version(raw, body_hash(text))
+        return [Source(source_id(dropped_identity(raw)), layout.stem(raw), raw, versions=(version,))]
     if not found:
         live = workspace.sources() + (workspace.sources("source", "removed") if removed else [])
         found = [source for source in live if source.label == name]

@@ -12,6 +12,7 @@ from wikic.markdown.inline import plain
 from wikic.markdown.links import find_links, link_key
 from wikic.markdown.merge import excerpt
 from wikic.markdown.merge_frontmatter import with_typed_keys
+from wikic.markdown.spans import spliced
 from wikic.markdown.units import Unit
 from wikic.pipeline.purging.traces import Traces
 from wikic.stages.base import Inputs, Outcome
@@ -39,7 +40,7 @@ def _documents(workspace: Workspace) -> list[str]:
 
 def _without_typed(workspace: Workspace, path: str, traces: Traces) -> str:
     text, record = workspace.read(path) or "", record_of(workspace, path)
-    rendering = next((r.text for r in record.renderings if r.path == path), "") if record else ""
+    rendering = record.rendering(path) if record else ""
     if text == rendering:
         return text
     document = frontmatter.parse(text)
@@ -68,7 +69,7 @@ def erase_typed(workspace: Workspace, traces: Traces) -> Changes:
 
 
 def _is_answer(workspace: Workspace, path: str) -> bool:
-    return _is_in(path, layout.QUERIES) and frontmatter.parse(workspace.read(path) or "").flag("derived")
+    return layout.is_in_queries(path) and frontmatter.parse(workspace.read(path) or "").flag("derived")
 
 
 def _saved_answers(workspace: Workspace, traces: Traces) -> Changes:
@@ -138,11 +139,8 @@ def _logs(workspace: Workspace, traces: Traces) -> Changes:
     traces.add_names(layout.stem(layout.whole_page(path)) for path in gone)
     changes: Changes = {}
     for path in {entry.path for entry in entries}:
-        text, parts, position = workspace.read(path) or "", [], 0
-        for entry in (entry for entry in entries if entry.path == path):
-            parts += [text[position : entry.start], _erased_entry(entry, traces)]
-            position = entry.start + len(entry.text)
-        changes[path] = "".join(parts) + text[position:]
+        edits = ((e.start, e.start + len(e.text), _erased_entry(e, traces)) for e in entries if e.path == path)
+        changes[path] = spliced(workspace.read(path) or "", edits)
     return changes
 
 

@@ -7,7 +7,7 @@ from wikic.data.records import Head
 from wikic.language import labels
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import escape
-from wikic.markdown.links import wikilink
+from wikic.markdown.links import fits_wikilink, wikilink
 from wikic.stages.link.arrange import groups
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target, read_edits
@@ -45,7 +45,7 @@ def source_sections(workspace: Workspace, head: Head) -> Sections:
     origin = extraction.origin
     date = f", {labels.label('published', head.language)} {origin.published}" if origin.published else ""
     original = wikilink(origin.raw, labels.label("Original", head.language)) + date
-    sections = {"": [] if set("#|^[]`$%<") & set(origin.raw) else [original]}
+    sections = {"": [original] if fits_wikilink(origin.raw) else []}
     if origin.outline and not origin.summary:
         sections["Outline"] = ["\n".join(f"- {escape(heading)}" for heading in origin.outline)]
     if fed := [page for page in workspace.pages_with("cites", origin.raw) if layout.is_page(page)]:

@@ -12,7 +12,7 @@ from wikic.language import labels
 from wikic.markdown import frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import escape, inert, shorten
-from wikic.markdown.links import wikilink
+from wikic.markdown.links import fits_wikilink, wikilink
 from wikic.markdown.templating import template
 from wikic.stages.link import derived
 from wikic.stages.link.arrange import TABLE, Paragraph, paginate, paragraphs
@@ -105,7 +105,7 @@ class Renderer:
     def _note(self, evidence: Evidence, path: str) -> str:
         title, (first, last) = self.sources[evidence.raw].title, evidence.lines
         link = wikilink(evidence.raw, title)
-        if re.search(r"[#|^\[\]`$%<]", evidence.raw):  # Only a file that somebody dropped in can be named so.
+        if not fits_wikilink(evidence.raw):
             address = quote(posixpath.relpath(evidence.raw, posixpath.dirname(path) or "."))
             link = f"[{escape(re.sub(r'[][]', '', title))}]({address})"
         page = self.word(", p. {page}").format(page=evidence.page) if evidence.page else ""

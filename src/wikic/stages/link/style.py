@@ -84,7 +84,6 @@ def style_links(workspace: Workspace, inputs: Inputs) -> Outcome:
     changes: Changes = {}
     for page in sorted(pages):
         changes |= _compiled(workspace, page)
-    for path in paths:
-        if path.removeprefix(layout.ARCHIVE).startswith(layout.QUERIES) and path.endswith(".md"):
-            changes |= _saved_answer(workspace, path)
+    for path in filter(layout.is_in_queries, paths):
+        changes |= _saved_answer(workspace, path)
     return Outcome(changes)

@@ -32,14 +32,14 @@ class Linker:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._starting: dict[str, list[tuple[int, dict[tuple[str, ...], list[_Name]]]]] = {}
-        self._named: dict[str, frozenset[str]] = {}
+        self._named: dict[str, tuple[str, ...]] = {}
 
     def _may_name(self, markdown: str) -> set[str]:
         """The pages that have a name whose first token is in a text. It is quick, since words recur."""
         words = set(markdown.split())
         for word in words.difference(self._named):
             tables = (table for token in TOKEN.findall(word) for _, table in self._names(fold_word(token)))
-            self._named[word] = frozenset(name.page for table in tables for names in table.values() for name in names)
+            self._named[word] = tuple({name.page for table in tables for names in table.values() for name in names})
         return set().union(*map(self._named.__getitem__, words))
 
     def _names(self, first: str) -> list[tuple[int, dict[tuple[str, ...], list[_Name]]]]:

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.model import subject
 from support.tools import edit, files, pages, run_cli
 
 from wikic import UsageError, Wiki
@@ -23,8 +24,9 @@ def test_every_template_has_a_domain_types_and_tags(tmp_path, template, language
 
 def test_the_schemas_prose_and_taxonomy_reach_the_model(written, model, note):
     written.init(domain="Harbour engineering", template="research", git=False)
-    written.ingest(note("a", "Orvik Mill is a mill."))
-    prompt = model.calls[0].body["messages"][0]["content"]
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill", type="concept")]}
+    written.ingest(note("a", "Orvik Mill is a mill. Orvik Mill has 2 wheels."))
+    prompt = "\n".join(message["content"] for call in model.calls for message in call.body["messages"])
     assert all(words in prompt for words in ("Harbour engineering", "Open questions", "benchmark", "hedges"))
 
 
@@ -63,7 +65,7 @@ def test_stdin_is_a_source(tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("format: 1", "format: 2", "Upgrade wikic"), ("min_sources: 2", "min_sources: many", "whole number")],
+    [("format: 2", "format: 3", "Upgrade wikic"), ("min_sources: 2", "min_sources: many", "whole number")],
 )
 def test_a_schema_that_cannot_be_followed_is_refused(wiki, note, old, new, message):
     wiki.init(git=False)

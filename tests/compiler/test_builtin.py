@@ -187,3 +187,13 @@ def test_chinese_with_no_punctuation_is_found_and_makes_no_page_of_every_run_of_
     text = "".join(random.Random(1).choices(words, k=3000)) + "闸门钥匙挂在工棚里。"
     assert len(wiki.ingest(note("长文", f"# 长文\n\n{text}")).created) < 10
     assert "闸门钥匙挂在工棚里" in wiki.query("闸门钥匙在哪里？").answer
+
+
+def test_a_section_too_long_for_a_page_gives_its_first_paragraphs_and_its_procedure(wiki, note):
+    diary = "\n\n".join(f"Sack S{n} was filled. Sack S{n} was sold." for n in range(300))
+    steps = "1. Close the sluice.\n2. Never oil the wheel while it turns."
+    wiki.ingest(note("a", f"# Orvik Mill\n\nOrvik Mill is a tide mill.\n\n## Sacks\n\n{diary}\n\n{steps}"))
+    [page] = pages(wiki.path).values()
+    assert page.count("was filled") == page.count("was sold") in range(50, 200)
+    assert "2. Never oil the wheel" in page
+    assert "Sack S299 was sold." in wiki.query("Was sack S299 sold?").answer

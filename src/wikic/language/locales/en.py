@@ -144,7 +144,7 @@ VERSUS = (
 # What stands around the subject in a title, what numbers a heading, and what shows a title to be a procedure's.
 TITLE_FRAME = (
     r"^(?:(?:an? |the )?(?:\w+ )?(?:notes?|introduction|guide|history|overview|report|primer) (?:on|to|of|about) "
-    r"|about |introducing |what (?:is|are) )(?:the |an? )?|\?$| history$"
+    r"|about |introducing |what (?:is|are) )(?:the |an? )?|\?$| (?:history|cheat ?sheet|best practices)$"
 )
 NUMBERING = r"(?:Step|Chapter|Part) \w+[:.] "
 RUNBOOK = r"\b(?:runbook|procedure|checklist|instructions)\b"
@@ -200,10 +200,12 @@ thereafter afterwards otherwise nonetheless furthermore two three four five six 
 ask use run check let due prior given based near inside outside behind beyond towards toward amid early late modern
 former fellow whilst whenever wherever whatever sometimes always never none nothing everyone something someone anyone
 everything here's there's it's that's i'm i've we're don't yes oh hey hi thanks maybe"""
+# What a writer asks of readers.
+PROMOTION = "follow (?:us|me) on|star th(?:e|is) repo|subscribe to (?:our|my)"
 # The label of a line that says where a document came from, and the heading of a section that is not its matter.
 METADATA_LABEL = (
     "(?:original |primary )?(?:sources?|url|links?|title)|authors?|date|published|posted|retrieved|captured|tags|doi"
-    "|arxiv(?: id)?|isbn|(?:paper|pdf|code|github)(?=: http)"
+    "|accessed|(?:primary |all )?categor(?:y|ies)|arxiv(?: id)?|isbn|(?:paper|pdf|code|github)(?=: http)"
 )
 APPARATUS = (
     "(?:key )?references|bibliography|sources?|citations?|see also|(?:external |related )?links|further reading"

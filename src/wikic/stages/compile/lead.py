@@ -40,8 +40,8 @@ def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
     named = any(mentions(line.text, name) for name in names)
     defines = passage.section == LEAD and any(mentions(passage.subject, name) for name in names)
     other_name = bool(defines or states) and not mentions(line.text, names[0])
-    torn = line.form != "prose", points_back(line.text), not first
-    return not defines, not states, other_name, at > _NEAR_THE_TOP and not opening, *torn, not opening, not named
+    torn = line.form != "prose" or passage.warning, points_back(line.text), not first
+    return not defines, not states, other_name, at > _NEAR_THE_TOP, *torn, not opening, not named
 
 
 def settle_lead(draft: Draft, disputed: Container[str], compared: Sequence[str]) -> None:

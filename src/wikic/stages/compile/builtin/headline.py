@@ -28,7 +28,7 @@ def _opening_name(title: str, text: Text) -> str:
 
 def _used_name(names: list[str], text: Text) -> str:
     """The part of the title that the text uses most. A later part may be a site or an author, and needs more."""
-    uses = {name: text.naming(name) for name in names if is_name(name)}
+    uses = {name: text.naming(name, None if text.is_short else text.sentences) for name in names if is_name(name)}
     for name in sorted(uses, key=lambda name: -len(uses[name])):
         statements = text.about(name, uses[name]).values()
         if name == names[0]:

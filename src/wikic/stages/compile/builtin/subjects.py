@@ -1,6 +1,7 @@
 """Choosing a document's subjects, and the passages of each. A name counts only as far as the prose uses it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -8,16 +9,18 @@ from itertools import groupby
 from wikic.language import vocabulary
 from wikic.language.cues import points_back
 from wikic.language.names import fold, has_cjk, mentions
+from wikic.markdown.blocks import line_count
 from wikic.stages.compile.builtin.headline import central_name
 from wikic.stages.compile.builtin.statements import Statement, full_names, read_statement
 from wikic.stages.compile.builtin.text import Text
 from wikic.stages.compile.builtin.titles import compared_names, is_coined, is_name, is_plain_term, title_names
 from wikic.stages.compile.document import Document
 
-LONGEST_SECTION = 80
-"""Past so many passages of a section, and the end of their paragraph, only sentences about the subject are quoted."""
+LONGEST_SECTION = 150
+"""In lines. Of a longer section, which would overflow a page, the first paragraphs are quoted, and any procedure."""
 
 _JOTTING = 400  # The characters up to which a note makes a page without one whole sentence.
+_EXPLAINED = 6  # The sentences that a long source must have on a thing that it only defines along the way.
 _PERSONAL = re.compile(vocabulary.pattern("FIRST_OR_SECOND_PERSON"))
 
 
@@ -106,13 +109,17 @@ class Subjects:
         return comparison
 
     def _of_title(self) -> Candidate | None:
-        """A name inside a headline counts if the text opens by defining it, or is a short note that speaks of it."""
+        """A name inside a headline counts if the text defines it and returns to it, or is a short note about it."""
         if name := central_name(self._document, self._text):
             return self._headed(name)
-        opening = list(self._text.sentences)[:5]
-        likely = (c for c in self.candidates if c.proper and c.said and (self._text.is_short or c.defined in opening))
-        named = [candidate for candidate in likely if mentions(self._document.title, candidate.name)]
+        named = [c for c in self.candidates if self._is_dwelt_on(c) and mentions(self._document.title, c.name)]
         return self._headed(max(named, key=lambda candidate: len(candidate.said)).name) if named else None
+
+    def _is_dwelt_on(self, candidate: Candidate) -> bool:
+        """Whether a text speaks of a name, if it is short, or else defines it and goes on using it."""
+        if self._text.is_short:
+            return bool(candidate.said)
+        return candidate.defined is not None and len(self._text.naming(candidate.name)) > 2
 
     def _is_subject_of(self, name: str, sentences: list[int]) -> bool:
         """Whether a section opens by speaking of the name in its heading, or keeps using that as a proper name."""
@@ -147,12 +154,15 @@ class Subjects:
             stays = self.central and (self.central.compares or len(section) == len(content))
             if not stays and (owner := self._of_heading(path[-1], section)):
                 owners |= dict.fromkeys(section, owner)
-        for _, run in groupby(content, key=lambda at: self._passages[at].heading):
-            section = list(run)[: 2 * LONGEST_SECTION]
-            last = self._passages[section[:LONGEST_SECTION][-1]].paragraph
-            for at in section:
-                if (owner := owners[at]) and self._passages[at].paragraph <= last:
-                    owner.owned.add(at)
+        lines: Counter[tuple[Candidate | None, str]] = Counter()
+        for _, run in groupby(content, key=lambda at: self._passages[at].paragraph):
+            paragraph = {at: self._passages[at] for at in run}
+            first = min(paragraph)
+            owner, section_name = owners[first], "".join(paragraph[first].headings[:1])
+            fits = lines[owner, section_name] < LONGEST_SECTION
+            lines[owner, section_name] += line_count("\n".join(passage.text for passage in paragraph.values()))
+            if owner:
+                owner.owned.update(at for at, p in paragraph.items() if fits or p.procedure or p.warning)
 
     def _join_short_names(self) -> None:
         """In a text on Keith Moon, "Moon" and "Keith John Moon" are he. So is a surname that follows any full name."""
@@ -174,12 +184,16 @@ class Subjects:
                 surnames.setdefault(fold(candidate.name.split()[-1]), candidate)
 
     def is_described(self, candidate: Candidate) -> bool:
-        """Whether the source is strong evidence for a subject: by a title, a heading, a definition, or its brevity."""
+        """Whether the source is strong evidence for a subject: by a title, a heading, its brevity or a definition.
+
+        A definition needs enough said with it, and more than a plain word, which may be the Alice of an example.
+        """
         all_there_is = len(self._passages) <= 2 and not self.central
         if candidate.headed or all_there_is or (self._text.is_short and candidate.said):
             return True
-        used = " " in fold(candidate.name) and len(candidate.said) > 1
-        return candidate.defined is not None and bool(candidate.proper or candidate.aliases or used)
+        distinct = candidate.aliases or " " in fold(candidate.name) or is_coined(candidate.name)
+        enough = min(_EXPLAINED, len(self._text.sentences) // 5)
+        return candidate.defined is not None and bool(distinct) and len(self._said_of(candidate)) >= enough
 
     def places(self, candidate: Candidate) -> set[int]:
         """The positions of a subject's passages: its sections, and elsewhere what is said of it."""
@@ -199,7 +213,8 @@ class Subjects:
             # The rest of a definition's paragraph explains it, until another subject is taken up.
             explains, paragraph = at == candidate.defined and not text.is_short, self._passages[at].paragraph
             while (at := at + 1) in sentences and self._passages[at].paragraph == paragraph:
-                if not (points_back(sentences[at]) or (explains and not read_statement(sentences[at]))):
+                adds = explains and not read_statement(sentences[at]) and not _PERSONAL.search(sentences[at])
+                if not (adds or points_back(sentences[at])):
                     break
                 chosen.add(at)
         for name in (candidate.name, *candidate.aliases) if text.is_short else ():

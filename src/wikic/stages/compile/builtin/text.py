@@ -19,18 +19,22 @@ _BYLINES = 12  # How many of a document's first passages may say where it came f
 _LONGEST_PROSE = 900
 _APPARATUS = re.compile(rf"[\W\d]*{vocabulary.pattern('APPARATUS')}\W*", re.I)
 _METADATA = re.compile(rf"\W*{vocabulary.pattern('METADATA_LABEL')} ?[:：]", re.I)
-_MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b")
+_MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b|!\[")
+_PROMOTION = re.compile(vocabulary.pattern("PROMOTION"), re.I)
 _INNER_CAPITAL = re.compile(r"(?:[a-z,] |[^\x00-\x7f] ?)(?=([A-Z]\w+))")
 
 
 def _has_run_together(text: str) -> bool:
-    """Whether a paragraph is what was once a menu or a table."""
-    return len(text) > _LONGEST_PROSE or text.count("://") > 2 or (text.count("|") > 1 and "`" not in text)
+    """Whether a paragraph is what was once a menu, a picture or a table."""
+    addresses = text.count("://") > 2 or "%3C" in text or "(data:" in text
+    return len(text) > _LONGEST_PROSE or addresses or (text.count("|") > 1 and "`" not in text)
 
 
-def _is_content(at: int, passage: Passage, title: str) -> bool:
-    """Leaves out bylines, bare addresses, lists of references, buttons and the debris of conversion."""
+def _is_content(at: int, passage: Passage, title: str, headings: set[str]) -> bool:
+    """Leaves out bylines, bare addresses, lists of contents and references, promotion and the debris of conversion."""
     text = passage.text
+    if passage.form == "item" and text in headings and text not in passage.headings:
+        return False
     if passage.procedure or passage.warning:
         return True
     if any(map(_APPARATUS.fullmatch, passage.headings)):
@@ -39,6 +43,8 @@ def _is_content(at: int, passage: Passage, title: str) -> bool:
         return True
     repeats_title = text == title or (len(title) > 50 and title in text)
     if repeats_title or _has_run_together(text) or _MARKUP.match(text) or (at < _BYLINES and _METADATA.match(text)):
+        return False
+    if _PROMOTION.search(text):
         return False
     return width(text) >= 24 or passage.form == "item" or ":" in text or "：" in text or is_whole(text, capital=False)
 
@@ -52,7 +58,8 @@ class Text:
 
     def __init__(self, document: Document) -> None:
         passages = document.passages
-        self.content = [at for at, passage in enumerate(passages) if _is_content(at, passage, document.title)]
+        headings = {heading for passage in passages for heading in passage.headings}
+        self.content = [at for at, p in enumerate(passages) if _is_content(at, p, document.title, headings)]
         self.prose = {at: passages[at].text for at in self.content if not passages[at].is_block}
         told = [at for at in self.prose if not passages[at].procedure]
         whole = (at for at in told if not passages[at].depth and is_whole(self.prose[at], capital=False))

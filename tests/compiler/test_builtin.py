@@ -125,6 +125,8 @@ def test_a_name_is_not_short_for_a_longer_one_that_comes_later(wiki, note):
         f"# How I Doubled My Sales in 30 Days\n\nHow I Doubled My Sales in 30 Days\n\n{FILLER}",
         f"# Why pumps fail\n\n## Project Page\n\nThe Project Page is up.\n\n## Stage 1\n\nStage 1 ran. {FILLER}",
         f"# 破案了！水泵为什么总是坏\n\n## 核心问题\n\n核心问题是一个老问题。它很难。它很旧。\n\n{FILLER}",
+        f"# Mill and Lock\n\nMill and Lock - Part 1 Share Welcome back. {FILLER}",
+        f"# Why pumps fail\n\n{FILLER} Sam is a fitter who works for a firm in town. Sam has a van. Ask Sam. It pays.",
         f"# Why pumps fail\n\nGrease is the fix. Use Grease. Grease is the answer. Grease is the future. {FILLER}",
     ],
 )

@@ -178,11 +178,11 @@ ABSTRACT_ENDING = (
 # Nouns for a document or a part of one. With GENERIC_WORDS they make the headings that name no subject, unless a
 # source sets out to define one that is DEFINABLE.
 DOCUMENT_NOUNS = """abstract acknowledgement acknowledgment agenda appendix article background bibliography blog
-bulletin changelog chapter checklist comparison conclusion content discussion doc document documentation draft entry
-excerpt faq figure foreword glossary guide handbook home index intro introduction journal letter log manual meeting
-memo minute misc miscellaneous newsletter note notice outline overview page paper part preface primer readme record
-reference report review runbook section source step stdin summary survey table thread todo transcript tutorial untitled
-update welcome"""
+bulletin changelog chapter checklist comparison conclusion content discussion digest doc document documentation draft
+entry excerpt faq figure foreword glossary guide handbook home index intro introduction journal letter log manual
+meeting memo minute misc miscellaneous newsletter note notice outline overview page paper part preface primer readme
+recap record reference report review roundup runbook section source step stdin summary survey table thread todo
+transcript tutorial untitled update welcome"""
 GENERIC_WORDS = """about advantage aim analysis answer application approach area aspect author basic benefit
 case cause challenge change choice comment configuration consequence contact context core cost criticism data date day
 decision definition description design detail development difference disadvantage effect evaluation event example
@@ -201,7 +201,7 @@ ask use run check let due prior given based near inside outside behind beyond to
 former fellow whilst whenever wherever whatever sometimes always never none nothing everyone something someone anyone
 everything here's there's it's that's i'm i've we're don't yes oh hey hi thanks maybe"""
 # What a writer asks of readers.
-PROMOTION = "follow (?:us|me) on|star th(?:e|is) repo|subscribe to (?:our|my)"
+PROMOTION = "follow (?:us|me) on|star th(?:e|is) repo|subscribe to (?:our|my)|get in touch with"
 # The label of a line that says where a document came from, and the heading of a section that is not its matter.
 METADATA_LABEL = (
     "(?:original |primary )?(?:sources?|url|links?|title)|authors?|date|published|posted|retrieved|captured|tags|doi"

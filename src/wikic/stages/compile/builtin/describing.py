@@ -12,6 +12,7 @@ from wikic.language.names import fold, has_cjk, is_abbreviation, mentions, split
 from wikic.language.words import terms
 from wikic.stages.compile.builtin.statements import SOLID, is_unspaced_name
 from wikic.stages.compile.builtin.subjects import Candidate, Subjects
+from wikic.stages.compile.builtin.titles import compared_names
 from wikic.stages.compile.document import Document
 from wikic.stages.compile.filing import Filed, Filing, comparison_name
 
@@ -25,7 +26,7 @@ _TAGGED_BY = 20
 
 def _page_type(candidate: Candidate, title: str, definition: str, schema: Schema) -> str:
     """`title` is that of a source that is about the candidate, else empty. `definition` may be empty too."""
-    if candidate.compares:
+    if candidate.compares or compared_names(candidate.name):
         return COMPARISON
     for name in schema.types:
         if name not in DEFAULT_TYPES and (fold(name) == fold(candidate.kind) or mentions(title, name)):

@@ -26,14 +26,20 @@ def _opening_name(title: str, text: Text) -> str:
     return name if real else ""
 
 
+def _is_echo(title: str, sentence: str) -> bool:
+    """Whether a sentence only has the title because a scraped page ran the two together."""
+    return sentence.startswith(title) and re.match(" [^a-z(]", sentence[len(title) :]) is not None
+
+
 def _used_name(names: list[str], text: Text) -> str:
     """The part of the title that the text uses most. A later part may be a site or an author, and needs more."""
     uses = {name: text.naming(name, None if text.is_short else text.sentences) for name in names if is_name(name)}
     for name in sorted(uses, key=lambda name: -len(uses[name])):
         statements = text.about(name, uses[name]).values()
         if name == names[0]:
-            likely = len(names) == 1 or text.is_short or is_coined(name) or statements
-            enough = len(uses[name]) > (0 if likely else 2)
+            real = [at for at in uses[name] if not _is_echo(name, text.prose[at])]
+            likely = len(names) == 1 or is_coined(name) or real[:1] == list(text.sentences)[:1]
+            enough = statements or len(real) > (0 if likely else 2) or (uses[name] and text.is_short)
         else:
             enough = len(statements) > 2 or any(statement.explains or text.is_short for statement in statements)
         if enough:
@@ -59,17 +65,17 @@ def _runbook_name(document: Document, names: list[str], text: Text) -> str:
     return names[0] if len(names) <= 2 and is_name(names[0]) else title
 
 
-def _unused_name(title: str, name: str, text: Text) -> str:
-    """A short title that the text does not repeat, over a short note or over an opening that has all its words."""
-    whole = name == bare_title(title).partition(", ")[0] and is_name(name) and len(name.split()) <= 4
-    opening = " ".join(list(text.sentences.values())[:3])
-    return name if whole and (text.is_short or content(name) <= content(opening)) else ""
-
-
 def central_name(document: Document, text: Text) -> str:
-    """The name of what a document is about, or "". A title that is only the file's name must occur in the text."""
+    """The name that a document's title gives and its text bears out, or ""."""
     title, names = document.title, title_names(document.title)
     name = _opening_name(title, text) or _coined_name(document, text) or _used_name(names, text)
-    if name or not names or not document.stated:
-        return name
-    return _runbook_name(document, names, text) or _unused_name(title, names[0], text)
+    return name or (_runbook_name(document, names, text) if names and document.stated else "")
+
+
+def unused_name(document: Document, text: Text) -> str:
+    """A short title that the text does not repeat. A long text must open with all its words, unless it is coined."""
+    name = next(iter(title_names(document.title)), "")
+    whole = name == bare_title(document.title).partition(", ")[0] and is_name(name) and len(name.split()) <= 4
+    opening = " ".join(sentence for sentence in list(text.sentences.values())[:3] if not _is_echo(name, sentence))
+    likely = text.is_short or is_coined(name) or content(name) <= content(opening)
+    return name if document.stated and whole and likely else ""

@@ -115,7 +115,7 @@ def _unspaced_statement(name: str, predicate: re.Match[str]) -> Statement | None
     if not 2 <= len(name) <= 16:
         return None
     proper = is_unspaced_name(name)
-    defined = predicate["defines"] and tagged(name)[0][1] != "m"
+    defined = predicate["defines"] and tagged(name)[0][1] != "m" and tagged(name)[-1][1] != "d"
     return replace(_said_of(name, predicate), proper=proper) if (proper or defined) and is_name(name) else None
 
 

@@ -10,7 +10,7 @@ from wikic.language import vocabulary
 from wikic.language.cues import points_back
 from wikic.language.names import fold, has_cjk, mentions
 from wikic.markdown.blocks import line_count
-from wikic.stages.compile.builtin.headline import central_name
+from wikic.stages.compile.builtin.headline import central_name, unused_name
 from wikic.stages.compile.builtin.statements import Statement, full_names, read_statement
 from wikic.stages.compile.builtin.text import Text
 from wikic.stages.compile.builtin.titles import compared_names, is_coined, is_name, is_plain_term, title_names
@@ -19,8 +19,10 @@ from wikic.stages.compile.document import Document
 LONGEST_SECTION = 150
 """In lines. Of a longer section, which would overflow a page, the first paragraphs are quoted, and any procedure."""
 
+_OVERRUN = 40  # The lines by which the last paragraph may pass that.
 _JOTTING = 400  # The characters up to which a note makes a page without one whole sentence.
 _EXPLAINED = 6  # The sentences that a long source must have on a thing that it only defines along the way.
+_INTRODUCTION = 10  # In sentences.
 _PERSONAL = re.compile(vocabulary.pattern("FIRST_OR_SECOND_PERSON"))
 
 
@@ -90,7 +92,8 @@ class Subjects:
 
     def _headed(self, name: str, section: Iterable[int] | None = None) -> Candidate:
         """The subject of a title or heading. It is spelled as there, unless that only gives a term its capitals."""
-        candidate = self._add(name, name != name.lower() and not self._text.has_in_lower_case(name))
+        proper = is_coined(name) or (name != name.lower() and not self._text.has_in_lower_case(name))
+        candidate = self._add(name, proper)
         candidate.headed = True
         if fold(candidate.name) == fold(name) and (candidate.proper or not name.istitle()):
             candidate.name = name
@@ -109,17 +112,20 @@ class Subjects:
         return comparison
 
     def _of_title(self) -> Candidate | None:
-        """A name inside a headline counts if the text defines it and returns to it, or is a short note about it."""
-        if name := central_name(self._document, self._text):
-            return self._headed(name)
-        named = [c for c in self.candidates if self._is_dwelt_on(c) and mentions(self._document.title, c.name)]
-        return self._headed(max(named, key=lambda candidate: len(candidate.said)).name) if named else None
+        document, text = self._document, self._text
+        spoken_of = [c for c in self.candidates if c.said and mentions(document.title, c.name)]
+        best = max(spoken_of, key=lambda candidate: len(candidate.said), default=None)
+        defined = best.name if best and self._is_introduced(best) else ""
+        likely = best.name if best and text.is_short else ""
+        name = central_name(document, text) or defined or unused_name(document, text) or likely
+        return self._headed(name) if name else None
 
-    def _is_dwelt_on(self, candidate: Candidate) -> bool:
-        """Whether a text speaks of a name, if it is short, or else defines it and goes on using it."""
-        if self._text.is_short:
-            return bool(candidate.said)
-        return candidate.defined is not None and len(self._text.naming(candidate.name)) > 2
+    def _is_introduced(self, candidate: Candidate) -> bool:
+        """Whether a text defines a name from its headline early on, and goes on using it."""
+        text, at = self._text, candidate.defined
+        if at is None or at not in list(text.sentences)[:_INTRODUCTION] or _PERSONAL.search(text.sentences[at]):
+            return False
+        return text.is_short or len(text.naming(candidate.name)) > 2
 
     def _is_subject_of(self, name: str, sentences: list[int]) -> bool:
         """Whether a section opens by speaking of the name in its heading, or keeps using that as a proper name."""
@@ -156,13 +162,14 @@ class Subjects:
                 owners |= dict.fromkeys(section, owner)
         lines: Counter[tuple[Candidate | None, str]] = Counter()
         for _, run in groupby(content, key=lambda at: self._passages[at].paragraph):
-            paragraph = {at: self._passages[at] for at in run}
-            first = min(paragraph)
-            owner, section_name = owners[first], "".join(paragraph[first].headings[:1])
-            fits = lines[owner, section_name] < LONGEST_SECTION
-            lines[owner, section_name] += line_count("\n".join(passage.text for passage in paragraph.values()))
-            if owner:
-                owner.owned.update(at for at, p in paragraph.items() if fits or p.procedure or p.warning)
+            paragraph = list(run)
+            owner, section_name = owners[paragraph[0]], "".join(self._passages[paragraph[0]].headings[:1])
+            room = LONGEST_SECTION + _OVERRUN if lines[owner, section_name] < LONGEST_SECTION else 0
+            for at in paragraph:
+                passage = self._passages[at]
+                if owner and (lines[owner, section_name] < room or passage.procedure or passage.warning):
+                    owner.owned.add(at)
+                lines[owner, section_name] += line_count(passage.text)
 
     def _join_short_names(self) -> None:
         """In a text on Keith Moon, "Moon" and "Keith John Moon" are he. So is a surname that follows any full name."""
@@ -193,7 +200,9 @@ class Subjects:
             return True
         distinct = candidate.aliases or " " in fold(candidate.name) or is_coined(candidate.name)
         enough = min(_EXPLAINED, len(self._text.sentences) // 5)
-        return candidate.defined is not None and bool(distinct) and len(self._said_of(candidate)) >= enough
+        if candidate.defined is None or not distinct or len(self._text.naming(candidate.name)) < enough // 2:
+            return False
+        return len(self._said_of(candidate)) >= enough
 
     def places(self, candidate: Candidate) -> set[int]:
         """The positions of a subject's passages: its sections, and elsewhere what is said of it."""

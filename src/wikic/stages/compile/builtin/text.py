@@ -19,6 +19,7 @@ _BYLINES = 12  # How many of a document's first passages may say where it came f
 _LONGEST_PROSE = 900
 _APPARATUS = re.compile(rf"[\W\d]*{vocabulary.pattern('APPARATUS')}\W*", re.I)
 _METADATA = re.compile(rf"\W*{vocabulary.pattern('METADATA_LABEL')} ?[:：]", re.I)
+_DATE_STAMP = re.compile(r"[^.。]{0,120}[:：] ?20\d\d-\d\d-\d\d[^.。]*$")
 _MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b|!\[")
 _PROMOTION = re.compile(vocabulary.pattern("PROMOTION"), re.I)
 _INNER_CAPITAL = re.compile(r"(?:[a-z,] |[^\x00-\x7f] ?)(?=([A-Z]\w+))")
@@ -41,10 +42,10 @@ def _is_content(at: int, passage: Passage, title: str, headings: set[str]) -> bo
         return False
     if passage.is_block:
         return True
-    repeats_title = text == title or (len(title) > 50 and title in text)
-    if repeats_title or _has_run_together(text) or _MARKUP.match(text) or (at < _BYLINES and _METADATA.match(text)):
+    if at < _BYLINES and (_METADATA.match(text) or (passage.form != "item" and _DATE_STAMP.match(text))):
         return False
-    if _PROMOTION.search(text):
+    repeats_title = text == title or (len(title) > 50 and title in text)
+    if repeats_title or _has_run_together(text) or _MARKUP.match(text) or _PROMOTION.search(text):
         return False
     return width(text) >= 24 or passage.form == "item" or ":" in text or "：" in text or is_whole(text, capital=False)
 

@@ -49,8 +49,11 @@ def _is_a_phrase(name: str) -> bool:
 
 
 def is_coined(name: str) -> bool:
-    """Whether a name is one word that no dictionary has, such as PgBouncer or Mem0."""
-    return re.fullmatch(r"[A-Za-z][!-~]*", name) is not None and re.search(r"[a-z]-?[A-Z]|\d", name) is not None
+    """Whether a name is one word that no dictionary has, such as PgBouncer, Mem0 or llama.cpp."""
+    return (
+        re.fullmatch(r"[A-Za-z][!-~]*", name) is not None
+        and re.search(r"[a-z]-?[A-Z]|\d|[a-z]\.[a-z]", name) is not None
+    )
 
 
 def is_plain_term(name: str) -> bool:
@@ -62,7 +65,7 @@ def is_plain_term(name: str) -> bool:
 def _without_frame(title: str) -> str:
     """A title without words such as "Notes on" before its subject, and "handbook" after it."""
     words = _FRAME.sub("", title).split()
-    while len(words) > 1 and fold(words[-1]) in _DOCUMENT_KEYS:
+    while len(words) > 1 and (fold(words[-1]) in _DOCUMENT_KEYS or (has_cjk(words[-1]) and is_generic(words[-1]))):
         words.pop()
     bare = " ".join(words)
     ending = next((noun for noun in _UNSPACED_DOCUMENT_NOUNS if bare.endswith(noun)), "")

@@ -123,7 +123,7 @@ def test_a_bold_term_is_no_sentence_and_a_passage_that_two_sources_have_is_told_
 def test_release_notes_neither_dispute_their_own_versions_nor_fold_a_line_for_its_ticket(written, model, note):
     model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
     model.write = lambda page: " ".join(f"{p.text.replace(' (pr#41)', '')} {{{p.number}}}" for p in page.passages)
-    text = "# Announcing Millwheel 1.{0}.0\n\nOrvik Mill can install Millwheel 1.{0}.0 today. It runs faster (pr#41)."
+    text = "# Announcing Millwheel 1.{0}.0\n\nOrvik Mill can install version 1.{0}.0 today. It runs faster (pr#41)."
     written.ingest(note("a", text.format(2), "2030-01-01"), note("b", text.format(3), "2030-06-01"))
     assert re.findall(r"1\.\d\.0|faster|##|<details>", shown(written)) == ["1.2.0", "faster", "1.3.0"]
 
@@ -135,6 +135,33 @@ def test_one_passage_in_ten_may_be_cited_as_an_aside(written, model, note, told,
     model.write = lambda page: " ".join(f"Notably, {text} {{1-10}}" for text in said[:told]).replace("stores", "has")
     written.ingest(note("a", " ".join(said)))
     assert shown(written).partition("<details>")[2].count("stores") == folded
+
+
+def test_a_sentence_that_is_retold_as_history_does_not_come_back(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: "{{1}}\n\n## Visits\n\nSince 2029 the loft does not open to visitors. {2}"
+    first = "# Orvik Mill\n\nOrvik Mill is a mill. Since 2029 its loft does not open to visitors."
+    written.ingest(note("a", first, "2029-01-01"))
+
+    def revise(page):
+        new, old = page.number("again"), page.number("the loft does not")
+        retold = f"The loft opens to visitors again. {{{new}}} In 2029 the loft shut. {{{old}}}"
+        return {"markdown": f"## Visits\n\n{retold}", "changes": [f"{new},{old}"]}
+
+    model.write = revise
+    written.ingest(note("b", "Orvik Mill opens its loft to visitors again.", "2030-01-01"))
+    visits = shown(written).partition("## Visits")[2].partition("## Changes over time")[0]
+    assert visits.strip() == "The loft opens to visitors again. In 2029 the loft shut."
+
+
+def test_a_refused_lead_in_still_parts_two_lists_and_a_row_may_hold_a_pipe(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: (
+        "Orvik Mill is a tide mill. {1}\n\n## Grains\n\nIt grinds: {2}\n\n- Rye {2}"
+        "\n\nSince 1066 it bans: {1}\n\n- Oats {3}\n\n| Task | Command |\n|---|---|\n| Grinding | `rye\\|sift` {4} |"
+    )
+    written.ingest(note("a", "Orvik Mill is a tide mill. It grinds rye. It bans oats. Grinding is `rye|sift`."))
+    assert re.search(r"- Rye\n\n> .*\n\n- Oats\n\n\| Task", shown(written))
 
 
 def test_a_correction_outlasts_a_rewrite(written, model, note):

@@ -76,7 +76,7 @@ class Literals:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = list(dict.fromkeys(texts))
-        self._whole = _squeezed("\n".join(self._texts))
+        self._whole = _squeezed("\n".join(self._texts)).replace("\\|", "|")
         self._numbers = {number for text in self._texts for number in numbers(text)}
 
     def _has_value(self, number: str, statement: str) -> bool:
@@ -90,7 +90,7 @@ class Literals:
         return number in self._numbers
 
     def has_code(self, code: str) -> bool:
-        return _squeezed(code) in self._whole
+        return _squeezed(code).replace("\\|", "|") in self._whole  # In a table a pipe is escaped.
 
     def lacks(self, statement: str) -> str | None:
         """Why a statement is certainly not from these texts, or None."""

@@ -37,7 +37,8 @@ POINTS_BACK = (
 # The label of a warning, and wording that makes a sentence one.
 WARNING_LABEL = "warning|caution|danger|important|attention|careful"
 WARNING = (
-    r"(?:^\W*|[.!:;,] |\bplease )(?:never(?! (?:mind|before|again|\w+ed)\b)|do not|don't|beware|be careful)\b"
+    r"(?:^\W*|[.!:;,] |\bplease )(?:never(?! (?:mind|before|again|\w+ed)\b)"
+    r"|(?:do not|don't)(?! hesitate| worry)|beware|be careful)\b"
     r"|\b(?:(?:must|should) (?:never|not)|under no circumstances|irreversibl[ey]|(?:un|not )recoverable"
     r"|(?:cannot|can't|can not) be (?:undone|reversed|recovered)|data loss|at your own risk|with (?:caution|care)"
     r"|permanently (?:delet|eras|remov|destroy|los)\w+|will be lost|is (?:dangerous|destructive|unsafe))\b"

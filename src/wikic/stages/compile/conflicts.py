@@ -40,7 +40,7 @@ LONG_PAGE = 400
 
 
 def _is_label(figure: Figure, text: str, title: str) -> bool:
-    """Whether a figure says which thing is meant: "turbine 2", "the second lock", or "Pump 1.2" as in the title."""
+    """Whether a figure says which thing is meant: "turbine 2", "the second lock", or the title's "1.2.0"."""
     before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 20]
     if figure.date or figure.bound:
         return figure.date == "year" and before.lower().endswith("the ") and bool(re.match(" [A-Za-z]", after))
@@ -51,11 +51,11 @@ def _is_label(figure: Figure, text: str, title: str) -> bool:
         return False
     if _AFTER_LABEL.match(after) or re.search(r"(?:#|\bNo\. ?|[A-Z]\w*/)$", before):
         return True
+    if not (written := text[figure.start : figure.end]).isdigit():
+        return "." in written and written in title
     noun = re.search(r"(?:([A-Za-z]+) )?([A-Za-z]+)[ -]$", before)
     if not noun or noun[2].lower() in STOPWORDS:
         return False
-    if not (written := text[figure.start : figure.end]).isdigit():
-        return f"{noun[2]} {written}".casefold() in title.casefold()
     verb = _NO_NOUN.fullmatch(noun[2]) or re.fullmatch(r"to|can|will|may|must|they|(?!its)\w{2,}[^a]s", noun[1] or "")
     return noun[2][0].isupper() or not (verb or re.match(r" [a-z]{3,}s(?:[.,;]| and | an? (?:day|year)|$)", after))
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from wikic.data.passages import BUILTIN, LEAD
-from wikic.data.records import Line, Record
+from wikic.data.records import HISTORY, Group, Line, Record
 from wikic.data.schema import COMPARISON, PageType
 from wikic.language.gist import equivalent, gist
 from wikic.language.labels import MORE
@@ -89,8 +89,15 @@ class Draft:
         )
 
     def quoted_for(self, line: Line, told: set[str]) -> list[Line]:
-        """The live passages of a line that must go, quoted where it stood. They are added to those `told`."""
-        alive = [c for c in line.claims if c in self.facts and c not in told and c not in self.borrowed]
+        """The live passages of a line that must go, quoted where it stood. They are added to those `told`.
+
+        A lead-in always leaves something, or its list would seem to go on with the one before.
+        """
+        live = [c for c in line.claims if c in self.facts and c not in self.borrowed]
+        alive = [c for c in live if c not in told]
+        if not alive and line.by and line.text.endswith((":", "：")):
+            again = (self.own_words(claim, line) for claim in live)
+            return [replace(q, form="quote", depth=0) for q in again if q.is_sentence and not q.procedure][:1]
         told.update(alive)
         quotes = [self.own_words(claim, line) for claim in alive]
         if line.form == "item":
@@ -213,18 +220,21 @@ class Draft:
             lines += [self.own_words(claim, place) for claim in claims]
         self.lines = lines
 
-    def separate(self, groups: Iterable[tuple[Sequence[str], str]]) -> None:
+    def separate(self, groups: Iterable[Group]) -> None:
         """Passages that disagree also stand alone and in their own words, so that each can be attributed.
 
-        Each group comes with its current passage, if it has one. A sentence stays if it rests on that alone, or on all.
+        A written sentence stays if it rests on all of them, or on the present state of what changed. So does any
+        that tells a history which its writer knew of.
         """
-        for claims, current in groups:
+        for group in groups:
+            claims, known = group.claims, group.kind == HISTORY and bool(group.by)
+            current = max(claims, key=lambda claim: self.facts[claim].origin.date) if group.kind == HISTORY else ""
             told = claims_of(line for line in self.lines if not line.by or line.text in self.overruled)
             lines: list[Line] = []
             for line in self.lines:
                 cited = set(claims).intersection(line.claims)
                 fair = not line.by or line.text in self.overruled or cited in (set(), {current}, set(claims))
-                lines += [line] if fair else [] if line.form == "summary" else self.quoted_for(line, told)
+                lines += [line] if fair or known else [] if line.form == "summary" else self.quoted_for(line, told)
             self.lines = lines + [self.own_words(claim) for claim in claims if claim not in told]
             self.skipped = {claim: why for claim, why in self.skipped.items() if claim not in claims}
 

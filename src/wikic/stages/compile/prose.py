@@ -36,7 +36,8 @@ Judged = tuple[Line, bool]
 
 @dataclass
 class Text:
-    """A reply as lines. `kept` has the ids of the shown lines among them, and `reworded` what others became.
+    """A reply as lines. `kept` has the ids of the shown lines among them, and `reworded` the paragraphs that others
+    went into.
 
     `cited` are the passages that it tells, as opposed to those that only came along as antecedents.
     `untested` says why the verifier's verdicts did not count, if they did not. `title` is the page's, as checked.
@@ -64,7 +65,8 @@ def _once_each(lines: Iterable[Line]) -> list[Line]:
     """A sentence that is written twice stands once, with the citations of both."""
     found: dict[object, Line] = {}
     for line in lines:
-        setting = line.claims[0] if not line.by else "" if line.form == "prose" else (line.section, line.paragraph)
+        written = "" if line.form == "prose" else (line.section, line.paragraph)
+        setting = written if line.by else (line.claims[0], line.form == "quote")
         first = found.setdefault((line.text, setting), line)
         found[line.text, setting] = replace(first, claims=tuple(dict.fromkeys(first.claims + line.claims)))
     return list(found.values())
@@ -270,5 +272,5 @@ class Prose:
             same_form = quoted.is_sentence == line.is_sentence and not quoted.procedure
             line = replace(line, by="") if same_form else quoted
         for old in filter(None, map(self.sheet.line, element.cites if verdict.passed else ())):
-            self._text.reworded.setdefault(id(old), []).append(line.text)
+            self._text.reworded.setdefault(id(old), []).append(line.paragraph)
         return line, verdict.passed

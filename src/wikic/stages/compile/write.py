@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wikic.data import layout
 from wikic.data.passages import BUILTIN, Rejection
-from wikic.data.records import HISTORY, Group, Head, Line, Record, Skipped
+from wikic.data.records import Group, Head, Line, Record, Skipped
 from wikic.data.schema import COMPARISON
 from wikic.language.names import fold, slugs, split_qualifier
 from wikic.markdown import frontmatter
@@ -250,10 +250,6 @@ class _Page:
             self._finish(draft, [group for group in groups if waiting.isdisjoint(group.claims)], [])
         return self.outcome
 
-    def _current(self, group: Group, draft: Draft) -> str:
-        """The passage that gives the present state of something that changed."""
-        return max(group.claims, key=lambda claim: draft.facts[claim].origin.date) if group.kind == HISTORY else ""
-
     def _table(self, draft: Draft) -> list[Line]:
         """A table that code makes, for a comparison with no written text. Cells written in format 1 stay."""
         cells = [x for x in self.old.lines if x.form == "cell" and x.by and x.heading in self.head.columns]
@@ -270,7 +266,7 @@ class _Page:
             self.outcome.diagnostics.append(Diagnostic(self.page, message))
         draft.drop_emptied_lead_ins()
         draft.place_rest()
-        draft.separate((group.claims, self._current(group, draft)) for group in groups)
+        draft.separate(groups)
         draft.complete_procedures()
         settle_lead(draft, {claim for group in groups for claim in group.claims}, self.head.columns)
         draft.arrange()

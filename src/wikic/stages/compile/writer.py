@@ -82,10 +82,14 @@ def _weave(new: list[T], old: Sequence[T], place_of: Callable[[T], int | None], 
 
 
 def _is_told(old: Line, sentences: Sequence[str], share: float) -> bool:
-    """Whether some sentences have a line's figures and its negation, and that share of its words."""
+    """Whether some sentences have a line's figures, and that share of its words."""
     said, words = " ".join(sentences), content(old.text)
-    alike = len(words & content(said)) >= share * len(words) and is_negated(said) >= is_negated(old.text)
+    alike = len(words & content(said)) >= share * len(words)
     return bool(sentences) and alike and set(numbers(old.text)) <= set(numbers(said))
+
+
+def _is_retyped(old: Line, new: Line) -> bool:
+    return old.form == new.form and _is_told(old, [new.text], 0.9) and is_negated(old.text) == is_negated(new.text)
 
 
 class Writer:
@@ -158,11 +162,12 @@ class Writer:
         gone = {id(line) for line in sheet.shown if id(line) in text.kept}
         returned = {line.section for line in new}
         for line in sheet.shown:
+            around = [other.text for other in new if other.paragraph in text.reworded.get(id(line), ())]
             if line.section in returned and draft.borrowed >= set(line.claims):
                 gone.add(id(line))  # Its facts are told on other pages.
-            elif cited >= set(line.claims) and _is_told(line, text.reworded.get(id(line), ()), 0.25):
+            elif cited >= set(line.claims) and _is_told(line, around, 0.25):
                 gone.add(id(line))
-            elif any(other.form == line.form and _is_told(line, [other.text], 0.9) for other in new):
+            elif any(_is_retyped(line, other) for other in new):
                 gone.add(id(line))  # The writer said it again without citing it.
                 draft.skipped |= dict.fromkeys(set(line.claims) - cited - draft.borrowed, REPEAT)
         led = any(line.section == LEAD for line in new)

@@ -17,7 +17,7 @@ from wikic.search.ranking import rank
 from wikic.storage import clock
 
 PASSAGES = 24
-ENOUGH = 0.61  # The confidence below which the wiki does not know.
+ENOUGH = 0.62  # The confidence below which the wiki does not know.
 ENOUGH_ON_SUBJECT = 0.3  # The same for a question on one of the wiki's own subjects.
 ENOUGH_IF_NARROW = 0.38  # The same in a wiki on one subject, which people then leave out of their questions.
 JOINED = 0.7  # What two connected places count for, against one that has the same words.

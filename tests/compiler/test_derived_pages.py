@@ -82,8 +82,9 @@ def test_the_overview_has_themes_disputes_and_thin_pages(written, model, note):
     written.ingest(note("a", MILL), note("b", TOWER))
     written.ingest(note("c", "# Orvik Mill\n\nOrvik Mill is old. Orvik Mill has 3 wheels."))
     assert re.search(
-        r"(?s)## How the parts fit together\n\nNotably, .*\[\^.*## Buildings\n\n- \[\[orvik-mill\|Orvik Mill\]\]"
-        r" is.*## Where sources disagree\n\n- \[\[orvik-mill.*## What is thin.*- \[\[gull-tower",
+        r"(?s)## How the parts fit together\n\nNotably, .*\[\^.*## Themes\n\n- \*\*Buildings\*\*: \[\[orvik-mill\|"
+        r"Orvik Mill\]\] · \[\[gull-tower.*"
+        r"## Where sources disagree\n\n- \[\[orvik-mill.*## What is thin.*- \[\[gull-tower",
         read(written, "overview.md"),
     )
     assert re.search(

@@ -352,6 +352,7 @@ LABELS = {
     "Sources": "来源文档",
     "Original": "原文",
     "How the parts fit together": "整体关系",
+    "Themes": "主题",
     "What is thin": "资料薄弱之处",
     "These pages rest on a single source:": "以下页面只有一个来源：",
     "Pages: {pages}. Sources: {sources}.": "共 {pages} 个页面，来自 {sources} 个来源。",

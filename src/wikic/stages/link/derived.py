@@ -38,6 +38,11 @@ def _links(
     return ["\n".join(lines), *([rest] if len(pages) > most else [])]
 
 
+def _theme(workspace: Workspace, theme: str, pages: list[str], language: str) -> str:
+    links, *rest = _links(workspace, pages, language)
+    return " ".join([f"- **{escape(theme)}**:", links.removeprefix("- ").replace("\n- ", " · "), *rest])
+
+
 def source_sections(workspace: Workspace, head: Head) -> Sections:
     extraction = workspace.extraction(head.summarises)
     if extraction is None:
@@ -72,9 +77,10 @@ def overview_sections(workspace: Workspace, head: Head) -> Sections:
     themes: dict[str, list[str]] = {}
     for page in pages:
         themes.setdefault(page.theme or page.page.partition("/")[0].capitalize(), []).append(page.page)
-    sections |= {
-        theme: _links(workspace, members, language, described=True) for theme, members in sorted(themes.items())
-    }
+    if head.writer:  # The text above has introduced the pages.
+        sections["Themes"] = ["\n".join(_theme(workspace, *theme, language) for theme in sorted(themes.items()))]
+    else:
+        sections |= {theme: _links(workspace, themes[theme], language, described=True) for theme in sorted(themes)}
     if disputed := [page.page for page in pages if _is_disputed(workspace, page)]:
         sections[labels.DISPUTED] = _links(workspace, disputed, language)
     lone = [page for page in reversed(pages) if page.sources == 1]

@@ -27,7 +27,7 @@ class Inputs:
 
     With no `model`, the built-in compiler runs. `upgrade` says which finished work the model does again:
     what the built-in compiler made, or all that is stale.
-    `memo` keeps finished extractions from one round of requests to the next.
+    `memo` keeps parsed sources and finished extractions from one round of requests to the next.
 
     `git_versions` gives a conflicted page's ancestor, our version and theirs, where git still knows them.
     `convert` reads a file in raw/ that is not text. `entry` is what the log is to say.
@@ -38,7 +38,7 @@ class Inputs:
     model: str | None = None
     replies: Replies = field(default_factory=NoReplies)
     upgrade: Literal["", "built-in", "stale"] = ""
-    memo: dict[object, "Outcome"] = field(default_factory=dict)
+    memo: dict[object, Any] = field(default_factory=dict)
     git_versions: Callable[[str], list[str]] = lambda page: []
     convert: Callable[[str, bytes], Incoming] | None = None
     entry: LogEntry | None = None

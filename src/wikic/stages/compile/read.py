@@ -59,9 +59,9 @@ def read(workspace: Workspace, inputs: Inputs) -> Outcome:
             quoted.append((sources[0], text))
         elif text is not None and reader:
             key = (raw, text, schema.fingerprint, sources[0].versions[0], reader)
-            done = inputs.memo.get(key) or _read(sources[0], read_document(raw, text), schema, inputs)
-            if not done.requests:
-                inputs.memo[key] = done
+            known = inputs.memo.get(key) or read_document(raw, text)
+            done = known if isinstance(known, Outcome) else _read(sources[0], known, schema, inputs)
+            inputs.memo[key] = known if done.requests else done
             outcome.add(done)
 
     def quote(part: Sequence[tuple[Source, str]]) -> list[Outcome]:

@@ -71,7 +71,7 @@ def test_a_card_says_who_wrote_and_who_verified(model, note, tmp_path, tab, judg
     with Viewer(wiki, port=0) as viewer:
         tab.goto(viewer.url + "wiki/entities/gull-tower.html")
         assert "Quoted word for word" in card(".prose p a.cite")
-        assert f"Written by mock, and verified by {judge or 'mock'} " in card("li a.cite")
+        assert f"Writer: mock. Verifier: {judge or 'mock'}." in card("li a.cite")
         assert tab.inner_text(".card:visible mark") == "Gull Tower has a red door."
         assert "Windows" in card("td a.cite")
         assert not tab.is_visible(".prose >> text=painted in spring")
@@ -92,7 +92,7 @@ def test_a_footnote_that_joins_lines_marks_only_the_cited_sentences(written, mod
     first, last = tab.locator(".card:visible .number").all_inner_texts()
     assert tab.inner_text(".card:visible .from .soft") == f"lines {first}–{last}"
     assert tab.locator(".card:visible mark").all_inner_texts() == cited
-    assert "verified by mock" in tab.inner_text(".card:visible .verdict.good")
+    assert "Verifier: mock" in tab.inner_text(".card:visible .verdict.good")
     citation.click()
     tab.wait_for_selector(".line.marked")
     assert tab.locator(".quoted").all_inner_texts() == cited
@@ -107,7 +107,7 @@ def test_the_overview_is_verified_like_any_page_and_is_no_saved_answer(written, 
     with Viewer(written, port=0) as viewer:
         tab.goto(viewer.url)
         tab.focus("a.cite")
-        assert "verified by mock" in tab.inner_text(".card:visible .verdict.good")
+        assert "Verifier: mock" in tab.inner_text(".card:visible .verdict.good")
 
 
 def test_a_wiki_with_an_overview_of_its_own_has_that_as_home(by_hand, tab):

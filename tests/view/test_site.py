@@ -176,6 +176,14 @@ def test_health_lists_what_needs_attention(valley, note):
     assert section["activity"].index("ingest") < section["activity"].index("init")
 
 
+def test_a_writers_account_of_a_dispute_is_no_side_of_it(written, model, note):
+    model.write = lambda page: "Gull Tower is of stone. {1} Its height is given as 31 m and as 34 m. {2,4}"
+    texts_of = {"a": "is a stone tower. Gull Tower is 31 m tall.", "b": "is old. Gull Tower is 34 m tall."}
+    written.ingest(*(note(name, f"# Gull Tower\n\nGull Tower {text}") for name, text in texts_of.items()))
+    assert "is given as" in prose(written, "wiki/entities/gull-tower.html")
+    assert sorted(texts(look(written, "health.html"), "position")) == [f"Gull Tower is {n} m tall." for n in (31, 34)]
+
+
 def test_health_says_that_all_is_well_when_a_list_is_empty(wiki):
     wiki.init()
     assert sum(text.startswith("All is well.") for text in texts(look(wiki, "health.html"), "well")) == 6

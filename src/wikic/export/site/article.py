@@ -172,7 +172,7 @@ def _verdict(claims: list[Passage], line: Line | None, intact: bool, is_answer: 
     if not intact:
         return "The source has changed since this was checked."
     if line and line.verifier:
-        return "Written by {writer}, and verified by {verifier} against the lines that it cites."
+        return "Verified against the lines that it cites. Writer: {writer}. Verifier: {verifier}."
     if any(claim.checked == "translation" for claim in claims):
         return "A translation. Its numbers and names are checked against its source."
     if (line and line.by) or any(claim.checked != "verbatim" for claim in claims):

@@ -1,11 +1,11 @@
 """What needs a person's attention: disagreements, open questions, old and doubtful pages, and work that waits."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from wikic.data import layout
-from wikic.data.records import CONFLICT
+from wikic.data.records import CONFLICT, Group, Line
 from wikic.errors import WikicError
 from wikic.export.activity import activity, is_private
 from wikic.export.documents import INLINE_NOTE, Page
@@ -111,15 +111,12 @@ class Health:
 
     def _recorded(self, page: Page) -> Iterator[tuple[frozenset[str], list[Side]]]:
         provenance = self._evidence.of(page.path)
+        standing = {line: line.text for line in provenance.lines} | provenance.corrections
         for group in provenance.record.groups if provenance.record else ():
-            standing = {line: line.text for line in provenance.lines} | provenance.corrections
-            sides = [
-                Side(text, provenance.quotes([line]), edited=line in provenance.corrections)
-                for line, text in standing.items()
-                if set(line.claims) & set(group.claims)
-            ]
-            if group.kind == CONFLICT and len(sides) > 1:
-                yield frozenset(group.claims), sides
+            stating = _stating(group, list(standing), provenance.corrections)
+            if group.kind == CONFLICT and len(stating) > 1:
+                sides = (Side(standing[x], provenance.quotes([x]), edited=x in provenance.corrections) for x in stating)
+                yield frozenset(group.claims), list(sides)
 
     def _declared(self, page: Page) -> tuple[frozenset[str], list[Side]]:
         """Without a record, all that is known is which pages, or what words, the frontmatter names."""
@@ -131,6 +128,16 @@ class Health:
             elif not path.startswith(layout.MEMORY):
                 sides.append(Side(plain(item)))
         return frozenset(side.page or side.text for side in sides), sides
+
+
+def _stating(group: Group, lines: list[Line], edited: Container[Line]) -> list[Line]:
+    """One line for each side. The writer's prose may tell of a side too, so a person's words or the source's win."""
+    sides = set(group.claims)
+    single = [line for line in lines if len(sides.intersection(line.claims)) == 1]
+    best = {}
+    for line in sorted(single, key=lambda line: (line in edited, not line.by)):
+        best[sides.intersection(line.claims).pop()] = line
+    return [line for line in single if line in best.values()]
 
 
 def _questions(page: Page) -> Iterator[str]:

@@ -7,7 +7,7 @@ from wikic.language.sentences import sentence_spans
 from wikic.markdown.inline import shorten, width
 
 NEWEST = 6
-_HEADING_WIDTH = 60
+_DOMAIN_WIDTH, _HEADING_WIDTH = 80, 60
 
 
 class Home:
@@ -31,7 +31,7 @@ class Home:
     def _heading(self, domain: str) -> str:
         """The schema's title or a short domain. Failing both, the main subjects say more than a folder's name."""
         contents = self._contents
-        if contents.stated_title or 0 < width(domain) <= _HEADING_WIDTH:
+        if contents.stated_title or 0 < width(domain) <= _DOMAIN_WIDTH:
             return contents.stated_title or domain
         linked = contents.links.inbound
         subjects = [page for path, page in contents.subjects.items() if path in linked or page.field("compiler")]

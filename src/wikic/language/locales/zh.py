@@ -510,7 +510,7 @@ MESSAGES = {
     "All pages": "全部页面",
     "Full text": "全文",
     "Quoted passages": "引用的片段",
-    "Written by {writer}, and verified by {verifier} against the lines that it cites.": "由 {writer} 撰写，由 {verifier} 与所引各行核对。",
+    "Verified against the lines that it cites. Writer: {writer}. Verifier: {verifier}.": "已与所引各行核对。撰写：{writer}；核对：{verifier}。",
     "Reworded by a model, and compared with the words of its source.": "经模型改写，已与来源的措辞比对。",
     "Remote image": "远程图片",
     "Missing image": "图片缺失",

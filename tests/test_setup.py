@@ -25,7 +25,7 @@ def test_every_template_has_a_domain_types_and_tags(tmp_path, template, language
 def test_the_schemas_prose_and_taxonomy_reach_the_model(written, model, note):
     written.init(domain="Harbour engineering", template="research", git=False)
     model.read = lambda asked: {"subjects": [subject("Orvik Mill", type="concept")]}
-    written.ingest(note("a", "Orvik Mill is a mill. Orvik Mill has 2 wheels."))
+    written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is a mill. Orvik Mill has 2 wheels."))
     prompt = "\n".join(message["content"] for call in model.calls for message in call.body["messages"])
     assert all(words in prompt for words in ("Harbour engineering", "Open questions", "benchmark", "hedges"))
 

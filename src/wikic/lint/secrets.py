@@ -41,6 +41,7 @@ _KINDS: tuple[tuple[str, tuple[str, ...], str], ...] = (
 )
 _HINTS = [(re.compile(hint), kind, pattern) for kind, hints, pattern in _KINDS for hint in hints]
 _CHOSEN = [entry for entry in _HINTS if "<chosen>" in entry[2]]
+_CHOSEN_IN_ASCII = ("@", "passw", *filter(str.isascii, _PASSWORD))
 _ALPHANUMERIC = bytes(ord("a") if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256))
 _RUN = b"a" * 12
 _PLACEHOLDER = re.compile(r"(?i)x{5}|\*{3}|\.{3}|example|your[_-]|placeholder|redacted|changeme|^[$<{%\[]|\w\(|://")
@@ -81,6 +82,8 @@ def _has_random_run(text: str) -> bool:
 def find_secrets(text: str) -> list[Secret]:
     """What looks like a credential, in order. Code blocks are searched too, since that is where keys get pasted."""
     lower, hints = text.lower(), _HINTS if _has_random_run(text) else _CHOSEN
+    if hints is _CHOSEN and text.isascii() and not any(map(lower.__contains__, _CHOSEN_IN_ASCII)):
+        return []
     found: list[Secret] = []
     for kind, pattern in dict.fromkeys((kind, pattern) for hint, kind, pattern in hints if hint.search(lower)):
         for match in re.finditer(rf"(?<![A-Za-z0-9_]){pattern}", text, re.ASCII):

@@ -8,7 +8,7 @@ from typing import Any
 
 Value = str | bool | int | list[str]
 
-_BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M)
+_BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n((?:.*+\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]{0,200}?)["']?[ \t]*+:(?=\s|$)""", re.M)
 # Text that needs no quotes in any version of YAML. A reader could take the rest for a number, a comment or a key.
 _PLAIN = re.compile(r'[^\W\d_][^:#"\\]*(?<!\s)')
@@ -52,20 +52,24 @@ class Document:
         return self.text(key).lower() in ("true", "yes", "on")
 
 
+def _block(text: str) -> re.Match[str] | None:
+    """Text between two rules is frontmatter only if it is empty or has a key."""
+    match = _BLOCK.match(text)
+    return match if match and (_KEY.search(match[1]) or not match[1].strip()) else None
+
+
 def split(text: str) -> tuple[str, str]:
     """The frontmatter with its fences, and the rest."""
-    match = _BLOCK.match(text)
-    if not match or (match[1].strip() and not _KEY.search(match[1])):
-        return "", text
-    return text[: match.end()], text[match.end() :]
+    match = _block(text)
+    return (match[0], text[match.end() :]) if match else ("", text)
 
 
 def parse(text: str) -> Document:
     """Read a file's frontmatter. Every scalar stays a string, so `1847` and `No` are titles."""
-    head, body = split(text)
-    match = _BLOCK.match(head)
+    match = _block(text)
     if not match:
         return Document("", text)
+    head, body = match[0], text[match.end() :]
     meta, error = _load(match[1])
     if error:  # One bad entry should not hide the others.
         for _, start, end in entries(head):
@@ -91,7 +95,7 @@ def _documents(source: str) -> list[Any]:
     items: list[Any] = []
     enclosing: list[tuple[list[Any], str | None]] = []
     anchors: dict[str | None, Any] = {}
-    while event := parser.get_event():
+    for event in iter(parser.get_event, None):
         kind = type(event)
         if kind is yaml.ScalarEvent:
             items.append(event.value)

@@ -51,6 +51,8 @@ class Link(NamedTuple):
 
 
 def _wikilink(inside: str, start: int, end: int, embed: bool) -> Link:
+    if "|" not in inside and "#" not in inside:
+        return Link(inside.strip().removeprefix(_KB), "", "", start, end, embed)
     destination, _, label = inside.replace("\\|", "|").partition("|")
     target, _, anchor = destination.partition("#")
     return Link(target.strip().removeprefix(_KB), anchor.strip(), label.strip(), start, end, embed)

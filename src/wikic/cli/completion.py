@@ -15,12 +15,13 @@ def folders(context: click.Context, parameter: click.Parameter, typed: str) -> l
 
 
 def pages(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    """Pages by their file names, which need no quotes."""
+    """Pages by their file names, which need no quotes. Those of sources are offered only if no other fits."""
     from wikic.storage import disk
 
     paths = (path for path, _ in disk.walk(disk.find_wiki(context.meta.get("wikic.wiki"))))
-    names = {layout.stem(path) for path in paths if layout.is_page(path)}
-    return sorted(name for name in names if name.casefold().startswith(typed.casefold()))
+    fitting = [p for p in paths if layout.is_page(p) and layout.stem(p).casefold().startswith(typed.casefold())]
+    subjects = [path for path in fitting if not path.startswith(layout.SOURCE_PAGES)]
+    return sorted(set(map(layout.stem, subjects or fitting)))
 
 
 def templates(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

@@ -75,8 +75,5 @@ class TurnView:
         spans = excerpts.find(raw, cited.lines, cited.quote)
         rows, more = excerpts.around(raw, cited.lines, spans)
         href += addresses.of_quote(spans, cited.lines)
-        if self.answer.by == "built-in":
-            verdict = self._words("Quoted word for word from its source.")
-        else:
-            verdict = self._words("The answer rests on these lines.")
+        verdict = self._words("The answer rests on these lines.")
         return Card(name, title, place, href, rows, verdict, True, more=more, picture=self._linking.href(cited.picture))

@@ -125,8 +125,10 @@ def test_a_name_is_not_short_for_a_longer_one_that_comes_later(wiki, note):
         f"# How I Doubled My Sales in 30 Days\n\nHow I Doubled My Sales in 30 Days\n\n{FILLER}",
         f"# Why pumps fail\n\n## Project Page\n\nThe Project Page is up.\n\n## Stage 1\n\nStage 1 ran. {FILLER}",
         f"# 破案了！水泵为什么总是坏\n\n## 核心问题\n\n核心问题是一个老问题。它很难。它很旧。\n\n{FILLER}",
-        f"# Mill and Lock\n\nMill and Lock - Part 1 Share Welcome back. {FILLER}",
+        f"# Mill and Lock\n\nMill and Lock Apr 15, 2031 9 1 Share Welcome back. {FILLER}",
         f"# Why pumps fail\n\n{FILLER} Sam is a fitter who works for a firm in town. Sam has a van. Ask Sam. It pays.",
+        "# Tide tables\n\nThis page is a placeholder.",
+        "# v2.1.0\n\nv2.1.0 is a patch release.",
         f"# Why pumps fail\n\nGrease is the fix. Use Grease. Grease is the answer. Grease is the future. {FILLER}",
     ],
 )
@@ -199,3 +201,9 @@ def test_a_section_too_long_for_a_page_gives_its_first_paragraphs_and_its_proced
     assert page.count("was filled") == page.count("was sold") in range(50, 200)
     assert "2. Never oil the wheel" in page
     assert "Sack S299 was sold." in wiki.query("Was sack S299 sold?").answer
+
+
+def test_initials_are_another_name_of_the_titles_subject(wiki, note):
+    wiki.ingest(note("a", "# Tidal Flow Theory\n\nWe offer Tidal Flow Theory. TFT has two laws. TFT explains bores."))
+    assert titles(wiki) == {"Tidal Flow Theory"}
+    assert "TFT explains bores." in wiki.read("TFT").text

@@ -14,7 +14,7 @@ _LISTED = (*vocabulary.words("DOCUMENT_NOUNS"), *vocabulary.words("GENERIC_WORDS
 _CALENDAR = " ".join((*vocabulary.words("MONTHS", vocabulary.ENGLISH), *vocabulary.words("WEEKDAYS"))).replace("/", " ")
 _SPACED = OPENERS.union(map(fold, (*_LISTED, *_CALENDAR.split())))
 _UNSPACED = "|".join(sorted(filter(has_cjk, _LISTED), key=len, reverse=True))
-_NUMBER = re.compile(r"[\d.]+|[ivx]+")
+_NUMBER = re.compile(r"v?[\d.]+|[ivx]+")
 
 
 @lru_cache(maxsize=8192)

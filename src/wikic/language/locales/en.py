@@ -184,16 +184,16 @@ entry excerpt faq figure foreword glossary guide handbook home index intro intro
 meeting memo minute misc miscellaneous newsletter note notice outline overview page paper part preface primer readme
 recap record reference report review roundup runbook section source step stdin summary survey table thread todo
 transcript tutorial untitled update welcome"""
-GENERIC_WORDS = """about advantage aim analysis answer application approach area aspect author basic benefit
-case cause challenge change choice comment configuration consequence contact context core cost criticism data date day
-decision definition description design detail development difference disadvantage effect evaluation event example
-exception experiment fact factor feature file finding following function future general getting goal history idea
-impact implementation information installation issue item key kind layer legacy level licence license life
-limitation line link list main method methodology month motivation name need new number object objective option order
-origin outcome pdf people phase place plan point prerequisite principle problem procedure process project proof purpose
-question quick reading reason related remark requirement resource result round rule scope setup solution stage start
-started status structure study subject system task term test text theorem thing tier time tip title topic total
-troubleshooting type url usage value version warning way week word work year yesterday"""
+GENERIC_WORDS = """about advantage aim analysis answer application approach area aspect author basic benefit case cause
+challenge change choice comment configuration consequence contact context core cost criticism data date day decision
+definition description design detail development difference disadvantage effect evaluation event example exception
+experiment fact factor feature file finding following function future general getting goal history idea impact
+implementation information installation issue item key kind layer legacy level licence license life limitation line
+link list main method methodology month motivation name need new number object objective option order origin outcome
+pdf people phase place plan point prerequisite principle problem procedure process project proof purpose question quick
+reading reason related release remark requirement resource result round rule scope setup solution stage start started
+status structure study subject system task term test text theorem thing tier time tip title topic total troubleshooting
+type url usage value version warning way week word work year yesterday"""
 DEFINABLE = "time life number function data information history work experiment theorem"
 # With STOPWORDS, the words that have a capital only because they open a sentence.
 OPENING_WORDS = """unlike like despite besides today later earlier next last first second third finally overall
@@ -211,7 +211,7 @@ METADATA_LABEL = (
 APPARATUS = (
     "(?:key )?references|bibliography|sources?|citations?|see also|(?:external |related )?links|further reading"
     "|metadata|(?:table of )?contents|licen[cs]e|contributing|contributors|sponsors|acknowledge?ments|authors|url"
-    "|transcript"
+    "|transcript|related(?: pages)?"
 )
 
 # Memory

@@ -3,6 +3,7 @@
 import re
 
 from wikic.language import vocabulary
+from wikic.language.cues import points_back
 from wikic.language.generic import is_generic
 from wikic.language.kinds import class_of
 from wikic.language.names import fold
@@ -13,7 +14,7 @@ from wikic.stages.compile.builtin.text import Text
 from wikic.stages.compile.builtin.titles import LONGEST_NAME, bare_title, is_coined, is_name, title_names
 from wikic.stages.compile.document import Document
 
-_NAME_AND_SUBTITLE = re.compile(r"([^\s:：/]+)(?:: |：).*\w$")
+_NAME_AND_SUBTITLE = re.compile(r"([^\s:：/]+)(?:: (?:an? |the |[^a-z])|：).*\w$")
 _RUNBOOK = re.compile(vocabulary.pattern("RUNBOOK"), re.I)
 _DEFINABLE = frozenset(map(fold, vocabulary.words("DEFINABLE")))
 
@@ -26,20 +27,15 @@ def _opening_name(title: str, text: Text) -> str:
     return name if real else ""
 
 
-def _is_echo(title: str, sentence: str) -> bool:
-    """Whether a sentence only has the title because a scraped page ran the two together."""
-    return sentence.startswith(title) and re.match(" [^a-z(]", sentence[len(title) :]) is not None
-
-
 def _used_name(names: list[str], text: Text) -> str:
     """The part of the title that the text uses most. A later part may be a site or an author, and needs more."""
     uses = {name: text.naming(name, None if text.is_short else text.sentences) for name in names if is_name(name)}
     for name in sorted(uses, key=lambda name: -len(uses[name])):
         statements = text.about(name, uses[name]).values()
         if name == names[0]:
-            real = [at for at in uses[name] if not _is_echo(name, text.prose[at])]
-            likely = len(names) == 1 or is_coined(name) or real[:1] == list(text.sentences)[:1]
-            enough = statements or len(real) > (0 if likely else 2) or (uses[name] and text.is_short)
+            opens = uses[name][:1] == list(text.sentences)[:1]
+            likely = len(names) == 1 or text.is_short or opens
+            enough = statements or len(uses[name]) > (0 if likely else 2)
         else:
             enough = len(statements) > 2 or any(statement.explains or text.is_short for statement in statements)
         if enough:
@@ -73,9 +69,12 @@ def central_name(document: Document, text: Text) -> str:
 
 
 def unused_name(document: Document, text: Text) -> str:
-    """A short title that the text does not repeat. A long text must open with all its words, unless it is coined."""
-    name = next(iter(title_names(document.title)), "")
-    whole = name == bare_title(document.title).partition(", ")[0] and is_name(name) and len(name.split()) <= 4
-    opening = " ".join(sentence for sentence in list(text.sentences.values())[:3] if not _is_echo(name, sentence))
-    likely = text.is_short or is_coined(name) or content(name) <= content(opening)
-    return name if document.stated and whole and likely else ""
+    """A short title that the text does not repeat, if the opening has its words or takes it as understood."""
+    title, name = document.title, next(iter(title_names(document.title)), "")
+    if not document.stated or name != bare_title(title).partition(", ")[0] or not is_name(name):
+        return ""
+    sentences = list(text.sentences.values())[:3]
+    words, opening = content(name), content(" ".join(sentences))
+    understood = not text.sentences or words & opening or any(map(points_back, sentences[:1]))
+    likely = is_coined(name) or words <= opening or (text.is_short and understood)
+    return name if likely and len(name.split()) <= 4 else ""

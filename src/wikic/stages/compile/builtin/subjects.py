@@ -8,7 +8,7 @@ from itertools import groupby
 
 from wikic.language import vocabulary
 from wikic.language.cues import points_back
-from wikic.language.names import fold, has_cjk, mentions
+from wikic.language.names import fold, has_cjk, is_abbreviation, mentions
 from wikic.markdown.blocks import line_count
 from wikic.stages.compile.builtin.headline import central_name, unused_name
 from wikic.stages.compile.builtin.statements import Statement, full_names, read_statement
@@ -86,7 +86,7 @@ class Subjects:
 
     def _is_credible(self, statement: Statement) -> bool:
         if statement.doubtful and " " not in statement.name:
-            return self._text.is_proper_word(statement.name) or bool(self._text.is_short and statement.kind)
+            return self._text.is_proper_word(statement.name) or bool(statement.kind and len(self._passages) <= 3)
         plain = statement.name.isupper() or not statement.proper  # Such as "API" and "tidal pond".
         return self._text.is_short or (not statement.doubtful and (statement.explains or not plain))
 
@@ -179,7 +179,8 @@ class Subjects:
             full = surnames.get(fold(candidate.name))
             if central and not central.compares and not candidate.headed:
                 opens = candidate.defined == first and not central.said and " " in central.name
-                if opens and mentions(candidate.name, central.name.split()[-1]):
+                fuller = opens and mentions(candidate.name, central.name.split()[-1])
+                if fuller or (not has_cjk(central.name) and is_abbreviation(candidate.name, central.name)):
                     central.aliases.append(candidate.name)
                 if candidate.name in central.aliases or mentions(central.name, candidate.name):
                     full = central

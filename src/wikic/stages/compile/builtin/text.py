@@ -20,19 +20,31 @@ _LONGEST_PROSE = 900
 _APPARATUS = re.compile(rf"[\W\d]*{vocabulary.pattern('APPARATUS')}\W*", re.I)
 _METADATA = re.compile(rf"\W*{vocabulary.pattern('METADATA_LABEL')} ?[:：]", re.I)
 _DATE_STAMP = re.compile(r"[^.。]{0,120}[:：] ?20\d\d-\d\d-\d\d[^.。]*$")
-_MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b|!\[")
+_MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b|!\[|\[[A-Z][^\]]{15,}\]")  # Also a converter's note in brackets.
 _PROMOTION = re.compile(vocabulary.pattern("PROMOTION"), re.I)
+_COUNTERS = re.compile(r" \d+ \d+ (?:\d|[A-Z])| ∙ ")  # A post's likes and replies, run into its first sentence.
 _INNER_CAPITAL = re.compile(r"(?:[a-z,] |[^\x00-\x7f] ?)(?=([A-Z]\w+))")
 
 
-def _has_run_together(text: str) -> bool:
-    """Whether a paragraph is what was once a menu, a picture or a table."""
-    addresses = text.count("://") > 2 or "%3C" in text or "(data:" in text
-    return len(text) > _LONGEST_PROSE or addresses or (text.count("|") > 1 and "`" not in text)
+def _is_debris(text: str) -> bool:
+    """Whether a paragraph is markup, promotion, or what was once a menu, a picture or a table."""
+    if len(text) > _LONGEST_PROSE or text.count("://") > 2 or "%3C" in text or "(data:" in text:
+        return True
+    marks = "`" not in text and (text.count("|") > 1 or text.count('="') > 1)
+    return marks or bool(_MARKUP.match(text) or _PROMOTION.search(text))
+
+
+def _is_byline(passage: Passage, title: str) -> bool:
+    """Whether one of a document's first passages only repeats its title, or says where and when it appeared."""
+    text = passage.text
+    if title.rstrip(".") in (text.rstrip("."), text.rstrip(".").partition(": ")[2]):
+        return True
+    stamped = passage.form != "item" and (_DATE_STAMP.match(text) or _COUNTERS.search(text))
+    return bool(stamped or _METADATA.match(text) or (len(title) > 50 and title in text))
 
 
 def _is_content(at: int, passage: Passage, title: str, headings: set[str]) -> bool:
-    """Leaves out bylines, bare addresses, lists of contents and references, promotion and the debris of conversion."""
+    """Leaves out bylines, lists of contents and references, buttons and the debris of conversion."""
     text = passage.text
     if passage.form == "item" and text in headings and text not in passage.headings:
         return False
@@ -42,10 +54,7 @@ def _is_content(at: int, passage: Passage, title: str, headings: set[str]) -> bo
         return False
     if passage.is_block:
         return True
-    if at < _BYLINES and (_METADATA.match(text) or (passage.form != "item" and _DATE_STAMP.match(text))):
-        return False
-    repeats_title = text == title or (len(title) > 50 and title in text)
-    if repeats_title or _has_run_together(text) or _MARKUP.match(text) or _PROMOTION.search(text):
+    if _is_debris(text) or (at < _BYLINES and _is_byline(passage, title)):
         return False
     return width(text) >= 24 or passage.form == "item" or ":" in text or "：" in text or is_whole(text, capital=False)
 

@@ -81,7 +81,7 @@ def bare_title(title: str) -> str:
 def title_names(title: str) -> list[str]:
     """What a title may name: each of its parts, with and without its frame, or the `name` of `owner/name`."""
     names = []
-    repository = re.search(r"(?:^| [–—-] )[\w.-]{3,}/([\w.-]{3,})(?:: |$| README| [–—-] )", title[:200])
+    repository = re.search(r"^(?:\w+ [–—-] )?[\w.-]{3,}/([\w.-]{3,})(?:: |$| README| [–—-] )", title[:200])
     for part in [repository[1]] if repository else map(bare_title, _SEPARATOR.split(bare_title(title[:200]))):
         bare = _without_frame(part)
         place = re.fullmatch(r"([A-Z][\w ]+), [A-Z][a-z]+(?: [A-Z][a-z]+)?", bare)

@@ -49,9 +49,13 @@ def in_parts(function: Callable[[Sequence[T]], R], items: Sequence[T], fewest: i
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    size = -(-len(items) // (4 * workers))
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (function, os.getpid()))
+    size = -(-len(items) // (8 * workers))
+    parts = [items[at : at + size] for at in range(0, len(items), size)]
+    pool = ProcessPoolExecutor(workers - 1, multiprocessing.get_context("fork"), _start_worker, (function, os.getpid()))
     try:
-        return list(pool.map(_work, [items[at : at + size] for at in range(0, len(items), size)]))
+        futures = [pool.submit(_work, part) for part in parts]
+        # This process is a worker too. It takes parts from the end, until it meets one that another has begun.
+        own = {at: function(parts[at]) for at in reversed(range(len(parts))) if futures[at].cancel()}
+        return [own[at] if at in own else future.result() for at, future in enumerate(futures)]
     finally:
         pool.shutdown(cancel_futures=True)

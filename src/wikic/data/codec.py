@@ -16,9 +16,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _LONGEST_RUN = 40
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
@@ -89,7 +88,7 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
         for line in _objects(text):
             for kind, fields in line.items():
                 if kind in classes:
-                    parts[kind] += _build(classes[kind], fields, line.get("columns", ()), line.get("rows", [()]))
+                    parts[kind] += _build(classes[kind], fields, line.get("columns", ()), line.get("rows", ()))
                 elif kind in ("ends", "end"):
                     unfinished = kind == "ends"
     except json.JSONDecodeError:
@@ -103,12 +102,13 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
     return {kind: tuple(dict.fromkeys(items)) for kind, items in parts.items()}
 
 
-def _build(cls: type[T], shared: dict[str, Any], columns: Iterable[str], rows: Iterable[Any]) -> Iterator[T]:
-    kind: type = cls
-    known = _stored(kind)
+def _build(cls: type, shared: dict[str, Any], columns: Iterable[str], rows: Iterable[Any]) -> list[Any]:
+    common = _named(cls, shared.items())
+    if not columns:
+        return [cls(**common)]
+    return [cls(**common, **_named(cls, zip(columns, row, strict=True))) for row in rows]
 
-    def named(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-        return {known[key].name: tuple(v) if type(v) is list else v for key, v in fields if key in known}
 
-    common = named(shared.items())
-    return (cls(**common, **named(zip(columns, row, strict=True))) for row in rows)
+def _named(cls: type, fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    known = _stored(cls)
+    return {known[key].name: tuple(v) if type(v) is list else v for key, v in fields if key in known}

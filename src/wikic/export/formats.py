@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wikic.errors import UsageError
 from wikic.export.contents import Contents
@@ -12,8 +13,10 @@ from wikic.export.graphml import graphml
 from wikic.export.json_export import as_json
 from wikic.export.llms import llms_txt
 from wikic.export.okf import okf
-from wikic.export.site.health import Lint
 from wikic.storage.snapshot import PublicSnapshot
+
+if TYPE_CHECKING:
+    from wikic.export.site.health import Lint
 
 _FILES: dict[str, Callable[[Contents], str]] = {"json": as_json, "graphml": graphml}
 _FOLDERS = ("html", "llms-txt", "okf")
@@ -48,7 +51,7 @@ class Request:
             raise UsageError("A base URL is for llms-txt only, and starts with https:// or http://.")
 
 
-def _folder(contents: Contents, request: Request, lint: Lint) -> Iterable[tuple[str, bytes]]:
+def _folder(contents: Contents, request: Request, lint: "Lint") -> Iterable[tuple[str, bytes]]:
     if request.format == "llms-txt":
         return llms_txt(contents, request.base_url and request.base_url.rstrip("/") + "/")
     if request.format == "okf":
@@ -58,7 +61,7 @@ def _folder(contents: Contents, request: Request, lint: Lint) -> Iterable[tuple[
     return Site(contents, lint).files()
 
 
-def export(root: Path, request: Request, lint: Lint) -> Export:
+def export(root: Path, request: Request, lint: "Lint") -> Export:
     request.check()
     contents = Contents(PublicSnapshot(root), raw=request.raw, memory=request.memory)
     for page in contents.citing_retired():

@@ -9,20 +9,21 @@ CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 """Chinese characters and kana, for use inside a character class."""
 
 _WIDE = CJK + "\u3000-\u303f\uff00-\uffef"
-_WIDE_CHARACTER = re.compile(f"[{_WIDE}\uac00-\ud7af]")
-_NEEDLESS_SPACE = re.compile(f"(?<=[{_WIDE}]) (?=[{_WIDE}])|(?<=[，。；：、（）]) | (?=[，。；：、（）])")
-_CJK_RUN = re.compile(f"[{CJK}]+")
+# These are slow to compile, and text in ASCII never needs them.
+_WIDE_CHARACTER = f"[{_WIDE}\uac00-\ud7af]"
+_NEEDLESS_SPACE = f"(?<=[{_WIDE}]) (?=[{_WIDE}])|(?<=[，。；：、（）]) | (?=[，。；：、（）])"
+_CJK_RUN = f"[{CJK}]+"
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def width(text: str) -> int:
     """Columns on a terminal. A Chinese character takes two, which makes size limits fair."""
-    return len(text) if text.isascii() else len(text) + len(_WIDE_CHARACTER.findall(text))
+    return len(text) if text.isascii() else len(text) + len(re.findall(_WIDE_CHARACTER, text))
 
 
 def without_needless_spaces(text: str) -> str:
     """Text without the spaces that a wrapped line leaves between Chinese characters or beside wide punctuation."""
-    return text if text.isascii() else _NEEDLESS_SPACE.sub("", text)
+    return text if text.isascii() else re.sub(_NEEDLESS_SPACE, "", text)
 
 
 def unaccented(word: str) -> str:
@@ -46,4 +47,6 @@ def simplified(text: str) -> str:
 
     Characters are converted one by one, so a word comes out the same in any context and offsets stay.
     """
-    return text if text.isascii() else _CJK_RUN.sub(lambda run: "".join(map(_simplified_character, run[0])), text)
+    if text.isascii():
+        return text
+    return re.sub(_CJK_RUN, lambda run: "".join(map(_simplified_character, run[0])), text)

@@ -12,9 +12,10 @@ STOPWORDS = frozenset(vocabulary.words("STOPWORDS", vocabulary.ENGLISH))
 CHINESE_STOP_CHARACTERS = frozenset("".join(vocabulary.words("STOP_CHARACTERS")))
 _TURNING = re.compile(vocabulary.pattern("TURNING_WORD"))
 
-_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
+# A pattern with Chinese characters is slow to compile, so that waits until it is needed.
+_WORD = rf"[{CJK}]+|[^\W_{CJK}]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?"
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:(?<=\d)[.,]\d+)*(?:\+\+|#(?!\w))?")
-_CJK_RUN = re.compile(f"[{CJK}]")
+_CJK_RUN = f"[{CJK}]"
 _LATIN_WORD = re.compile("[a-zà-ÿ]+")
 _SAMPLE = 4000  # The characters by which a text's language is judged.
 _NAMES: dict[str, list[str]] = {code: names.split() for code, names in vocabulary.by_language("NAMES").items()}
@@ -37,11 +38,11 @@ def stem(word: str, language: str = vocabulary.ENGLISH) -> str:
 
 def words(text: str) -> list[str]:
     """Words as written. A run of Chinese characters is one item."""
-    return _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(unicodedata.normalize("NFKC", text))
+    return _ASCII_WORD.findall(text) if text.isascii() else re.findall(_WORD, unicodedata.normalize("NFKC", text))
 
 
 def is_cjk(word: str) -> bool:
-    return word >= "\u3040" and _CJK_RUN.match(word) is not None
+    return word >= "\u3040" and re.match(_CJK_RUN, word) is not None
 
 
 @lru_cache(maxsize=8192)

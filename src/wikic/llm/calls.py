@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 IMAGE_TOKENS = 1500
 PACK_TOKENS = 4000
+SMALL_WINDOW = 8192
 
 
 class BadReply(ValueError):
@@ -183,8 +184,8 @@ class Call:
 
 def pack(requests: Iterable[Request[Any]], window: int | None = None) -> list[Call]:
     """As few calls as fit. The same requests always give the same calls."""
-    # A small window goes with a small model, which does better with one page at a time.
-    budget = PACK_TOKENS if window is None else min(PACK_TOKENS, (window - 4096) // 3)
+    # A small window goes with a small model, which mixes up the pages of one call.
+    budget = PACK_TOKENS if window is None else min(PACK_TOKENS, (window - SMALL_WINDOW) // 2)
     groups: dict[str, list[list[Request[Any]]]] = {}
     sizes: dict[str, int] = {}
     for request in sorted({r.key: r for r in requests}.values(), key=lambda r: (r.about, r.key)):

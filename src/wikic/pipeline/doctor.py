@@ -13,14 +13,13 @@ from wikic.errors import ModelError
 from wikic.llm import programs
 from wikic.llm.answerer import Answerer, Denied, Disconnected, TimedOut
 from wikic.llm.cache import ReplyCache
+from wikic.llm.calls import SMALL_WINDOW
 from wikic.llm.endpoint import SCHEMA, UNBOUNDED, Endpoint
 from wikic.llm.options import Options
 from wikic.llm.session import Session
 from wikic.memory import clients
 from wikic.verify.statements import REFUSED, UNTESTED, VERIFIED, Excerpt, Statement, Verdict
 from wikic.verify.verifier import Verifier
-
-SMALL_WINDOW = 8192
 
 _PASSAGES = (
     "The mill at Orvik was built in 1820 and ground rye until 1931.",

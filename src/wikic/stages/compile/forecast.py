@@ -12,10 +12,10 @@ from wikic.stages.compile.writer import WRITE
 
 # Tokens sent, tokens returned and weight in a call, for each token of the passages. They were measured with a strong
 # model on real documents.
-_PLANNING = (0.2, 0.1)
-_WRITING = (1.9, 0.85, 1.1)
-_VERIFYING = (2.9, 0.1, 0.9)
-_INSTRUCTIONS = {"plan": 450, "write": 650, "verify": 200}
+_PLANNING = (0.1, 0.07)
+_WRITING = (1.7, 0.57, 1.2)
+_VERIFYING = (2.25, 0.1, 1.3)
+_INSTRUCTIONS = {"plan": 540, "write": 750, "verify": 200}
 _TOKENS_A_SUBJECT = 250
 
 

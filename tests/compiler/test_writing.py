@@ -164,6 +164,22 @@ def test_a_refused_lead_in_still_parts_two_lists_and_a_row_may_hold_a_pipe(writt
     assert re.search(r"- Rye\n\n> .*\n\n- Oats\n\n\| Task", shown(written))
 
 
+def test_a_dateline_dates_its_source_and_disputes_nothing(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    text = "# Orvik Mill\n\n**Date:** {}\n\nOrvik Mill is a mill."
+    sources = written.ingest(note("a", text.format("2017-06-30")), note("b", text.format("26 September 2018"))).sources
+    dates = [frontmatter.parse((written.path / source.raw).read_text()).text("published") for source in sources]
+    assert (dates, "disagree" in shown(written)) == (["2017-06-30", "2018-09-26"], False)
+
+
+def test_a_sentence_that_takes_no_side_outlasts_a_conflict(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: "Orvik Mill has wheels. {1}\n\n## Wheels\n\nNotably, Orvik Mill has 3 wheels. {2}"
+    written.ingest(*(note(f"n{n}", f"# Orvik Mill\n\nOrvik Mill has {n} wheels.") for n in (2, 3)))
+    assert ("Orvik Mill has wheels." in shown(written), "Notably" in shown(written)) == (True, False)
+    assert "Where sources disagree" in shown(written)
+
+
 def test_a_correction_outlasts_a_rewrite(written, model, note):
     mill(written, model, note)
     edit(written.path / PAGE, "3 m wide", "5 m wide")

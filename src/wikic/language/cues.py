@@ -10,6 +10,8 @@ _WARNING_LABEL = rf"^[^\w\n]*_*{vocabulary.pattern('WARNING_LABEL')}(?:[:：!！
 _WARNING = re.compile(rf"[⚠⛔🚫☠🚨]|{_WARNING_LABEL}|{vocabulary.pattern('WARNING')}", re.I | re.M)
 _STOP = re.compile(r"(?:(?<!\.)\.(?!\.)|[!?。！？؟।])(?:\[\d+\]|[^\w:：…])*$")
 _MID_SENTENCE = re.compile(r"[a-zà-ÿа-я]+\b(?![-.]\w)|[,;:)\]，、；）…]|\.\.")
+DATELINE = re.compile(rf"^[ \t*_>-]*{vocabulary.pattern('DATE_LABEL')}[*_]* ?[:：](.{{1,40}})$", re.I | re.M)
+"""A line such as "Date: 2017-06-30", which tells of its document and not of the subject."""
 
 
 def points_back(text: str) -> bool:

@@ -50,6 +50,8 @@ STARTER_TAGS = "person organisation place infrastructure technology science hist
 PROCEDURE = r"\b(?:steps?|procedure|instructions|runbook|how to|checklist|install\w*|set ?up|rollback)\b"
 # The end of a lead-in whose list names things, even if it is numbered.
 ENUMERATION = r"\b(?:are|were|includes?|included):$"
+# What stands before the colon in a line that dates its own document.
+DATE_LABEL = "date|published|posted"
 STEP_HEADING = r"step \d+\b"
 # A sentence that only sends the reader to another page.
 POINTER = r"\bsee\b"

@@ -8,12 +8,13 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import BaseHandler, YAMLHandler
 
+from wikic.language.cues import DATELINE
 from wikic.markdown import frontmatter as wiki_frontmatter
 from wikic.markdown.frontmatter import Value
 from wikic.markdown.inline import one_line
 from wikic.markdown.links import labels_only
 from wikic.sources import addresses
-from wikic.sources.dates import iso_date
+from wikic.sources.dates import date_in, iso_date
 from wikic.sources.formats import plain_text, turns
 from wikic.sources.formats.pictures import Pictures
 from wikic.sources.policy import Policy
@@ -91,8 +92,9 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
     }
     url = "".join(fields["source_url"][:1])
     dated = _DATED_ADDRESS.search(f"{url} {stated.get('path')} {stated.get('permalink')}")
+    written_on = dated[0] if dated else date_in(" ".join(DATELINE.findall(body[:300])))
     meta: dict[str, Value] = {
-        "published": iso_date("".join(fields["published"][:1]) or (dated[0] if dated else "")),
+        "published": iso_date("".join(fields["published"][:1]) or written_on),
         "author": one_line(labels_only(", ".join(fields["author"][:50])))[:500],
         "source_url": addresses.shown(url) if addresses.is_web(url) else "",
         "description": one_line(labels_only(" ".join(fields["description"][:1])))[:1000],

@@ -9,6 +9,7 @@ from math import inf
 
 from wikic.data.records import CONFLICT, HISTORY, Group
 from wikic.language import vocabulary
+from wikic.language.cues import DATELINE
 from wikic.language.figures import Figure, figures, normalise, values, with_figures_as
 from wikic.language.identifiers import identifiers
 from wikic.language.kinds import class_of
@@ -233,7 +234,7 @@ def find_groups(facts: Sequence[Fact], names: Iterable[str], among: Container[st
     if len({fact.origin.family for fact in facts}) < 2:
         return []
     sentences = (fact for fact in reversed(facts) if not fact.claim.is_block and not fact.claim.procedure)
-    prose = list({fact.claim.id: fact for fact in sentences}.values())[::-1]
+    prose = list({fact.claim.id: fact for fact in sentences if not DATELINE.match(fact.claim.text)}.values())[::-1]
     groups: list[tuple[set[str], set[str]]] = []
     for first, second, kind in _related(prose, tuple(names), among):
         ids, kinds = {first.claim.id, second.claim.id}, {kind}

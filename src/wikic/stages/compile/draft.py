@@ -1,5 +1,6 @@
 """The lines of one page while it is being written, with the rules that keep every passage on it."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,6 +9,7 @@ from itertools import groupby
 from wikic.data.passages import BUILTIN, LEAD
 from wikic.data.records import HISTORY, Group, Line, Record
 from wikic.data.schema import COMPARISON, PageType
+from wikic.language.figures import values
 from wikic.language.gist import equivalent, gist
 from wikic.language.labels import MORE
 from wikic.language.names import fold
@@ -17,6 +19,7 @@ from wikic.stages.compile.procedures import step_heading
 from wikic.stages.compile.topics import Fact
 
 FILLER, REPEAT, ELSEWHERE = "filler", "repeat", "elsewhere"
+_STOP = re.compile(r"[.!?:。！？：]\W*$")
 
 
 def claims_of(lines: Iterable[Line]) -> set[str]:
@@ -104,7 +107,8 @@ class Draft:
             return [
                 replace(q, form="item", depth=line.depth) if q.is_sentence and not q.procedure else q for q in quotes
             ]
-        return [replace(q, paragraph=line.paragraph) if q.form == line.form == "prose" else q for q in quotes]
+        whole = (q.form == line.form == "prose" and bool(_STOP.search(q.text)) for q in quotes)
+        return [replace(q, paragraph=line.paragraph) if joins else q for q, joins in zip(quotes, whole, strict=True)]
 
     def unplaced(self) -> list[str]:
         placed = claims_of(self.lines)
@@ -224,7 +228,7 @@ class Draft:
         """Passages that disagree also stand alone and in their own words, so that each can be attributed.
 
         A written sentence stays if it rests on all of them, or on the present state of what changed. So does any
-        that tells a history which its writer knew of.
+        that gives none of their figures, or that tells a history which its writer knew of.
         """
         for group in groups:
             claims, known = group.claims, group.kind == HISTORY and bool(group.by)
@@ -234,6 +238,8 @@ class Draft:
             for line in self.lines:
                 cited = set(claims).intersection(line.claims)
                 fair = not line.by or line.text in self.overruled or cited in (set(), {current}, set(claims))
+                figures = [values(self.text(claim)) for claim in cited]
+                fair = fair or (all(figures) and not any(values(line.text) & stated for stated in figures))
                 lines += [line] if fair or known else [] if line.form == "summary" else self.quoted_for(line, told)
             self.lines = lines + [self.own_words(claim) for claim in claims if claim not in told]
             self.skipped = {claim: why for claim, why in self.skipped.items() if claim not in claims}

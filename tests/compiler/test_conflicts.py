@@ -66,6 +66,7 @@ Orvik Mill ground 40 tonnes in 1957. | Orvik Mill ground 40 tonnes in 1990.
 Gate A of Orvik Mill is 4 m wide. | Gate B of Orvik Mill is 6 m wide.
 At Orvik Mill, turbine 1 yields 5 kW. | At Orvik Mill, turbine 2 yields 7 kW.
 Orvik Mill installed turbine 1 in 1957. | Orvik Mill installed turbine 2 in 1957.
+Orvik Mill tracks the fault as CVE-2026-5222. | Orvik Mill tracks the fault as CVE-2026-5223.
 The third wheel of Orvik Mill was built in 1957. | The fourth wheel of Orvik Mill was built in 1990.
 The 1957 flood closed Orvik Mill. | The 1990 flood closed Orvik Mill.
 Orvik Mill built the model MP4/10. | Orvik Mill built the model MP4/11.

@@ -29,7 +29,7 @@ def test_plain_text_says_what_the_markup_said(markdown, said):
 
 
 def test_a_reference_link_is_its_words_and_its_definition_is_no_sentence():
-    text = "[Get it][Install], see the [`log`] and `a[install]` [sic] [1].\n\n[install]: /get\n[`log`]: /log\n[1]: /one"
+    text = "[Get it][1], see the [`log`] and `a[install]` [sic] [1].\n\n[install]: /get\n[`log`]: /log\n[1]: /one"
     assert [s.text for s in read_sentences(text)] == ["Get it, see the `log` and `a[install]` [sic] [1].", "/one"]
 
 

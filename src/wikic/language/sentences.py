@@ -145,7 +145,7 @@ def read_sentences(text: str, figures: bool = False) -> list[Sentence]:
     line, counted, passage, page, previous = 1, 0, 0, 0, ""
     references = reference_names(text)
     for block in blocks(text, len(frontmatter.split(text)[0])):
-        if block.kind == "note" and reference_names(text[block.start : block.end]):
+        if block.kind == "note" and not all(map(str.isdigit, reference_names(text[block.start : block.end]))):
             continue
         if block.kind == "heading":
             headings = [(level, title) for level, title in headings if level < block.level]

@@ -105,16 +105,20 @@ def replace_links(text: str, replacement: Callable[[Link], str | None]) -> str:
 
 
 def reference_names(text: str) -> set[str]:
-    """The names that a document defines for links, as in `[book]: https://…`. Numbers are its list of references."""
-    names = _DEFINITION.findall(text) if "]:" in text else ()
-    return {name.casefold() for name in names if not name.isdigit()}
+    """The names that a document defines for links, as in `[book]: https://…`."""
+    return {name.casefold() for name in _DEFINITION.findall(text)} if "]:" in text else set()
 
 
 def without_references(text: str, names: set[str]) -> str:
-    """Prose in which `[the book][book]` and `[book]` are only their words, if `book` is among the names."""
-    if not names:
-        return text
-    return _REFERENCE.sub(lambda link: link[1] if (link[2] or link[1]).casefold() in names else link[0], text)
+    """Prose in which `[the book][book]` and `[book]` are only their words, if `book` is among the names.
+
+    A bare `[1]` stays, since it is a mark and no word.
+    """
+
+    def words(link: re.Match[str]) -> str:
+        return link[1] if (link[2] or link[1]).casefold() in names and not link[1].isdigit() else link[0]
+
+    return _REFERENCE.sub(words, text) if names else text
 
 
 def labels_only(text: str) -> str:

@@ -43,6 +43,8 @@ LONG_PAGE = 400
 def _is_label(figure: Figure, text: str, title: str) -> bool:
     """Whether a figure says which thing is meant: "turbine 2", "the second lock", or the title's "1.2.0"."""
     before, after = text[max(0, figure.start - 40) : figure.start], text[figure.end : figure.end + 20]
+    if re.search(r"(?:\b[A-Z]{2,}-(?:\d+-)?|[a-z]/\S*)$", before):  # It is part of an id or an address.
+        return True
     if figure.date or figure.bound:
         return figure.date == "year" and before.lower().endswith("the ") and bool(re.match(" [A-Za-z]", after))
     if before.endswith(_ORDINAL_PREFIXES) or _ORDINAL_ENDING.search(text[figure.start : figure.end]):

@@ -207,3 +207,12 @@ def test_initials_are_another_name_of_the_titles_subject(wiki, note):
     wiki.ingest(note("a", "# Tidal Flow Theory\n\nWe offer Tidal Flow Theory. TFT has two laws. TFT explains bores."))
     assert titles(wiki) == {"Tidal Flow Theory"}
     assert "TFT explains bores." in wiki.read("TFT").text
+
+
+def test_a_few_last_lines_get_no_page_of_their_own(wiki, note):
+    def section(name, lines):
+        return f"## {name}\n\n" + "".join(f"- {name} item N{n}x is red.\n" for n in range(lines))
+
+    sections = "\n".join(map(section, ("Gears", "Belts", "Hats"), (100, 95, 5)))
+    wiki.ingest(note("a", f"# Orvik Mill\n\nOrvik Mill is a mill.\n\n{sections}"))
+    assert titles(wiki) == {"Orvik Mill", "Orvik Mill: Belts"}

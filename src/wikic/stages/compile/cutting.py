@@ -105,7 +105,9 @@ class _Cutter:
         if image := FIGURE.fullmatch(self.text, first.start, run[-1].end):
             return _figures(_passage(self.text, run, self.title), image, self.raw)
         quoted = _CALLOUT.match(opening)
-        passages = [replace(p, depth=depth, form="quote" if quoted else p.form) for p in self._sentences(run, opening)]
+        passages = self._sentences(run, opening)
+        if depth or quoted:
+            passages = [replace(p, depth=depth, form="quote" if quoted else p.form) for p in passages]
         if item:
             tick, marker = (item[3] or "").lower(), f"{item[2]}." if item[2] else ""
             passages[0] = replace(passages[0], marker=marker, wording=tick + passages[0].text)
@@ -118,11 +120,11 @@ class _Cutter:
         above = self.text[max(0, whole.start - 200) : whole.start].rpartition("\n\n")[2] if ">" in opening else ""
         warns = is_warning(above) or is_warning(whole.text[:30])
         if len(whole.text) <= WHOLE_UP_TO and (label or LABELLED.match(whole.text) or warns or opening.strip()):
-            return [replace(whole, warning=warns or is_warning(whole.text))]
-        passages = [_passage(self.text, [sentence], self.title) for sentence in run]
+            run = run[:1]
+        passages = [_passage(self.text, [sentence], self.title) for sentence in run] if len(run) > 1 else [whole]
         if label:
             passages[1:] = [replace(passage, wording=label + passage.text) for passage in passages[1:]]
-        return [replace(passage, warning=warns or is_warning(passage.text)) for passage in passages]
+        return [replace(p, warning=True) if warns or is_warning(p.text) else p for p in passages]
 
 
 def _with_antecedents(passages: list[Passage]) -> Iterator[Passage]:

@@ -97,10 +97,12 @@ def paginate(
     fixed = (LEAD, TABLE, CHANGES, DISPUTED)
     room = max_lines - 3 - sum(paragraph.size for paragraph in text if paragraph.section in fixed)
     parts: dict[str, list[Paragraph]] = {path: [] for path in (page, *sorted(edits.inhabited))}
-    number = 1
+    number, left = 1, sum(paragraph.size for paragraph in text if paragraph.section not in fixed)
     for section, members in groupby(text, key=lambda paragraph: paragraph.section):
         run = list(members)
         whole = sum(paragraph.size for paragraph in run)
+        left -= 0 if section in fixed else whole
+        whole += left if left < max_lines // 10 else 0  # A few last lines go with this section, not on a page alone.
         for at, paragraph in enumerate(run):
             home = page
             if section not in fixed:

@@ -109,7 +109,8 @@ def _sections(located: Iterator[Located], title: str) -> list[Section]:
 
 def _compiled_statement(record: Record, line: Line, text: str, lines: tuple[int, int], header: str = "") -> Statement:
     places = tuple(dict.fromkeys(Place(e.raw, *e.lines, e.claim) for e in record.evidence_of(line)))
-    group = next((f"{g.kind}:{g.claims[0]}" for g in record.groups if set(g.claims) & set(line.claims)), "")
+    sided = () if line.by else record.groups  # A side is a source's own words, and not what a writer says of them.
+    group = next((f"{g.kind}:{g.claims[0]}" for g in sided if set(g.claims) & set(line.claims)), "")
     return Statement(text, *lines, "page", places, header, group=group)
 
 

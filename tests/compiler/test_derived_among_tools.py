@@ -1,14 +1,16 @@
 """The overview and the sources' pages lose a source's words too, whatever other tools have done to them."""
 
+import re
 import shutil
 
 import pytest
 from compiler.test_purge import MILL, SECRET, WORDS, holding
 from support.formatters import reformat, renumber
 from support.model import read_faithfully
-from support.tools import edit, files, lint_errors
+from support.tools import edit, files, git, lint_errors
 
 from wikic import Wiki
+from wikic.storage import journal
 
 FACTS = "juniper|marigold|nightwatchman|strongroom"
 TOWER = "# Gull Tower\n\nGull Tower is a watch tower near Orvik Mill. Gull Tower has 90 steps."
@@ -132,3 +134,42 @@ def test_a_conflicted_copy_of_a_derived_page_is_passed_over_and_named_by_a_purge
     warning = vault.rm("vault.md", purge=True).warnings[-1]
     assert sorted(holding(vault.path, WORDS)) == sorted(copy.relative_to(vault.path).as_posix() for copy in copies)
     assert all(copy.name in warning for copy in copies)
+
+
+def test_a_purge_erases_its_words_where_a_person_copied_them_into_the_overview(vault):
+    copied = "Vault Zephyr opens with the word juniper"
+    edit(vault.path / "overview.md", "\n# Overview\n", f"\n# Overview\n\nStart here.\n\n**{copied}**\n")
+    assert (vault.rm("vault.md", purge=True).warnings, holding(vault.path, WORDS)) == ([], [])
+    assert "Start here." in (vault.path / "overview.md").read_text()
+
+
+def test_the_overview_may_be_saved_during_every_commit(vault, note, monkeypatch):
+    stage, file = journal._stage, vault.path / "overview.md"
+
+    def stage_then_save(*arguments):
+        stage(*arguments)
+        edit(file, "\n# Overview\n", "\n# Overview\n\nStart here.\n")
+
+    monkeypatch.setattr(journal, "_stage", stage_then_save)
+    assert vault.ingest(note("c", "# Tarn Bridge\n\nTarn Bridge is a bridge. Tarn Bridge has 3 arches.")).ok
+    assert (file.read_text().count("Start here."), "[[tarn-bridge" in file.read_text()) == (1, True)
+
+
+def test_a_merge_of_two_overviews_still_loses_each_source(vault, note, tmp_path):
+    git(vault.path, "init")
+    other = Wiki(tmp_path / "other", model="mock")
+
+    def commit(wiki):
+        git(wiki.path, "add", "-A")
+        git(wiki.path, "commit", "-m", "more")
+
+    commit(vault)
+    git(tmp_path, "clone", "wiki", "other")
+    for wiki, name in ((vault, "Tarn Bridge"), (other, "Fenwick Lock")):
+        wiki.ingest(note(name, f"# {name}\n\n{name} is a landmark near Orvik Mill. {name} is painted red."))
+        commit(wiki)
+    git(vault.path, "pull", "--no-rebase", other.path, check=False)
+    assert "<<<<<<<" in (vault.path / "overview.md").read_text()
+    assert vault.compile().ok
+    vault.rm("vault.md", "Tarn Bridge.md", "Fenwick Lock.md")
+    assert (shown(vault), re.findall("Tarn|Fenwick|<<<", (vault.path / "overview.md").read_text())) == ([], [])

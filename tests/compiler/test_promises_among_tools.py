@@ -7,7 +7,7 @@ import shutil
 import pytest
 from compiler.test_promises import FACT, World
 from support.formatters import reformat, renumber
-from support.tools import edit, files, pages
+from support.tools import edit, files
 
 from wikic import WikicError
 from wikic.markdown import frontmatter
@@ -28,7 +28,7 @@ class WorldWithTools(World):
 
     def format(self):
         formatter = self.chance.choice([reformat, renumber])
-        for path in [*pages(self.wiki.path), "index.md"]:
+        for path in files(self.wiki.path, skip=("raw/", "_meta/", "SCHEMA.md", "log.md", ".")):
             formatter(self.wiki.path / path)
 
     def rename(self):

@@ -225,7 +225,7 @@ def _merges(plan: Plan, written: Mapping[str, bytes | None]) -> journal.Merges:
 
     merges = {}
     for path, planned in written.items():
-        compiled = layout.is_page(path) and path not in plan.start.changes and plan.workspace.owner(path)
+        compiled = path not in plan.start.changes and plan.workspace.owner(path)
         if compiled and planned and (read := plan.workspace.stored.read_bytes(path)):
             merges[path] = merge(read, planned)
     return merges

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wikic.data import layout
 from wikic.data.codec import has_end_mark
+from wikic.data.passages import BUILTIN
 from wikic.data.records import Head, Record, Rendering, Source, Version
 from wikic.errors import ConflictError, WikicError
 from wikic.markdown import frontmatter
@@ -150,7 +151,10 @@ def _stand_in(workspace: Workspace, page: str, document: Document, today: str) -
     ours = {at for at, unit in enumerate(units) if unit.notes or unit.kind in ("heading", "header", "note")}
     created = document.text("created") or today
     head = Head(document.text("title"), document.text("type"), (subject,), "", created, today, summarises=subject)
-    return Record(head, renderings=(Rendering(page, f"{document.head}{excerpt(units, ours)}\n"),))
+    writer = next((name for name in document.items("compiler") if name != BUILTIN), "")
+    return Record(
+        replace(head, writer=writer), renderings=(Rendering(page, f"{document.head}{excerpt(units, ours)}\n"),)
+    )
 
 
 def rebuild_records(workspace: Workspace, inputs: Inputs) -> Outcome:

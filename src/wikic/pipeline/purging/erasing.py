@@ -34,8 +34,8 @@ def _is_in(path: str, folder: str) -> bool:
 
 
 def _documents(workspace: Workspace) -> list[str]:
-    """The pages, in the archive too."""
-    return [path for path in workspace.paths() if layout.is_page(path.removeprefix(layout.ARCHIVE))]
+    """The overview and the pages, in the archive too."""
+    return [p for p in workspace.paths() if layout.is_page(p.removeprefix(layout.ARCHIVE)) or p == layout.OVERVIEW]
 
 
 def _without_typed(workspace: Workspace, path: str, traces: Traces) -> str:

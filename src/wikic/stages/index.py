@@ -16,6 +16,7 @@ from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 
 _LINK = re.compile(r"- (?:\[\[[^\]]*\]\]|\[[^\[\]]*\]\(([^()\s]*)\))")
+_MAY_HIDE = re.compile(r"^[^\[]*(?:```|~~~)|<!--|%%")
 _FOLDERS = ["entities", "concepts", "comparisons", "queries", "memory", "sources"]
 _WRAPPED_LINE = r"\r?\n {2,4}(?![-*+] |\d+[.)] )\S[^\r\n]*"
 _FORMATTED_ENTRY = re.compile(rf"^(?:[*+] |- (?=[^\r\n]*+{_WRAPPED_LINE}))(\[[^\r\n]*(?:{_WRAPPED_LINE})*)", re.M)
@@ -144,10 +145,10 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
 
 def _hidden_lines(lines: list[str]) -> set[int]:
     """The lines that are wholly inside code or a comment."""
-    text = "\n".join(lines)
-    if not any(mark in text for mark in ("```", "~~~", "<!--", "%%")):
+    if not any(map(_MAY_HIDE.search, lines)):
         return set()
-    return {number for number, line in enumerate(mask(text).split("\n")) if line and not line.strip("\0\r")}
+    masked = mask("\n".join(lines)).split("\n")
+    return {number for number, line in enumerate(masked) if line and not line.strip("\0\r")}
 
 
 def _rank(heading: str) -> int:

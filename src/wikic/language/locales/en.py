@@ -396,7 +396,6 @@ benefit/advantage drawback/disadvantage/downside rule/policy/regulation part/com
 # The small words inside a name, and the titles before one.
 NAME_PARTICLE = "of|the|de|von|van|la|al"
 HONORIFICS = "mr mrs ms miss dr doctor prof professor sir lord lady king queen emperor president saint st"
-# Words that are in most tasks, and so do not show that a memory applies to one.
 # Words that people ask with on any subject. A small wiki may seldom have them, which does not make them telling.
 EVERYDAY_WORDS = """able actually always anybody anyone anything area ask aspect away back bad basically best better
 bit call case certain check come compare deal detail difference different discuss easy end enough everyone everything

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from support import cases
 from support.answers import given, says
@@ -57,9 +59,11 @@ def test_lists_tables_and_code_keep_their_form(written, model, kept):
     )
     answer = written.query("What is the pump like?")
     assert answer.answer.startswith(
-        "**The pump**\n\n1. The pump is painted red. [[raw/a]] [1]\n    - The pump weighs 40 kg. [2]\n\n"
-        "| Thing | Weight |\n| --- | --- |\n| pump | 40 kg [2] |\n\n```sh\npump --prime\n```\n[3]\n\nLeft out"
+        "**The pump**\n\n1. The pump is painted red. [[raw/a]] [1]\n    - The pump weighs 40 kg. [1]\n\n"
+        "| Thing | Weight |\n| --- | --- |\n| pump | 40 kg [1] |\n\n```sh\npump --prime\n```\n[2]\n\nLeft out"
     )
+    quote = answer.citations[0].quote
+    assert ("red" in quote, "40 kg" in quote, quote in (written.path / "raw/a.md").read_text()) == (True, True, True)
     assert answer.rejected == 3
 
 
@@ -120,7 +124,8 @@ def test_a_conclusion_is_labelled_cites_its_premises_and_is_checked(valley, writ
     answer = written.query("Was Tarn Bridge designed by an engineer?")
     said = answer.answer.split("\n\n")[1]
     assert said.startswith("Inference, which no source states:\n- So Tarn Bridge was designed by an engineer. ")
-    assert (said.endswith("[2][3]"), answer.rejected) == (True, 1)
+    premises = " ".join(answer.citations[int(number) - 1].quote for number in re.findall(r"\[(\d)\]", said))
+    assert ("designed" in premises, "engineer" in premises, answer.rejected) == (True, True, 1)
 
 
 def test_a_model_cannot_pass_over_a_correction_or_one_side_of_a_conflict(valley, written, model, note):

@@ -20,17 +20,19 @@ from wikic.query.citing import as_parts
 from wikic.query.disputes import rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, distinct
-from wikic.query.wording import Draft, Part, spoken, word
+from wikic.query.wording import GAP, Draft, Part, spoken, word
 from wikic.search.library import Layers, Library, consult
-from wikic.search.results import Answer
+from wikic.search.results import Answer, Support
 from wikic.stages.base import Inputs
 from wikic.stages.log import code
 from wikic.stages.recheck import STALE
 from wikic.storage import disk
+from wikic.workspace.citations import text_at
 from wikic.workspace.overlay import Workspace
 
 _BASIS = 12
 _NEAREST = 3
+_LONGEST_QUOTE = 4000
 
 
 @dataclass
@@ -112,6 +114,17 @@ def _worded(answer: Answer, draft: Draft, nearest: list[str], question: str) -> 
     return replace(answer, answered=bool(text), answer=said, citations=citations, contested=contested, nearest=nearest)
 
 
+def _unbroken(root: Path, cited: Support) -> Support:
+    """A citation of several sentences with the source's exact words from the first to the last, if they are near."""
+    if GAP not in cited.quote or not cited.raw:
+        return cited
+    stored = disk.read_file(Path(cited.layer or root), cited.raw) or b""
+    text = text_at(stored.decode(errors="replace"), cited.lines)
+    spans = [(text.find(piece), text.find(piece) + len(piece)) for piece in cited.quote.split(GAP)]
+    start, end = min(spans)[0], max(end for _, end in spans)
+    return replace(cited, quote=text[start:end]) if 0 <= start <= end < start + _LONGEST_QUOTE else cited
+
+
 def _file(root: Path, question: str, answer: Answer, parts: list[Part], basis: list[str], options: Options) -> Answer:
     if any(cited.by == "log" for cited in answer.citations) or not all(part.supports for part in parts):
         raise UsageError("it is taken from the log or from a page that wikic keeps up to date.")
@@ -158,6 +171,7 @@ def query(layers: Layers, asked: str, history: History, options: Options, budget
         written, answer = _written(asker, budget, draft.parts, answer)
         answer, draft = replace(answer, usage=asker.session.usage), written or draft
     answer = _worded(answer, draft, gathered.nearest, question)
+    answer = replace(answer, citations=[_unbroken(layers.root, cited) for cited in answer.citations])
 
     save = save and answer.answered and not answer.reused
     problem = "the wiki is read-only." if layers.has_own else "you have no wiki of your own. Run `wikic init`."

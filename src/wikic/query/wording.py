@@ -11,6 +11,7 @@ from wikic.markdown.units import unit_key
 from wikic.search.results import Support
 
 INFERENCE = "Inference"
+GAP = " […] "
 ROLES = ("", labels.DISPUTED, labels.CHANGES, INFERENCE)
 DERIVED = "A saved answer, derived from what it cites. It is never evidence."
 
@@ -22,6 +23,7 @@ _OPENINGS = {
 _CORRECTION = '(a person\'s correction; it overrules "{}")'
 _BY = {"person": "(hand-written)", "agent": "(written by an agent)", "memory": "(from memory)"}
 _BASE = "(base wiki)"
+_NEAR_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,12 @@ def _runs(parts: list[Part]) -> list[Part]:
     before = None
     for part in parts:
         cited = _quoted(part)
-        if before and cited and _place(cited) == _place(before) and 0 <= cited.lines[0] - before.lines[1] <= 4:
+        if (
+            before
+            and cited
+            and _place(cited) == _place(before)
+            and 0 <= cited.lines[0] - before.lines[1] <= _NEAR_LINES
+        ):
             quote = before.quote + gap_before(before.quote, part) + cited.quote
             cited = replace(
                 before, lines=(before.lines[0], cited.lines[1]), quote=quote, page=before.page or cited.page
@@ -123,20 +130,53 @@ def _attribution(part: Part, cited: Support, question: str) -> list[str]:
     return [*filter(None, notes), wikilink(layout.stem(cited.page) if cited.page else cited.raw or "")]
 
 
+def _joined(first: Support, second: Support) -> Support:
+    quote = first.quote if second.quote in first.quote else first.quote + GAP + second.quote
+    lines = first.lines[0], max(first.lines[1], second.lines[1])
+    return replace(first, lines=lines, quote=quote, page=first.page or second.page)
+
+
+def _few(supports: tuple[Support, ...]) -> list[Support]:
+    """One citation for the places of a statement that follow each other in a source."""
+    places = list(dict.fromkeys(map(_place, supports)))
+    found: list[Support] = []
+    for cited in sorted(supports, key=lambda one: (places.index(_place(one)), one.lines)):
+        near = found and _place(found[-1]) == _place(cited) and cited.lines[0] - found[-1].lines[1] <= _NEAR_LINES
+        found.append(_joined(found.pop(), cited) if near and not cited.overrules else cited)
+    return found
+
+
+def _number(cited: Support, citations: list[Support]) -> int:
+    """The number of the citation of these lines, which is added if it is new."""
+    for at, other in enumerate(citations):
+        if (_place(other), other.lines, other.overrules) == (_place(cited), cited.lines, cited.overrules):
+            citations[at] = _joined(other, cited)
+            return at + 1
+    citations.append(cited)
+    return len(citations)
+
+
+def _introduces(part: Part, following: list[Part]) -> bool:
+    """Whether a part is a heading, a header, or a lead-in that rests on nothing but what follows it."""
+    below = {cited for other in following for cited in other.supports}
+    return part.form in ("heading", "header") or (part.text.endswith((":", "：")) and below >= set(part.supports))
+
+
 def spoken(parts: list[Part], question: str) -> tuple[str, list[Support]]:
     """The text of an answer, and its citations in the order of their numbers. A source is named once."""
     citations: list[Support] = []
     sections = []
     for role in ROLES:
         text = word(_OPENINGS[role], question) if role else ""
-        for part in (runs := _runs([part for part in parts if part.role == role])):
-            cited = () if part.form in ("heading", "header") else part.supports
-            named = set(map(_place, citations))
-            new = [one for one in cited if role or one.overrules or one.by in _BY or _place(one) not in named]
-            citations += [one for one in cited if one not in citations]
-            marks = "".join(f"[{citations.index(one) + 1}]" for one in cited)
-            notes = dict.fromkeys(note for one in new for note in _attribution(part, one, question))
-            ending = ("\n" if part.form == "code" else " ") + " ".join([*notes, marks]) if cited else ""
+        runs = _runs([part for part in parts if part.role == role])
+        for at, part in enumerate(runs, 1):
+            notes, marks = [], ""
+            cited = [] if _introduces(part, runs[at:]) else _few(part.supports)
+            for one in cited:
+                if role or one.overrules or one.by in _BY or _place(one) not in map(_place, citations):
+                    notes += _attribution(part, one, question)
+                marks += f"[{_number(one, citations)}]"
+            ending = ("\n" if part.form == "code" else " ") + " ".join([*dict.fromkeys(notes), marks]) if cited else ""
             text += gap_before(text, part) + laid_out(part, part.text, ending)
         sections += [text] if runs else []
     return "\n\n".join(sections), citations

@@ -180,6 +180,15 @@ def test_a_sentence_that_takes_no_side_outlasts_a_conflict(written, model, note)
     assert "Where sources disagree" in shown(written)
 
 
+def test_an_old_lead_goes_if_a_section_tells_it(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: "Orvik Mill is a working mill. {1,2}\n\n## Use\n\nThe mill is working in spring. {1,2}"
+    written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is a mill. It is working this spring."))
+    model.write = lambda page: "Orvik Mill is a shut mill. {1}"
+    written.ingest(note("b", "Orvik Mill is shut."))
+    assert shown(written).endswith("Orvik Mill is a shut mill.\n\n## Use\n\nThe mill is working in spring.")
+
+
 def test_a_correction_outlasts_a_rewrite(written, model, note):
     mill(written, model, note)
     edit(written.path / PAGE, "3 m wide", "5 m wide")

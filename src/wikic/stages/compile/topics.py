@@ -109,11 +109,9 @@ class Topic:
     @property
     def title(self) -> str:
         name = self.names[0]
-        name = (
-            name[0].upper() + name[1:]
-            if (" " in name or self.type == "concept") and name.split()[0].islower()
-            else name
-        )
+        is_phrase = self.type == "concept" or (" " in name and not any(m.subject.page for m in self.mentions))
+        if is_phrase and name.split()[0].islower():
+            name = name[0].upper() + name[1:]
         return f"{name} ({self.qualifier})" if self.qualifier else name
 
     @property

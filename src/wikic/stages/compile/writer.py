@@ -171,6 +171,12 @@ class Writer:
                 gone.add(id(line))  # The writer said it again without citing it.
                 draft.skipped |= dict.fromkeys(set(line.claims) - cited - draft.borrowed, REPEAT)
         led = any(line.section == LEAD for line in new)
+        if led:  # The old lead only summed up what the sections tell.
+            body = [*new, *(line for line in draft.lines if line.section != LEAD and id(line) not in gone)]
+            for line in (line for line in sheet.shown if line.section == LEAD):
+                telling = [other for other in body if set(other.claims) & set(line.claims)]
+                if claims_of(telling) >= set(line.claims) and _is_told(line, [x.text for x in (*telling, *new)], 0.5):
+                    gone.add(id(line))
         old = [line for line in draft.lines if not (led and line.form == "summary")]
         if led:  # What the new lead leaves out of the old one opens the first section.
             first = next(

@@ -98,6 +98,7 @@ class Body:
         for source in map(self._sources.__getitem__, dict.fromkeys(e.raw for e in self._places[line])):
             event, date = ("published", source.published) if source.published else ("ingested", source.ingested)
             named.append(f"{source.title}, {self._word(event)} {date}" if date else source.title)
+        named = named if len(named) < 3 else [named[0], "…", named[-1]]
         return f"{self._sentence(line, part)} {escape('(' + '; '.join(named) + ')')}"
 
     def _list(self, lines: Sequence[Line], part: Part, margins: list[int]) -> str:

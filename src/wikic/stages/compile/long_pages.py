@@ -6,7 +6,7 @@ from wikic.data.records import Record
 from wikic.stages.compile.conflicts import LONG_PAGE, frame_words
 from wikic.stages.compile.topics import Fact
 
-_FEW = 50
+_FEW = 400  # With more new passages, looking for their words takes longer than comparing all.
 
 
 def worth_comparing(facts: Sequence[Fact], old: Record, names: Sequence[str]) -> set[str] | None:

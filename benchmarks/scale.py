@@ -30,7 +30,7 @@ def main(sizes, scratch):
     for size in sizes:
         wiki = ("--wiki", scratch / f"wiki{size}", "--model", "")
         seconds, memory = timed("ingest", write_surveys(scratch / f"sources{size}", size), *wiki)
-        pages = (wiki[1] / "index.md").read_text().count("\n- [[")
+        pages = (wiki[1] / "index.md").read_text().partition("\n## Sources")[0].count("\n- [[")
         extras = [write_surveys(scratch / f"extra{size}-{n}", 1, first=size + n, pool=size) for n in range(3)]
         more = min(timed("ingest", extra, *wiki)[0] for extra in extras)
         idle = min(timed("compile", *wiki)[0] for _ in range(3))

@@ -150,7 +150,7 @@ def test_a_sentence_that_is_retold_as_history_does_not_come_back(written, model,
 
     model.write = revise
     written.ingest(note("b", "Orvik Mill opens its loft to visitors again.", "2030-01-01"))
-    visits = shown(written).partition("## Visits")[2].partition("## Changes over time")[0]
+    visits = shown(written).partition("## Visits")[2]
     assert visits.strip() == "The loft opens to visitors again. In 2029 the loft shut."
 
 

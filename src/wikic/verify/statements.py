@@ -86,9 +86,6 @@ class Literals:
         meant = {f.value for f in figures(statement) if number in numbers(normal[f.start : f.end])}
         return not held.isdisjoint({number, *meant})
 
-    def has_number(self, number: str) -> bool:
-        return number in self._numbers
-
     def has_code(self, code: str) -> bool:
         return _squeezed(code).replace("\\|", "|") in self._whole  # In a table a pipe is escaped.
 

@@ -228,11 +228,14 @@ class Draft:
         """Passages that disagree also stand alone and in their own words, so that each can be attributed.
 
         A written sentence stays if it rests on all of them, or on the present state of what changed. So does any
-        that gives none of their figures, or that tells a history which its writer knew of.
+        that gives none of their figures, or that tells a history which its writer knew of. A history that
+        is written in full needs no quotations.
         """
         for group in groups:
             claims, known = group.claims, group.kind == HISTORY and bool(group.by)
             current = max(claims, key=lambda claim: self.facts[claim].origin.date) if group.kind == HISTORY else ""
+            if known and claims_of(line for line in self.lines if line.by) >= set(claims):
+                continue
             told = claims_of(line for line in self.lines if not line.by or line.text in self.overruled)
             lines: list[Line] = []
             for line in self.lines:

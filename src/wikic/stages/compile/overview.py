@@ -46,11 +46,22 @@ _PURPOSE = (
 
 
 def _key_facts(extractions: Sequence[Extraction]) -> list[Fact]:
-    """The passages that the sources' summaries rest on. If they are too many, each source gives its first few."""
+    """The passages that the sources' summaries rest on, and the latest word on each page's subject.
+
+    If they are too many, each source gives its first few.
+    """
     cited = [
         [Fact(e.claims[n - 1], e.origin) for n in cited_numbers(e.origin.summary) if n <= len(e.claims)]
         for e in extractions
     ]
+    latest = {
+        subject.page: Fact(passages[0], e.origin)
+        for e in sorted(extractions, key=lambda e: e.origin.published)
+        for subject in e.subjects
+        if e.origin.published and subject.page and not subject.part
+        if (passages := [passage for passage in e.passages_of(subject) if not passage.is_block])
+    }
+    cited += [[fact] for fact in latest.values()] if any(cited) else []
     chosen, room = [], _KEY_TOKENS
     for fact in (fact for turn in zip_longest(*cited) for fact in turn if fact and not fact.claim.procedure):
         if (room := room - tokens(fact.claim)) > 0:

@@ -231,7 +231,7 @@ class Writer:
             fact = draft.facts[claim]
             if claim in draft.borrowed or fact.elsewhere or fact.claim.procedure:
                 continue
-            has_figures = all(map(said.has_number, numbers(_TICKET.sub("", fact.claim.text))))
+            has_figures = not any(map(said.lacks, numbers(_TICKET.sub("", fact.claim.text))))
             introduces = fact.claim.text.endswith((":", "："))
             if claim in text.cited or (introduces and claim in citing):
                 told = has_figures and (introduces or self._echoes(fact, citing.get(claim, ())))

@@ -87,7 +87,7 @@ class Evidence:
         and a question about one thing must be met by one statement. The few places that have a rare name are spared.
         """
         top = (self.on_subject if strict else self.findings)[:20]
-        strict = strict and not self.relevance.has_rare_name
+        for_answer, strict = strict, strict and not self.relevance.has_rare_name
         named = {term for one in top if one.ranked and one.ranked.named for term in one.passage.counts[0]}
         steps = self.relevance.has_steps(named)
         in_file: dict[File, set[str]] = {}
@@ -97,7 +97,8 @@ class Evidence:
         def judge(terms: set[str], one: Finding, two: Finding) -> float:
             if strict and self.relevance.only_names(terms, named | one.passage.headed):
                 return 0.0
-            return self.relevance.confidence(terms, terms | one.in_passage, in_file[one.file] | in_file[two.file])
+            in_files = in_file[one.file] | in_file[two.file]
+            return self.relevance.confidence(terms, terms | one.in_passage, in_files, for_answer)
 
         scores = [judge(one.said if strict and not steps else one.around, one, one) for one in top]
         scores += [

@@ -13,7 +13,7 @@ SCATTERED = 0.4  # The same if only its Chinese characters are.
 VERB = 0.6  # The weight of a Chinese verb, which an answer often puts otherwise.
 MASS = 0.1  # Added for each rare word found, up to MOST_MASS of them.
 MOST_MASS = 3
-STRANGER = 0.15  # Taken off for a missing name that is at least RARE.
+STRANGER = 0.15  # Taken off for a missing name that is at least RARE, and twice that from an answer.
 RARE = 0.5
 SELDOM = 0.03  # The share of the passages up to which a name is seldom mentioned.
 OFTEN = 0.3  # The share from which a word is a subject of the whole wiki, if those are at least MANY.
@@ -92,7 +92,7 @@ class Relevance:
         """The share of the question, by rarity, that some terms make up."""
         return sum(w.weight * w.share(found) for w in self._words) / (sum(w.weight for w in self._words) or 1)
 
-    def confidence(self, near: set[str], in_passage: set[str], in_file: set[str]) -> float:
+    def confidence(self, near: set[str], in_passage: set[str], in_file: set[str], for_answer: bool) -> float:
         """Coverage, and a little for each rare word: three of six say more than one of two.
 
         It is less if the whole file lacks a rare name that the question has.
@@ -100,7 +100,7 @@ class Relevance:
         mass = sum(word.weight for word in self._words if word.terms <= in_passage) / self._rarest
         names = (word for word in self._words if word.is_name and word.weight > RARE * self._rarest)
         stranger = any(name.share(in_file) < SCATTERED for name in names)
-        return self.coverage(near) + MASS * min(mass, MOST_MASS) - STRANGER * stranger
+        return self.coverage(near) + MASS * min(mass, MOST_MASS) - STRANGER * stranger * (2 if for_answer else 1)
 
     def _topics(self, title: set[str]) -> list[_Word]:
         """What is asked about the subject. In "How deep is Fenwick Lock?" the frame is all there is."""

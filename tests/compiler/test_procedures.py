@@ -119,6 +119,17 @@ def test_a_numbered_list_of_things_is_no_procedure(written, model, note, lead_in
     assert ("(procedure) 1. Add oil." in model.of_kind("write")[0].data) == is_procedure
 
 
+def test_steps_that_are_all_written_as_1_are_counted(wiki, note):
+    steps = "1. Open <https://gate.test/>.\n   1. Wait.\n   1. Look.\n1. Run:\n\n```\nflush\n```\n\n1. Shut it."
+    wiki.ingest(
+        note("a", f"# Sluice Care\n\nSluice Care is weekly.\n\n## Steps\n\n{steps}\n\nThen:\n\n1. Go.\n1. Eat.")
+    )
+    [page] = pages(wiki.path).values()
+    found = re.findall(r"(?m)^ *(\d\. \w+)", page)
+    assert found == ["1. Open", "1. Wait", "2. Look", "2. Run", "3. Shut", "1. Go", "2. Eat"]
+    assert "Open https://gate.test/." in page
+
+
 def test_a_new_version_reorders_the_steps_on_an_edited_page(either, model, note):
     model.read = lambda asked: {"subjects": [subject("Sluice Care")]}
     steps = ["Open the gate:\n\n   ```\n   gate open\n   ```\n", "Flush the pond.", "Ring the bell."]

@@ -33,6 +33,11 @@ def test_a_reference_link_is_its_words_and_its_definition_is_no_sentence():
     assert [s.text for s in read_sentences(text)] == ["Get it, see the `log` and `a[install]` [sic] [1].", "/one"]
 
 
+def test_a_clipping_is_titled_by_its_own_frontmatter(wiki, note):
+    [source] = wiki.ingest(note("a", "---\ningested: 2030-01-01\n---\n---\ntitle: The Weir\n---\nIt is shut.")).sources
+    assert "/the-weir-" in source.raw
+
+
 def test_a_post_is_dated_by_its_address(wiki, note):
     [source] = wiki.ingest(note("a", '+++\npath = "2024/05/06/weir"\n+++\nThe weir is shut.')).sources
     assert "published: 2024-05-06" in (wiki.path / source.raw).read_text()

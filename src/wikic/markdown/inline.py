@@ -26,6 +26,7 @@ WITHDRAWN = re.compile(
 )
 """Text that its writer struck through, hid or commented out. It says nothing."""
 _FORMATTING_TAG = re.compile(r"(?<!\\)</?(?:(br|p)|a|b|em|font|i|ins|mark|small|span|strong|sub|sup|u)\b[^<>]{0,300}>")
+_AUTOLINK = re.compile(r"(?<!\\)<(https?://[^\s<>]{1,2000})>")
 _SHIFTED = re.compile(r"(?i)(?<!\\)<(su[bp])\b[^<>]{0,300}>(.{0,1000}?)</\1>")
 # A number that is a link, and touches the word before it, is the mark of a note.
 _NOTE_LINK = re.compile(r"(?<=[\w.,%)])(?:\[\d{1,3}\]\([^()\s]{1,500}\)|<a\s[^<>]{0,500}>\d{1,3}</a>)")
@@ -90,7 +91,7 @@ def _strip_markup(text: str) -> str:
         text = _NOTE_LINK.sub("", text)
     text = labels_only(FOOTNOTE.sub("", SOURCE_MARKER.sub("", text) if "^[" in text else text))
     if "<" in text:
-        text = _FORMATTING_TAG.sub(lambda tag: " " if tag[1] else "", text)
+        text = _FORMATTING_TAG.sub(lambda tag: " " if tag[1] else "", _AUTOLINK.sub(r"\1", text))
     for _ in range(2):
         if "*" in text or "_" in text:
             text = _EMPHASIS.sub(lambda match: match[2] or match[4], text)

@@ -86,6 +86,8 @@ def read(text: str, origin: Origin, policy: Policy) -> Text:
         for key, value in re.findall(r"(.+?):: (.*)", properties[0] if properties else "")
         if key in _FIELDS
     }
+    clipped = _split(body.lstrip())[0] if found else None  # A web clipping may keep frontmatter of its own.
+    stated |= {key: value for key, value in (clipped or {}).items() if key in _FIELDS}
     stated |= {str(key).lower(): value for key, value in (found or {}).items()}
     fields = {
         name: next((t for key in keys if (t := _texts(stated.get(key, "")))), []) for name, keys in _FIELDS.items()

@@ -88,6 +88,15 @@ class _Cutter:
         self._labels = {run[0].start: turn.label for run, turn in opened}
         self._indents: list[int] = []
         """How far each of the list items is indented that enclose the next passage."""
+        self._ones: list[int] = []
+        """At each depth, how many items in a row were written as "1."."""
+        self._headings: tuple[str, ...] = ()
+
+    def _marker(self, number: str | None, depth: int) -> str:
+        """An item's number as Markdown shows it, where every item of its list is written as "1."."""
+        self._ones += [0] * (depth + 1 - len(self._ones))
+        self._ones[depth] = self._ones[depth] + 1 if number == "1" else 0
+        return f"{self._ones[depth] or number}." if number else ""
 
     def cut(self, run: list[Sentence]) -> list[Passage]:
         first = run[0]
@@ -98,6 +107,9 @@ class _Cutter:
         self._indents = [outer for outer in self._indents if outer < indent]
         depth = len(self._indents)
         self._indents += [indent] if item else []
+        if not first.is_block or first.headings != self._headings:
+            del self._ones[depth + bool(item and first.headings == self._headings) :]
+        self._headings = first.headings
         if first.kind == "table":
             return list(_rows(self.text, first, self.title))
         if first.is_block:
@@ -109,7 +121,7 @@ class _Cutter:
         if depth or quoted:
             passages = [replace(p, depth=depth, form="quote" if quoted else p.form) for p in passages]
         if item:
-            tick, marker = (item[3] or "").lower(), f"{item[2]}." if item[2] else ""
+            tick, marker = (item[3] or "").lower(), self._marker(item[2], depth)
             passages[0] = replace(passages[0], marker=marker, wording=tick + passages[0].text)
             passages[1:] = [replace(p, joins=True, leans_on=p.start - first.start) for p in passages[1:]]
         return passages

@@ -62,9 +62,8 @@ class Sheet:
 
 
 def _note(fact: Fact) -> str:
-    if fact.claim.procedure:
-        return "procedure"
-    return f"on {fact.elsewhere}" if fact.elsewhere else "warning" if fact.claim.warning else ""
+    kind = "procedure" if fact.claim.procedure else "warning" if fact.claim.warning else ""
+    return f"on {fact.elsewhere}" if fact.elsewhere else kind
 
 
 def _numbered_lines(lines: Sequence[Line], numbers: dict[int, int]) -> Iterator[str]:

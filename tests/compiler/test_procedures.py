@@ -130,6 +130,14 @@ def test_steps_that_are_all_written_as_1_are_counted(wiki, note):
     assert "Open https://gate.test/." in page
 
 
+def test_a_procedure_that_two_subjects_share_stands_on_one_page(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Sluice Care", "1-6"), subject("Gate Oil", "4-6")]}
+    model.write = lambda page: "{{1-3}}" if page.title == "Sluice Care" else "{{1}}"
+    text = "Sluice Care is weekly. It is wet. It is slow.\n\n## Steps\n\nGate Oil is thick.\n\n1. Open it.\n2. Pour it."
+    written.ingest(note("a", f"# Sluice Care\n\n{text}"))
+    assert [path for path, page in pages(written.path).items() if "2. Pour it." in page] == ["entities/gate-oil.md"]
+
+
 def test_a_new_version_reorders_the_steps_on_an_edited_page(either, model, note):
     model.read = lambda asked: {"subjects": [subject("Sluice Care")]}
     steps = ["Open the gate:\n\n   ```\n   gate open\n   ```\n", "Flush the pond.", "Ring the bell."]

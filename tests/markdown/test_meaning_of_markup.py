@@ -38,6 +38,11 @@ def test_a_clipping_is_titled_by_its_own_frontmatter(wiki, note):
     assert "/the-weir-" in source.raw
 
 
+def test_code_in_html_is_code():
+    [code, prose] = read_sentences('<pre lang="x">\n<code>\na --&gt; b\n\n# c\n</code>\n</pre>\n\nIt ends.')
+    assert (code.kind, code.text, prose.headings) == ("code", "```\na --> b\n\n# c\n```", ())
+
+
 def test_a_post_is_dated_by_its_address(wiki, note):
     [source] = wiki.ingest(note("a", '+++\npath = "2024/05/06/weir"\n+++\nThe weir is shut.')).sources
     assert "published: 2024-05-06" in (wiki.path / source.raw).read_text()

@@ -1,5 +1,6 @@
 """Cutting Markdown into blocks that remember their offsets."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ _MACHINERY = re.compile(
 )
 _ENCLOSED: tuple[tuple[str, str, Kind], ...] = (
     ("$$", "$$", "formula"),
+    ("<pre", "</pre>", "code"),
     ("<!--", "-->", "comment"),
     ("%%", "%%", "comment"),
     ("{/*", "*/}", "comment"),
@@ -64,7 +66,7 @@ def _opening(line: str) -> tuple[Kind, int] | None:
 
 
 def _enclosed(text: str, start: int, line: str) -> tuple[Kind, int] | None:
-    """A formula or comment that fills whole lines from here, and where it ends."""
+    """A formula, comment or HTML code block that fills whole lines from here, and where it ends."""
     for opener, closer, kind in _ENCLOSED:
         if line.lstrip().startswith(opener):
             inside = start + line.index(opener) + len(opener)
@@ -129,7 +131,9 @@ def _code_spans(text: str, position: int) -> Iterator[tuple[int, int]]:
 
 
 def fenced(code: str) -> str:
-    """A block of code with its fences, if it had lost the first."""
+    """A block of code with its fences, if it had lost the first or is written as HTML."""
+    if code.lstrip().startswith("<pre"):
+        return f"```\n{html.unescape(re.sub('</?(?:pre|code)[^<>]*>', '', code)).strip()}\n```"
     return re.sub(r"(?s)\A`(?!`)(.*)\n`\n`{3,}\Z", r"```\n\1\n```", code)
 
 

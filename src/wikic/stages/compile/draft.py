@@ -175,6 +175,11 @@ class Draft:
             if twin and self._repeats(claim, twin):
                 self.lines[at] = replace(self.lines[at], claims=(*self.lines[at].claims, claim))
 
+    def _is_told_elsewhere(self, claim: str) -> bool:
+        """Only a model's plan gives every subject a page."""
+        fact = self.facts[claim]
+        return self.written and bool(fact.elsewhere) and fact.origin.by != BUILTIN
+
     def place_rest(self) -> None:
         """Quote every passage that is not accounted for.
 
@@ -189,8 +194,7 @@ class Draft:
             at = by_gist.setdefault(
                 gist(self.text(claim)) if several and self._may_repeat(claim) else claim, len(self.lines)
             )
-            has_a_page = fact.elsewhere and fact.origin.by != BUILTIN  # Only a model's plan gives every subject one.
-            if self.written and has_a_page and not fact.claim.procedure:
+            if self._is_told_elsewhere(claim):
                 self.skipped[claim] = ELSEWHERE
                 by_gist = {key: place for key, place in by_gist.items() if place < len(self.lines)}
             elif at < len(self.lines) and self._repeats(claim, self.lines[at].claims[0]):
@@ -220,9 +224,12 @@ class Draft:
                 place = replace(place, heading="") if step_heading(self.facts[first].claim) else place
                 lines += [self.own_words(claim, place) for claim in claims]
         for claims in steps.values():  # Only sentences about it were written.
+            if all(map(self._is_told_elsewhere, claims)):
+                continue
             place = self.own_words(next((c for c in claims if self.facts[c].claim.form != "quote"), claims[0]))
             lines += [self.own_words(claim, place) for claim in claims]
-        self.lines = lines
+        self.lines, placed = lines, claims_of(lines)
+        self.skipped = {claim: why for claim, why in self.skipped.items() if claim not in placed}
 
     def separate(self, groups: Iterable[Group]) -> None:
         """Passages that disagree also stand alone and in their own words, so that each can be attributed.

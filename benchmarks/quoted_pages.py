@@ -1,8 +1,8 @@
 """A random sample of the subject pages that the built-in compiler makes from real notes, for a reader to judge.
 
-    PYTHONPATH=src:tests python benchmarks/quoted_pages.py DATA_FOLDER NOTES... [--also FOLDER] [--seed N]
+    PYTHONPATH=src:tests python benchmarks/quoted_pages.py DATA_FOLDER NOTES... [--also FOLDER] [--count N] [--seed N]
 
-100 notes are drawn in equal shares from the folders NOTES, such as the raw/ folders of public wikis. They go into one
+The notes are drawn in equal shares from the folders NOTES, such as the raw/ folders of public wikis. They go into one
 wiki with a conversation of `chats/locomo.jsonl` and all of FOLDER. 30 of its subject pages are printed.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 from chats import build
 from retrieval import rows
 
-NOTES, SAMPLE = 100, 30
+SAMPLE = 30
 
 
 def main():
@@ -22,9 +22,10 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("notes", type=Path, nargs="+")
     parser.add_argument("--also", type=Path, nargs="*", default=[])
+    parser.add_argument("--count", type=int, default=100, help="how many notes to draw")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    chance, share = random.Random(arguments.seed), NOTES // len(arguments.notes)
+    chance, share = random.Random(arguments.seed), arguments.count // len(arguments.notes)
     notes = [note for folder in arguments.notes for note in chance.sample(sorted(folder.rglob("*.md")), share)]
     with tempfile.TemporaryDirectory() as scratch:
         wiki = build(Path(scratch), chance.choice(rows(arguments.data / "chats/locomo.jsonl")))

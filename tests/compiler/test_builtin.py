@@ -216,3 +216,54 @@ def test_a_few_last_lines_get_no_page_of_their_own(wiki, note):
     sections = "\n".join(map(section, ("Gears", "Belts", "Hats"), (100, 95, 5)))
     wiki.ingest(note("a", f"# Orvik Mill\n\nOrvik Mill is a mill.\n\n{sections}"))
     assert titles(wiki) == {"Orvik Mill", "Orvik Mill: Belts"}
+
+
+def clipping(title, body):
+    return f"# {title}\n\n**Source**: https://example.org/post\n\n{body}\n\n*Saved by Clipper on the 3rd of May*"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        clipping(
+            "Tide Mills", "Tide Mills\nMay 3, 2031\n4\n1\nShare\nAll that there is to know of tide mills is here."
+        ),
+        clipping("Tide Mills", "Why tide mills? Claim a free post or buy a subscription."),
+        clipping("TideDB", "A paper that describes TideDB and what its makers did with it"),
+        clipping("A talk on pumps", "Berit Lund runs four pumps. That is too many. Nobody sleeps."),
+        clipping("TideDB", "TideDB is a store.\n\n" + "Open the menu https://example.org/menu and sign in.\n\n" * 9),
+    ],
+    ids=["buttons", "teaser", "stub", "aside", "menus"],
+)
+def test_a_clipping_that_says_nothing_of_a_subject_gets_only_its_source_page(wiki, note, text):
+    wiki.ingest(note("a", text))
+    assert (titles(wiki), len(list((wiki.path / "sources").iterdir()))) == (set(), 1)
+
+
+def test_a_clippings_page_leaves_out_its_byline_excerpt_and_footer(wiki, note):
+    body = f"""By Ada Holm, who writes on mills and locks
+
+In brief: Orvik Mill is a tide mill. The wheel tur...
+
+Orvik Mill is a tide mill. The wheel turns twice a day. {FILLER}
+
+Here is a picture of it:
+
+![](https://example.org/wheel.png)"""
+    wiki.ingest(note("a", clipping("Orvik Mill", body)))
+    page = pages(wiki.path)["entities/orvik-mill.md"]
+    assert "The wheel turns twice a day." in page
+    assert not [words for words in ("Ada Holm", "In brief", "tur...", "a picture", "Clipper") if words in page]
+
+
+def test_a_note_of_ones_own_keeps_its_fragments_and_addresses(wiki, note):
+    wiki.ingest(note("a", "# TideDB\n\n> Owner: Ada Holm\n> Dashboard: https://example.org/tides"))
+    [page] = pages(wiki.path).values()
+    assert "\n> Owner: Ada Holm" in page
+    assert "Dashboard: " in page
+    assert "\\>" not in page
+
+
+def test_a_page_does_not_open_by_addressing_its_reader(wiki, note):
+    wiki.ingest(note("a", "# Orvik Mill\n\nHave you seen Orvik Mill?\n\nMillers ran the wheel at Orvik Mill by night."))
+    assert lead(wiki, "Orvik Mill") == "Millers ran the wheel at Orvik Mill by night."

@@ -88,7 +88,7 @@ def compare(pages: tuple[str, ...]) -> None:
     """Make a comparison page with a cited table.
 
     \b
-      wikic compare "Upper Weir" "Lower Weir"
+      wikic compare "Tarn Bridge" "Orvik ferry"
     """
     finish(open_wiki().compare(*pages))
 

@@ -125,7 +125,7 @@ def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
     for part in lines if apart else [content]:
         for start, end in sentence_spans(part):
             quote = part[start:end]
-            yield offset + start, offset + end, plain(re.sub(r"\n[ \t]*>+", "\n", quote))
+            yield offset + start, offset + end, plain(re.sub(r"(?m)^[ \t]*>+", "", quote))
         offset += len(part) + 1
 
 

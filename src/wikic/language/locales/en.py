@@ -213,7 +213,7 @@ METADATA_LABEL = (
 APPARATUS = (
     "(?:key )?references|bibliography|sources?|citations?|see also|(?:external |related )?links|further reading"
     "|metadata|(?:table of )?contents|licen[cs]e|contributing|contributors|sponsors|acknowledge?ments|authors|url"
-    "|transcript|related(?: pages)?"
+    "|transcript|related(?: pages| articles| posts)?"
 )
 
 # Memory

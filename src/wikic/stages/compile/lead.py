@@ -14,6 +14,7 @@ from wikic.stages.compile.draft import Draft
 
 QUOTED_LEAD = 3
 _NEAR_THE_TOP = 12
+_CHATTY = re.compile(rf"{vocabulary.pattern('FIRST_OR_SECOND_PERSON')}|[?!？！]$")
 _AFTER_THE_NAME = re.compile(
     rf"s?(?![-a-z]| [A-Z]|{vocabulary.pattern('POSSESSIVE')})(?: ?[(（][^()（）]*[)）])?"
     rf"(?P<defines>{vocabulary.pattern('IS_A')})?"
@@ -30,7 +31,7 @@ def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
     """A definition, else an early sentence that opens a paragraph, so that none is torn from its context."""
     line, names = draft.lines[at], draft.names
     if compared:
-        return tuple(sorted(not mentions(line.text, name) for name in compared))
+        return points_back(line.text), *sorted(not mentions(line.text, name) for name in compared)
     passage = draft.facts[line.claims[0]].claim
     text = re.sub(r"^(?:The|An?) ", "", line.text)
     rests = (text[len(name) :] for name in names if text[: len(name)].casefold() == name.casefold())
@@ -40,7 +41,7 @@ def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
     named = any(mentions(line.text, name) for name in names)
     defines = passage.section == LEAD and any(mentions(passage.subject, name) for name in names)
     other_name = bool(defines or states) and not mentions(line.text, names[0])
-    torn = line.form != "prose" or passage.warning, points_back(line.text), not first
+    torn = line.form != "prose" or passage.warning, points_back(line.text), bool(_CHATTY.search(line.text)), not first
     return not defines, not states, other_name, at > _NEAR_THE_TOP, *torn, not opening, not named
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 
 from wikic.data.passages import Subject
 from wikic.data.schema import COMPARISON, DEFAULT_TYPES, Schema
@@ -38,19 +37,13 @@ def _page_type(candidate: Candidate, title: str, definition: str, schema: Schema
     return "entity" if one_thing and not _DEFINES_A_KIND.match(definition) else "concept"
 
 
-@lru_cache(maxsize=1024)
-def _cues(tag: str, note: str) -> frozenset[str]:
-    """The words by which the schema describes a tag."""
-    return frozenset(terms(f"{tag} {note}"))
-
-
 def _tags(texts: list[str], candidate: Candidate, schema: Schema) -> list[str]:
     """The tags that say what the subject is, or whose descriptions its sentences echo in several words."""
     counts = Counter(term for text in texts for term in set(terms(text)))
     nature = set(terms(candidate.kind) or terms(candidate.name)[-1:])
     scores = {}
     for tag, note in schema.tags.items():
-        cues = _cues(tag, note)
+        cues = set(terms(f"{tag} {note}"))
         echoes = [counts[cue] for cue in cues if cue in counts]
         if cues & nature or ((len(echoes) > 1 or counts.keys() >= cues) and sum(echoes) >= len(texts) / 5):
             scores[tag] = (bool(cues & nature), sum(echoes))

@@ -56,7 +56,7 @@ def _runbook_name(document: Document, names: list[str], text: Text) -> str:
     title, steps = document.title, [passage for passage in document.passages if passage.procedure]
     to_be_run = text.is_short or any(step.form == "code" for step in steps)
     is_runbook = _RUNBOOK.search(title) or (to_be_run and 2 * len(steps) >= len(document.passages))
-    if not steps or not is_runbook or len(title.split()) > LONGEST_NAME + 2 or width(title) > 60:
+    if not steps or not is_runbook or "@" in title or len(title.split()) > LONGEST_NAME + 2 or width(title) > 60:
         return ""
     return names[0] if len(names) <= 2 and is_name(names[0]) else title
 

@@ -12,7 +12,7 @@ from wikic.language.names import fold, has_cjk, is_abbreviation, mentions
 from wikic.markdown.blocks import line_count
 from wikic.stages.compile.builtin.headline import central_name, unused_name
 from wikic.stages.compile.builtin.statements import Statement, full_names, read_statement
-from wikic.stages.compile.builtin.text import Text
+from wikic.stages.compile.builtin.text import SHORT_NOTE, Text
 from wikic.stages.compile.builtin.titles import compared_names, is_coined, is_name, is_plain_term, title_names
 from wikic.stages.compile.document import Document
 
@@ -197,7 +197,7 @@ class Subjects:
         A definition needs enough said with it, and more than a plain word, which may be the Alice of an example.
         """
         all_there_is = len(self._passages) <= 2 and not self.central
-        if candidate.headed or all_there_is or (self._text.is_short and candidate.said):
+        if candidate.headed or all_there_is or (self._text.is_short and not self._text.is_clipping and candidate.said):
             return True
         distinct = candidate.aliases or " " in fold(candidate.name) or is_coined(candidate.name)
         enough = min(_EXPLAINED, len(self._text.sentences) // 5)
@@ -210,10 +210,16 @@ class Subjects:
         unused = candidate is self.central and not candidate.compares and not self._text.naming(candidate.name)
         if unused and 3 * len(candidate.owned) < min(len(self._passages), LONGEST_SECTION):
             return set()  # A title that the text never uses, over sections on other things, names the document.
-        places = candidate.owned | self._said_of(candidate)
-        if any(at in self._text.sentences or self._passages[at].procedure for at in places):
+        found = candidate.owned | self._said_of(candidate)
+        ends = {at: self._passages[at] for at in found if at + 1 not in found}  # A lead-in needs what it introduces.
+        places = found - {at for at, p in ends.items() if p.text[-1:] in (":", "：") and not (p.is_block or p.warning)}
+        if any(self._passages[at].procedure for at in places):
             return places
-        return places if self._document.stated and sum(len(p.text) for p in self._passages) <= _JOTTING else set()
+        spoken_of = candidate.said or self._text.about(candidate.name.split()[-1], places)
+        if self._text.is_clipping and len(places) <= SHORT_NOTE and not spoken_of:
+            return set()  # A teaser, or a stub that only points to the real text.
+        jotting = self._document.stated and sum(len(p.text) for p in self._passages) <= _JOTTING
+        return places if jotting or not places.isdisjoint(self._text.sentences) else set()
 
     def _said_of(self, candidate: Candidate) -> set[int]:
         """The sentences about a subject, with those that go on from them. In a short note, all that name it."""

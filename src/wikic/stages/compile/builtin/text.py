@@ -1,8 +1,7 @@
 """The part of a document that is worth quoting, and where it uses a name."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 
 from wikic.data.passages import Passage
 from wikic.language import vocabulary
@@ -16,19 +15,23 @@ SHORT_NOTE = 8
 """A note of so few sentences has no room for asides: whatever it says something of is a subject."""
 
 _BYLINES = 12  # How many of a document's first passages may say where it came from.
+_HEAD = 1000  # In characters: where a clipping gives its address.
 _LONGEST_PROSE = 900
 _APPARATUS = re.compile(rf"[\W\d]*{vocabulary.pattern('APPARATUS')}\W*", re.I)
 _METADATA = re.compile(rf"\W*{vocabulary.pattern('METADATA_LABEL')} ?[:：]", re.I)
-_DATE_STAMP = re.compile(r"[^.。]{0,120}[:：] ?20\d\d-\d\d-\d\d[^.。]*$")
+_ADDRESS = re.compile(rf"^\W*(?:\w*url|{vocabulary.pattern('METADATA_LABEL')})[*_ ]*[:：].*://", re.I | re.M)
+_STAMP = re.compile(
+    r"[:：] ?20\d\d-\d\d-\d\d(?!.*[.。]$)| \d+ \d+ [\dA-Z]| ∙ "
+)  # A date, or a post's likes and replies.
 _MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b|!\[|\[[A-Z][^\]]{15,}\]")  # Also a converter's note in brackets.
 _PROMOTION = re.compile(vocabulary.pattern("PROMOTION"), re.I)
-_COUNTERS = re.compile(r" \d+ \d+ (?:\d|[A-Z])| ∙ ")  # A post's likes and replies, run into its first sentence.
-_INNER_CAPITAL = re.compile(r"(?:[a-z,] |[^\x00-\x7f] ?)(?=([A-Z]\w+))")
 
 
-def _is_debris(text: str) -> bool:
-    """Whether a paragraph is markup, promotion, or what was once a menu, a picture or a table."""
-    if len(text) > _LONGEST_PROSE or text.count("://") > 2 or "%3C" in text or "(data:" in text:
+def _is_debris(passage: Passage) -> bool:
+    """Whether prose is markup, promotion, or what was once a menu, a row of buttons, a picture or a table."""
+    text, lines = passage.text, [len(line) for line in passage.quote.split("\n")]
+    stacked = sum(3 * line < max(lines) for line in lines) > 2  # Lines that were wrapped are of like length.
+    if stacked or len(text) > _LONGEST_PROSE or text.count("://") > 2 or re.search(r"[!-~]{200}|\(data:", text):
         return True
     marks = "`" not in text and (text.count("|") > 1 or text.count('="') > 1)
     return marks or bool(_MARKUP.match(text) or _PROMOTION.search(text))
@@ -36,27 +39,32 @@ def _is_debris(text: str) -> bool:
 
 def _is_byline(passage: Passage, title: str) -> bool:
     """Whether one of a document's first passages only repeats its title, or says where and when it appeared."""
-    text = passage.text
-    if title.rstrip(".") in (text.rstrip("."), text.rstrip(".").partition(": ")[2]):
-        return True
-    stamped = passage.form != "item" and (_DATE_STAMP.match(text) or _COUNTERS.search(text))
-    return bool(stamped or _METADATA.match(text) or (len(title) > 50 and title in text))
+    text, title = passage.text.rstrip("."), title.rstrip(".")
+    echoes = title in (text, text.partition(": ")[2]) or (len(title) > 50 and (title in text or title.startswith(text)))
+    stamped = passage.form != "item" and _STAMP.search(passage.text)
+    return bool(echoes or stamped or _METADATA.match(text))
 
 
-def _is_content(at: int, passage: Passage, title: str, headings: set[str]) -> bool:
-    """Leaves out bylines, lists of contents and references, buttons and the debris of conversion."""
-    text = passage.text
-    if passage.form == "item" and text in headings and text not in passage.headings:
-        return False
-    if passage.procedure or passage.warning:
-        return True
-    if any(map(_APPARATUS.fullmatch, passage.headings)):
-        return False
-    if passage.is_block:
-        return True
-    if _is_debris(text) or (at < _BYLINES and _is_byline(passage, title)):
-        return False
-    return width(text) >= 24 or passage.form == "item" or ":" in text or "：" in text or is_whole(text, capital=False)
+def _content(document: Document, clipped: bool) -> Iterator[int]:
+    """Leaves out bylines, lists of contents and references, debris, and an excerpt of the text that follows.
+
+    A clipping also loses the fragments at its top and foot, and everything if it is mostly a site's menus.
+    """
+    passages, prose = document.passages, [p for p in document.passages if p.form == "prose"]
+    menus = sum(len(p.text) for p in prose if "://" in p.text or _is_debris(p)) if clipped else 0
+    headings = {heading for passage in passages for heading in passage.headings}
+    broken_off = (p for p in prose[: 2 * _BYLINES] if p.text.endswith(("...", "…")))
+    excerpts = {p.paragraph for p in broken_off if document.text.count(p.quote.rstrip(".…")) > 1}
+    for at, passage in enumerate(passages if 2 * menus <= sum(len(p.text) for p in passages) else ()):
+        text, item = passage.text, passage.form == "item"
+        margin = clipped and not _BYLINES <= at < len(passages) - 2 and (not passage.heading or width(text) < 60)
+        worded = text.endswith((":", "：")) if margin else width(text) >= 24 or ":" in text or "：" in text
+        said = (worded or item or is_whole(text, capital=False)) and not _is_debris(passage)
+        quotable = passage.is_block or (said and not (at < _BYLINES and _is_byline(passage, document.title)))
+        apparatus = passage.paragraph in excerpts or any(map(_APPARATUS.fullmatch, passage.headings))
+        contents = item and text in headings and text not in passage.headings
+        if not contents and (passage.procedure or passage.warning or (quotable and not apparatus)):
+            yield at
 
 
 class Text:
@@ -64,34 +72,25 @@ class Text:
 
     `content` are those worth quoting, and `prose` has the words of all that are no code, table or picture.
     `sentences` are the whole sentences among those that can be quoted apart from their section.
+    A clipping is a copy of a web page, as opposed to a note that its keeper wrote.
     """
 
     def __init__(self, document: Document) -> None:
         passages = document.passages
-        headings = {heading for passage in passages for heading in passage.headings}
-        self.content = [at for at, p in enumerate(passages) if _is_content(at, p, document.title, headings)]
+        self.is_clipping = bool(_ADDRESS.search(document.text, 0, _HEAD))
+        self.content = list(_content(document, self.is_clipping))
         self.prose = {at: passages[at].text for at in self.content if not passages[at].is_block}
         told = [at for at in self.prose if not passages[at].procedure]
         whole = (at for at in told if not passages[at].depth and is_whole(self.prose[at], capital=False))
         self.sentences = {at: self.prose[at] for at in whole}
         self.is_short = len(self.sentences) <= SHORT_NOTE and len(told) <= 2 * SHORT_NOTE
-
-    @cached_property
-    def _lowered(self) -> dict[int, str]:
-        return {at: text.casefold() for at, text in self.prose.items()}
-
-    @cached_property
-    def _joined(self) -> str:
-        return "\n".join(self.sentences.values())
-
-    @cached_property
-    def _proper_words(self) -> set[str]:
-        ordinary = set(self._joined.split())
-        return {word for word in _INNER_CAPITAL.findall(self._joined) if word.lower() not in ordinary}
+        self._lowered = {at: text.casefold() for at, text in self.prose.items()}
+        self._joined = "\n".join(self.sentences.values())
 
     def is_proper_word(self, word: str) -> bool:
         """Whether a word has its capital inside a sentence too, and is never written without it."""
-        return word in self._proper_words
+        inside = re.search(rf"(?:[a-z,] |[^\x00-\x7f] ?){re.escape(word)}\b", self._joined)
+        return inside is not None and f" {word.lower()} " not in self._joined
 
     def has_in_lower_case(self, name: str) -> bool:
         return f" {name.lower()}" in self._joined

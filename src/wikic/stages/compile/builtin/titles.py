@@ -19,7 +19,7 @@ _VERSUS = re.compile(vocabulary.pattern("VERSUS"), re.I)
 _FRAME = re.compile(vocabulary.pattern("TITLE_FRAME"), re.I)
 _NUMBERING = re.compile(rf"[^\w.@]*(?:\d\d?(?:\.\d+)*(?:[.、)] *| +\| +)|{vocabulary.pattern('NUMBERING')})?")
 _SEPARATOR = re.compile(r" [|–—·•-] |: |[：｜]|——|[|_](?=[^\x00-\x7f])")
-_NOT_IN_A_NAME = re.compile(r"[^\w\s.&'’+#·/-]|\d{4}[- ]\d\d|[\w-]{30}|^(?:The |Top )?\d\d? \w+ \w|\.$")
+_NOT_IN_A_NAME = re.compile(r"[^\w\s.&'’+#·/-]|#\d|\d{4}[- ]\d\d|[\w-]{30}|^(?:The |Top )?\d\d? \w+ \w|\.$")
 # The segmenter's tags for pronouns, particles, prepositions, conjunctions, adverbs, interjections and times.
 _CLAUSE_TAGS = tuple("rupcdyet")
 

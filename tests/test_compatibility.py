@@ -73,6 +73,25 @@ def test_a_wiki_of_format_1_is_whole(frozen):
     ]
 
 
+def test_a_wiki_of_format_2_compiles_unchanged_and_is_whole(tmp_path, model):
+    stored = surface.FROZEN.with_name("format-2")
+    wiki = Wiki(shutil.copytree(stored, tmp_path / "wiki"), model="mock")
+    assert (wiki.compile().ok, files(wiki.path)) == (True, files(stored))
+    assert (model.calls, lint_errors(wiki), wiki.status().pending) == ([], [], [])
+    said = wiki.why("Orvik Mill").sentences
+    assert (said[0].checked, [s.overrules for s in said if s.overrules]) == ("verified", ["Orvik Mill has 2 wheels."])
+    assert "It was built in 1066." in [refused.text for refused in wiki.rejections()]
+
+    wiki = Wiki(wiki.path)
+    assert "Wednesday" in wiki.query("When is the sluice flushed?").answer
+    assert wiki.query("How tall is Gull Tower?", save=True).reused
+    assert wiki.approve(wiki.review()[0].id).ok
+    assert wiki.rm("works.md").ok
+    text = pages(wiki.path)["entities/orvik-mill.md"]
+    found = re.findall(r"Ask the miller|[24] wheels|188.|rising tide|pump --on|gate-02|slate roof|30 sacks", text)
+    assert found == ["Ask the miller", "4 wheels", "1887", "rising tide", "pump --on", "30 sacks"]
+
+
 def sentences(wiki):
     return {path: [(s.text, s.overrules) for s in wiki.why(path).sentences] for path in pages(wiki.path)}
 

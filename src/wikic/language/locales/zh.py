@@ -355,7 +355,7 @@ LABELS = {
     "How the parts fit together": "整体关系",
     "Themes": "主题",
     "What is thin": "资料薄弱之处",
-    "These pages rest on a single source:": "以下页面只有一个来源：",
+    "The thinnest pages each rest on a single source:": "最薄弱的页面都只有一个来源：",
     "Pages: {pages}. Sources: {sources}.": "共 {pages} 个页面，来自 {sources} 个来源。",
     "{count} more are in {index}.": "另有 {count} 个，见 {index}。",
     ", line {first}": "，第 {first} 行",

@@ -189,6 +189,13 @@ def test_an_old_lead_goes_if_a_section_tells_it(written, model, note):
     assert shown(written).endswith("Orvik Mill is a shut mill.\n\n## Use\n\nThe mill is working in spring.")
 
 
+def test_a_passage_that_is_called_a_repeat_of_nothing_is_quoted(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = lambda page: {"markdown": "Orvik Mill is a tide mill with a pond. {1}", "repeats": "2-3"}
+    written.ingest(note("a", "Orvik Mill is a tide mill and has a pond. Tides fill its pond. Its roof is slate."))
+    assert re.findall("fill its pond|slate", shown(written)) == ["slate"]
+
+
 def test_a_correction_outlasts_a_rewrite(written, model, note):
     mill(written, model, note)
     edit(written.path / PAGE, "3 m wide", "5 m wide")

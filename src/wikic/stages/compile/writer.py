@@ -241,14 +241,14 @@ class Writer:
                 told = False
             elif told := claim in filler and len(filler) * 2 <= len(sheet.claims):
                 draft.skipped[claim] = FILLER
-            elif told := claim in repeats and has_figures:
+            elif told := claim in repeats and has_figures and self._echoes(fact, draft.lines):
                 draft.skipped[claim] = REPEAT
             if not told and claim in citing and all(line.by for line in citing[claim]):
                 quoted = draft.own_words(claim)
                 draft.lines.append(quoted if fact.claim.warning else replace(quoted, section=MORE, heading=""))
 
     def _echoes(self, fact: Fact, lines: Sequence[Line]) -> bool:
-        """Whether the lines that cite a passage have any of its words. A short or translated one is taken on trust."""
+        """Whether some lines have any of a passage's words. A short or translated one is taken on trust."""
         words = content(fact.claim.text) - content(" ".join(self.draft.names))
         said = " ".join(f"{line.header} {line.text}" for line in lines)
         return len(words) < 2 or bool(words & content(said)) or language_of(said) != language_of(fact.claim.text)

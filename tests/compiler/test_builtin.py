@@ -232,8 +232,10 @@ def clipping(title, body):
         clipping("TideDB", "A paper that describes TideDB and what its makers did with it"),
         clipping("A talk on pumps", "Berit Lund runs four pumps. That is too many. Nobody sleeps."),
         clipping("TideDB", "TideDB is a store.\n\n" + "Open the menu https://example.org/menu and sign in.\n\n" * 9),
+        clipping("TideDB", "TideDB is a store. ## Setup Run it. ## Use Ask it. ## Limits It is slow."),
+        clipping("Ada Holm", "Ada Holm is here." + "".join(f" Um, so, yes. [00:0{n}:00]" for n in range(4))),
     ],
-    ids=["buttons", "teaser", "stub", "aside", "menus"],
+    ids=["buttons", "teaser", "stub", "aside", "menus", "flattened", "transcript"],
 )
 def test_a_clipping_that_says_nothing_of_a_subject_gets_only_its_source_page(wiki, note, text):
     wiki.ingest(note("a", text))
@@ -247,13 +249,15 @@ In brief: Orvik Mill is a tide mill. The wheel tur...
 
 Orvik Mill is a tide mill. The wheel turns twice a day. {FILLER}
 
+- [Our other posts](https://example.org/all)
+
 Here is a picture of it:
 
 ![](https://example.org/wheel.png)"""
     wiki.ingest(note("a", clipping("Orvik Mill", body)))
     page = pages(wiki.path)["entities/orvik-mill.md"]
     assert "The wheel turns twice a day." in page
-    assert not [words for words in ("Ada Holm", "In brief", "tur...", "a picture", "Clipper") if words in page]
+    assert not [words for words in ("Ada Holm", "In brief", "tur...", "posts", "a picture", "Clipper") if words in page]
 
 
 def test_a_note_of_ones_own_keeps_its_fragments_and_addresses(wiki, note):

@@ -8,6 +8,7 @@ from wikic.language import vocabulary
 from wikic.language.cues import is_whole
 from wikic.language.names import fold, mentions
 from wikic.language.scripts import width
+from wikic.markdown.links import MARKDOWN_LINK
 from wikic.stages.compile.builtin.statements import Statement, statement_about
 from wikic.stages.compile.document import Document
 
@@ -24,6 +25,7 @@ _STAMP = re.compile(
     r"[:：] ?20\d\d-\d\d-\d\d(?!.*[.。]$)| \d+ \d+ [\dA-Z]| ∙ "
 )  # A date, or a post's likes and replies.
 _MARKUP = re.compile(r"\W*https?://\S+$|</?[a-z]+\b|!\[|\[[A-Z][^\]]{15,}\]")  # Also a converter's note in brackets.
+_RUN_IN = re.compile(r"\s#{2,4} [A-Z]|\[\d\d:\d\d:\d\d")  # A heading, or a transcript's time, inside prose.
 _PROMOTION = re.compile(vocabulary.pattern("PROMOTION"), re.I)
 
 
@@ -48,21 +50,25 @@ def _is_byline(passage: Passage, title: str) -> bool:
 def _content(document: Document, clipped: bool) -> Iterator[int]:
     """Leaves out bylines, lists of contents and references, debris, and an excerpt of the text that follows.
 
-    A clipping also loses the fragments at its top and foot, and everything if it is mostly a site's menus.
+    A clipping also loses its lists of links, and the fragments at its top and foot.
     """
     passages, prose = document.passages, [p for p in document.passages if p.form == "prose"]
-    menus = sum(len(p.text) for p in prose if "://" in p.text or _is_debris(p)) if clipped else 0
+    told = "\n".join(p.text for p in passages if not p.is_block)
+    menus = sum(len(p.text) for p in prose if clipped and ("://" in p.text or _is_debris(p)))
+    if 2 * menus > sum(len(p.text) for p in passages) or (clipped and len(_RUN_IN.findall(told)) > 2):
+        return  # Mostly a site's menus, or text that has lost its structure.
     headings = {heading for passage in passages for heading in passage.headings}
     broken_off = (p for p in prose[: 2 * _BYLINES] if p.text.endswith(("...", "…")))
     excerpts = {p.paragraph for p in broken_off if document.text.count(p.quote.rstrip(".…")) > 1}
-    for at, passage in enumerate(passages if 2 * menus <= sum(len(p.text) for p in passages) else ()):
+    for at, passage in enumerate(passages):
         text, item = passage.text, passage.form == "item"
         margin = clipped and not _BYLINES <= at < len(passages) - 2 and (not passage.heading or width(text) < 60)
         worded = text.endswith((":", "：")) if margin else width(text) >= 24 or ":" in text or "：" in text
         said = (worded or item or is_whole(text, capital=False)) and not _is_debris(passage)
         quotable = passage.is_block or (said and not (at < _BYLINES and _is_byline(passage, document.title)))
         apparatus = passage.paragraph in excerpts or any(map(_APPARATUS.fullmatch, passage.headings))
-        contents = item and text in headings and text not in passage.headings
+        link = clipped and not passage.procedure and MARKDOWN_LINK.fullmatch(passage.quote)
+        contents = item and (link or (text in headings and text not in passage.headings))
         if not contents and (passage.procedure or passage.warning or (quotable and not apparatus)):
             yield at
 

@@ -30,11 +30,8 @@ def is_name(name: str) -> bool:
     if not words or len(words) > LONGEST_NAME or _NOT_IN_A_NAME.search(name) or is_generic(name):
         return False
     if has_cjk(name):
-        return (
-            width(name) <= 5 * LONGEST_NAME
-            and not any(noun in name for noun in _UNSPACED_DOCUMENT_NOUNS)
-            and _is_a_phrase(name)
-        )
+        document = any(noun in name for noun in _UNSPACED_DOCUMENT_NOUNS)
+        return width(name) <= 5 * LONGEST_NAME and not document and _is_a_phrase(name)
     small = [word.lower() for word in words[1:] if word.lower() in STOPWORDS and not word.isupper()]
     first = re.split("['’]", words[0])[0].lower()
     opens = first in STOPWORDS and first not in _JOINING_WORDS and (len(first) == 1 or not words[0].isupper())
@@ -50,10 +47,7 @@ def _is_a_phrase(name: str) -> bool:
 
 def is_coined(name: str) -> bool:
     """Whether a name is one word that no dictionary has, such as PgBouncer, Mem0 or llama.cpp."""
-    return (
-        re.fullmatch(r"[A-Za-z][!-~]*", name) is not None
-        and re.search(r"[a-z]-?[A-Z]|\d|[a-z]\.[a-z]", name) is not None
-    )
+    return bool(re.fullmatch(r"[A-Za-z][!-~]*", name) and re.search(r"[a-z]-?[A-Z]|\d|[a-z]\.[a-z]", name))
 
 
 def is_plain_term(name: str) -> bool:

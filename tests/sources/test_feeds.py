@@ -1,7 +1,7 @@
 import gzip
 from email.utils import formatdate
 
-import httpx
+import httpx2
 import pytest
 
 from wikic.errors import SourceError
@@ -74,9 +74,9 @@ def fetcher(pages, address="93.184.216.34", **policy):
     def answer(request):
         found = pages.get(str(request.url), (404, {}, b""))
         status, headers, body = found.pop(0) if isinstance(found, list) else found
-        return httpx.Response(status, headers=headers, stream=httpx.ByteStream(body))
+        return httpx2.Response(status, headers=headers, stream=httpx2.ByteStream(body))
 
-    return Fetcher(Policy(**policy), httpx.MockTransport(answer), lambda host: [address], pause=0)
+    return Fetcher(Policy(**policy), httpx2.MockTransport(answer), lambda host: [address], pause=0)
 
 
 def test_a_public_feed_cannot_lead_to_a_private_address():

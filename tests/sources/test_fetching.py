@@ -9,7 +9,7 @@ import time
 import tracemalloc
 import zlib
 
-import httpx
+import httpx2
 import pytest
 from support.tools import FIXTURES, files, run_cli
 
@@ -29,9 +29,9 @@ def mocked(pages, **policy):
     def answer(request):
         asked.append(request)
         target = pages.get(str(request.url.copy_with(userinfo=b"")))
-        return httpx.Response(302, headers={"location": target}) if target else httpx.Response(200, text=FACT)
+        return httpx2.Response(302, headers={"location": target}) if target else httpx2.Response(200, text=FACT)
 
-    return Fetcher(Policy(**policy), httpx.MockTransport(answer), lambda host: HOSTS.get(host, []), pause=0), asked
+    return Fetcher(Policy(**policy), httpx2.MockTransport(answer), lambda host: HOSTS.get(host, []), pause=0), asked
 
 
 def store(wiki, *sources, **options):
@@ -233,8 +233,8 @@ def test_a_stub_that_forwards_the_browser_is_a_redirect(wiki, site):
 
 
 def test_a_stub_cannot_forward_to_a_private_address():
-    stub = httpx.MockTransport(
-        lambda _: httpx.Response(200, text='<meta http-equiv=refresh content="0;url=//office.test">')
+    stub = httpx2.MockTransport(
+        lambda _: httpx2.Response(200, text='<meta http-equiv=refresh content="0;url=//office.test">')
     )
     with pytest.raises(SourceError, match="a private address"):
         Fetcher(Policy(), stub, HOSTS.__getitem__, pause=0).fetch("https://public.test/")

@@ -2,7 +2,7 @@
 
 import json
 
-import httpx
+import httpx2
 from support.answers import says
 from support.model import error
 from support.tools import files
@@ -75,7 +75,7 @@ def test_another_origin_can_neither_spend_tokens_nor_write(valley, model):
     with Viewer(Wiki(valley.path, model="mock"), port=0) as viewer:
 
         def post(action, origin, **request):
-            return httpx.post(viewer.url + action, content=json.dumps(request), headers={"Origin": origin}, timeout=60)
+            return httpx2.post(viewer.url + action, content=json.dumps(request), headers={"Origin": origin}, timeout=60)
 
         assert post("ask", "http://localhost:1", question=question).status_code == 403
         assert model.calls == []

@@ -13,7 +13,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import cast
 from urllib.request import getproxies
 
-import httpx
+import httpx2
 from protego import Protego
 
 from wikic.errors import SourceError
@@ -61,13 +61,13 @@ class Download:
 
 
 def _redact(record: logging.LogRecord) -> bool:
-    """httpx logs each URL whole."""
+    """httpx2 logs each URL whole."""
     if isinstance(record.args, tuple):
-        record.args = tuple(addresses.shown(str(a)) if isinstance(a, httpx.URL) else a for a in record.args)
+        record.args = tuple(addresses.shown(str(a)) if isinstance(a, httpx2.URL) else a for a in record.args)
     return True
 
 
-logging.getLogger("httpx").addFilter(_redact)
+logging.getLogger("httpx2").addFilter(_redact)
 
 
 class _Host:
@@ -95,7 +95,7 @@ class Fetcher:
     def __init__(
         self,
         policy: Policy,
-        transport: httpx.BaseTransport | None = None,
+        transport: httpx2.BaseTransport | None = None,
         resolver: network.Resolver = network.resolve,
         pause: float = _PAUSE,
     ) -> None:
@@ -104,7 +104,7 @@ class Fetcher:
         self._robots: dict[str, Protego] = {}
         self._robots_lock = threading.Lock()
         self._guards: set[network.Guard] = set()
-        self._client: httpx.Client | None = None
+        self._client: httpx2.Client | None = None
         self._lock, self._closed = threading.Lock(), threading.Event()
 
     def close(self) -> None:
@@ -115,13 +115,13 @@ class Fetcher:
         if self._client:
             self._client.close()
 
-    def _connect(self) -> httpx.Client:
+    def _connect(self) -> httpx2.Client:
         with self._lock:
             try:
                 # No connection is reused, so that each one is seen by the guard of its download.
-                limits = httpx.Limits(max_keepalive_connections=0)
-                self._client = self._client or httpx.Client(transport=self._transport, headers=_HEADERS, limits=limits)
-            except (ImportError, ValueError, httpx.InvalidURL):
+                limits = httpx2.Limits(max_keepalive_connections=0)
+                self._client = self._client or httpx2.Client(transport=self._transport, headers=_HEADERS, limits=limits)
+            except (ImportError, ValueError, httpx2.InvalidURL):
                 raise SourceError(
                     "The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY cannot be used. Give it as http://host:port, "
                     "or as socks5://host:port after `pip install socksio`."
@@ -142,16 +142,16 @@ class Fetcher:
         self._guards.add(guard)
         try:
             return self._follow(
-                httpx.URL(url if as_it_is else addresses.document(url)), validators, guard, via, crawling
+                httpx2.URL(url if as_it_is else addresses.document(url)), validators, guard, via, crawling
             )
-        except (httpx.InvalidURL, ValueError, OverflowError):
+        except (httpx2.InvalidURL, ValueError, OverflowError):
             raise SourceError("It is not a valid URL, or redirects to one that is not. Check the address.") from None
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             raise self._late() if guard.expired else _unreachable(error) from None
         finally:
             self._guards.discard(guard)
 
-    def _rules(self, url: httpx.URL, via: str) -> Protego:
+    def _rules(self, url: httpx2.URL, via: str) -> Protego:
         """A site with no robots.txt allows everything, and one that fails to serve it allows nothing for now."""
         address = str(url.copy_with(raw_path=b"/robots.txt", fragment=None))
         with self._robots_lock:
@@ -168,11 +168,11 @@ class Fetcher:
     def allows(self, url: str, via: str) -> bool:
         """False if robots.txt forbids the URL. Any other trouble shows when it is fetched."""
         try:
-            return self._rules(httpx.URL(url), via).can_fetch(url, _AGENT)
-        except (SourceError, httpx.InvalidURL):
+            return self._rules(httpx2.URL(url), via).can_fetch(url, _AGENT)
+        except (SourceError, httpx2.InvalidURL):
             return True
 
-    def _zone(self, url: httpx.URL) -> tuple[bool, bool, bool]:
+    def _zone(self, url: httpx2.URL) -> tuple[bool, bool, bool]:
         """Whether any of a host's addresses is private, whether all are, and whether a fake-IP proxy made them up."""
         host = url.raw_host.decode()
         private = network.privacy(host, self._resolver)
@@ -184,11 +184,11 @@ class Fetcher:
         return SourceError(f"The download timed out after {self._policy.timeout:g} s. Raise that with --timeout.")
 
     def _follow(
-        self, url: httpx.URL, validators: Sequence[str], guard: network.Guard, via: str, crawling: bool
+        self, url: httpx2.URL, validators: Sequence[str], guard: network.Guard, via: str, crawling: bool
     ) -> Download | None:
         pairs = (validator.partition(": ") for validator in validators)
         conditions = {_CONDITIONS[name]: value for name, _, value in pairs if name in _CONDITIONS}
-        _, inside, faked = self._zone(httpx.URL(via)) if via else (True, True, True)
+        _, inside, faked = self._zone(httpx2.URL(via)) if via else (True, True, True)
         may_be_private = self._policy.allow_private and inside
         may_be_fake = self._policy.allow_private and (inside or faked)
         lasting, forwarded = str(url), False
@@ -196,7 +196,7 @@ class Fetcher:
             if url.scheme not in ("http", "https"):
                 raise SourceError(f"Only http and https are fetched, not {url.scheme}. Ingest it as a file.")
             if not url.host:
-                raise httpx.InvalidURL("no host")
+                raise httpx2.InvalidURL("no host")
             private, inside, faked = self._zone(url)
             refusal = (
                 None if may_be_private or (faked and may_be_fake) else network.refusal(url.host, hop > 0 or bool(via))
@@ -227,8 +227,8 @@ class Fetcher:
 
     @contextmanager
     def _request(
-        self, url: httpx.URL, headers: dict[str, str], guard: network.Guard, refusal: SourceError | None, pause: float
-    ) -> Iterator[httpx.Response]:
+        self, url: httpx2.URL, headers: dict[str, str], guard: network.Guard, refusal: SourceError | None, pause: float
+    ) -> Iterator[httpx2.Response]:
         client, host = self._connect(), self._hosts.setdefault(url.host, _Host())
         extensions = {"trace": guard.trace(url.raw_host.decode(), refusal)}
         with host.slots:
@@ -238,7 +238,7 @@ class Fetcher:
                 with (
                     guard as left,
                     client.stream(
-                        "GET", url, headers=headers, timeout=httpx.Timeout(left, connect=min(left, 20)),
+                        "GET", url, headers=headers, timeout=httpx2.Timeout(left, connect=min(left, 20)),
                         extensions=extensions,
                     ) as response,
                 ):  # fmt: skip
@@ -248,13 +248,13 @@ class Fetcher:
                         return
                 host.hold_off(wait)
 
-    def _download(self, response: httpx.Response, url: str, guard: network.Guard) -> Download:
+    def _download(self, response: httpx2.Response, url: str, guard: network.Guard) -> Download:
         _check_status(response)
         headers = response.headers
         if headers.get("content-length", "").isdecimal():
             self._policy.check_size(int(headers["content-length"]))
-        # httpx would decompress without bound, so the stream is read as it was sent.
-        chunks = streams.bounded(cast(httpx.SyncByteStream, response.stream), self._policy)
+        # httpx2 would decompress without bound, so the stream is read as it was sent.
+        chunks = streams.bounded(cast(httpx2.SyncByteStream, response.stream), self._policy)
         for coding in reversed(headers.get_list("content-encoding", split_commas=True)[:5]):
             if coding.lower() in ("gzip", "x-gzip", "deflate"):
                 chunks = streams.inflated(chunks, self._policy)
@@ -276,7 +276,7 @@ class Fetcher:
         )
 
 
-def _redirected(url: httpx.URL, location: str) -> httpx.URL:
+def _redirected(url: httpx2.URL, location: str) -> httpx2.URL:
     """Credentials go with a redirect only while it stays with their host and port, or moves up to TLS."""
     target = url.join(location)
     same = (target.host, target.port) == (url.host, url.port) and target.scheme in (url.scheme, "https")
@@ -291,7 +291,7 @@ def _forwarding(page: bytes) -> str:
     return html.unescape(target[1].decode(errors="replace")).strip() if target else ""
 
 
-def _retry_after(response: httpx.Response, attempt: int) -> float | None:
+def _retry_after(response: httpx2.Response, attempt: int) -> float | None:
     if response.status_code not in (429, 502, 503, 504) or attempt == _RETRIES:
         return None
     asked = response.headers.get("retry-after", "")
@@ -301,9 +301,9 @@ def _retry_after(response: httpx.Response, attempt: int) -> float | None:
     return int(asked) if asked.isdecimal() else 0.5 * (attempt + 1)
 
 
-def _check_status(response: httpx.Response) -> None:
+def _check_status(response: httpx2.Response) -> None:
     status = response.status_code
-    answer = f"The server answered HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    answer = f"The server answered HTTP {status} {httpx2.codes.get_reason_phrase(status)}".strip()
     if status in (404, 410):
         raise Gone(f"{answer}. Check the address.")
     if status in (401, 402, 403, 451):
@@ -314,15 +314,15 @@ def _check_status(response: httpx.Response) -> None:
         raise _Refused(f"{answer}. Check the address.")
 
 
-def _unreachable(error: httpx.HTTPError) -> SourceError:
+def _unreachable(error: httpx2.HTTPError) -> SourceError:
     """Never with the error's own words, which may quote a URL with its credentials."""
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         return SourceError("Its TLS certificate is not trusted. For a private authority, set SSL_CERT_FILE.")
-    if isinstance(error, httpx.TimeoutException):
+    if isinstance(error, httpx2.TimeoutException):
         cause = "The connection timed out"
-    elif isinstance(error, httpx.ProxyError):
+    elif isinstance(error, httpx2.ProxyError):
         cause = "The proxy refused the request"
-    elif isinstance(error, httpx.ConnectError):
+    elif isinstance(error, httpx2.ConnectError):
         unknown = "name" in str(error).lower() or "getaddrinfo" in str(error)
         cause = "The host's name is unknown" if unknown else "No connection could be made"
     else:

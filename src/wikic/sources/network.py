@@ -90,7 +90,7 @@ class Guard:
                 socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
     def trace(self, host: str, if_private: SourceError | None) -> Callable[[str, dict[str, Any]], None]:
-        """An httpx trace hook. A name may resolve differently the second time, so the peer is checked too."""
+        """An httpx2 trace hook. A name may resolve differently the second time, so the peer is checked too."""
         direct = False
 
         def observe(event: str, details: dict[str, Any]) -> None:

@@ -28,7 +28,7 @@ _THRESHOLDS = {"min_sources": 1, "min_claims": 1, "min_links": 0, "max_lines": 2
 
 @dataclass(frozen=True)
 class PageType:
-    """A kind of page. `sections` maps each heading to a note on what belongs under it."""
+    """A kind of page. `sections` maps each heading to any note after its colon, which only the fingerprint reads."""
 
     name: str
     folder: str

@@ -79,8 +79,8 @@ def test_an_evernote_export_is_its_notes(read):
     )
 
 
-def node(parent, role, text):
-    return {"parent": parent, "message": {"author": {"role": role}, "content": {"parts": [text]}}}
+def node(parent, role, text, **more):
+    return {"parent": parent, "message": {"author": {"role": role}, "content": {"parts": [text]}, **more}}
 
 
 @pytest.mark.parametrize(
@@ -90,8 +90,10 @@ def node(parent, role, text):
         {
             "current_node": "c",
             "mapping": {
-                "a": node(None, "user", "灯塔？"),
-                "c": node("a", "assistant", "1931。"),
+                "hidden": node(None, "user", "Be brief.", metadata={"is_visually_hidden_from_conversation": True}),
+                "a": node("hidden", "user", "灯塔？"),
+                "call": node("a", "assistant", 'search("灯塔")', recipient="browser"),
+                "c": node("call", "assistant", "1931。"),
                 "b": node("a", "assistant", "No"),
             },
         },

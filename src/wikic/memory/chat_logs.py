@@ -11,6 +11,7 @@ from typing import Any
 from wikic.data.layout import digest
 from wikic.errors import UsageError
 from wikic.language import vocabulary
+from wikic.sources.formats.chats import shown_branch
 
 USER, ASSISTANT = "user", "assistant"
 FORMATS = (
@@ -80,20 +81,9 @@ def _is_spoken(record: dict[str, Any]) -> bool:
     match record:
         case {"origin": {"kind": str(kind)}} if kind != "human":
             return False
-        case {"model": "<synthetic>"} | {"metadata": {"is_visually_hidden_from_conversation": True}}:
+        case {"model": "<synthetic>"}:
             return False
-    is_for_a_tool = record.get("recipient") not in (None, "all")
-    return not is_for_a_tool and not any(record.get(flag) for flag in _NOT_SPOKEN)
-
-
-def _branch(nodes: dict[str, Any], last: Any) -> list[Any]:
-    """The messages that lead to ChatGPT's current node. Those of other branches were edited or regenerated."""
-    path: dict[str, Any] = {}
-    name = last if isinstance(last, str) else next(reversed(nodes), "")
-    while isinstance(node := nodes.get(name), dict) and name not in path:
-        path[name] = node.get("message")
-        name = str(node.get("parent"))
-    return list(reversed(path.values()))
+    return not any(record.get(flag) for flag in _NOT_SPOKEN)
 
 
 def _turns(data: Any, line: int, time: str = "", title: str = "") -> Iterator[Turn]:
@@ -107,8 +97,8 @@ def _turns(data: Any, line: int, time: str = "", title: str = "") -> Iterator[Tu
     match data:
         case _ if not _is_spoken(data):
             pass
-        case {"mapping": dict(nodes)}:
-            yield from _turns(_branch(nodes, data.get("current_node")), line, time, title)
+        case {"mapping": dict()}:
+            yield from _turns(shown_branch(data), line, time, title)
         case {"type": "session_meta" | "turn_context" | "compacted" | "event_msg"}:
             pass  # Codex's events repeat its messages.
         case {"type": "queued_command", "prompt": prompt}:  # What was typed while Claude Code worked.

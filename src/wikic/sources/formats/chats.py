@@ -50,14 +50,21 @@ def _day(stamp: Any) -> str:
     return date_in(str(stamp))
 
 
-def _shown_branch(chat: dict[str, Any]) -> list[Any]:
-    """ChatGPT also keeps the answers that were regenerated. Only those that lead to the current one count."""
+def _is_shown(message: Any) -> bool:
+    match message:
+        case {"metadata": {"is_visually_hidden_from_conversation": True}}:
+            return False
+    return isinstance(message, dict) and message.get("recipient") in (None, "all")
+
+
+def shown_branch(chat: dict[str, Any]) -> list[Any]:
+    """The messages of a ChatGPT conversation that its user saw: not regenerated, hidden or addressed to a tool."""
     nodes, messages = dict(chat["mapping"]), []
     name = chat.get("current_node") or next(reversed(nodes), "")
     while isinstance(node := nodes.pop(str(name), None), dict):
         messages.append(node.get("message"))
         name = node.get("parent")
-    return messages[::-1]
+    return list(filter(_is_shown, reversed(messages)))
 
 
 def _messages(data: Any, chat: str = "", day: str = "") -> Iterator[_Message]:
@@ -66,7 +73,7 @@ def _messages(data: Any, chat: str = "", day: str = "") -> Iterator[_Message]:
             yield from _messages(item, chat, day)
     elif isinstance(data, dict):
         day = _day(_first(data, _TIMES)) or day
-        inner = _shown_branch(data) if isinstance(data.get("mapping"), dict) else _first(data, _LISTS)
+        inner = shown_branch(data) if isinstance(data.get("mapping"), dict) else _first(data, _LISTS)
         speaker = _first(data, _SPEAKERS)
         speaker = _first(speaker, ("real_name", "nickname", "role", "name")) if isinstance(speaker, dict) else speaker
         if isinstance(inner, list | dict):

@@ -30,9 +30,9 @@ def _values(name: str, language: str | None) -> list[Any]:
     return [value for code, value in by_language(name).items() if language in (None, code)]
 
 
-def _grouped(name: str, language: str | None) -> dict[str, list[str]]:
+def _grouped(name: str) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for table in _values(name, language):
+    for table in by_language(name).values():
         for key, value in table.items():
             groups.setdefault(key, []).append(value)
     return groups
@@ -54,14 +54,14 @@ def pattern(name: str, language: str | None = None) -> str:
 
 def merged(name: str) -> dict[str, Any]:
     """The entries that a dict has in all languages."""
-    return {key: value for table in _values(name, None) for key, value in table.items()}
+    return {key: value for table in by_language(name).values() for key, value in table.items()}
 
 
-def word_table(name: str, language: str | None = None) -> dict[str, tuple[str, ...]]:
+def word_table(name: str) -> dict[str, tuple[str, ...]]:
     """`words` for each key of a dict."""
-    return {key: tuple(" ".join(listed).split()) for key, listed in _grouped(name, language).items()}
+    return {key: tuple(" ".join(listed).split()) for key, listed in _grouped(name).items()}
 
 
-def pattern_table(name: str, language: str | None = None) -> dict[str, str]:
+def pattern_table(name: str) -> dict[str, str]:
     """`pattern` for each key of a dict."""
-    return {key: _any_of(patterns) for key, patterns in _grouped(name, language).items()}
+    return {key: _any_of(patterns) for key, patterns in _grouped(name).items()}

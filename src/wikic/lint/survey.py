@@ -71,8 +71,8 @@ class Survey:
                 self._certain[target] = found[0]
         return self._candidates[key]
 
-    def resolve(self, target: str, source: str, flags: int = 0) -> str | None:
-        found = self.candidates(target, source, flags)
+    def resolve(self, target: str, source: str) -> str | None:
+        found = self.candidates(target, source)
         return found[0] if found else None
 
     def is_on_disk(self, target: str, source: str) -> bool:

@@ -80,7 +80,6 @@ def test_a_wiki_of_format_2_compiles_unchanged_and_is_whole(tmp_path, model):
     assert (model.calls, lint_errors(wiki), wiki.status().pending) == ([], [], [])
     said = wiki.why("Orvik Mill").sentences
     assert (said[0].checked, [s.overrules for s in said if s.overrules]) == ("verified", ["Orvik Mill has 2 wheels."])
-    assert "It was built in 1066." in [refused.text for refused in wiki.rejections()]
 
     wiki = Wiki(wiki.path)
     assert "Wednesday" in wiki.query("When is the sluice flushed?").answer

@@ -34,7 +34,9 @@ def _describe(report: "Report") -> None:
     ):
         _listing([f"{word:10}{path}" for path in paths])
         counts += [f"{len(paths):,} {word}"] if paths else []
-    if counts or report.ok:
+    if report.estimate and report.estimate.calls and not counts:
+        say("Dry run, nothing written. Which pages change depends on the model's replies.")
+    elif counts or report.ok:
         summary = f"{', '.join(counts)}." if counts else "No page changed."
         say(f"Dry run, nothing written: {summary}" if report.estimate else summary)
     if report.rejected:

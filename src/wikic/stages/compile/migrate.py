@@ -49,7 +49,9 @@ def migrate(workspace: Workspace, inputs: Inputs) -> Outcome:
         head, body = frontmatter.split(workspace.read(layout.SCHEMA) or "")
         outcome.changes[layout.SCHEMA] = frontmatter.splice(head, "format", layout.FORMAT) + body
         if stored.paths(layout.CLAIMS):
-            message = "The wiki now has format 2. `wikic compile --upgrade --model MODEL` rewrites its older pages."
+            message = "This moves the wiki to format 2, which wikic 0.1 cannot open."
+            if inputs.upgrade != "stale":
+                message += " `wikic compile --upgrade --model MODEL` rewrites its older pages."
             outcome.diagnostics.append(Diagnostic(layout.SCHEMA, message))
     changes: Changes = {}
     for page in workspace.pages_with("format-1", ""):

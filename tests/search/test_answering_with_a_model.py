@@ -59,7 +59,7 @@ def test_lists_tables_and_code_keep_their_form(written, model, kept):
     )
     answer = written.query("What is the pump like?")
     assert answer.answer.startswith(
-        "**The pump**\n\n1. The pump is painted red. [[raw/a]] [1]\n    - The pump weighs 40 kg. [1]\n\n"
+        "**The pump**\n\n1. The pump is painted red. [1]\n    - The pump weighs 40 kg. [1]\n\n"
         "| Thing | Weight |\n| --- | --- |\n| pump | 40 kg [1] |\n\n```sh\npump --prime\n```\n[2]\n\nLeft out"
     )
     quote = answer.citations[0].quote
@@ -156,3 +156,11 @@ def test_a_model_sees_the_conversation_and_saving_calls_it_no_more(valley, writt
     assert f"Earlier question: {OPENED}" in model.of_kind("answer")[1].data
     calls = len(model.calls)
     assert (chat.save().saved is not None, len(model.calls)) == (True, calls)
+
+
+def test_a_models_words_link_only_to_a_page_that_they_or_the_question_name(valley, written, model):
+    model.handlers["answer"] = says("In Kestrel Bay she was born, in 1861. {1861}")
+    assert written.query("Where was Ilse Varga born?").answer.endswith("1861. [[ilse-varga]] [1]")
+    answer = written.query("Was anyone born in Kestrel Bay?")
+    assert answer.answer.endswith("1861. [1]")
+    assert answer.citations[0].page.endswith("ilse-varga.md")

@@ -86,7 +86,9 @@ def test_a_summary_of_a_long_source_reaches_its_end_within_the_budget(kept, writ
 
 
 def test_derived_pages_are_shown_and_guide_a_model_but_are_never_evidence(valley, written, model):
-    assert valley.query("What are the main themes?").answer.startswith("From the page [[overview]]:")
+    assert valley.query("What are the main themes?").answer.startswith(
+        "No model has summed up this wiki, and [[overview]]"
+    )
     summary = valley.query("Summarise the Tarn Bridge article.", save=True)
     assert (summary.answer.startswith("From the page [[sources/tarn-bridge-"), summary.saved) == (True, None)
     assert all(cited.raw.startswith("raw/") for cited in summary.citations)
@@ -98,3 +100,42 @@ def test_derived_pages_are_shown_and_guide_a_model_but_are_never_evidence(valley
     assert not valley.query("Where do trolls live?").answered
     assert not any(hit.path.startswith("sources/") for hit in valley.search("Tarn Bridge"))
     assert valley.search("Tarn Bridge", type="source")[0].kind == "derived"
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["跟周一比，知识库里多了些什么？", "我周一看过一遍，之后又加了什么？", "What is different since Monday, mate?"],
+)
+def test_a_question_on_changes_may_be_chatty(later, question):
+    assert "Source added: “Tide Mill”" in later.query(question).answer
+
+
+def test_a_change_to_a_known_thing_is_not_the_logs_even_with_a_period(later):
+    assert "Source added" not in later.query("What changed at the mill since Monday?").answer
+
+
+@pytest.mark.parametrize("opening", ["---\nauthor: Ana Holm\n---\n# Eels\n\n", "# Eels\n\nBy Ana Holm\n\n"])
+@pytest.mark.parametrize("question", ["Summarise Ana Holm's article.", "Ana Holm 那篇太长了，给个摘要"])
+def test_a_source_is_found_by_its_author(valley, note, opening, question):
+    valley.ingest(note("eels", f"{opening}Eels leave the estuary in autumn and swim to the Sargasso Sea to spawn."))
+    assert "Sargasso" in valley.query(question).answer
+    assert not valley.query(question.replace("Ana Holm", "Bo Lind")).answered
+
+
+def test_a_source_with_no_sections_is_summed_up_by_its_paragraphs(kept):
+    paragraphs = (f"Day {n} brought the keeper a barge that was laden with timber from the hills." for n in range(9))
+    answer = kept({"raw/diary.md": "# Diary\n\n" + "\n\n".join(paragraphs)}).query("Summarise the diary.").answer
+    assert answer.count("laden with timber") == 9
+
+
+def test_the_themes_with_no_model_are_each_sources_title_opening_and_headings(later, note):
+    text = "# Weir\n\nThe weir holds the river back.\n\n## Fish pass\n\nEels use it.\n\n## Floods\n\nIt opens."
+    later.ingest(note("weir", text))
+    answer = later.query("What are the main themes?").answer
+    assert "**Weir**\n\nThe weir holds the river back." in answer
+    assert "Sections: Fish pass · Floods" in answer
+
+
+def test_the_themes_of_one_subject_come_from_the_sources_on_it(later):
+    answer = later.query("What themes do the articles on Varga share?").answer
+    assert ["**Tarn Bridge**" in answer, "**Ilse Varga**" in answer, "Tide Mill" in answer] == [True, True, False]

@@ -23,7 +23,7 @@ The gauge now falls.
 
 def quoted(wiki, question):
     """The answer without its last citation."""
-    return wiki.query(question).answer.rpartition(" [[")[0]
+    return wiki.query(question).answer.rpartition(" [")[0]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -56,9 +56,9 @@ def test_a_heading_comes_with_its_body_and_subsections(kept):
         {"raw/a.md": f"# Lock\n\n{FILLER}\n\n## Dues\n\nBarges pay.\n\n### Winter\n\nHalf.\n\n## Fish\n\nEels."}
     )
     answer = wiki.query("What are the dues?").answer
-    assert [line for line in answer.replace(" [[raw/a]] [1]", "").split("\n") if line] == [
+    assert [line for line in answer.split("\n") if line] == [
         "**Dues**",
-        "Barges pay.",
+        "Barges pay. [1]",
         "**Winter**",
         "Half. [2]",
     ]
@@ -88,7 +88,7 @@ def chats(wiki, note):
 def test_a_turn_comes_with_its_speaker_its_question_and_its_date(chats):
     answer = chats.query("Who will repair the roof?")
     assert "about the roof?\n\nBo Lind: Fine. I will repair it tomorrow." in answer.answer
-    assert ("(2031-02-01)" in answer.answer, answer.citations[0].date) == (True, "2031-02-01")
+    assert ("(source dated 2031-02-01)" in answer.answer, answer.citations[0].date) == (True, "2031-02-01")
     pack = chats.context("Who will repair the roof?", max_chars=90)
     assert pack.text.endswith("; 2031-02-01] Bo Lind: I will repair it tomorrow.")
 
@@ -134,3 +134,22 @@ def test_what_is_it_is_answered_with_the_definition(kept):
 def test_an_answer_ends_with_the_names_that_no_source_has(valley):
     answer = valley.query("Is Tarn Bridge a stone road bridge over the estuary, like Rialto?").answer
     assert answer.endswith("Not in this wiki: No source mentions Rialto.")
+
+
+@pytest.mark.parametrize("question", ["Orvik 是干嘛的？", "Orvik 是做什么用的", "Orvik 是啥意思"])
+def test_a_colloquial_chinese_question_is_answered(kept, question):
+    assert "排水" in kept({"raw/a.md": "# 笔记\n\nOrvik 是一套给船闸排水的程序。"}).query(question).answer
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "question", "expected"),
+    [
+        ("- Upper gate\n- Lower gate\nThey are tarred.", "What is tarred?", "Lower gate\n\nThey are tarred."),
+        ("- 上闸门\n- 下闸门\n它们每年涂焦油。", "什么涂焦油？", "- 下闸门\n\n它们每年涂焦油。"),
+        ("- The gates of the lock are tarred in each spring by\nAna Holm.", "What is tarred?", "by Ana Holm."),
+    ],
+)
+def test_an_unindented_line_ends_a_list_unless_the_item_was_wrapped(kept, text, question, expected, newline):
+    wiki = kept({"raw/a.md": f"# Notes\n\n{text}\n".replace("\n", newline)})
+    assert expected in wiki.query(question).answer

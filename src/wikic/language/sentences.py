@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from wikic.language import vocabulary
 from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, fenced, heading_text
-from wikic.markdown.inline import plain
+from wikic.markdown.inline import plain, width
 from wikic.markdown.links import MARKDOWN_LINK, WIKILINK, reference_names, without_references
 from wikic.markdown.spans import INLINE, blank
 
 LONGEST_SENTENCE = 1200
 LONGEST_BLOCK = 6000
+WRAPPED = range(40, 121)  # The widths of a line that was broken only to fit.
 
 _NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\]|:\d[\d,–]{0,15}(?= [A-Z]))*"
 _END = re.compile(
@@ -138,13 +140,28 @@ def _block_pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
         yield start, end, fenced(part.replace("\r\n", "\n"))
 
 
+def _parted(text: str, block: Block) -> Iterator[Block]:
+    """A list item ends before an unindented line that opens a sentence, unless the item was merely wrapped there."""
+    lines = text[block.start : block.end].split("\n") if block.kind == "item" else []
+    longest, at = max(map(width, lines), default=0), block.start
+    for line, following in pairwise(lines):
+        at += len(line) + 1
+        is_wrapped = width(line) in WRAPPED and width(line) > 0.7 * longest
+        goes_on = is_wrapped or line.rstrip().endswith((",", "，", "、")) or at <= block.content + 1
+        if not goes_on and (following[:1].isupper() or re.match(f"[{CJK}]", following)):
+            yield replace(block, end=at - 1 - len(line) + len(line.rstrip()))
+            block = Block("paragraph", at, block.end, at)
+            break
+    yield block
+
+
 def read_sentences(text: str, figures: bool = False) -> list[Sentence]:
     """Every sentence of a Markdown file, after its frontmatter. With `figures`, also each picture with a caption."""
     found: list[Sentence] = []
     headings: list[tuple[int, str]] = []
     line, counted, passage, page, previous = 1, 0, 0, 0, ""
     references = reference_names(text)
-    for block in blocks(text, len(frontmatter.split(text)[0])):
+    for block in (part for one in blocks(text, len(frontmatter.split(text)[0])) for part in _parted(text, one)):
         if block.kind == "note" and not all(map(str.isdigit, reference_names(text[block.start : block.end]))):
             continue
         if block.kind == "heading":

@@ -16,7 +16,7 @@ from wikic.query import quoting, saved, saving
 from wikic.query.asking import Asker
 from wikic.query.broad import Broad, broad
 from wikic.query.chat import History, asks_for_more, standalone
-from wikic.query.citing import as_parts
+from wikic.query.citing import introduced, joined
 from wikic.query.disputes import rivals
 from wikic.query.evidence import Evidence
 from wikic.query.findings import Finding, distinct
@@ -48,9 +48,13 @@ class _Gathered:
 
 def _from_pages(evidence: Evidence, start: Broad) -> tuple[Draft, list[Finding]]:
     """The answer to a broad question with no model, and the findings that it rests on."""
-    question, titled = evidence.question.text, len({passage[0].file for passage in start.shown}) > 1
-    draft = Draft([part for one in start.shown for part in as_parts(evidence.corrections.in_force(one), titled)])
-    if start.page:
+    question, in_force = evidence.question.text, evidence.corrections.in_force
+    draft = Draft(joined([in_force(one) for one in start.shown]))
+    draft.parts += [part for one in start.openings for part in introduced(in_force(one), question)]
+    if start.page and start.openings:
+        notice = "No model has summed up this wiki, and {} only lists its pages. Its newest sources are:"
+        draft.notice = word(notice, question).format(wikilink(layout.stem(start.page.path)))
+    elif start.page:
         draft.parts = start.page.parts + draft.parts
         draft.notice = word("From the page {}:", question).format(wikilink(start.page.path.removesuffix(".md")))
     elif start.quiet_since:

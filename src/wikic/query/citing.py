@@ -3,34 +3,41 @@
 import re
 from dataclasses import replace
 
-from wikic.markdown.inline import escape_block, plain
+from wikic.language.tokens import sequence
+from wikic.markdown.inline import escape_block, plain, shorten
 from wikic.query.findings import Finding, overlap
 from wikic.query.passages import is_item
-from wikic.query.wording import Part
-from wikic.search.index import SearchIndex
+from wikic.query.wording import Part, word
+from wikic.search.index import File, Passage, SearchIndex
 from wikic.search.results import Support
-from wikic.search.statements import Place
+from wikic.search.statements import Place, Statement
 from wikic.verify.cited import row_text
 from wikic.workspace.citations import claim_quote
 
 MOST_SOURCES = 4
 MOST_TWINS = 40
+CONTENTS = 500  # The columns for a source's headings.
 
 
 def quote_at(index: SearchIndex, place: Place) -> str:
     return claim_quote(index.workspace, place.raw, place.claim, (place.first, place.last))
 
 
-def on_page(finding: Finding) -> Finding:
-    """A raw sentence as a page has it, if one does."""
-    if finding.file.kind != "raw":
-        return finding
-    near = [
+def _citing(finding: Finding) -> list[tuple[Passage, Statement]]:
+    """The statements of pages that rest on a raw sentence's lines."""
+    return [
         (passage, statement)
         for passage in finding.file.index.citing(finding.file.path)
         for statement in passage.statements
         if any(overlap(finding.places[0], place) for place in statement.places)
     ]
+
+
+def on_page(finding: Finding) -> Finding:
+    """A raw sentence as a page has it, if one does."""
+    if finding.file.kind != "raw":
+        return finding
+    near = _citing(finding)
     near.sort(key=lambda one: (one[1].text != finding.text, not one[1].group))  # One line may be a whole book.
     stated = (replace(finding, passage=passage, statement=statement) for passage, statement in near[:MOST_TWINS])
     return min(
@@ -38,6 +45,16 @@ def on_page(finding: Finding) -> Finding:
         key=lambda twin: (not twin.statement.group, twin.file.type == "comparison", twin.key != finding.key),
         default=finding,
     )
+
+
+def _page_of(finding: Finding) -> File | None:
+    """The page that has a raw sentence. Of several, it is the one on what the sentence's heading or source names."""
+    stated = on_page(finding)
+    if stated is finding:
+        return None
+    pages = dict.fromkeys([stated.file, *(passage.file for passage, _ in _citing(finding))])
+    titles = [set(sequence(title)) for title in (finding.passage.section, finding.file.title)]
+    return max(pages, key=lambda page: [set(sequence(page.title)) <= title for title in titles])
 
 
 def _verbatim(finding: Finding) -> str:
@@ -70,8 +87,7 @@ def supports(finding: Finding) -> tuple[Support, ...]:
     file, statement = finding.file, finding.statement
     layer, lines = file.index.layer, (statement.first, statement.last)
     if file.kind == "raw":
-        stated = on_page(finding).file
-        page = None if stated == file else stated.path
+        page = stated.path if (stated := _page_of(finding)) else None
         quote, date = _verbatim(finding), finding.date or None
         cited = Support(page, file.path, lines, quote, layer=layer, origin=finding.origin, date=date)
         return (replace(cited, picture=file.index.workspace.picture_at(file.path, lines)),)
@@ -125,3 +141,22 @@ def as_parts(passage: list[Finding], titled: bool = False) -> list[Part]:
         parts.append(part)
         header = statement.header
     return parts
+
+
+def joined(passages: list[list[Finding]]) -> list[Part]:
+    """Passages one after another. A heading that several share is given once."""
+    parts: list[Part] = []
+    heading = ""
+    for part in (part for passage in passages for part in as_parts(passage)):
+        parts += [] if part.form == "heading" and part.text == heading else [part]
+        heading = part.text if part.form == "heading" else heading
+    return parts
+
+
+def introduced(opening: list[Finding], question: str) -> list[Part]:
+    """A source's title, its opening, and the headings that tell what else it covers."""
+    parts = as_parts(opening, titled=True)
+    file = opening[0].file if opening else None
+    headings = dict.fromkeys(one.section for one in file.index.passages_of(file) if one.section) if file else {}
+    contents = word("Sections: {}", question).format(shorten(" · ".join(headings), CONTENTS))
+    return parts + [Part(contents, ())] * (len(headings) > 1)

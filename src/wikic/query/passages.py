@@ -16,6 +16,7 @@ from wikic.query.findings import Finding
 from wikic.search.index import File, Passage
 
 REACH = 40  # How many of the index's passages on either side of a hit are looked at.
+SCRAP = 60  # The columns up to which a passage is taken for a byline or a caption.
 
 Whole = list[Finding]
 
@@ -190,7 +191,7 @@ def outline(file: File) -> list[Whole]:
     seen: Counter[str] = Counter()
     ranks = []
     for passage in passages:
-        is_prose = size(passage) > 60 and any(_STOP.search(one.text) or is_item(one) for one in passage)
+        is_prose = size(passage) > SCRAP and any(_STOP.search(one.text) or is_item(one) for one in passage)
         is_scrap = (
             not is_prose or sum(bool(LABELLED.match(one.text)) and one.statement.gap == "\n" for one in passage) > 2
         )

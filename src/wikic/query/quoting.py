@@ -25,7 +25,7 @@ NEAR = 0.75  # The share of the best score at which another passage is given too
 COMPLETE = 0.85  # The share of the question from which a passage leaves no doubt.
 NEW = 0.15  # Or the share of the question that it adds.
 SHAPE = 0.2  # Added to the score of a list or steps, where those are asked for.
-
+HEADING = 0.3  # Added for the share of the question that a passage's own heading has.
 
 # Sizes, in columns.
 SMALL_SECTION = 1200  # Such a section is given whole.
@@ -89,10 +89,12 @@ def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotati
     """
     near, coverage = Neighbourhood(finding), evidence.relevance.coverage
     passage = evidence.corrections.in_force(_passage(evidence, finding, near))
-    terms = _terms(evidence, window(passage, finding, LONG)) | stated.found | (stated.around & stated.passage.headed)
-    terms |= evidence.question.terms_in(finding.passage.section)
+    heading = evidence.question.terms_in(finding.passage.section)
+    nearby = _terms(evidence, window(passage, finding, LONG)) - evidence.relevance.chance
+    terms = nearby | stated.found | (stated.around & stated.passage.headed) | heading
     fits = bool(evidence.question.kinds & {"list", "steps"}) and any(map(is_structured, passage))
-    score = coverage(terms) + stated.score + SHAPE * fits
+    score = coverage(terms - evidence.question.everyday) + stated.score + SHAPE * fits
+    score += HEADING * coverage(heading - finding.passage.counts[0])
     return Quotation(replace(finding, found=stated.found), passage, terms, score)
 
 

@@ -74,6 +74,11 @@ class Relevance:
         self._library, self._often = library, max(MANY, OFTEN * library.size)
 
     @property
+    def chance(self) -> set[str]:
+        """The single characters of its Chinese words, which any long passage has somewhere."""
+        return {one for word in self._words for one in word.characters} - {t for w in self._words for t in w.terms}
+
+    @property
     def has_rare_name(self) -> bool:
         counts = [count for word, count in self._counts.items() if word.is_name]
         return 0 < min(counts, default=0) <= SELDOM * self._library.size

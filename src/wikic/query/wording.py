@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from wikic.data import layout
 from wikic.language import labels
+from wikic.language.tokens import sequence
 from wikic.language.words import language_of
 from wikic.markdown.inline import cells, sentence_gap
 from wikic.markdown.links import wikilink
@@ -23,6 +24,7 @@ _OPENINGS = {
 _CORRECTION = '(a person\'s correction; it overrules "{}")'
 _BY = {"person": "(hand-written)", "agent": "(written by an agent)", "memory": "(from memory)"}
 _BASE = "(base wiki)"
+_DATED = "(source dated {})"
 _NEAR_LINES = 4
 
 
@@ -117,8 +119,15 @@ def _runs(parts: list[Part]) -> list[Part]:
     return runs
 
 
+def _link(part: Part, cited: Support, question: str) -> str:
+    """The page that has a part. Beside a model's words, only one that they or the question name is to be expected."""
+    name = layout.stem(cited.page or "")
+    is_named = set(sequence(name.replace("-", " "))) <= set(sequence(f"{question} {part.text}"))
+    return wikilink(name) if name and (is_named or part.role or not cited.raw or _quoted(part)) else ""
+
+
 def _attribution(part: Part, cited: Support, question: str) -> list[str]:
-    """Who wrote it if no source did, when it was published, and a link."""
+    """Who wrote it if no source did, when its source was published, and its page. The citation names the source."""
     notes = [
         word(_CORRECTION, question).format(cited.overrules)
         if cited.overrules
@@ -126,8 +135,8 @@ def _attribution(part: Part, cited: Support, question: str) -> list[str]:
     ]
     notes += [word(_BASE, question)] if cited.layer else []
     notes += [word("(machine-read)", question)] if cited.picture else []
-    notes += [f"({cited.date})"] if cited.date and cited.date not in part.text else []
-    return [*filter(None, notes), wikilink(layout.stem(cited.page) if cited.page else cited.raw or "")]
+    notes += [word(_DATED, question).format(cited.date)] if cited.date and cited.date not in part.text else []
+    return list(filter(None, [*notes, _link(part, cited, question)]))
 
 
 def _joined(first: Support, second: Support) -> Support:

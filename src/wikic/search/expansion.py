@@ -82,7 +82,8 @@ def _follow(scorer: Scorer, seed: Ranked) -> None:
     """A connected passage takes on part of the seed's score, and gains most from the words that the seed lacks."""
     covered = dict(seed.via.terms) if seed.via else {}
     covered |= {term: max(value, covered.get(term, 0)) for term, value in seed.terms.items()}
-    rest = [term for term in scorer.question.known if term not in covered]
+    meant = scorer.question.synonyms  # A seed that has a word does not lack its synonyms.
+    rest = [term for term in scorer.question.known if term not in covered and meant.get(term) not in covered]
     carried = CARRIED * seed.score * (ONWARD if seed.via else 1) * (1 if rest or scorer.question.unknown else COMPLETE)
     offers = []
     for ranked, strength, why in [*_mentioned(scorer, seed), *_linked(scorer, seed), *_sharing(scorer, seed, rest)]:

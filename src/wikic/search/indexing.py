@@ -128,7 +128,7 @@ def _add(db: sqlite3.Connection, path: str, parsed: ParsedFile) -> None:
     languages = likelier_than_english(" ".join(text for text in opening if not has_cjk(text)))
     title = " ".join(dict.fromkeys(tokens("\n".join([parsed.title, *parsed.aliases]), languages)))
     for at, section in enumerate(parsed.sections):
-        about = "" if at else "\n".join([parsed.summary, parsed.category, *parsed.tags])
+        about = "" if at else "\n".join([parsed.summary, parsed.author, parsed.category, *parsed.tags])
         _add_passage(db, file, parsed, title, about, section, languages)
     names = (parsed.title, split_qualifier(parsed.title)[0], parsed.title.partition(", ")[0], *parsed.aliases)
     keys = [(" ".join(key[:2]), " ".join(key), file) for key in map(name_key, names) if key]

@@ -179,6 +179,7 @@ def _from_frontmatter(path: str, document: frontmatter.Document) -> ParsedFile:
         one_line(page_title(path, document))[:300],
         aliases=[one_line(alias) for alias in document.items("aliases")],
         summary=one_line(document.text("summary") or document.text("description")),
+        author=one_line(" ".join(document.items("author")))[:300] if kind == "raw" else "",
         type=one_line(document.text("type")) or {"answer": "query", "page": "", "derived": ""}.get(kind, kind),
         category=one_line(document.text("category")),
         tags=[one_line(tag).lstrip("#") for tag in document.items("tags")],

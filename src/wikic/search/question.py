@@ -37,6 +37,7 @@ _SMALL_WORDS = "ucprye"  # The parts of speech of particles, conjunctions, prepo
 _SMALL_IF_SHORT = "dfmq"  # Of adverbs, words of place, numerals and counters.
 _SYNONYMS = [frozenset(map(term, group.split("/"))) for group in vocabulary.words("SYNONYMS")]
 _SYNONYMS += [frozenset([term(word), str(n)]) for word, n in vocabulary.merged("NUMBER_WORDS").items() if n > 2]
+_REAL = frozenset[str]().union(*_SYNONYMS)  # Known words, which are no typos.
 
 
 @dataclass
@@ -141,9 +142,14 @@ def _candidates(text: str) -> Iterator[tuple[str, str, float]]:
             yield term(word), word, 1.0
 
 
-def has_subject(text: str, telling: bool = False) -> bool:
-    """Whether a text has any word to search for, or with `telling`, any that is not an everyday one."""
-    return any(share > EVERYDAY or not telling for _, _, share in _candidates(f"{text}?" if telling else text))
+def has_subject(text: str) -> bool:
+    """Whether a text has any word to search for."""
+    return any(_candidates(text))
+
+
+def telling_words(text: str) -> list[str]:
+    """The terms of a question that are neither small nor everyday words."""
+    return [one for one, _, share in _candidates(f"{text}?") if share > EVERYDAY]
 
 
 def _edits(word: str) -> Iterator[str]:
@@ -203,7 +209,7 @@ def parse(library: Library, text: str) -> Question:
     tries = 5
     for one, word, share in found:
         one, *other_forms = _forms(library, question, one, word) or [one]
-        is_odd = not library.count(one) and share == 1 and (tries := tries - 1) >= 0
+        is_odd = not library.count(one) and share == 1 and one not in _REAL and (tries := tries - 1) >= 0
         guesses = _guesses(library, word, 5 if question.asks else 4) if is_odd else []
         for each in guesses or [one]:
             count = library.count(each)

@@ -93,6 +93,7 @@ class ParsedFile:
     title: str
     aliases: list[str] = field(default_factory=list)
     summary: str = ""
+    author: str = ""
     type: str = ""
     category: str = ""
     tags: list[str] = field(default_factory=list)

@@ -383,33 +383,36 @@ sing/sang/sung sink/sank/sunk speak/spoke/spoken spend/spent stand/stood take/to
 think/thought throw/threw/thrown win/won woman/women write/wrote/written"""
 # What is asked with one word of a group is often stated with another.
 SYNONYMS = """cost/price/fare/fee/tariff tall/high/height long/length wide/width deep/depth heavy/weigh/weight
-far/distance fast/speed old/age build/construct/erect begin/start spouse/wife/husband/married buy/purchase
-big/large/size inhabitants/population prefer/favourite/favorite
-fix/repair/mend/resolve broken/fail/fault/error remove/delete/erase/discard change/modify/edit/alter stop/halt/terminate
+far/distance fast/speed old/age build/construct/erect begin/start/initial/origin spouse/wife/husband/married
+buy/purchase big/large/size inhabitants/population prefer/favourite/favorite fix/repair/mend/resolve
+broken/fail/fault/error remove/delete/erase/discard change/modify/edit/alter stop/halt/terminate
 keep/retain/store/save check/test/verify/evaluate allow/permit/permission ban/forbid/prohibit need/require
 choose/select/pick move/migrate/transfer send/transmit connect/integrate/link safe/secure/protect danger/risk/threat
 limit/maximum/cap undo/revert/rollback update/upgrade install/setup host/deploy offline/downtime/outage
 watch/monitor/observe/track machine/computer/server/node app/application/program company/firm/business/enterprise
 customer/client vendor/supplier/provider worker/employee/staff job/occupation/career child/kid doctor/physician
-illness/disease/sick car/vehicle film/movie picture/photo trip/travel/journey/visit goal/aim/purpose
-benefit/advantage drawback/disadvantage/downside rule/policy/regulation part/component/consist"""
+illness/disease/sick car/vehicle film/movie picture/photo trip/travel/journey/visit goal/aim/purpose benefit/advantage
+drawback/disadvantage/downside rule/policy/regulation part/component/consist field/sector/industry/domain
+ship/release/deliver kill/destroy/terminate folder/directory/path login/authenticate creator/founder/inventor
+log/audit/record customize/tailor/bespoke error/mistake/wrong"""
 # The small words inside a name, and the titles before one.
 NAME_PARTICLE = "of|the|de|von|van|la|al"
 HONORIFICS = "mr mrs ms miss dr doctor prof professor sir lord lady king queen emperor president saint st"
 # Words that people ask with on any subject. A small wiki may seldom have them, which does not make them telling.
 EVERYDAY_WORDS = """able actually always anybody anyone anything area ask aspect away back bad basically best better
-bit call case certain check come compare deal detail difference different discuss easy end enough everyone everything
-exactly example explain fact feel find fine get give go good guy handle happen help idea involve keep kind know let
-like list little look lot main make matter mean mention need nothing okay overall people pick place plain point
-possible pretty put quite real really reason right rough roughly run say see seem set show simple somebody someone
-something sort sound stay stuff suppose sure take talk tell term thing think try turn typically use usually want way
-whole without word work"""
+bit bother call case certain check come compare deal detail difference different discuss easy end enough everyone
+everything exactly example explain fact feel find fine get give go good guy handle happen help idea involve keep kind
+know let like list little look lot main make matter mean mention need nothing okay overall people pick place plain
+point possible pretty put quite real really reason right rough roughly run say see seem set show simple somebody
+someone something sort sound stay stuff suppose sure take talk tell term thing think try turn typically use usually
+want way whole wonder without word work"""
 # What shows that a text asks. A language whose question words are not STOPWORDS lists them as ASKING,
 # and they are taken out of the question, as a REQUEST is.
 QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"
 REQUEST = (
     r"\b(?:please|tell me|you know|(?-i:vs)|versus|\w+n['’]t)\b|(?<=\w)['’](?:d|ll|m|re|ve)\b"
-    r"|^\W*(?:explain|describe|summari[sz]e)\b"
+    r"|^\W*(?:explain|describe|summari[sz]e|(?:list|name|enumerate)(?= (?:all|the|every|each|some)\b))\b"
+    r"|\b(?:walk me through|remind me|a couple of|(?:sound|look|seem)s? (?:alike|similar|the same))\b"
 )
 # What shows a question to lean on the one before.
 REFERS_BACK = (
@@ -428,31 +431,35 @@ FRAMING = (
 ASKS_FOR = {
     "date": r"^\W*when\b|\b(?:what|which) (?:year|date|century|decade)",
     "amount": rf"\bhow (?:many|much|{_MEASURE})|percent",
-    "list": r"^\W*(?:list|name|enumerate)\b|\b(?:what are|all (?:of )?the|which \w+s)\b",
+    "list": r"^\W*(?:list|name|enumerate)\b|\b(?:what are|all (?:of )?the|which (?!is|was|has|does)\w+s)\b",
     "steps": r"\bhow (?:do|does|can|should|would|to)\b|\b(?:steps|procedure)\b",
     "reason": r"\bwhy\b|\bthe (?:reason|point)\b",
-    "comparison": r"\b(?:differen\w+|differs?|compar\w+|versus|vs)\b",
+    "comparison": r"\b(?:differen\w+|differs?|compar\w+|versus|vs|alike|apart|which (?:is|does) w\w+)\b",
     "definition": r"^\W*(?:what|who)(?:['’]s| is| was) (?:\S+ ){0,2}\S+$",
 }
 # Questions about a whole source, the whole wiki, or its history. DOCUMENT_WORDS are what such a question calls them.
 BROAD = {
-    "changes": r"\b(?:chang(?:ed|es)|new|added|happened|updated?s?|ingested|c[ao]me in|arrived|catch me up)\b",
+    "changes": r"\b(?:chang(?:ed|es)|new|added|happened|updated?s?|ingested|c[ao]me in|arrived|landed"
+    r"|catch me up|I miss(?:ed)?|additions|different)\b",
     "overview": r"\b(?:themes?|topics?|subjects|big picture|overall|(?:main|key|big|recurring) (?:ideas|threads)"
-    r"|in common)\b|\b(?:wiki|collection|knowledge base) (?:about|cover|contain)"
+    r"|in common|common threads?|keeps? coming (?:up|back)|recur\w*)\b"
+    r"|\b(?:wiki|collection|knowledge base|all (?:of )?this)(?: \w+)? (?:about|cover|contain)"
     r"|what(?:['’]s| is) in (?:this|the|my) wiki",
     "summary": r"\b(?:summari[sz]e|summary|sum up|gist|tl;?dr|recap|rundown|overview of|in a nutshell|takeaways?"
-    r"|(?:main|key) points)\b|\b(?:article|document|page|paper|piece|post|source|report)s?\b.{0,60}"
+    r"|short(?:er)? version|boil down|in (?:a few|one|two|three) (?:sentences?|lines?|words)"
+    r"|(?:main|key) points)\b|\b(?:article|doc(?:ument)?|page|paper|piece|post|source|report)s?\b.{0,60}"
     r"\b(?:about|say|cover)\W*$",
 }
 DOCUMENT_WORDS = (
-    r"\b(?:articles?|documents?|docs?|pages?|papers?|pieces?|posts?|sources?|notes|files?|wiki|collection|material"
+    r"\b(?:articles?|documents?|docs?|pages?|papers?|pieces?|posts?|sources?|notes|files?|wiki|write-?ups?|collection|material"
     r"|knowledge base|everything|anything|main|major|key"
     r"|short|quick(?:ly)?|brief(?:ly)?|give|show|list|whole|cover\w*|say)\b"
 )
-ONE_SOURCE = r"\b(?:article|document|paper|piece|post|source)\b"
+ONE_SOURCE = r"\b(?:article|doc(?:ument)?|page|paper|piece|post|source|write-?up)\b"
+SEVERAL_SOURCES = r"\b(?:(?:article|doc|document|page|paper|post|source|note)s|material|collection)\b"
 # Spans of time that end today, by the days that they go back. TIME_UNITS are the days in each unit of COUNTED_SPAN,
 # which captures a number and a unit. A weekday or a date needs neither.
-SPANS = {r"\btoday\b|this morning": 0, r"\byesterday\b": 1, r"\b(?:recent(?:ly)?|lately|latest)\b": 7}
+SPANS = {r"\btoday\b|this morning": 0, r"\byesterday\b": 1, r"\b(?:recent(?:ly)?|lately|latest|weekend)\b": 7}
 COUNTED_SPAN = r"\b(?:(?:last|past|this) |(?=\w+ \w+ ago))(?:(\w+) )??(day|week|month|year)s?\b(?: ago)?"
 TIME_UNITS = {"day": 1, "week": 7, "month": 31, "year": 366}
 SINCE = r"\b(?:since|last)\b"

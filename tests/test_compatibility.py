@@ -87,7 +87,9 @@ def test_a_wiki_of_format_2_compiles_unchanged_and_is_whole(tmp_path, model):
     assert wiki.approve(wiki.review()[0].id).ok
     assert wiki.rm("works.md").ok
     text = pages(wiki.path)["entities/orvik-mill.md"]
-    found = re.findall(r"Ask the miller|[24] wheels|188.|rising tide|pump --on|gate-02|slate roof|30 sacks", text)
+    found = re.findall(
+        r"Ask the miller|[24] wheels|188.|rising tide|pump --on|gate-02|slate roof|Welcome|30 sacks", text
+    )
     assert found == ["Ask the miller", "4 wheels", "1887", "rising tide", "pump --on", "30 sacks"]
 
 

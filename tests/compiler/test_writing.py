@@ -145,13 +145,13 @@ def test_a_sentence_that_is_retold_as_history_does_not_come_back(written, model,
 
     def revise(page):
         new, old = page.number("again"), page.number("the loft does not")
-        retold = f"The loft opens to visitors again. {{{new}}} In 2029 the loft shut. {{{old}}}"
+        retold = f"The loft opens to visitors again. {{{new}}}\n\nIn 2029 it did not. {{{old}}}"
         return {"markdown": f"## Visits\n\n{retold}", "changes": [f"{new},{old}"]}
 
     model.write = revise
     written.ingest(note("b", "Orvik Mill opens its loft to visitors again.", "2030-01-01"))
     visits = shown(written).partition("## Visits")[2]
-    assert visits.strip() == "The loft opens to visitors again. In 2029 the loft shut."
+    assert visits.strip() == "The loft opens to visitors again.\n\nIn 2029 it did not."
 
 
 def test_a_refused_lead_in_still_parts_two_lists_and_a_row_may_hold_a_pipe(written, model, note):

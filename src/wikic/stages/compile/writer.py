@@ -108,7 +108,7 @@ class Writer:
         if len(self.outcome.requests) > asked:
             return False
         for sheet, page, text in replies:
-            self._merge(sheet, text)
+            self._merge(sheet, text, {id(sheet.line(n)) for listed in page.changes for n in read_numbers(listed)})
             self._note_groups(sheet, page)
             self.rejected += text.rejected
         for sheet, page, text in replies:
@@ -153,8 +153,11 @@ class Writer:
             self.title = text.title
         return [(sheet, reply.content, text)] if text else []
 
-    def _merge(self, sheet: Sheet, text: Text) -> None:
-        """The reply's sections take the place of the page's. A line that it neither keeps nor rewords is put back."""
+    def _merge(self, sheet: Sheet, text: Text, outdated: set[int]) -> None:
+        """The reply's sections take the place of the page's. A line that it neither keeps nor rewords is put back.
+
+        The `outdated` lines, by their ids, may be retold in wholly other words.
+        """
         draft, new = self.draft, text.lines
         if not new:
             return
@@ -165,7 +168,7 @@ class Writer:
             around = [other.text for other in new if other.paragraph in text.reworded.get(id(line), ())]
             if line.section in returned and draft.borrowed >= set(line.claims):
                 gone.add(id(line))  # Its facts are told on other pages.
-            elif cited >= set(line.claims) and _is_told(line, around, 0.25):
+            elif cited >= set(line.claims) and _is_told(line, around, 0 if id(line) in outdated else 0.25):
                 gone.add(id(line))
             elif any(_is_retyped(line, other) for other in new):
                 gone.add(id(line))  # The writer said it again without citing it.

@@ -81,7 +81,8 @@ class _Bundle:
     def page(self, page: Page) -> bytes:
         provenance, updated = self.evidence.of(page.path), _instant(page.field("updated"))
         ours = provenance.record is not None and not provenance.record.head.adopted
-        checked = ours and updated and not any(statement.typed for statement in provenance.statements)
+        edited = provenance.record is None or provenance.record.rendering(page.path) != page.text
+        checked = ours and updated and not (edited and any(statement.typed for statement in provenance.statements))
         meta = _filled(
             type=page.type or _FOLDER_TYPES.get(page.folder, "page"),
             title=page.title,

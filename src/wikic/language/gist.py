@@ -17,7 +17,7 @@ def _one_way(figure: Figure) -> str | None:
     return None if figure.weak and figure.value != "1" else f"{figure.bound} {figure.value} {figure.unit}"
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def gist(statement: str) -> tuple[frozenset[str], frozenset[str], bool]:
     """A statement's words, figures and negation. Equal for equivalent statements, and for some that are not."""
     bare = without_negation(with_figures_as(statement, lambda figure: None if figure.weak else ""))

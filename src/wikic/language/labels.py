@@ -1,5 +1,7 @@
 """Fixed words in a page's or a reader's language. The code names them in English, and the locales translate."""
 
+from functools import cache
+
 from wikic.language import vocabulary
 
 RELATED = "Related pages"
@@ -20,6 +22,7 @@ def label(words: str, language: str) -> str:
     return _LABELS.get(language, {}).get(english, english)
 
 
+@cache
 def spellings(*labels: str) -> frozenset[str]:
     """The labels in every language, to recognise them on a page."""
     return frozenset(label(words, language) for words in labels for language in (vocabulary.ENGLISH, *_LABELS))

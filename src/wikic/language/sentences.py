@@ -20,9 +20,9 @@ WRAPPED = range(40, 121)  # The widths of a line that was broken only to fit.
 
 _NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\]|:\d[\d,–]{0,15}(?= [A-Z]))*"
 _END = re.compile(
-    rf"[。！？؟।]{{1,5}}[”’」』）)*]{{0,4}}{_NOTES}"
+    rf"(?=[。！？؟।.!?])(?:[。！？؟।]{{1,5}}[”’」』）)*]{{0,4}}{_NOTES}"
     rf"|(?<=[{CJK}])[!?]{{1,5}}[”’」』）)]{{0,4}}{_NOTES}"
-    rf"|(?P<stop>[.!?]{{1,5}})[\"'”’)\]*_]{{0,4}}(?P<notes>{_NOTES})(?=\s)"
+    rf"|(?P<stop>[.!?]{{1,5}})[\"'”’)\]*_]{{0,4}}(?P<notes>{_NOTES})(?=\s))"
 )
 _ABBREVIATIONS = frozenset(vocabulary.words("ABBREVIATIONS"))
 _BEFORE_A_NUMBER = frozenset(vocabulary.words("ABBREVIATIONS_BEFORE_NUMBER"))
@@ -118,7 +118,7 @@ def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
         yield from _block_pieces(text, block)
         return
     if block.kind == "quote" and (marks := _SPACE.match(text, block.content, block.end)):
-        block = replace(block, content=marks.end())  # A callout's text may begin on its second line.
+        block = block._replace(content=marks.end())  # A callout's text may begin on its second line.
     content = text[block.content : block.end]
     lines = content.split("\n")
     # Lines that each hold a label, or a sentence without a stop, were not wrapped: they stand apart.
@@ -127,7 +127,7 @@ def _pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
     for part in lines if apart else [content]:
         for start, end in sentence_spans(part):
             quote = part[start:end]
-            yield offset + start, offset + end, plain(re.sub(r"(?m)^[ \t]*>+", "", quote))
+            yield offset + start, offset + end, plain(re.sub(r"(?m)^[ \t]*>+", "", quote) if ">" in quote else quote)
         offset += len(part) + 1
 
 

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _DATED = re.compile(r"(?P<name>[^\W\d][^:：()]{0,59}) \(\d+[-:/.][\d:/. APMapm-]{1,20}\)(?:: |：)")
-_NAMED = re.compile(r"(?P<time>\[[\d:]+\] )?(?P<name>(?:[^\W\d][\w.'’-]{0,19} ?){1,3}?)(?: ?\([^()]{1,30}\))?(?:: |：)")
+_NAMED = re.compile(
+    r"(?P<time>\[[\d:]+\] )?(?=[\w.'’ -]{1,64}+[(:：])"  # Looking ahead saves trying every way to cut a name.
+    r"(?P<name>(?:[^\W\d][\w.'’-]{0,19} ?){1,3}?)(?: ?\([^()]{1,30}\))?(?:: |：)"
+)
 
 
 class Turn(NamedTuple):

@@ -52,6 +52,11 @@ def pattern(name: str, language: str | None = None) -> str:
     return _any_of(_values(name, language))
 
 
+def latin_pattern(name: str) -> str:
+    """`pattern` without the languages that have a script of their own. It is much quicker to search for."""
+    return _any_of([value for code, value in by_language(name).items() if code not in by_language("SCRIPT")])
+
+
 def merged(name: str) -> dict[str, Any]:
     """The entries that a dict has in all languages."""
     return {key: value for table in by_language(name).values() for key, value in table.items()}

@@ -3,8 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 from wikic.markdown.inline import plain, width
 from wikic.markdown.links import FOOTNOTE, labels_only
@@ -13,11 +12,15 @@ from wikic.markdown.spans import fences
 Kind = Literal["heading", "paragraph", "item", "quote", "code", "formula", "table", "note", "comment", "rule"]
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
-_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?")
-_QUOTE = re.compile(r" {0,3}(?:> ?)+(?:\[![\w-]+\][+-]? *)?")
-_NOTE = re.compile(r" {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]| {0,3}\[\^[^\]\s]{1,60}\]:(?=\r?\n)")
-_RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,}|(?:[-*] ){2,}[-*])\s*$")
+# The name of the group that matches is the kind of block.
+_OPENING = re.compile(
+    r"(?P<rule>(?= {0,3}(?:-{3,}|\*{3,}|_{3,}|={3,}|(?:[-*] ){2,}[-*])\s*$))"
+    r"|(?P<heading> {0,3}#{1,6}[ \t]+(?=\S))"
+    r"|(?P<item>[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?)"
+    r"|(?P<quote> {0,3}(?:> ?)+(?:\[![\w-]+\][+-]? *)?)"
+    r"|(?P<note> {0,3}\[\^?[^\]\n]{1,60}\]:[ \t]| {0,3}\[\^[^\]\s]{1,60}\]:(?=\r?\n))"
+)
+_UNDERLINE = re.compile(r"(={3,}|-{3,})\s*")
 _UNFENCED = re.compile(r"^`[^`\r\n]+\r?$", re.M)
 _DIVIDER = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[ \t|:-]+\s*$")
 # Lines that are for a program: properties and drawers of Logseq and Org, MDX's imports and comments, block ids,
@@ -35,10 +38,10 @@ _ENCLOSED: tuple[tuple[str, str, Kind], ...] = (
     ("{/*", "*/}", "comment"),
     ("{% comment %}", "{% endcomment %}", "comment"),
 )
+_OPENERS = tuple(opener for opener, _, _ in _ENCLOSED)
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """`start` to `end` is the whole block; its words begin at `content`, after any marker."""
 
     kind: Kind
@@ -54,20 +57,12 @@ def heading_text(text: str, block: Block) -> str:
 
 def _opening(line: str) -> tuple[Kind, int] | None:
     """The kind of block that a line begins even in the middle of a paragraph, and its marker's length."""
-    if _RULE.match(line):
-        return "rule", 0
-    patterns: tuple[tuple[Kind, re.Pattern[str]], ...] = (
-        ("heading", _HEADING), ("item", _ITEM), ("quote", _QUOTE), ("note", _NOTE),
-    )  # fmt: skip
-    for kind, pattern in patterns:
-        if match := pattern.match(line):
-            return kind, match.end()
-    return None
+    return (cast("Kind", match.lastgroup), match.end()) if (match := _OPENING.match(line)) else None
 
 
 def _enclosed(text: str, start: int, line: str) -> tuple[Kind, int] | None:
     """A formula, comment or HTML code block that fills whole lines from here, and where it ends."""
-    for opener, closer, kind in _ENCLOSED:
+    for opener, closer, kind in _ENCLOSED if line.lstrip().startswith(_OPENERS) else ():
         if line.lstrip().startswith(opener):
             inside = start + line.index(opener) + len(opener)
             end = text.find(closer, inside, inside + 20_000) + len(closer)
@@ -101,7 +96,7 @@ def _prose_blocks(text: str, first: int, last: int) -> Iterator[Block]:
             kind, marker = "table", 0
             while stop < len(lines) and "|" in lines[stop][1]:
                 stop += 1
-        elif kind == "paragraph" and stop < len(lines) and re.fullmatch(r"(={3,}|-{3,})\s*", lines[stop][1]):
+        elif kind == "paragraph" and stop < len(lines) and _UNDERLINE.fullmatch(lines[stop][1]):
             kind, level, stop = "heading", 1 if "=" in lines[stop][1] else 2, stop + 1
         elif kind not in ("heading", "rule"):
             while stop < len(lines) and (following := lines[stop][1]).strip("> \t\r\n\u3000\xa0"):

@@ -43,7 +43,7 @@ _ACTIVE = re.compile(
     r"|(?<!\w)_|(?<!\S)#(?=[^\s\d])|&(?=#?\w+;)|(?<=kb):(?=//)"
 )
 _MAY_BE_ACTIVE = re.compile(r"[\\`*\[\]%~$_#&</]")  # Each match above has one of these, and they are quick to find.
-_BLOCK_START = re.compile(r"^(?:[#>|=]|[-+](?=[\s-]|$))|^(\d+)([.)])(?=\s|$)")
+_BLOCK_START = re.compile(r"(?=[#>|=]|[-+](?:[\s-]|$))|\d+(?=[.)](?:\s|$))")
 
 
 def _outside_code(text: str, prose: Callable[[str], str], code: Callable[[str], str] = str) -> str:
@@ -128,7 +128,7 @@ def escape(text: str) -> str:
 
 def escape_block_start(line: str) -> str:
     """A line of Markdown that cannot be taken for a heading, quotation, table or list item."""
-    return _BLOCK_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[1] else f"\\{m[0]}", line)
+    return f"{start[0]}\\{line[start.end() :]}" if (start := _BLOCK_START.match(line)) else line
 
 
 def cells(row: str) -> list[str]:

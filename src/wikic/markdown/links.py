@@ -23,6 +23,7 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 # A label may hold code. `[[1]](#note)` is a Markdown link that shows "[1]".
 _MASKED_WIKILINK = re.compile(r"\[\[([^\[\]\n\0|]*(?:\|[^\[\]\n]*)?)\]\](?!\((?:https?:|#))")
 _HTML_CODE = re.compile(r"<(code|pre)(?: [^<>]{0,200})?>(?:[^<]++|<(?!/?\1\b))*+</\1>")
+_relpath = lru_cache(maxsize=4096)(posixpath.relpath)
 _KB = "kb://"
 _KB_PATH = re.compile(r"kb://(?<![\w/-]kb://)([\w%./-]{0,300}\w)(?:#([\w%^-]{1,200}))?(?![\w%./-]{0,300}[\w/{<*])")
 _MAY_BE_BARE = re.compile(r"/(?:(?<=kb:/)|(?<=\^\[raw/))")
@@ -158,8 +159,8 @@ def address(path: str) -> str:
 
 def relative(target: str, source: str, heading: str = "") -> str:
     """The destination of a Markdown link in the file `source`. A heading is spelled as GitHub spells its anchor."""
-    anchor = re.sub(r"[^\w -]", "", heading.rpartition("#")[2].lower()).replace(" ", "-")
-    path = address(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}")))
+    anchor = heading and re.sub(r"[^\w -]", "", heading.rpartition("#")[2].lower()).replace(" ", "-")
+    path = address(_relpath(f"/{target}", "/" + source.rpartition("/")[0]))
     return f"{path}#{anchor}" if anchor else path
 
 
@@ -168,6 +169,7 @@ def markdown_link(target: str, source: str, label: str, heading: str = "") -> st
     return f"[{_label(label).lstrip('^')}]({relative(target, source, heading)})"
 
 
+@lru_cache(maxsize=4096)
 def is_link(text: str) -> bool:
     """Whether some text is one link of either style, and nothing else."""
     return text.startswith("[") and [(link.start, link.end) for link in find_links(text)] == [(0, len(text))]

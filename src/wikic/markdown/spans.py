@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 FENCE = re.compile(r"^(?:[ \t>]|[-*+] |\d+[.)] )*?(`{3,}(?=[^`\n]*$)|~{3,})", re.M)
+_FENCE_MARK = re.compile("```|~~~")  # Much quicker to rule out than a fence.
 _NEW_BLOCK = r"[ \t]*+(?:\r?\n|[-*+] |1[.)] |#{1,6} |\|)"
 INLINE = re.compile(
     rf"(?<![`\\])(?P<ticks>`{{1,8}})(?!`)(?:[^\n]|\n(?!{_NEW_BLOCK})){{1,2000}}?(?<!`)(?P=ticks)(?!`)"
@@ -21,7 +22,7 @@ _INDENTED = re.compile(r"(?:\A|^(?![ \t]|[-*+] |\d+[.)] |\[\^)[^\r\n].*+\n(?:[ \
 
 def fences(text: str, position: int = 0) -> Iterator[tuple[int, int]]:
     """The span of each fenced code block. One that is never closed runs to the end of the text, or of its quotation."""
-    while opening := FENCE.search(text, position):
+    while _FENCE_MARK.search(text, position) and (opening := FENCE.search(text, position)):
         mark = opening[1]
         unquoted = r"|(?=\n(?![ \t]*>))" if opening[0].lstrip().startswith(">") else ""
         closer = re.compile(rf"\n[ \t>]*{mark[0]}{{{len(mark)},}}[ \t]*(?=\r?$){unquoted}", re.M)

@@ -10,7 +10,7 @@ from wikic.markdown.formatting import code_key, unquoted
 from wikic.markdown.inline import WITHDRAWN, cells, plain
 from wikic.markdown.links import FOOTNOTE
 
-_CITED = re.compile(rf"(?:{FOOTNOTE.pattern})+")
+_CITED = re.compile(rf"{FOOTNOTE.pattern}(?:{FOOTNOTE.pattern})*+(?![.,;。，；])")
 _LINE_PREFIX = re.compile(r"[ \t]*\r?\n[ \t]*(?:>[ \t]*)+(?:(?:[-*+]|\d{1,3}[.)])[ \t]+)?")
 _PICTURE = re.compile(r"!\[.*\]\(.*?([^/()]+)\)")
 _LONGEST_RUN = 8
@@ -60,8 +60,8 @@ def heading_markdown(heading: str) -> str:
 
 def _ends(content: str) -> list[int]:
     """Where citations end. Cited text that was struck or commented out is one span, whatever is in it."""
-    ends = {m.end() for m in _CITED.finditer(content) if not re.match(r"[.,;。，；]", content[m.end() :][:1])}
-    for withdrawn in WITHDRAWN.finditer(content):
+    ends = {citation.end() for citation in _CITED.finditer(content)}
+    for withdrawn in WITHDRAWN.finditer(content) if ends and re.search("[<%~{]", content) else ():
         if inside := {end for end in ends if withdrawn.start() < end < withdrawn.end()}:
             ends = ends - inside | {withdrawn.end()}
     return sorted(ends)

@@ -5,7 +5,6 @@ import tomllib
 from typing import Any
 
 import frontmatter
-import yaml
 from frontmatter.default_handlers import BaseHandler, YAMLHandler
 
 from wikic.language.cues import DATELINE
@@ -39,10 +38,8 @@ _RESTATED = frozenset(["ingested", "sha256", "source_file"])
 class _Yaml(YAMLHandler):
     def load(self, fm: str, **options: object) -> Any:
         """Every scalar stays text, so that a title such as `No` or `1.10` is not a boolean or a number."""
-        try:
-            return yaml.load(fm, yaml.BaseLoader)
-        except yaml.YAMLError:  # One bad entry should not hide the others.
-            return {} if _PROSE.search(fm) else wiki_frontmatter.parse(f"---{fm}\n---\n").meta
+        document = wiki_frontmatter.parse(f"---\n{fm}\n---\n")
+        return {} if document.error and _PROSE.search(fm) else document.meta
 
 
 class _Toml(BaseHandler):

@@ -1,5 +1,6 @@
 """An ingest of many sources stores them first, and compiles them in batches."""
 
+import re
 import threading
 import zlib
 
@@ -18,6 +19,7 @@ PAGE = "entities/orvik-mill.md"
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr(batches, "MOST_SOURCES", 4)
+    monkeypatch.setattr(batches, "MOST_GROWTH", 1)
 
 
 @pytest.fixture
@@ -54,6 +56,13 @@ def test_batches_give_one_report_and_one_undo(either, folder):
     assert (ledgers(either), either.status().pending, lint_errors(either)) == (list(range(9)), [], [])
     either.undo()
     assert files(either.path, skip=("log.md",)) == before
+
+
+def test_later_batches_are_larger(wiki, folder, monkeypatch):
+    monkeypatch.setattr(batches, "MOST_SOURCES", 1)
+    monkeypatch.setattr(batches, "MOST_GROWTH", 3)
+    wiki.ingest(folder)
+    assert re.findall(r"compile \| (\d) sources", (wiki.path / "log.md").read_text()) == ["2", "3", "3"]
 
 
 def test_an_interrupted_ingest_is_pending_and_compile_finishes_it(wiki, folder, monkeypatch):

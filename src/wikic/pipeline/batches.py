@@ -8,7 +8,9 @@ from wikic.stages.ingest.dropped import dropped
 from wikic.workspace.overlay import Workspace
 
 MOST_SOURCES = 400
-MOST_BYTES = 2_000_000
+MOST_BYTES = 4_000_000
+MOST_GROWTH = 5
+"""Every batch writes the shared pages anew, so the nth takes n times `MOST_SOURCES`, up to this many times."""
 
 
 @dataclass
@@ -38,7 +40,8 @@ def plan_batches(workspace: Workspace) -> list[Batch]:
     batches: list[Batch] = []
     for raw in _backlog(workspace):
         size = len(workspace.read_bytes(raw) or b"")
-        if not batches or len(batches[-1].raws) >= MOST_SOURCES or batches[-1].size + size > MOST_BYTES:
+        most = MOST_SOURCES * min(len(batches), MOST_GROWTH)
+        if not batches or len(batches[-1].raws) >= most or batches[-1].size + size > MOST_BYTES:
             batches.append(Batch())
         batches[-1].raws.append(raw)
         batches[-1].records += [path for path, _ in workspace.lookup("current", raw)]

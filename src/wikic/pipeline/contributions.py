@@ -25,11 +25,11 @@ def _addition(record: Record, claims: set[str]) -> str:
     return f"{len(claims)} to {record.head.title}" + (f" ({', '.join(named[:_SECTIONS])})" if named else "")
 
 
-def _lines(workspace: Workspace, raw: str) -> Iterator[str]:
+def _lines(workspace: Workspace, raw: str, additions: bool) -> Iterator[str]:
     records = filter(None, map(workspace.record, filter(layout.is_page, workspace.pages_with("cites", raw))))
-    added = [(record, {e.claim for e in record.evidence if e.raw == raw}) for record in records]
+    added = [(r, {e.claim for e in r.evidence if e.raw == raw}) for r in records if additions or r.groups]
     added.sort(key=lambda item: -len(item[1]))
-    if added:
+    if added and additions:
         others = f"; and to {len(added) - _PAGES} more pages" if len(added) > _PAGES else ""
         yield f"Adds passages: {'; '.join(_addition(*item) for item in added[:_PAGES])}{others}"
     for kind, verb in _VERBS.items():
@@ -42,6 +42,6 @@ def contributions(workspace: Workspace, raws: Sequence[str]) -> list[str]:
     """A line or two for each newly compiled source. A large ingest only says what was contradicted."""
     found = []
     for raw in raws:
-        lines = [line for line in _lines(workspace, raw) if len(raws) <= _SOURCES or not line.startswith("Adds")]
+        lines = _lines(workspace, raw, additions=len(raws) <= _SOURCES)
         found += [escape(line) if len(raws) == 1 else f"{code(raw)}: {escape(line)}" for line in lines]
     return found

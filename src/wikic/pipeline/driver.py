@@ -98,13 +98,14 @@ class Runner:
         self._inputs = replace(inputs, replies=self.session.cache) if options.model else inputs
         self._series = ""
         self._committed = False
+        self._stored: set[str] = set()  # The records of sources that this operation wrote, and need not check.
         self._batches: list[Batch] = []
         self._report: Report | None = None
 
     def store(self, operation: Operation) -> Report:
         """Commit the operation's own changes as one part of the whole, and compile nothing yet."""
         self._series = self._series or os.urandom(4).hex()
-        return self._step(replace(operation, build=False), "storing sources")
+        return self._step(replace(operation, build=False), "storing sources", deferred=frozenset(self._stored))
 
     def run(self, operation: Operation) -> Report:
         """Land the operation. Many pending sources are stored first, and then compiled batch by batch."""
@@ -207,6 +208,7 @@ class Runner:
                 intent = Intent(f"{entry.action} | {entry.subject}", not erases, series=self._series, erases=erases)
                 journal.commit(root, written, old, intent, {} if erases else _merges(plan, written))
                 self._committed = True
+                self._stored.update(path for path in written if path.startswith(layout.SOURCES))
             sources = [r.raw for r in report.sources if r.raw and r.status != "unchanged" and not review]
             paths = [*written, *sources] if written else []
             report.warnings += _tell_git(root, workspace, paths, entry, plan.whole and not review)

@@ -89,7 +89,7 @@ def _is_about_its_source(text: str, names: Sequence[str]) -> bool:
     return opening is not None and named and (not noun or bool(class_of(noun)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _read(fact: Fact, names: tuple[str, ...]) -> _Reading:
     subject = content(" ".join(names))
     text = _CONVERSION.sub("", normalise(fact.claim.text))

@@ -27,7 +27,7 @@ def _may_lead(line: Line) -> bool:
     return whole and line.is_sentence and not line.procedure and not line.depth and not line.joins
 
 
-def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
+def _rank(draft: Draft, at: int, compared: Sequence[str], earliest: int) -> tuple[bool, ...]:
     """A definition, else an early sentence that opens a paragraph, so that none is torn from its context."""
     line, names = draft.lines[at], draft.names
     if compared:
@@ -37,6 +37,8 @@ def _rank(draft: Draft, at: int, compared: Sequence[str]) -> tuple[bool, ...]:
     rests = (text[len(name) :] for name in names if text[: len(name)].casefold() == name.casefold())
     opening = next(filter(None, map(_AFTER_THE_NAME.match, rests)), None)
     states = opening and opening["defines"]
+    if earliest <= _NEAR_THE_TOP < at and not states and passage.section != LEAD:
+        return True, True, True  # The earliest line beats it, whatever else it has.
     first = at == 0 or draft.lines[at - 1].paragraph != line.paragraph
     named = any(mentions(line.text, name) for name in names)
     defines = passage.section == LEAD and any(mentions(passage.subject, name) for name in names)
@@ -51,7 +53,7 @@ def settle_lead(draft: Draft, disputed: Container[str], compared: Sequence[str])
     if draft.written and any(line.section == LEAD for line in lines):
         return
     free = [at for at, line in enumerate(lines) if _may_lead(line) and not any(c in disputed for c in line.claims)]
-    best = min(free, key=lambda at: _rank(draft, at, compared), default=None)
+    best = min(free, key=lambda at: _rank(draft, at, compared, free[0]), default=None)
     opening = [] if best is None else [best]
     # A quoted lead keeps the sentences that follow it in its source, since they lean on it.
     while opening and (at := opening[-1] + 1) in free and not compared:

@@ -48,9 +48,10 @@ class Overrulings:
     def overruled(self, raw: str) -> set[str]:
         return {claim for page, record in self._records(raw) for claim in self.on_page(page, record)}
 
-    def placed(self, raw: str) -> set[str]:
+    def placed(self, raw: str, claims: list[str]) -> set[str]:
         records = [record for _, record in self._records(raw)]
-        return {claim for r in records for claim in (*r.places, *(skipped.claim for skipped in r.skipped))}
+        placed = {claim for record in records for claim in record.places.keys() & claims}
+        return placed.union(skipped.claim for record in records for skipped in record.skipped)
 
 
 def touched_sources(workspace: Workspace) -> set[str]:
@@ -154,9 +155,8 @@ class _SourcePage:
             first = [self.extraction.claims[at].id for at in opening(self.extraction.claims)]
             lead = [replace(draft.own_words(claim), section=LEAD, heading="") for claim in first]
             summary = [line for line in lead if line.claims[0] not in claims_of(summary)] + summary
-        quoted = self._quoted(
-            draft, claims_of(x for x in summary if not x.by), overrulings.placed(origin.raw), overruled
-        )
+        placed = overrulings.placed(origin.raw, [passage.id for passage in self.extraction.claims])
+        quoted = self._quoted(draft, claims_of(x for x in summary if not x.by), placed, overruled)
         draft.lines = [line for line in summary + quoted if overruled.isdisjoint(line.claims)]
         draft.order = [line.claims[0] for line in quoted]
         draft.complete_procedures()

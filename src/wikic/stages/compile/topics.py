@@ -9,7 +9,7 @@ from wikic.data.schema import COMPARISON, Schema
 from wikic.language.names import fold, mentions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fact:
     """A passage together with its source. `elsewhere` names the page that tells it, if this one only draws on it."""
 

@@ -16,6 +16,7 @@ from wikic.workspace.pages import link_target
 
 # Addresses, entities and the long titles of works, inside which a name is no mention.
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|[\w.+-]{1,64}@[\w.-]+|&\w+;|《[^《》]{15,200}》")
+_REMEMBERED_WORDS = 30_000
 _OFFICES = frozenset(vocabulary.words("OFFICES"))
 _INSIDE_A_NAME = re.compile(r"[\w .,'’&·•:!+#/–-]+")
 
@@ -37,6 +38,8 @@ class Linker:
     def _may_name(self, markdown: str) -> set[str]:
         """The pages that have a name whose first token is in a text. It is quick, since words recur."""
         words = set(markdown.split())
+        if len(self._named) > _REMEMBERED_WORDS:
+            self._named.clear()
         for word in words.difference(self._named):
             tables = (table for token in TOKEN.findall(word) for _, table in self._names(fold_word(token)))
             self._named[word] = tuple({name.page for table in tables for names in table.values() for name in names})

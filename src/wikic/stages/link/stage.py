@@ -119,11 +119,9 @@ def _store(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[s
     return outcome
 
 
-def link(workspace: Workspace, inputs: Inputs) -> Outcome:
+def _render(workspace: Workspace, affected: set[str], gone: frozenset[str]) -> Outcome:
     """Text and outbound links first. Backlinks can only be known once those are."""
     linker = Linker(workspace)
-    vanished = [p for p in workspace.dirty if layout.is_page(p) and not workspace.exists(p) and not workspace.owner(p)]
-    gone = frozenset(target for page in vanished for target in (layout.stem(page), page.removesuffix(".md")))
 
     def renderers(pages: set[str]) -> dict[str, Renderer]:
         records = ((page, workspace.record(page)) for page in sorted(pages))
@@ -132,8 +130,7 @@ def link(workspace: Workspace, inputs: Inputs) -> Outcome:
     def backlinks(view: Workspace, renderer: Renderer) -> dict[str, list[str]]:
         return {path: _backlinks(view, path, set(renderer.parts)) for path in renderer.parts}
 
-    affected = _affected(workspace)
-    first = renderers(affected - {layout.OVERVIEW})
+    first = renderers(affected)
     guesses = {page: backlinks(workspace, renderer) for page, renderer in first.items()}
     results = {page: _store(workspace, first[page], guesses[page], gone) for page in first}
     drafted = workspace.apply(
@@ -150,7 +147,16 @@ def link(workspace: Workspace, inputs: Inputs) -> Outcome:
     for page, renderer in (first | second).items():
         final = backlinks(drafted, renderer)
         outcome.add(results[page] if guesses.get(page) == final else _store(workspace, renderer, final, gone))
+    return outcome
+
+
+def link(workspace: Workspace, inputs: Inputs) -> Outcome:
+    """The overview comes last, since it repeats the other pages' summaries."""
+    vanished = [p for p in workspace.dirty if layout.is_page(p) and not workspace.exists(p) and not workspace.owner(p)]
+    gone = frozenset(target for page in vanished for target in (layout.stem(page), page.removesuffix(".md")))
+    affected = _affected(workspace)
+    outcome = _render(workspace, affected - {layout.OVERVIEW}, gone)
     if layout.OVERVIEW in affected and (record := workspace.record(layout.OVERVIEW)):
-        done = workspace.apply(outcome.changes)  # The overview repeats the other pages' summaries.
-        outcome.add(_store(done, Renderer(done, linker, layout.OVERVIEW, record), {}, gone))
+        done = workspace.apply(outcome.changes)
+        outcome.add(_store(done, Renderer(done, Linker(workspace), layout.OVERVIEW, record), {}, gone))
     return outcome

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
@@ -149,7 +149,7 @@ def _parted(text: str, block: Block) -> Iterator[Block]:
         is_wrapped = width(line) in WRAPPED and width(line) > 0.7 * longest
         goes_on = is_wrapped or line.rstrip().endswith((",", "，", "、")) or at <= block.content + 1
         if not goes_on and (following[:1].isupper() or re.match(f"[{CJK}]", following)):
-            yield replace(block, end=at - 1 - len(line) + len(line.rstrip()))
+            yield block._replace(end=at - 1 - len(line) + len(line.rstrip()))
             block = Block("paragraph", at, block.end, at)
             break
     yield block

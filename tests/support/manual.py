@@ -52,7 +52,8 @@ def command_reference():
 
 def lint_reference():
     rules = Wiki.lint_rules()
-    rows = (f"| [`{r.rule}`](#{r.rule}) | {r.severity} | {'yes' * r.fixable} | {r.summary} |\n" for r in rules)
+    cells = ([f"[`{r.rule}`](#{r.rule})", r.severity, "yes" * r.fixable, r.summary.replace("|", "\\|")] for r in rules)
+    rows = (f"| {' | '.join(row)} |\n" for row in cells)
     sections = (f"\n### {r.rule}\n\n{r.explanation}\n" for r in rules)
     return "".join([LINT.read_text("utf-8").partition(RULES)[0], RULES, *rows, *sections])
 

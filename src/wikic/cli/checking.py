@@ -13,6 +13,7 @@ from wikic.cli.common import MODEL, command, open_wiki, plural, say, setting, sh
 from wikic.cli.reports import print_usage
 from wikic.data import layout
 from wikic.errors import UsageError
+from wikic.storage import disk
 
 if TYPE_CHECKING:
     from wikic.lint.findings import Finding, LintReport
@@ -93,18 +94,14 @@ def _print_rules(rules: "list[Explained]") -> None:
     return say("\n[*] has a fix. `wikic lint --explain RULE` says more.")
 
 
-def _is_root(folder: Path) -> bool:
-    return (folder / layout.SCHEMA).is_file() or (folder / layout.INDEX).is_file()
-
-
 def _root(folder: str) -> str:
     """The wiki that a folder is, or holds as `wiki/`. A part of one would show links that are not broken."""
     path = Path(folder).resolve()
     if not path.is_dir():
         raise UsageError(f"{folder} is not a folder. Lint checks a whole wiki, so name the folder that holds it.")
-    if _is_root(path):
+    if disk.is_wiki(path):
         return folder
-    if _is_root(path / "wiki"):
+    if disk.is_wiki(path / "wiki"):
         return str(path / "wiki")
     if whole := next((f for f in path.parents if (f / layout.SCHEMA).is_file() and (f / layout.INDEX).is_file()), None):
         raise UsageError(f"{folder} is only a part of a wiki. Lint checks a whole one: wikic lint {whole}")

@@ -14,12 +14,13 @@ from wikic.cli.common import (
     open_wiki,
     plural,
     purge_options,
+    review_option,
     say,
     show,
     stacked,
     warn,
 )
-from wikic.cli.reports import held
+from wikic.cli.reports import held, print_listing
 from wikic.errors import UsageError
 
 if TYPE_CHECKING:
@@ -33,7 +34,6 @@ _signed = stacked(
     click.option("--owner", envvar="WIKIC_OWNER", metavar="NAME", help="Who asks. Default: WIKIC_OWNER, or user."),
     click.option("--reason", metavar="TEXT", help="Why, for the log."),
 )
-_review = click.option("--review", is_flag=True, help="Hold the change for `wikic review`.")
 
 
 def _after(done: "Remembered | Forgotten | Imported") -> None:
@@ -73,7 +73,7 @@ def _describe_entry(done: "Remembered") -> None:
 @click.option("--replaces", metavar="WORDS", help="Replace the older facts, of any topic, that have these words.")
 @click.option("--keep", is_flag=True, help="Replace nothing: the older facts hold too.")
 @click.option("--keyword", "keywords", multiple=True, help="Other words that the fact answers to. May be given again.")
-@_review
+@review_option
 @_signed
 def remember(
     words: tuple[str, ...], replace: bool, replaces: str | None, owner: str | None, reason: str | None, **more: Any
@@ -101,7 +101,7 @@ def _describe_forgotten(done: "Forgotten") -> None:
 @click.option("--fact", metavar="WORDS", help="Only the facts that have these words.")
 @click.option("--all", is_flag=True, help="Reset memory. Compiled pages stay.")
 @click.option("--expired", is_flag=True, help="Every entry that has expired.")
-@_review
+@review_option
 @_signed
 @purge_options
 def forget(entry: str | None, owner: str | None, reason: str | None, yes: bool, **more: Any) -> None:
@@ -184,9 +184,7 @@ def distill(
 
 
 def _describe_import(done: "Imported") -> None:
-    lines = [f"created   {path}" for path in done.created] + [f"updated   {path}" for path in done.updated]
-    for line in lines[:12]:
-        say(line)
+    print_listing([f"created   {path}" for path in done.created] + [f"updated   {path}" for path in done.updated])
     counts = (len(done.created), len(done.updated), len(done.unchanged), len(done.withheld))
     words = ("created", "updated", "unchanged", "held back")
     say(", ".join(f"{count:,} {word}" for count, word in zip(counts, words, strict=True) if count) + ".")
@@ -194,7 +192,7 @@ def _describe_import(done: "Imported") -> None:
 
 @command(name="import")
 @click.argument("folder", metavar="DIR")
-@_review
+@review_option
 @_signed
 def import_notes(folder: str, review: bool, owner: str | None, reason: str | None) -> None:
     """Copy existing notes into memory/, as they are.
@@ -235,7 +233,7 @@ def export_agents(file: str | None, max_chars: int, check: bool) -> None:
 
     \b
       wikic export agents
-      wikic export agents CLAUDE.md --check
+      wikic export agents --check
     """
     done = open_wiki().export_agents(file, max_chars=max_chars, check=check)
     show(done, _describe_block)

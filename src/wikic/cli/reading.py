@@ -98,7 +98,7 @@ def read(page: str, offset: int, limit: int) -> None:
     PAGE is a path, file name, title or alias.
 
     \b
-      wikic read "Tarn Bridge#History"
+      wikic read "Fenwick Lock#Dues"
     """
     show(open_wiki().read(page, offset=offset, limit=limit or None), _print_excerpt)
 

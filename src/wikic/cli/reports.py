@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 _LISTED = 12
 
 
-def _listing(lines: list[str]) -> None:
+def print_listing(lines: list[str]) -> None:
     for line in lines[:_LISTED]:
         say(line)
     if len(lines) > _LISTED:
@@ -20,7 +20,7 @@ def _listing(lines: list[str]) -> None:
 
 def _describe(report: "Report") -> None:
     done = [source for source in report.sources if source.status != "failed"]
-    _listing(
+    print_listing(
         [
             f"{s.status:10}{s.raw}" + ("" if s.coverage is None else f"  ({s.coverage:.0%} of its passages filed)")
             for s in sorted(done, key=lambda source: source.status == "unchanged")
@@ -32,9 +32,9 @@ def _describe(report: "Report") -> None:
         ("updated", report.updated),
         ("removed", report.removed),
     ):
-        _listing([f"{word:10}{path}" for path in paths])
+        print_listing([f"{word:10}{path}" for path in paths])
         counts += [f"{len(paths):,} {word}"] if paths else []
-    if report.estimate and report.estimate.calls and not counts:
+    if report.estimate and report.estimate.calls:
         say("Dry run, nothing written. Which pages change depends on the model's replies.")
     elif counts or report.ok:
         summary = f"{', '.join(counts)}." if counts else "No page changed."

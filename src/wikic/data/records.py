@@ -1,5 +1,6 @@
 """What `_meta/` records about sources, pages and decisions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
@@ -52,6 +53,12 @@ class Source:
         if not parts["version"]:
             raise ValueError("it has no version line")
         return replace(source, versions=parts["version"])
+
+
+def retired_raws(sources: Sequence[Source]) -> dict[str, Source]:
+    """The raw files of removed sources and the earlier versions of the others, each with its source."""
+    current = {source.current for source in sources if not source.removed}
+    return {version.raw: source for source in sources for version in source.versions if version.raw not in current}
 
 
 @dataclass(frozen=True)

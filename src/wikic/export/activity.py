@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from wikic.data import layout
 from wikic.export.contents import Contents
 from wikic.markdown.inline import plain
+from wikic.workspace.history import log_entries
 
-_ENTRY = re.compile(r"^## \[(\d{4}-\d\d-\d\d)[^\]\n]*\] *([^|\n]*)\|?(.*)((?:\n(?!## ).*)*)", re.M)
 _COUNT = re.compile(r"\d+ sources")
 _PERSONAL = ("remember", "forget", "distill", "import", "query")
 
@@ -33,12 +33,10 @@ def _is_public(subject: str, names: set[str]) -> bool:
 
 def activity(contents: Contents) -> list[Activity]:
     """Newest first. Outside the viewer an entry names only what is exported, since the log remembers what is gone."""
-    logs = sorted(filter(layout.is_log, contents.files.paths("log")))
     entries = [
-        Activity(match[1], plain(match[2]), plain(match[3]))
-        for path in logs
-        for match in _ENTRY.finditer(contents.workspace.read(path) or "")
-        if not is_private(contents, match[2].strip(), match[0])
+        Activity(entry.date, plain(entry.action), plain(entry.subject))
+        for entry in log_entries(contents.workspace.read, contents.files.paths("log"))
+        if not is_private(contents, entry.action, entry.text)
     ]
     if not contents.local:
         paths = [*contents.pages, *contents.shown_raws]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from wikic.data import layout, machine_read
 from wikic.data.passages import Extraction
-from wikic.data.records import Record, Source
+from wikic.data.records import Record, Source, retired_raws
 from wikic.errors import WikicError
 from wikic.export.documents import Page, Raw, printable
 from wikic.lint.root_files import is_note
@@ -68,9 +68,8 @@ class Contents:
         for path in self.files.paths(layout.SOURCES):
             with self._noting_damage():
                 sources += filter(None, [self.workspace.source(path)])
-        current = {source.current for source in sources if not source.removed}
-        pairs = ((version.raw, source.current) for source in sources for version in source.versions)
-        return {raw: latest if latest in current else None for raw, latest in pairs if raw not in current}
+        retired = retired_raws(sources)
+        return {raw: None if source.current in retired else source.current for raw, source in retired.items()}
 
     def _is_emptied_answer(self, page: Page) -> bool:
         """Whether a saved answer has lost all its evidence, so that only its question is left."""

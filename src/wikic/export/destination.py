@@ -16,13 +16,8 @@ _HARMLESS = frozenset(["CNAME", "Thumbs.db"])
 
 def _refuse_inside(root: Path, destination: Path, is_markdown: bool) -> None:
     """Refuse a place inside the wiki where the export would be taken for pages or sources."""
-    if destination.is_relative_to((root / layout.RAW).resolve()):
-        path = layout.RAW
-    elif destination.is_relative_to(root):
-        path = destination.relative_to(root).as_posix() + "/"
-    else:
-        return
-    if destination == root or path.startswith(_RESERVED) or (is_markdown and not path.startswith(".")):
+    path = disk.path_in_wiki(root, destination)
+    if path is not None and (not path or f"{path}/".startswith(_RESERVED) or (is_markdown and path[0] != ".")):
         raise UsageError(f"An export at {destination} would become part of the wiki. Name a place outside it.")
 
 

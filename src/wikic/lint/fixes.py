@@ -17,6 +17,7 @@ from wikic.stages.link.stage import link
 from wikic.stages.link.style import style_links
 from wikic.stages.log import log
 from wikic.stages.reconcile import follow_people
+from wikic.storage import disk
 from wikic.workspace.overlay import Changes, Workspace
 
 _PASSES = 30
@@ -83,7 +84,7 @@ def mend(checker: Checker, stored: Workspace) -> Repairs:
 
 
 def _require_history(checker: Checker) -> None:
-    if not any((checker.root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
+    if not disk.is_wiki(checker.root):
         raise UsageError(
             f"{checker.root} has no SCHEMA.md or index.md, so a fix could not be undone. Run `wikic init`."
         )

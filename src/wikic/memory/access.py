@@ -17,11 +17,8 @@ _UNPORTABLE = re.compile(r'[<>:"|?*#^\[\]]|[ .](?:/|$)|/ |~\d|(?:^|/)(?:node_mod
 
 def _spellings(root: Path, path: str) -> list[str]:
     """A path as it was given, and as it is once links are followed."""
-    real = Path(os.path.realpath(root / path))
-    for prefix, home in ((layout.RAW, root / "raw"), ("", root)):
-        if real.is_relative_to(top := os.path.realpath(home)):
-            return [path, prefix + "/".join(real.relative_to(top).parts)]
-    return [path]
+    real = disk.path_in_wiki(root, Path(os.path.realpath(root / path)))
+    return [path] if real is None else [path, real]
 
 
 def is_private(path: str) -> bool:
@@ -79,14 +76,12 @@ def reaches_web(source: str) -> bool:
 
 def _head(root: Path, path: str) -> frontmatter.Document:
     inside = disk.is_inside(root, path) and (root / path).is_file()
-    return frontmatter.parse(decode((inside and disk.read_file(root, path)) or b""))
+    return frontmatter.parse((inside and disk.read_text(root, path)) or "")
 
 
 def web_origins(root: Path, path: str) -> list[str]:
     """The addresses of the web pages that a source is, or that a page was compiled from."""
-    if path in (layout.INDEX, layout.OVERVIEW) or layout.is_log(
-        path
-    ):  # They repeat titles and summaries from everywhere.
+    if path in (layout.INDEX, layout.OVERVIEW) or layout.is_log(path):  # They repeat titles from everywhere.
         records = (disk.read_file(root, record) or b"" for record, _ in disk.walk(root, None, layout.SOURCES))
         sites = (re.search(rb'"label": ?"(https?://[^/"]+)', record) for record in records)
         return sorted({decode(site[1]) for site in sites if site})

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikic.data import layout
-from wikic.data.records import Source
+from wikic.data.records import Source, retired_raws
 from wikic.errors import UsageError
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import one_line, shorten
@@ -18,7 +18,6 @@ from wikic.memory import access
 from wikic.storage import disk
 from wikic.workspace.finder import FileNames, find_file
 from wikic.workspace.history import log_entries
-from wikic.workspace.overlay import decode
 
 GREP_SECONDS = 5.0
 
@@ -123,7 +122,7 @@ def list_dir(root: Path, given: str, offset: int, limit: int | None) -> Listing:
     def listed(name: str) -> Listed:
         if name.endswith("/"):
             return Listed(name, files=counts[name])
-        head = frontmatter.parse(decode(disk.read_file(root, name) or b"") if name.endswith(".md") else "")
+        head = frontmatter.parse((disk.read_text(root, name) or "") if name.endswith(".md") else "")
         return Listed(name, shorten(one_line(head.text("summary") or head.text("title")), 120))
 
     names = sorted(counts, key=lambda name: (not name.endswith("/"), name))
@@ -132,15 +131,13 @@ def list_dir(root: Path, given: str, offset: int, limit: int | None) -> Listing:
 
 def _retired(root: Path) -> set[str]:
     """The raw files of removed sources and earlier versions, with the originals that they were made from."""
-    current: set[str] = set()
-    known: set[str] = set()
+    sources = []
     for path, _ in disk.walk(root, None, layout.SOURCES):
         with suppress(ValueError):
-            source = Source.load(disk.read_text(root, path) or "")
-            current |= set() if source.removed else {source.current}
-            known.update(version.raw for version in source.versions)
-    heads = (frontmatter.parse(disk.read_text(root, raw) or "") for raw in known - current)
-    return known - current | {original for head in heads if (original := head.text("original"))}
+            sources.append(Source.load(disk.read_text(root, path) or ""))
+    raws = set(retired_raws(sources))
+    heads = (frontmatter.parse(disk.read_text(root, raw) or "") for raw in raws)
+    return raws | {original for head in heads if (original := head.text("original"))}
 
 
 def _entries_about(root: Path, paths: list[str], retired: set[str]) -> dict[str, list[tuple[int, int]]]:

@@ -136,7 +136,7 @@ def _faults_of(command: str) -> Iterator[str]:
     if not shutil.which(disk.user_path(words[0])):
         yield f"They run {words[0]}, which is not there."
     root = disk.find_wiki(dict(pairwise(words)).get("--wiki"))
-    if not any((root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
+    if not disk.is_wiki(root):
         yield f"There is no wiki at {root}."
     for record in sorted((root / layout.HOOK_FAILURES).glob("[!.]*")):
         yield f"The {record.name} hook failed on {record.read_text('utf-8', 'replace')}"

@@ -1,6 +1,5 @@
 """What an agent reads first: its standing facts, the wiki's rules, a map of its pages and its latest changes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,11 +10,11 @@ from wikic.markdown.links import link_key
 from wikic.memory.briefing import fitting, in_order
 from wikic.memory.entries import RULES, categories_of, load
 from wikic.memory.standing import Memory
+from wikic.workspace.history import log_entries
 from wikic.workspace.overlay import Workspace
 
 FEWEST_CHARACTERS = 100
 
-_LOG_ENTRY = re.compile(r"^## \[(\d{4}-\d\d-\d\d)\] *(\S+)[ |]*(.*)", re.M)
 _LATEST = 5
 
 
@@ -59,15 +58,12 @@ def _folders(workspace: Workspace, today: str) -> dict[str, list[str]]:
 
 def _latest(workspace: Workspace) -> list[str]:
     """Changes, newest first. What was held or rejected has not been approved, so it is not among them."""
-    entries = _LOG_ENTRY.findall((workspace.read(layout.LOG) or "")[-200_000:])
-    if entries and entries[0][0] > entries[-1][0]:  # Some wikis put the newest first.
+    entries = list(log_entries(lambda path: (workspace.read(path) or "")[-200_000:], [layout.LOG]))
+    if entries and entries[0].date > entries[-1].date:  # Some wikis put the newest first.
         entries.reverse()
-    entries = [entry for entry in entries if entry[1] not in ("hold", "reject")]
-    changes = [entry for entry in entries if entry[1] not in ("query", "lint")] or entries
-    return [
-        f"{date} {action[:20]} {shorten(plain(subject), 40)}".strip()
-        for date, action, subject in reversed(changes[-_LATEST:])
-    ]
+    entries = [entry for entry in entries if entry.action not in ("hold", "reject")]
+    changes = [entry for entry in entries if entry.action not in ("query", "lint")] or entries
+    return [f"{e.date} {shorten(plain(f'{e.action} {e.subject}'), 50)}" for e in reversed(changes[-_LATEST:])]
 
 
 def _fill(lines: list[_Line], order: list[_Line], budget: int) -> str:

@@ -24,11 +24,7 @@ def is_media(name: str) -> bool:
 
 
 def in_wiki(resolved: Path, root: Path) -> str | None:
-    """A file's path in the wiki, if it has one. raw/ may be a link to somewhere else."""
-    for home, prefix in (((root / "raw").resolve(), layout.RAW), (root, "")):
-        if resolved.is_relative_to(home):
-            return prefix + resolved.relative_to(home).as_posix()
-    return None
+    return disk.path_in_wiki(root, resolved)
 
 
 def is_bookkeeping(path: str) -> bool:

@@ -39,8 +39,12 @@ def project_folder() -> Path:
     return next((folder for folder in inside if (folder / ".git").exists()), here)
 
 
+def is_wiki(folder: Path) -> bool:
+    return (folder / layout.SCHEMA).is_file() or (folder / layout.INDEX).is_file()
+
+
 def require_wiki(root: Path) -> None:
-    if not any((root / name).is_file() for name in (layout.SCHEMA, layout.INDEX)):
+    if not is_wiki(root):
         raise UsageError(f"There is no wiki at {root}. Run `wikic init` or `wikic ingest`, or name one with --wiki.")
 
 
@@ -57,6 +61,14 @@ def is_inside(root: Path, path: str) -> bool:
     homes = [root, root / "raw"] if f"{path}/".startswith(layout.RAW) else [root]
     real = Path(os.path.realpath(root / path))
     return any(real.is_relative_to(os.path.realpath(home)) for home in homes)
+
+
+def path_in_wiki(root: Path, real: Path) -> str | None:
+    """The path in the wiki of a place whose links have been followed, if it has one. `raw/` may lead anywhere."""
+    for prefix, home in ((layout.RAW, root / "raw"), ("", root)):
+        if real.is_relative_to(top := os.path.realpath(home)):
+            return prefix + "/".join(real.relative_to(top).parts)
+    return None
 
 
 def list_folder(

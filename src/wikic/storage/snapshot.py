@@ -96,8 +96,4 @@ def _is_mutable_text(path: str) -> bool:
 
 def _leads_to_public_file(root: Path, path: str) -> bool:
     """A link may stay inside the wiki and still lead into a dot-folder, such as `.git/`."""
-    if not disk.is_inside(root, path):
-        return False
-    real = (root / path).resolve()
-    home = next(home for home in ((root / layout.RAW).resolve(), root.resolve()) if real.is_relative_to(home))
-    return not any(part.startswith(".") for part in real.relative_to(home).parts)
+    return disk.is_inside(root, path) and "/." not in f"/{disk.path_in_wiki(root, (root / path).resolve())}"

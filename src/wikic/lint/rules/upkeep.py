@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from itertools import chain
 
 from wikic.data import layout
+from wikic.data.records import retired_raws
 from wikic.language import labels
 from wikic.lint.findings import INFO, WARNING
 from wikic.lint.markdown_file import MarkdownFile
@@ -42,8 +43,7 @@ def stale(survey: Survey) -> Iterator[Problem]:
     a newer version, or was last updated more than 90 days before one of its sources was ingested.
     A page that people keep and that has not been updated for `stale_days` is reported as information.
     """
-    live = {source.current for source in survey.sources if not source.removed}
-    retired = {v.raw: s for s in survey.sources for v in s.versions if v.raw not in live}
+    retired = retired_raws(survey.sources)
     long_ago, ingested = _long_ago(survey), {path: raw.ingested for path, raw in survey.raws.items()}
     for path, page in survey.pages.items():
         if page.kind in ("memory", "derived", "summary"):

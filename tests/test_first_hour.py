@@ -141,3 +141,10 @@ def test_a_subjects_page_cannot_become_an_answer_a_memory_or_a_comparison(wiki, 
     for change, other in ((wiki.mv, "queries/"), (wiki.mv, "memory/"), (wiki.merge, comparison), (wiki.merge, memory)):
         with pytest.raises(UsageError, match=r"not for compiled pages|cannot be joined"):
             change("Orvik Mill", other)
+
+
+def test_a_dry_run_gives_a_cost_and_no_outcome_that_depends_on_the_model(note, model):
+    source = note("tower", "# Gull Tower\n\nGull Tower is a stone tower.")
+    said = wikic("ingest", source, "--model", "mock", "--dry-run").stdout
+    assert "depends on the model's replies" in said and "Estimate: about" in said
+    assert "filed" not in said and not model.calls

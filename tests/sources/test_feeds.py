@@ -3,6 +3,7 @@ from email.utils import formatdate
 
 import httpx2
 import pytest
+from support.tools import run_cli
 
 from wikic.errors import SourceError
 from wikic.sources import Policy, addresses, github
@@ -131,3 +132,8 @@ def test_a_fake_ip_proxy_is_named_with_a_remedy_that_works(monkeypatch):
         fetcher(pages, "198.18.0.7", allow_private=False).fetch("https://example.org/")
     monkeypatch.setenv("HTTPS_PROXY", "http://127.0.0.1:9")
     assert fetcher(pages, "198.18.0.7", allow_private=False).fetch("https://example.org/").data == b"x"
+
+
+def test_a_feed_with_nothing_new_is_named_in_the_report(wiki, site):
+    wiki.ingest(feed := publish(site, 1))
+    assert f"unchanged {feed}\n" in run_cli("refresh", "--wiki", wiki.path).stdout

@@ -19,10 +19,13 @@ def print_listing(lines: list[str]) -> None:
 
 
 def _describe(report: "Report") -> None:
+    # Until a model has answered, a dry run knows neither the pages nor how much of a source is filed.
+    is_forecast = bool(report.estimate and report.estimate.calls)
     done = [source for source in report.sources if source.status != "failed"]
     print_listing(
         [
-            f"{s.status:10}{s.raw}" + ("" if s.coverage is None else f"  ({s.coverage:.0%} of its passages filed)")
+            f"{s.status:10}{s.raw or s.input}"
+            + ("" if s.coverage is None or is_forecast else f"  ({s.coverage:.0%} of its passages filed)")
             for s in sorted(done, key=lambda source: source.status == "unchanged")
         ]
     )
@@ -34,7 +37,7 @@ def _describe(report: "Report") -> None:
     ):
         print_listing([f"{word:10}{path}" for path in paths])
         counts += [f"{len(paths):,} {word}"] if paths else []
-    if report.estimate and report.estimate.calls:
+    if is_forecast:
         say("Dry run, nothing written. Which pages change depends on the model's replies.")
     elif counts or report.ok:
         summary = f"{', '.join(counts)}." if counts else "No page changed."

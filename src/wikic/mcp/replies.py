@@ -43,7 +43,7 @@ def outcome(done: str, review: str | None, warnings: Sequence[str]) -> str:
 
 def changes(report: Report) -> str:
     """What an operation did. What is held is not named, since a web page chooses its own titles."""
-    said = [f"{s.status}: {s.raw}" for s in report.sources if s.status != "failed"]
+    said = [f"{s.status}: {s.raw or s.input}" for s in report.sources if s.status != "failed"]
     said += [f"created: {page}" for page in report.created] + [f"updated: {page}" for page in report.updated]
     said += [f"removed: {page}" for page in report.removed]
     said[_LISTED:] = [f"and {len(said) - _LISTED:,} more, which kb_list_dir shows"] * (len(said) > _LISTED)

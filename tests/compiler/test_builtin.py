@@ -137,14 +137,37 @@ def test_greetings_headlines_stock_headings_and_remarks_get_no_page(wiki, note, 
     assert titles(wiki) == set()
 
 
-def test_a_name_that_long_sources_only_speak_of_needs_several_of_them(wiki, note):
+def test_a_name_that_long_sources_only_speak_of_gets_a_page_once_one_describes_it(wiki, note):
     def report(n):
         return note(f"r{n}", f"{FILLER}\n\nTarn Bridge carried {n}0 carts on day {n}. Tarn Bridge lost slab S{n}.")
 
-    wiki.ingest(*map(report, (1, 2, 3)), note("aside", f"{FILLER}\n\nWe drove over Tarn Bridge."))
+    wiki.ingest(*map(report, (1, 2, 3, 4)), note("aside", f"{FILLER}\n\nWe drove over Tarn Bridge."))
     assert titles(wiki) == set()
-    wiki.ingest(report(4))
-    assert len(frontmatter.parse(pages(wiki.path)["entities/tarn-bridge.md"]).items("sources")) == 4
+    wiki.ingest(note("bridge", "Tarn Bridge is a stone bridge."))
+    assert len(frontmatter.parse(pages(wiki.path)["entities/tarn-bridge.md"]).items("sources")) == 5
+
+
+@pytest.mark.parametrize(
+    "title, opening, expected",
+    [
+        ("Weirs", "Weirs are the low dams that hold a river up.", {"Weirs"}),
+        ("Weirs", "Weirs fix all three.", set()),
+        ("Why pumps fail", "## Grease gun\n\nThe grease gun is a pump for one hand.", {"Grease gun"}),
+        ("Why pumps fail", "## Grease gun\n\nThe grease gun jams. The grease gun leaks. It is old.", set()),
+        ("网络分析工具tcpdump", "tcpdump是一个抓包工具。" + "tcpdump可以保存数据包。" * 3, {"Tcpdump"}),
+        ("How I broke TideDB twice", "TideDB is a store. TideDB broke. TideDB lost a day. I mended TideDB.", set()),
+    ],
+)
+def test_a_longer_source_must_say_what_its_subject_is(wiki, note, title, opening, expected):
+    wiki.ingest(note("a", f"# {title}\n\n{opening}\n\n{FILLER}"))
+    assert titles(wiki) == expected
+
+
+def test_a_scrap_of_a_longer_source_and_a_remark_in_a_short_one_make_no_page(wiki, note):
+    scrap = f"# Why pumps fail\n\n{FILLER}\n\n## Grease gun\n\nThe grease gun is a hand pump. It jams. It leaks."
+    remark = "I think that TideDB is slow. TideDB lost my data. TideDB crashed. TideDB hung."
+    wiki.ingest(note("a", scrap), note("b", remark))
+    assert titles(wiki) == set()
 
 
 @pytest.mark.parametrize(
@@ -156,7 +179,7 @@ def test_a_title_gives_the_name_that_the_text_uses(wiki, note, title):
 
 
 def test_a_page_keeps_its_sources_headings_and_leaves_out_the_apparatus(wiki, note):
-    text = """---
+    text = f"""---
 title: Orvik Mill
 ---
 ---
@@ -167,11 +190,11 @@ Source: https://example.org/mill
 
 and was sold in 1950.
 
-The mill grinds rye.
+Orvik Mill grinds rye.
 
 ## Why Orvik Mill stopped
 
-The pond silted up.
+The pond silted up. {FILLER}
 
 ## References
 
@@ -179,11 +202,11 @@ Holm wrote a book on mills.
 """
     wiki.ingest(note("a", text))
     page = pages(wiki.path)["entities/orvik-mill.md"]
-    assert lead(wiki, "Orvik Mill") == "The mill grinds rye."
+    assert lead(wiki, "Orvik Mill") == "Orvik Mill grinds rye."
     assert "## Why Orvik Mill stopped\n\nThe pond silted up." in page
     assert not [words for words in ("clippings", "Source: ", "wrote a book") if words in page]
     [source_page] = (wiki.path / "sources").iterdir()
-    assert frontmatter.parse(source_page.read_text("utf-8")).text("summary") == "The mill grinds rye."
+    assert frontmatter.parse(source_page.read_text("utf-8")).text("summary") == "Orvik Mill grinds rye."
 
 
 def test_chinese_with_no_punctuation_is_found_and_makes_no_page_of_every_run_of_nouns(wiki, note):
@@ -209,13 +232,25 @@ def test_initials_are_another_name_of_the_titles_subject(wiki, note):
     assert "TFT explains bores." in wiki.read("TFT").text
 
 
-def test_a_few_last_lines_get_no_page_of_their_own(wiki, note):
-    def section(name, lines):
-        return f"## {name}\n\n" + "".join(f"- {name} item N{n}x is red.\n" for n in range(lines))
+def section(name, lines):
+    return f"## {name}\n\n" + "".join(f"- {name} item N{n}x is red.\n" for n in range(lines))
 
-    sections = "\n".join(map(section, ("Gears", "Belts", "Hats"), (100, 95, 5)))
-    wiki.ingest(note("a", f"# Orvik Mill\n\nOrvik Mill is a mill.\n\n{sections}"))
+
+def test_a_few_last_lines_get_no_page_of_their_own(wiki, note):
+    parts = {"2030": section("Gears", 100), "2031": f"{section('Belts', 95)}\n{section('Hats', 5)}"}
+    for year, part in parts.items():
+        wiki.ingest(note(year, f"---\ndate: {year}\n---\n# Orvik Mill\n\nOrvik Mill is a mill.\n\n{part}"))
     assert titles(wiki) == {"Orvik Mill", "Orvik Mill: Belts"}
+
+
+@pytest.mark.parametrize("title, whole", [("Orvik Mill", False), ("Orvik Mill runbook", True)])
+def test_one_source_fills_one_page_unless_it_is_a_runbook(wiki, note, title, whole):
+    steps = "## Stopping\n\n1. Close the sluice.\n2. Never oil the wheel while it turns."
+    wiki.ingest(note("a", f"# {title}\n\nOrvik Mill is a mill.\n\n{section('Gears', 250)}\n{steps}"))
+    text = "".join(pages(wiki.path).values())
+    assert ("N249x" in text, "2. Never oil the wheel" in text, len(pages(wiki.path)) > 1) == (whole,) * 3
+    [source_page] = (wiki.path / "sources").iterdir()
+    assert "2. Never oil the wheel" in source_page.read_text("utf-8")
 
 
 def clipping(title, body):
@@ -266,6 +301,11 @@ def test_a_note_of_ones_own_keeps_its_fragments_and_addresses(wiki, note):
     assert "\n> Owner: Ada Holm" in page
     assert "Dashboard: " in page
     assert "\\>" not in page
+
+
+def test_a_name_in_lower_case_may_open_its_page(wiki, note):
+    wiki.ingest(note("a", "# perf\n\nperf is a profiler.\n\nCycles are the default event."))
+    assert lead(wiki, "perf") == "perf is a profiler."
 
 
 def test_a_page_does_not_open_by_addressing_its_reader(wiki, note):

@@ -182,7 +182,7 @@ ABSTRACT_ENDING = (
 # source sets out to define one that is DEFINABLE.
 DOCUMENT_NOUNS = """abstract acknowledgement acknowledgment agenda appendix article background bibliography blog
 bulletin changelog chapter checklist comparison conclusion content discussion digest doc document documentation draft
-entry excerpt faq figure foreword glossary guide handbook home index intro introduction journal letter log manual
+entry excerpt faq figure foreword glossary guide handbook home inbox index intro introduction journal letter log manual
 meeting memo minute misc miscellaneous newsletter note notice outline overview page paper part preface primer readme
 recap record reference report review roundup runbook section source step stdin summary survey table thread todo
 transcript tutorial untitled update welcome"""

@@ -77,7 +77,7 @@ CLASSES = {
 
 # Subjects
 
-IS_A = "是"
+IS_A = " ?是"
 POSSESSIVE = "的"
 COMPARISON_TITLE = ("与", "对比")
 VERSUS = "(?:对比|比较)?(.+?)[与和及](.+?)(?:的|之)?(?:对比|比较|区别|异同)"

@@ -21,9 +21,10 @@ _AFTER_THE_NAME = re.compile(
 )
 
 
-def _may_lead(line: Line) -> bool:
+def _may_lead(line: Line, names: Sequence[str]) -> bool:
     """Half a sentence cannot, nor a step, a ticked item, or what introduces a list."""
-    whole = is_whole(line.text) and not line.text.startswith(("[ ]", "[x]"))
+    capital = not line.text.startswith(tuple(names))
+    whole = is_whole(line.text, capital) and not line.text.startswith(("[ ]", "[x]"))
     return whole and line.is_sentence and not line.procedure and not line.depth and not line.joins
 
 
@@ -52,7 +53,8 @@ def settle_lead(draft: Draft, disputed: Container[str], compared: Sequence[str])
     lines = draft.lines
     if draft.written and any(line.section == LEAD for line in lines):
         return
-    free = [at for at, line in enumerate(lines) if _may_lead(line) and not any(c in disputed for c in line.claims)]
+    fit = (at for at, line in enumerate(lines) if _may_lead(line, draft.names))
+    free = [at for at in fit if not any(claim in disputed for claim in lines[at].claims)]
     best = min(free, key=lambda at: _rank(draft, at, compared, free[0]), default=None)
     opening = [] if best is None else [best]
     # A quoted lead keeps the sentences that follow it in its source, since they lean on it.

@@ -125,15 +125,11 @@ class Topic:
         return min(languages, key=lambda code: (-languages[code], code), default="en")
 
     def earns_a_page(self, schema: Schema) -> bool:
-        """Enough sources mention it, or it is central to one.
-
-        If all of them do so in passing, it takes twice as many, and each must say more than one thing.
-        """
+        """Enough sources mention it, or it is central to one. Mentions in passing are never enough by themselves."""
         described = [mention for mention in self.mentions if not mention.subject.passing]
-        sources = {mention.origin.family for mention in self.mentions if described or len(mention.claims) > 1}
         return (
             self.requested
-            or len(sources) >= schema.min_sources * (1 if described else 2)
+            or (bool(described) and len({mention.origin.family for mention in self.mentions}) >= schema.min_sources)
             or any(m.subject.central or len(m.claims) >= schema.min_claims for m in described)
             or (len(self.facts) >= schema.min_claims and any(m.subject.page for m in described))
         )

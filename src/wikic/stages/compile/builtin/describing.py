@@ -57,7 +57,7 @@ def file(document: Document, schema: Schema) -> Filing:
         if not (places := subjects.places(candidate)):
             continue
         title = document.title if candidate is subjects.central else ""
-        qualifier, described = split_qualifier(title)[1], subjects.is_described(candidate)
+        qualifier, described = split_qualifier(title)[1], subjects.is_described(candidate, places)
         abbreviates = is_abbreviation(qualifier, candidate.name)
         passages = [document.passages[at] for at in sorted(places)[:_TAGGED_BY]]
         texts = [passage.text for passage in passages if not passage.is_block]

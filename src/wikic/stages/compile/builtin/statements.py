@@ -28,6 +28,7 @@ _OFFICES = frozenset(vocabulary.words("OFFICES"))
 _NATIONALITY = re.compile(vocabulary.pattern("NATIONALITY"))
 _ALIAS = re.compile(vocabulary.pattern("ALIAS"))
 _AFTER_KIND = re.compile(vocabulary.pattern("AFTER_KIND"))
+_PERSONAL = re.compile(vocabulary.pattern("FIRST_OR_SECOND_PERSON"))
 _PREDICATE = re.compile(
     rf"(?P<aside>[\"”》]?(?: ?[(（][^()（）]*[)）])?{vocabulary.pattern('ASIDE')}?)"
     rf"(?:(?P<defines>{vocabulary.pattern('DEFINES')})|(?P<is>{vocabulary.pattern('IS_A')})"
@@ -83,6 +84,18 @@ def statement_about(name: str, text: str) -> Statement | None:
         if text[start:end].casefold() == name.casefold() and (predicate := _PREDICATE.match(text, end)):
             return replace(_said_of(name, predicate), proper=not text[start:end].islower())
     return None
+
+
+def defined_words(text: str) -> str:
+    """The words that a sentence opens with and says what they are, whatever their shape, or ""."""
+    predicate, article = _PREDICATE.search(text, 1, _REACH), _ARTICLE.match(text)
+    is_definition = predicate and (predicate["defines"] or predicate["is"])
+    return text[article.end() : predicate.start()].strip() if predicate and article and is_definition else ""
+
+
+def is_personal(text: str) -> bool:
+    """Whether a sentence speaks of its writer or to its reader."""
+    return _PERSONAL.search(text) is not None
 
 
 def _own_name(capitalised: str) -> str:

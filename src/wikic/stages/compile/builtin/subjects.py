@@ -1,29 +1,24 @@
 """Choosing a document's subjects, and the passages of each. A name counts only as far as the prose uses it."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from wikic.language import vocabulary
 from wikic.language.cues import points_back
 from wikic.language.names import fold, has_cjk, is_abbreviation, mentions
+from wikic.language.scripts import width
 from wikic.markdown.blocks import line_count
-from wikic.stages.compile.builtin.headline import central_name, unused_name
-from wikic.stages.compile.builtin.statements import Statement, full_names, read_statement
-from wikic.stages.compile.builtin.text import SHORT_NOTE, Text
+from wikic.stages.compile.builtin.headline import introduced_name, introduction, note_name, runbook_name
+from wikic.stages.compile.builtin.statements import Statement, full_names, is_personal, read_statement
+from wikic.stages.compile.builtin.text import Text
 from wikic.stages.compile.builtin.titles import compared_names, is_coined, is_name, is_plain_term, title_names
 from wikic.stages.compile.document import Document
 
-LONGEST_SECTION = 150
-"""In lines. Of a longer section, which would overflow a page, the first paragraphs are quoted, and any procedure."""
-
+_PAGE = 120  # The lines that are quoted of one source on a subject. More would overflow its page.
 _OVERRUN = 40  # The lines by which the last paragraph may pass that.
 _JOTTING = 400  # The characters up to which a note makes a page without one whole sentence.
-_EXPLAINED = 6  # The sentences that a long source must have on a thing that it only defines along the way.
-_INTRODUCTION = 10  # In sentences.
-_PERSONAL = re.compile(vocabulary.pattern("FIRST_OR_SECOND_PERSON"))
+_ENOUGH = 400  # In columns: how much a longer source must have on a subject.
+_SEVERAL = 5  # How many whole sentences, if no title or heading names it.
 
 
 @dataclass(eq=False)
@@ -57,10 +52,13 @@ class Subjects:
     def __init__(self, document: Document) -> None:
         self._document, self._passages, self._text = document, document.passages, Text(document)
         self._found: dict[str, Candidate] = {}
+        self._runbook = runbook_name(document, self._text)
         self._read_statements()
         self.central = self._comparison(document.title) or self._of_title()
         self._share_sections()
         self._join_short_names()
+        for candidate in () if self._text.is_short else self.candidates:
+            candidate.defined = self._introduction(candidate)
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -113,19 +111,10 @@ class Subjects:
 
     def _of_title(self) -> Candidate | None:
         document, text = self._document, self._text
-        spoken_of = [c for c in self.candidates if c.said and mentions(document.title, c.name)]
-        best = max(spoken_of, key=lambda candidate: len(candidate.said), default=None)
-        defined = best.name if best and self._is_introduced(best) else ""
-        likely = best.name if best and text.is_short else ""
-        name = central_name(document, text) or defined or unused_name(document, text) or likely
+        spoken_of = [c.name for c in sorted(self.candidates, key=lambda candidate: -len(candidate.said)) if c.said]
+        name = note_name(document, text, spoken_of) if text.is_short else introduced_name(document, text)
+        name = name or self._runbook
         return self._headed(name) if name else None
-
-    def _is_introduced(self, candidate: Candidate) -> bool:
-        """Whether a text defines a name from its headline early on, and goes on using it."""
-        text, at = self._text, candidate.defined
-        if at is None or at not in list(text.sentences)[:_INTRODUCTION] or _PERSONAL.search(text.sentences[at]):
-            return False
-        return text.is_short or len(text.naming(candidate.name)) > 2
 
     def _is_subject_of(self, name: str, sentences: list[int]) -> bool:
         """Whether a section opens by speaking of the name in its heading, or keeps using that as a proper name."""
@@ -160,16 +149,22 @@ class Subjects:
             stays = self.central and (self.central.compares or len(section) == len(content))
             if not stays and (owner := self._of_heading(path[-1], section)):
                 owners |= dict.fromkeys(section, owner)
-        lines: Counter[tuple[Candidate | None, str]] = Counter()
-        for _, run in groupby(content, key=lambda at: self._passages[at].paragraph):
-            paragraph = list(run)
-            owner, section_name = owners[paragraph[0]], "".join(self._passages[paragraph[0]].headings[:1])
-            room = LONGEST_SECTION + _OVERRUN if lines[owner, section_name] < LONGEST_SECTION else 0
-            for at in paragraph:
+        for owner in filter(None, dict.fromkeys(owners.values())):
+            owner.owned.update(self._pageful([at for at in content if owners[at] is owner]))
+
+    def _pageful(self, places: list[int]) -> Iterator[int]:
+        """The first paragraphs, with the procedures and warnings of the section that they end in. A runbook is whole."""
+        lines, section = 0, None
+        for _, run in groupby(places, key=lambda at: self._passages[at].paragraph):
+            room = _PAGE + _OVERRUN if lines < _PAGE else 0
+            for at in run:
                 passage = self._passages[at]
-                if owner and (lines[owner, section_name] < room or passage.procedure or passage.warning):
-                    owner.owned.add(at)
-                lines[owner, section_name] += line_count(passage.text)
+                if lines < room or self._runbook:
+                    section = passage.headings[:1]
+                    yield at
+                elif (passage.procedure or passage.warning) and passage.headings[:1] == section:
+                    yield at
+                lines += line_count(passage.text)
 
     def _join_short_names(self) -> None:
         """In a text on Keith Moon, "Moon" and "Keith John Moon" are he. So is a surname that follows any full name."""
@@ -191,45 +186,51 @@ class Subjects:
             elif " " in candidate.name and candidate.proper:
                 surnames.setdefault(fold(candidate.name.split()[-1]), candidate)
 
-    def is_described(self, candidate: Candidate) -> bool:
-        """Whether the source is strong evidence for a subject: by a title, a heading, its brevity or a definition.
+    def _introduction(self, candidate: Candidate) -> int | None:
+        """In a longer source, a subject is introduced where it is taken up. Later, "X is a ..." is only a remark."""
+        text, name = self._text, candidate.name
+        if candidate is self.central:
+            return introduction(name, text)
+        if candidate.headed:
+            return text.definition(name, [at for at in text.sentences if at in candidate.owned][:1])
+        first = text.definition(name, text.naming(name, text.sentences)[:1])
+        return first if first == candidate.defined else None
 
-        A definition needs enough said with it, and more than a plain word, which may be the Alice of an example.
+    def is_described(self, candidate: Candidate, places: set[int]) -> bool:
+        """Whether the source makes a page of a subject's passages, as opposed to mentioning it in passing.
+
+        A short note does for whatever it speaks of, except in its writer's remarks, and a runbook for its title. Any
+        other source must introduce the subject, and have more than a scrap on it.
         """
-        all_there_is = len(self._passages) <= 2 and not self.central
-        if candidate.headed or all_there_is or (self._text.is_short and not self._text.is_clipping and candidate.said):
+        text = self._text
+        sentences = [text.sentences[at] for at in places if at in text.sentences]
+        if text.is_short:
+            spoken_of = candidate.said or (len(self._passages) <= 2 and not self.central)
+            return bool(candidate.headed or (spoken_of and (candidate.kind or not any(map(is_personal, sentences)))))
+        if candidate is self.central and self._runbook:
             return True
-        distinct = candidate.aliases or " " in fold(candidate.name) or is_coined(candidate.name)
-        enough = min(_EXPLAINED, len(self._text.sentences) // 5)
-        if candidate.defined is None or not distinct or len(self._text.naming(candidate.name)) < enough // 2:
-            return False
-        return len(self._said_of(candidate)) >= enough
+        defined = all(self._found[fold(name)].defined is not None for name in candidate.compares or [candidate.name])
+        taken_up = candidate.headed or (text.keeps_to(candidate.name) and len(sentences) >= _SEVERAL)
+        return defined and taken_up and sum(width(self._passages[at].text) for at in places) >= _ENOUGH
 
     def places(self, candidate: Candidate) -> set[int]:
         """The positions of a subject's passages: its sections, and elsewhere what is said of it."""
-        unused = candidate is self.central and not candidate.compares and not self._text.naming(candidate.name)
-        if unused and 3 * len(candidate.owned) < min(len(self._passages), LONGEST_SECTION):
-            return set()  # A title that the text never uses, over sections on other things, names the document.
         found = candidate.owned | self._said_of(candidate)
         ends = {at: self._passages[at] for at in found if at + 1 not in found}  # A lead-in needs what it introduces.
         places = found - {at for at, p in ends.items() if p.text[-1:] in (":", "：") and not (p.is_block or p.warning)}
-        if any(self._passages[at].procedure for at in places):
-            return places
-        spoken_of = candidate.said or self._text.about(candidate.name.split()[-1], places)
-        if self._text.is_clipping and len(places) <= SHORT_NOTE and not spoken_of:
-            return set()  # A teaser, or a stub that only points to the real text.
         jotting = self._document.stated and sum(len(p.text) for p in self._passages) <= _JOTTING
-        return places if jotting or not places.isdisjoint(self._text.sentences) else set()
+        told = (at in self._text.sentences or self._passages[at].procedure for at in places)
+        return places if jotting or any(told) else set()
 
     def _said_of(self, candidate: Candidate) -> set[int]:
         """The sentences about a subject, with those that go on from them. In a short note, all that name it."""
         text, sentences = self._text, self._text.sentences
-        chosen = {at for at in candidate.said if text.is_short or not _PERSONAL.search(sentences[at])}
+        chosen = {at for at in candidate.said if text.is_short or not is_personal(sentences[at])}
         for at in list(chosen):
             # The rest of a definition's paragraph explains it, until another subject is taken up.
             explains, paragraph = at == candidate.defined and not text.is_short, self._passages[at].paragraph
             while (at := at + 1) in sentences and self._passages[at].paragraph == paragraph:
-                adds = explains and not read_statement(sentences[at]) and not _PERSONAL.search(sentences[at])
+                adds = explains and not read_statement(sentences[at]) and not is_personal(sentences[at])
                 if not (adds or points_back(sentences[at])):
                     break
                 chosen.add(at)

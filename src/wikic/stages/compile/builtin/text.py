@@ -12,9 +12,8 @@ from wikic.markdown.links import MARKDOWN_LINK
 from wikic.stages.compile.builtin.statements import Statement, statement_about
 from wikic.stages.compile.document import Document
 
-SHORT_NOTE = 8
-"""A note of so few sentences has no room for asides: whatever it says something of is a subject."""
-
+_SHORT_NOTE = 12  # In sentences and items.
+_SHORT_TEXT = 1000  # In columns, code and tables included.
 _BYLINES = 12  # How many of a document's first passages may say where it came from.
 _HEAD = 1000  # In characters: where a clipping gives its address.
 _LONGEST_PROSE = 900
@@ -78,18 +77,19 @@ class Text:
 
     `content` are those worth quoting, and `prose` has the words of all that are no code, table or picture.
     `sentences` are the whole sentences among those that can be quoted apart from their section.
-    A clipping is a copy of a web page, as opposed to a note that its keeper wrote.
+    A note `is_short` if it has no room for asides, and is no clipping: a copy of a web page.
     """
 
     def __init__(self, document: Document) -> None:
-        passages = document.passages
-        self.is_clipping = bool(_ADDRESS.search(document.text, 0, _HEAD))
-        self.content = list(_content(document, self.is_clipping))
+        self._passages = passages = document.passages
+        clipped = bool(_ADDRESS.search(document.text, 0, _HEAD))
+        self.content = list(_content(document, clipped))
         self.prose = {at: passages[at].text for at in self.content if not passages[at].is_block}
         told = [at for at in self.prose if not passages[at].procedure]
         whole = (at for at in told if not passages[at].depth and is_whole(self.prose[at], capital=False))
         self.sentences = {at: self.prose[at] for at in whole}
-        self.is_short = len(self.sentences) <= SHORT_NOTE and len(told) <= 2 * SHORT_NOTE
+        brief = len(told) <= _SHORT_NOTE and sum(width(passage.text) for passage in passages) <= _SHORT_TEXT
+        self.is_short = brief and not clipped
         self._lowered = {at: text.casefold() for at, text in self.prose.items()}
         self._joined = "\n".join(self.sentences.values())
 
@@ -107,7 +107,16 @@ class Text:
         likely = (at for at in (lowered if places is None else places) if at in lowered and stem in lowered[at])
         return [at for at in likely if mentions(self.prose[at], name)]
 
+    def keeps_to(self, name: str) -> bool:
+        """Whether at least one sentence in five has a name."""
+        return 5 * len(self.naming(name, self.sentences)) >= len(self.sentences)
+
     def about(self, name: str, places: Iterable[int] | None = None) -> dict[int, Statement]:
         """The sentences, or those of `places`, that open with a name and say something of it."""
         naming = (at for at in self.naming(name, places) if at in self.sentences)
         return {at: statement for at in naming if (statement := statement_about(name, self.sentences[at]))}
+
+    def definition(self, name: str, places: Iterable[int]) -> int | None:
+        """The first sentence of `places` that says what a name is, and so could open its page."""
+        about = self.about(name, places)
+        return next((at for at in about if about[at].kind and self._passages[at].form != "item"), None)

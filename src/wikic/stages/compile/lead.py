@@ -23,7 +23,7 @@ _AFTER_THE_NAME = re.compile(
 
 def _may_lead(line: Line, names: Sequence[str]) -> bool:
     """Half a sentence cannot, nor a step, a ticked item, or what introduces a list."""
-    capital = not line.text.startswith(tuple(names))
+    capital = not line.text.startswith(tuple(map(str.lower, names)))
     whole = is_whole(line.text, capital) and not line.text.startswith(("[ ]", "[x]"))
     return whole and line.is_sentence and not line.procedure and not line.depth and not line.joins
 

@@ -153,7 +153,7 @@ class Subjects:
             owner.owned.update(self._pageful([at for at in content if owners[at] is owner]))
 
     def _pageful(self, places: list[int]) -> Iterator[int]:
-        """The first paragraphs, with the procedures and warnings of the section that they end in. A runbook is whole."""
+        """The first paragraphs, with the procedures and warnings of their last section. A runbook is whole."""
         lines, section = 0, None
         for _, run in groupby(places, key=lambda at: self._passages[at].paragraph):
             room = _PAGE + _OVERRUN if lines < _PAGE else 0

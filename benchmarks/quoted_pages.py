@@ -2,8 +2,9 @@
 
     PYTHONPATH=src:tests python benchmarks/quoted_pages.py DATA_FOLDER NOTES... [--also FOLDER] [--count N] [--seed N]
 
-The notes are drawn in equal shares from the folders NOTES, such as the raw/ folders of public wikis. They go into one
-wiki with a conversation of `chats/locomo.jsonl` and all of FOLDER. 30 of its subject pages are printed.
+The notes are drawn in equal shares from the folders NOTES, such as the raw/ folders of public wikis. A folder with less
+than its share gives all that it has. They go into one wiki with a conversation of `chats/locomo.jsonl` and all of
+FOLDER. 30 of its subject pages are printed.
 """
 
 import argparse
@@ -26,7 +27,8 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     chance, share = random.Random(arguments.seed), arguments.count // len(arguments.notes)
-    notes = [note for folder in arguments.notes for note in chance.sample(sorted(folder.rglob("*.md")), share)]
+    folders = [sorted(folder.rglob("*.md")) for folder in arguments.notes]
+    notes = [note for folder in folders for note in chance.sample(folder, min(share, len(folder)))]
     with tempfile.TemporaryDirectory() as scratch:
         wiki = build(Path(scratch), chance.choice(rows(arguments.data / "chats/locomo.jsonl")))
         wiki.ingest(*notes, *arguments.also)

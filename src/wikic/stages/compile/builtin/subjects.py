@@ -17,7 +17,7 @@ from wikic.stages.compile.document import Document
 _PAGE = 120  # The lines that are quoted of one source on a subject. More would overflow its page.
 _OVERRUN = 40  # The lines by which the last paragraph may pass that.
 _JOTTING = 400  # The characters up to which a note makes a page without one whole sentence.
-_ENOUGH = 400  # In columns: how much a longer source must have on a subject.
+_ENOUGH = 400  # In columns: how much a longer source must have on a subject, unless that is most of it.
 _SEVERAL = 5  # How many whole sentences, if no title or heading names it.
 
 
@@ -211,10 +211,14 @@ class Subjects:
             return True
         defined = all(self._found[fold(name)].defined is not None for name in candidate.compares or [candidate.name])
         taken_up = candidate.headed or (text.keeps_to(candidate.name) and len(sentences) >= _SEVERAL)
-        return defined and taken_up and sum(width(self._passages[at].text) for at in places) >= _ENOUGH
+        size = sum(width(self._passages[at].text) for at in places)
+        return defined and taken_up and size >= min(_ENOUGH, 2 * text.size / 3)
 
     def places(self, candidate: Candidate) -> set[int]:
         """The positions of a subject's passages: its sections, and elsewhere what is said of it."""
+        unused = candidate is self.central and not candidate.compares and not self._text.naming(candidate.name)
+        if unused and 3 * len(candidate.owned) < len(self._passages):
+            return set()  # A title that the text never uses, over sections on other things, names the document.
         found = candidate.owned | self._said_of(candidate)
         ends = {at: self._passages[at] for at in found if at + 1 not in found}  # A lead-in needs what it introduces.
         places = found - {at for at, p in ends.items() if p.text[-1:] in (":", "：") and not (p.is_block or p.warning)}

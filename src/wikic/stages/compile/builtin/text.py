@@ -88,8 +88,8 @@ class Text:
         told = [at for at in self.prose if not passages[at].procedure]
         whole = (at for at in told if not passages[at].depth and is_whole(self.prose[at], capital=False))
         self.sentences = {at: self.prose[at] for at in whole}
-        brief = len(told) <= _SHORT_NOTE and sum(width(passage.text) for passage in passages) <= _SHORT_TEXT
-        self.is_short = brief and not clipped
+        self.size = sum(width(passage.text) for passage in passages)
+        self.is_short = len(told) <= _SHORT_NOTE and self.size <= _SHORT_TEXT and not clipped
         self._lowered = {at: text.casefold() for at, text in self.prose.items()}
         self._joined = "\n".join(self.sentences.values())
 

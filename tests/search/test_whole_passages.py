@@ -153,3 +153,22 @@ def test_a_colloquial_chinese_question_is_answered(kept, question):
 def test_an_unindented_line_ends_a_list_unless_the_item_was_wrapped(kept, text, question, expected, newline):
     wiki = kept({"raw/a.md": f"# Notes\n\n{text}\n".replace("\n", newline)})
     assert expected in wiki.query(question).answer
+
+
+def test_a_weak_match_ends_with_the_words_that_no_source_has(valley):
+    weak = valley.query("Was Tarn Bridge opened with fireworks and speeches?")
+    assert weak.answered
+    assert weak.answer.endswith("Not in this wiki: No source mentions “fireworks”, “speeches”.")
+    assert "Not in this wiki" not in valley.query("When was Tarn Bridge opened?").answer
+
+
+def test_spoken_chinese_is_not_glued_into_a_word_that_no_source_has(kept):
+    wiki = kept({"raw/a.md": "# Orvik\n\n## 排水\n\n它给船闸排水。\n\n## 上手\n\n安装只需运行一条脚本。"})
+    answer = wiki.query("我想装 Orvik，咋弄？").answer
+    assert ("运行一条脚本" in answer, "我想装" in answer) == (True, False)
+
+
+@pytest.mark.parametrize("when", ["啥时候", "什么时间", "哪天"])
+def test_a_spoken_chinese_when_asks_for_a_date(kept, when):
+    text = "# 水闸\n\n## 典礼\n\n水闸开放很热闹。\n\n## 沿革\n\n水闸在 1887 年 5 月 3 日正式对外开放。"
+    assert kept({"raw/a.md": text}).query(f"水闸{when}开放？").answer.startswith("**沿革**")

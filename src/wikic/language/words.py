@@ -79,11 +79,14 @@ def likeness(first: str, second: str) -> float:
     return len(one & other) / len(one | other) if one or other else 0.0
 
 
-def tagged(text: str) -> list[tuple[str, str]]:
-    """Chinese words with their parts of speech. Joined, the words are the text."""
+def tagged(text: str, guess: bool = True) -> list[tuple[str, str]]:
+    """Chinese words with their parts of speech. Joined, the words are the text.
+
+    Without `guess`, there are only the words of the dictionary and single characters.
+    """
     import rjieba
 
-    return list(rjieba.tag(text.encode(errors="replace").decode()))
+    return list(rjieba.tag(text.encode(errors="replace").decode(), guess))
 
 
 def language_code(name: str) -> str:

@@ -66,7 +66,7 @@ def _from_passages(evidence: Evidence, shown: str) -> tuple[Draft, list[Finding]
     """The same for any other question."""
     best = quoting.best(evidence, shown)
     draft, told = Draft(quoting.quoted(evidence, best)), [one.finding for one in best] or evidence.findings[:1]
-    if best and (unknown := evidence.unknown_names()):
+    if best and (unknown := evidence.lacking()):
         draft.missing = word("No source mentions {}.", evidence.question.text).format(", ".join(unknown))
     return draft, told + [rival for finding in told for rival in rivals(evidence, finding)]
 

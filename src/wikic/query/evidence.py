@@ -64,6 +64,11 @@ class Evidence:
         names = written_names(self.question.text)
         return [name for name in names if self.question.unknown.issuperset(sequence(name))]
 
+    def lacking(self) -> list[str]:
+        """The question's unknown names, or where a match is doubtful, the words in it that the wiki does not have."""
+        is_doubtful = self.confidence(strict=True) < ENOUGH
+        return self.unknown_names() or [f"“{one}”" for one in self.relevance.unknown_topics() if is_doubtful]
+
     @property
     def is_on_subject(self) -> bool:
         """Whether the question is on one of the wiki's own subjects, and names nothing that the wiki lacks."""

@@ -26,6 +26,7 @@ _SMALL = frozenset(map(term, STOPWORDS))
 class _Word:
     """A word of the question. It is there if its `terms` are, and partly if its characters or a synonym is."""
 
+    written: str
     terms: frozenset[str]
     weight: float
     characters: frozenset[str] = frozenset()
@@ -49,7 +50,7 @@ def _chinese(library: Library, question: Question) -> list[_Word]:
                 is_name = len(word) > 1 and share == 1 and tag.startswith(CHINESE_NAMES)
                 is_topic = len(word) > 1 and not is_name and share == 1
                 synonyms = frozenset[str]().union(*map(question.synonyms_of, pairs(word)))
-                found.append(_Word(frozenset(pairs(word)), weight, frozenset(word), synonyms, is_name, is_topic))
+                found.append(_Word(word, frozenset(pairs(word)), weight, frozenset(word), synonyms, is_name, is_topic))
     return found
 
 
@@ -61,6 +62,7 @@ class Relevance:
         self._rarest = rarity(1, library.size)
         self._words = _chinese(library, question) + [
             _Word(
+                question.written[one],
                 frozenset([one]),
                 weight,
                 synonyms=question.synonyms_of(one),
@@ -82,6 +84,11 @@ class Relevance:
     def has_rare_name(self) -> bool:
         counts = [count for word, count in self._counts.items() if word.is_name]
         return 0 < min(counts, default=0) <= SELDOM * self._library.size
+
+    def unknown_topics(self) -> list[str]:
+        """The telling words of the question that the wiki has in no form, not even as a synonym."""
+        topics = (word for word in self._words if word.is_topic and not word.synonyms)
+        return [word.written for word in topics if not any(map(self._library.count, word.terms))]
 
     def is_on_subject(self, titles: set[str]) -> bool:
         """Whether the question has a name from some titles, or a word that much of the wiki has."""

@@ -10,7 +10,18 @@ from itertools import pairwise
 
 from wikic.language import vocabulary
 from wikic.language.periods import date_terms
-from wikic.language.tokens import LATIN_LANGUAGES, joined, pairs, parts, search_words, sequence, stems_in, term, tokens
+from wikic.language.tokens import (
+    CHINESE_NAMES,
+    LATIN_LANGUAGES,
+    joined,
+    pairs,
+    parts,
+    search_words,
+    sequence,
+    stems_in,
+    term,
+    tokens,
+)
 from wikic.language.words import CHINESE_STOP_CHARACTERS, STOPWORDS, is_cjk, tagged
 from wikic.search.library import Library
 
@@ -35,6 +46,7 @@ _ASKS_FOR = vocabulary.pattern_table("ASKS_FOR")
 _EVERYDAY = frozenset(word if is_cjk(word) else term(word) for word in vocabulary.words("EVERYDAY_WORDS"))
 _SMALL_WORDS = "ucprye"  # The parts of speech of particles, conjunctions, prepositions, pronouns and interjections.
 _SMALL_IF_SHORT = "dfmq"  # Of adverbs, words of place, numerals and counters.
+_ADVERB = "d"
 _SYNONYMS = [frozenset(map(term, group.split("/"))) for group in vocabulary.words("SYNONYMS")]
 _SYNONYMS += [frozenset([term(word), str(n)]) for word, n in vocabulary.merged("NUMBER_WORDS").items() if n > 2]
 _REAL = frozenset[str]().union(*_SYNONYMS)  # Known words, which are no typos.
@@ -102,14 +114,22 @@ def without_asking(text: str) -> str:
     return _ASKING.sub(" ", _REQUEST.sub(" ", text))
 
 
+def _share(word: str, tag: str) -> float:
+    small = _SMALL_WORDS + _SMALL_IF_SHORT if len(word) == 1 else _SMALL_WORDS
+    if tag[:1] in small or CHINESE_STOP_CHARACTERS.issuperset(word):
+        return FRAME
+    return EVERYDAY if word in _EVERYDAY or tag == _ADVERB else 1.0
+
+
+def _unglued(word: str, tag: str) -> list[tuple[str, str]]:
+    """The segmenter joins spoken Chinese into words that do not exist, such as 我想装. They open with a small word."""
+    pieces = tagged(word, guess=False) if len(word) > 1 and not tag.startswith(CHINESE_NAMES) else []
+    return pieces if len(pieces) > 1 and _share(*pieces[0]) < 1 else [(word, tag)]
+
+
 def chinese_words(run: str) -> list[tuple[str, str, float]]:
     """The words of a run of characters, each with its part of speech and how much it counts."""
-    found = []
-    for word, tag in tagged(run):
-        small = _SMALL_WORDS + _SMALL_IF_SHORT if len(word) == 1 else _SMALL_WORDS
-        is_small = tag[:1] in small or CHINESE_STOP_CHARACTERS.issuperset(word)
-        found.append((word, tag, FRAME if is_small else EVERYDAY if word in _EVERYDAY else 1.0))
-    return found
+    return [(word, tag, _share(word, tag)) for guessed in tagged(run) for word, tag in _unglued(*guessed)]
 
 
 def _chinese(run: str, asks: bool) -> Iterator[tuple[str, str, float]]:

@@ -401,8 +401,8 @@ HONORIFICS = "mr mrs ms miss dr doctor prof professor sir lord lady king queen e
 # Words that people ask with on any subject. A small wiki may seldom have them, which does not make them telling.
 EVERYDAY_WORDS = """able actually always anybody anyone anything area ask aspect away back bad basically best better
 bit bother call case certain check come compare deal detail difference different discuss easy end enough everyone
-everything exactly example explain fact feel find fine get give go good guy handle happen help idea involve keep kind
-know let like list little look lot main make matter mean mention need nothing okay overall people pick place plain
+everything exactly example explain fact feel find fine get give go goes good guy handle happen help idea involve keep
+kind know let like list little look lot main make matter mean mention need nothing okay overall people pick place plain
 point possible pretty put quite real really reason right rough roughly run say see seem set show simple somebody
 someone something sort sound stay stuff suppose sure take talk tell term thing think try turn typically use usually
 want way whole wonder without word work"""
@@ -412,7 +412,7 @@ QUESTION_WORD = r"\b(?:who|whose|what|which|when|where|why|how)\b"
 REQUEST = (
     r"\b(?:please|tell me|you know|(?-i:vs)|versus|\w+n['’]t)\b|(?<=\w)['’](?:d|ll|m|re|ve)\b"
     r"|^\W*(?:explain|describe|summari[sz]e|(?:list|name|enumerate)(?= (?:all|the|every|each|some)\b))\b"
-    r"|\b(?:walk me through|remind me|a couple of|(?:sound|look|seem)s? (?:alike|similar|the same))\b"
+    r"|\b(?:walk me through|remind me|a couple of|these days|(?:sound|look|seem)s? (?:alike|similar|the same))\b"
 )
 # What shows a question to lean on the one before.
 REFERS_BACK = (

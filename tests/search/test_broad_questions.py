@@ -115,7 +115,15 @@ def test_a_change_to_a_known_thing_is_not_the_logs_even_with_a_period(later):
 
 
 @pytest.mark.parametrize("opening", ["---\nauthor: Ana Holm\n---\n# Eels\n\n", "# Eels\n\nBy Ana Holm\n\n"])
-@pytest.mark.parametrize("question", ["Summarise Ana Holm's article.", "Ana Holm 那篇太长了，给个摘要"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Summarise Ana Holm's article.",
+        "What is the main message of Ana Holm's article?",
+        "Ana Holm 那篇太长了，给个摘要",
+        "Ana Holm 那篇，说下重点",
+    ],
+)
 def test_a_source_is_found_by_its_author(valley, note, opening, question):
     valley.ingest(note("eels", f"{opening}Eels leave the estuary in autumn and swim to the Sargasso Sea to spawn."))
     assert "Sargasso" in valley.query(question).answer

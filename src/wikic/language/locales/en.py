@@ -447,7 +447,7 @@ BROAD = {
     r"|what(?:['’]s| is) in (?:this|the|my) wiki",
     "summary": r"\b(?:summari[sz]e|summary|sum up|gist|tl;?dr|recap|rundown|overview of|in a nutshell|takeaways?"
     r"|short(?:er)? version|boil down|in (?:a few|one|two|three) (?:sentences?|lines?|words)"
-    r"|(?:main|key) points)\b|\b(?:article|doc(?:ument)?|page|paper|piece|post|source|report)s?\b.{0,60}"
+    r"|(?:main|key) (?:points?|messages?))\b|\b(?:article|doc(?:ument)?|page|paper|piece|post|source|report)s?\b.{0,60}"
     r"\b(?:about|say|cover)\W*$",
 }
 DOCUMENT_WORDS = (

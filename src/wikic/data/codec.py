@@ -12,7 +12,7 @@ it was cut short. Files of the first release have neither.
 
 import dataclasses
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
@@ -30,10 +30,15 @@ def _stored(cls: type) -> dict[str, dataclasses.Field[Any]]:
     return {field.metadata.get("stored_as", field.name): field for field in dataclasses.fields(cls)}
 
 
+@cache
+def _values_of(cls: type) -> Callable[[Any], Any]:
+    return attrgetter(*(field.name for field in dataclasses.fields(cls)))
+
+
 def _line(kind: str, items: list[Any]) -> dict[str, Any]:
     cls: type = type(items[0])
     stored = _stored(cls)
-    rows = map(attrgetter(*(field.name for field in stored.values())), items)
+    rows = map(_values_of(cls), items)
     shared, columns = {}, {}
     for (key, field), values in zip(stored.items(), zip(*rows, strict=True), strict=True):
         if values.count(values[0]) < len(values):
@@ -102,13 +107,15 @@ def load_lines(text: str, **classes: type) -> dict[str, tuple[Any, ...]]:
     return {kind: tuple(dict.fromkeys(items)) for kind, items in parts.items()}
 
 
-def _build(cls: type, shared: dict[str, Any], columns: Iterable[str], rows: Iterable[Any]) -> list[Any]:
-    common = _named(cls, shared.items())
-    if not columns:
-        return [cls(**common)]
-    return [cls(**common, **_named(cls, zip(columns, row, strict=True))) for row in rows]
-
-
-def _named(cls: type, fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    known = _stored(cls)
-    return {known[key].name: tuple(v) if type(v) is list else v for key, v in fields if key in known}
+def _build(cls: type, shared: dict[str, Any], columns: list[str], rows: list[Any]) -> list[Any]:
+    """The items of one line. They are made from whole columns, since keyword arguments are slow."""
+    table = dict(zip(columns, zip(*rows, strict=True), strict=True)) if columns else {}
+    arguments: list[Iterable[Any]] = []
+    for key, field in _stored(cls).items():
+        if key in table:
+            arguments.append([tuple(value) if type(value) is list else value for value in table[key]])
+        elif (value := shared.get(key, field.default)) is dataclasses.MISSING:
+            raise ValueError(f"a line has no {key}")
+        else:
+            arguments.append([tuple(value) if type(value) is list else value] * (len(rows) if columns else 1))
+    return list(map(cls, *arguments))

@@ -9,7 +9,7 @@ from wikic.language import labels
 from wikic.language.sentences import lead_sentence
 from wikic.language.words import language_of
 from wikic.markdown import frontmatter
-from wikic.markdown.blocks import Block, blocks, heading_text
+from wikic.markdown.blocks import Block, blocks_from, heading_text
 from wikic.markdown.inline import one_line, plain, shorten
 from wikic.markdown.links import Link, find_links, is_link
 from wikic.markdown.spans import fences, verbatim
@@ -22,7 +22,7 @@ _BACKLINKS = labels.spellings(labels.BACKLINKS)
 
 def printable(text: str) -> str:
     """Text that HTML, XML and UTF-8 can all hold. Offsets stay as they are."""
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)
 
 
 def web_address(text: str) -> str:
@@ -44,10 +44,11 @@ def without_comments(text: str) -> str:
 
 def blank_backlinks(body: str) -> str:
     """A body without its list of backlinks, which may name pages that are left out. Offsets stay."""
-    if not any(heading in body for heading in _BACKLINKS):
+    headings = [body.index(heading) for heading in _BACKLINKS if heading in body]
+    if not headings:
         return body
     inside, parts, position = False, [], 0
-    for block in blocks(body):
+    for block in blocks_from(body, min(headings)):
         if block.kind == "heading":
             inside = heading_text(body, block) in _BACKLINKS
         if inside and (block.kind == "heading" or _is_only_a_link(body, block)):

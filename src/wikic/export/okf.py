@@ -4,6 +4,7 @@ import json
 import posixpath
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -17,10 +18,12 @@ from wikic.markdown.inline import escape
 from wikic.markdown.links import address
 from wikic.version import __version__
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _STATUS = {"draft": "draft", "stub": "draft", "archived": "deprecated", "deprecated": "deprecated"}
 _FOLDER_TYPES = {"entities": "entity", "concepts": "concept", "comparisons": "comparison", "queries": "query"}
 
 
+@lru_cache(maxsize=1024)
 def _instant(day: str) -> str | None:
     try:
         return datetime.combine(date.fromisoformat(day[:10]), datetime.min.time(), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -41,7 +44,7 @@ def _concept(meta: dict[str, Any], body: str) -> bytes:
 def _value(value: Any) -> str:
     if isinstance(value, list) and isinstance(value[0], dict):
         return "".join(f"\n  -{_value(item)}" for item in value)
-    return " " + json.dumps(value, ensure_ascii=False)
+    return " " + _encode(value)
 
 
 class _Bundle:

@@ -8,7 +8,7 @@ from wikic.data.passages import Passage
 from wikic.data.records import Line
 from wikic.export.contents import Contents
 from wikic.export.documents import Page
-from wikic.markdown.blocks import blocks
+from wikic.markdown.blocks import blocks_from
 from wikic.markdown.inline import escape, plain
 from wikic.markdown.links import FOOTNOTE, find_links
 from wikic.markdown.units import unit_key
@@ -62,7 +62,7 @@ class PageProvenance:
     @cached_property
     def notes(self) -> dict[str, Footnote]:
         body, found = self.page.body, dict[str, Footnote]()
-        for block in blocks(body) if "[^" in body else ():
+        for block in blocks_from(body, body.index("]:")) if "[^" in body and "]:" in body else ():
             if block.kind == "note" and (label := FOOTNOTE.search(body, block.start, block.content)):
                 found.setdefault(label[1], self.note(body[block.content : block.end], block.start, block.end))
         return found

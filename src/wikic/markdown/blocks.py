@@ -142,6 +142,13 @@ def blocks(text: str, start: int = 0) -> Iterator[Block]:
     yield from _prose_blocks(text, position, len(text))
 
 
+def blocks_from(text: str, offset: int) -> Iterator[Block]:
+    """The blocks from the one at an offset on. Earlier ones come too, where one of them may span a blank line."""
+    before = f"\n{text[:offset]}"
+    may_span = any(opener in before for opener in ("\n`", "```", "~~~", *_OPENERS))
+    return blocks(text, 0 if may_span else text.rfind("\n\n", 0, offset) + 1)
+
+
 def line_count(markdown: str) -> int:
     """The lines that some Markdown takes when wrapped at 80 columns."""
     shown = labels_only(FOOTNOTE.sub("", markdown))

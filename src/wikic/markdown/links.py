@@ -195,7 +195,7 @@ def _fold(path: str) -> str:
 
 def choose(link: Link, source: str, candidates: Sequence[str]) -> list[str]:
     """The best of the files that share the link's key. More than one means that it is ambiguous."""
-    if len(candidates) < 2 and "/" not in link.target:
+    if len(candidates) < 2 and ("/" not in link.target or f"{link.target.removesuffix('.md')}.md" in candidates):
         return list(candidates)
     wanted, folder = _fold(link.target), source.rpartition("/")[0]
     if "/" in wanted or link.markdown:

@@ -36,7 +36,7 @@ def fail_at(monkeypatch, step, fault):
 
         return write
 
-    for owner, name in ((journal, "_write"), (Path, "replace"), (Path, "unlink"), (Path, "mkdir"), (os, "fsync")):
+    for owner, name in ((journal, "_write"), (os, "replace"), (Path, "unlink"), (Path, "mkdir"), (os, "fsync")):
         monkeypatch.setattr(owner, name, guarded(getattr(owner, name)))
     return fired
 

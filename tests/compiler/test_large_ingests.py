@@ -65,6 +65,15 @@ def test_later_batches_are_larger(wiki, folder, monkeypatch):
     assert re.findall(r"compile \| (\d) sources", (wiki.path / "log.md").read_text()) == ["2", "3", "3"]
 
 
+@pytest.mark.parametrize(("most_bytes", "stored"), [(10**6, ["2", "3", "3"]), (1, [])])
+def test_sources_are_stored_in_growing_parts_unless_they_are_large(wiki, folder, monkeypatch, most_bytes, stored):
+    monkeypatch.setattr(batches, "MOST_SOURCES", 1)
+    monkeypatch.setattr(batches, "MOST_GROWTH", 3)
+    monkeypatch.setattr(batches, "MOST_BYTES", most_bytes)
+    assert len(wiki.ingest(folder, compile=False).sources) == 9
+    assert re.findall(r"ingest \| (\d) sources", (wiki.path / "log.md").read_text()) == stored
+
+
 def test_an_interrupted_ingest_is_pending_and_compile_finishes_it(wiki, folder, monkeypatch):
     def kill(batch):
         if batch == 3:

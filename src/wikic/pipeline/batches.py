@@ -9,7 +9,7 @@ from wikic.workspace.overlay import Workspace
 
 MOST_SOURCES = 400
 MOST_BYTES = 4_000_000
-MOST_GROWTH = 5
+MOST_GROWTH = 3
 """Every batch writes the shared pages anew, so the nth takes n times `MOST_SOURCES`, up to this many times."""
 
 
@@ -26,6 +26,11 @@ class Batch:
         return {*self.raws, *self.records}
 
 
+def most_sources(number: int) -> int:
+    """How many sources the nth batch takes, counted from 1."""
+    return MOST_SOURCES * min(number, MOST_GROWTH)
+
+
 def _backlog(workspace: Workspace) -> list[str]:
     """The raw files that wait to be read, and that no page rests on."""
     sources = filter(None, map(workspace.source, workspace.dirty_in(layout.SOURCES)))
@@ -40,7 +45,7 @@ def plan_batches(workspace: Workspace) -> list[Batch]:
     batches: list[Batch] = []
     for raw in _backlog(workspace):
         size = len(workspace.read_bytes(raw) or b"")
-        most = MOST_SOURCES * min(len(batches), MOST_GROWTH)
+        most = most_sources(len(batches))
         if not batches or len(batches[-1].raws) >= most or batches[-1].size + size > MOST_BYTES:
             batches.append(Batch())
         batches[-1].raws.append(raw)

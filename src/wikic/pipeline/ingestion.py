@@ -74,6 +74,12 @@ def _is_nothing(loaded: list[Loaded]) -> bool:
     return all(isinstance(item, SourceResult) and item.raw is None for item in loaded)
 
 
+def _is_full(loaded: list[Loaded], number: int) -> bool:
+    """Whether it is time for the nth commit of sources. Each looks at the whole wiki, so they grow as batches do."""
+    size = sum(item.size for item in loaded if isinstance(item, Incoming))
+    return len(loaded) >= batches.most_sources(number) or size >= batches.MOST_BYTES
+
+
 def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: bool, policy: Policy) -> Report:
     """Many sources are stored part by part as they are read. A dry run and a review take them all at once."""
     mode = replace(mode, review=True) if options.review else mode
@@ -81,6 +87,7 @@ def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: 
     most = sys.maxsize if mode.dry_run or mode.review else batches.MOST_SOURCES
     runner: Runner | None = None
     loaded: list[Loaded] = []
+    commits = 0
     for part in loader.load(names, most, options.progress):
         if not (runner or mode.dry_run or _is_nothing(part)):
             ensure_wiki(root)
@@ -89,9 +96,9 @@ def ingest(root: Path, names: list[str], options: Options, mode: Mode, compile: 
         for item in part:
             if isinstance(item, Incoming) and item.place:
                 places.note(source_id(item.identity), item.place)
-        if runner and len(loaded) >= most:
+        if runner and len(loaded) >= most and _is_full(loaded, commits + 1):
             runner.store(_storing(loaded, [], False, places))
-            loaded = []
+            loaded, commits = [], commits + 1
     operation = _storing(loaded, loader.warnings, compile, places)
     if runner:
         try:

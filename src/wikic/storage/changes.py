@@ -67,7 +67,7 @@ def _stat_folder(
 
 
 def stamp(root: Path, path: str) -> str:
-    settled, status = _settled(), (root / path).stat()
+    settled, status = _settled(), os.stat(f"{root}/{path}")  # noqa: PTH116 - pathlib doubles the cost
     return _stamps("", {path: (status.st_size, status.st_mtime_ns, status.st_ctime_ns)}, settled)[path]
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from wikic.data import layout
@@ -11,6 +12,8 @@ from wikic.errors import UsageError, WikicError
 from wikic.storage import sync_copies
 
 DEEPEST = 100
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_CHUNK = 65_536
 _SKIPPED_FOLDERS = frozenset(["node_modules", "__pycache__", "site-packages"])
 _FORMAT = re.compile(rb"(?:\xef\xbb\xbf)?---.*\n(?:(?!---).*\n)*?format: *[\"']?(\d{1,9})")
 
@@ -125,8 +128,11 @@ def _encodes(path: str) -> bool:
 def read_file(root: Path, path: str) -> bytes | None:
     """A file's bytes, or None if there is no such file."""
     try:
-        with open(f"{root}/{path}", "rb", buffering=0) as file:  # noqa: PTH123 - pathlib triples the cost of a small read
-            return file.read()
+        handle = os.open(f"{root}/{path}", _READING)  # A file object doubles the cost of a small read.
+        try:
+            return b"".join(iter(partial(os.read, handle, _CHUNK), b""))
+        finally:
+            os.close(handle)
     except NotADirectoryError:  # A layer can be a single file, which then holds only itself.
         return read_file(root.parent, path) if path == root.name else None
     except (FileNotFoundError, IsADirectoryError):

@@ -5,6 +5,10 @@ new contents beside their targets. Renaming the journal is the point of no retur
 removes what was staged; after it, recovery finishes the renames. The journal then becomes undo history.
 """
 
+# pathlib doubles the cost of a commit of many small files.
+# ruff: noqa: PTH105, PTH110, PTH114, PTH123
+
+import io
 import json
 import os
 import shutil
@@ -26,8 +30,8 @@ Merges = Mapping[str, Callable[[bytes], bytes]]
 _SYNC_EACH_UP_TO = 200
 
 
-def _write(file: Path, data: bytes, sync: bool = True) -> None:
-    with file.open("wb") as stream:
+def _write(file: Path | str, data: bytes, sync: bool = True) -> None:
+    with open(file, "wb", buffering=io.DEFAULT_BUFFER_SIZE) as stream:
         stream.write(data)
         if sync:
             stream.flush()
@@ -111,13 +115,14 @@ def wait_for_commit(root: Path) -> None:
             pass
 
 
-def _target(root: Path, path: str) -> Path:
-    file = root / path
-    return file.resolve() if file.is_symlink() else file
+def _target(root: Path, path: str) -> str:
+    file = f"{root}/{path}"
+    return os.path.realpath(file) if os.path.islink(file) else file
 
 
-def _staged(target: Path) -> Path:
-    return target.with_name(f".{layout.digest(target.name, 16)}.wikic-new")
+def _staged(target: str) -> str:
+    folder, name = os.path.split(target)
+    return f"{folder}/.{layout.digest(name, 16)}.wikic-new"
 
 
 def commit(root: Path, new: Contents, old: Contents, intent: Intent, merges: Merges | None = None) -> None:
@@ -127,7 +132,7 @@ def commit(root: Path, new: Contents, old: Contents, intent: Intent, merges: Mer
     """
     import zipfile
 
-    for folder in {path if (root / path).is_symlink() else path.rpartition("/")[0] or path for path in new}:
+    for folder in {path if os.path.islink(f"{root}/{path}") else path.rpartition("/")[0] or path for path in new}:
         if not disk.is_inside(root, folder):
             raise WikicError(f"{folder} leads out of the wiki, so wikic will not write there. Remove the link.")
     if not new:
@@ -165,7 +170,7 @@ def _stage(root: Path, new: Contents, journal: Path) -> None:
             target = _target(root, path)
             _write(_staged(target), data, sync=one_by_one)
             with suppress(FileNotFoundError):
-                _staged(target).chmod(target.stat().st_mode)
+                shutil.copymode(target, _staged(target))
     with journal.open("ab") as stream:
         os.fsync(stream.fileno())
     if not one_by_one:
@@ -195,7 +200,7 @@ def _finish(root: Path, operation: Journal, merges: Merges) -> None:
             _write(_staged(target), merges[path](saved))
             merged = saved
         with suppress(FileNotFoundError):
-            _staged(target).replace(target)
+            os.replace(_staged(target), target)
     if operation.intent.erases:
         _erase_caches(root, operation.file)
     undo_history.record(root, operation)
@@ -215,7 +220,7 @@ def _erase_caches(root: Path, journal: Path) -> None:
 def _discard(root: Path, journal: Path) -> None:
     if operation := read_journal(root, journal):
         for path in operation.files:
-            _staged(_target(root, path)).unlink(missing_ok=True)
+            Path(_staged(_target(root, path))).unlink(missing_ok=True)
     journal.unlink(missing_ok=True)
 
 
@@ -225,7 +230,7 @@ def _recover(root: Path) -> None:
     if operation is None:
         return
     edited = _edited(root, operation.files)
-    if not any(operation.files[path][1] is None or _staged(_target(root, path)).exists() for path in edited):
+    if not any(operation.files[path][1] is None or os.path.exists(_staged(_target(root, path))) for path in edited):
         _finish(root, operation, {})
         return
     # Somebody has since edited a file that we had yet to replace, so go back instead.
@@ -233,5 +238,5 @@ def _recover(root: Path) -> None:
         if path not in edited and data is None:
             (root / path).unlink(missing_ok=True)
         elif path not in edited and data is not None:
-            write_atomically(_target(root, path), data)
+            write_atomically(Path(_target(root, path)), data)
     _discard(root, operation.file)

@@ -50,6 +50,11 @@ class Incoming:
     feed: str = ""
     place: str = ""
 
+    @property
+    def size(self) -> int:
+        """About how many bytes there are to store."""
+        return len(self.body) + len(self.original[1] if self.original else b"") + sum(map(len, self.assets.values()))
+
 
 def source_id(identity: str) -> str:
     return layout.digest(identity, 16)
@@ -194,8 +199,9 @@ class Intake:
         if holders and asked and not any(s.current == raw and not s.removed for s in holders):
             self.changes[holders[0].path] = replace(holders[0], current=raw, removed=False)
             return SourceResult(raw, raw, "added")
-        sealed = bool(frontmatter.parse(text).text("sha256"))  # An edit to such a file is drift, not a version.
-        if holders and (not known or known.removed or version in known.versions or sealed):
+        settled = not known or known.removed or version in known.versions
+        # An edit to a file that states its hash is drift, not a version.
+        if holders and (settled or frontmatter.parse(text).text("sha256")):
             return SourceResult(raw, raw, "unchanged") if asked else None
         twin = self._stored(version.sha256)
         for path, earlier in self.workspace.lookup("sha", version.sha256) if twin is None else ():

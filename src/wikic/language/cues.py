@@ -8,6 +8,7 @@ _POINTS_BACK = re.compile(rf"[\W_]*(?:{vocabulary.pattern('CONNECTIVE')}\W*)?{vo
 # A label opens a line, behind any callout marks, and is set off from what follows: "Warning:", "> [!CAUTION]".
 _WARNING_LABEL = rf"^[^\w\n]*_*{vocabulary.pattern('WARNING_LABEL')}(?:[:：!！,，.*_\]】\[{{]| [-–—\"]|\s*$)"
 _WARNING = re.compile(rf"[⚠⛔🚫☠🚨]|{_WARNING_LABEL}|{vocabulary.pattern('WARNING')}", re.M)
+_WARNING_IN_ASCII = re.compile(f"{_WARNING_LABEL}|{vocabulary.latin_pattern('WARNING')}", re.M)
 _STOP = re.compile(r"(?:(?<!\.)\.(?!\.)|[!?。！？؟।])(?:\[\d+\]|[^\w:：…])*$")
 _MID_SENTENCE = re.compile(r"[a-zà-ÿа-я]+\b(?![-.]\w)|[,;:)\]，、；）…]|\.\.")
 DATELINE = re.compile(rf"^[ \t*_>-]*{vocabulary.pattern('DATE_LABEL')}[*_]* ?[:：](.{{1,40}})$", re.I | re.M)
@@ -29,4 +30,5 @@ def is_whole(text: str, capital: bool = True) -> bool:
 
 def is_warning(text: str) -> bool:
     """Whether a sentence or callout, as Markdown or plain text, forbids something or tells of a danger."""
-    return _WARNING.search(text.lower().replace("’", "'")) is not None  # Quicker than to ignore case.
+    text = text.lower().replace("’", "'")  # Quicker than to ignore case.
+    return (_WARNING_IN_ASCII if text.isascii() else _WARNING).search(text) is not None

@@ -7,8 +7,9 @@ _IDENTIFIER = re.compile(
     r"|(?<=`)[A-Z]+-\d+(?=`)|\d{1,3}(?:\.\d{1,3}){3}|(?:/[\w.-]*\w){2,})(?![\w-])",
     re.A,
 )
+_JOINT = re.compile(r"[_/.-](?:(?<=[_/])|\d)")  # Each identifier has one, and it is much quicker to rule out.
 
 
 def identifiers(text: str) -> set[str]:
     """Such as `default_pool_size`, `pg-01`, `10.0.0.7` and `/etc/hosts`."""
-    return set(_IDENTIFIER.findall(text))
+    return set(_IDENTIFIER.findall(text)) if _JOINT.search(text) else set()

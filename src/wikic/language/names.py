@@ -15,7 +15,7 @@ _NOT_PLURAL = frozenset("news series species mars paris lens bias atlas canvas a
 
 
 def has_cjk(text: str) -> bool:
-    return _HAS_CJK.search(text) is not None
+    return not text.isascii() and _HAS_CJK.search(text) is not None
 
 
 @lru_cache(maxsize=200_000)
@@ -34,7 +34,7 @@ def fold_word(word: str) -> str:
 
 
 def name_tokens(name: str) -> list[str]:
-    tokens = [fold_word(token) for token in TOKEN.findall(unicodedata.normalize("NFC", name))]
+    tokens = list(map(fold_word, TOKEN.findall(unicodedata.normalize("NFC", name))))
     return tokens[1:] if len(tokens) > 1 and tokens[0] == "the" else tokens
 
 

@@ -11,7 +11,7 @@ CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _WIDE = CJK + "\u3000-\u303f\uff00-\uffef"
 # These are slow to compile, and text in ASCII never needs them.
 _WIDE_CHARACTER = f"[{_WIDE}\uac00-\ud7af]"
-_NEEDLESS_SPACE = f"(?<=[{_WIDE}]) (?=[{_WIDE}])|(?<=[，。；：、（）]) | (?=[，。；：、（）])"
+_NEEDLESS_SPACE = f" (?:(?<=[{_WIDE}] )(?=[{_WIDE}])|(?<=[，。；：、（）] )|(?=[，。；：、（）]))"
 _CJK_RUN = f"[{CJK}]+"
 _ACCENT = re.compile("[\u0300-\u036f]")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 Value = str | bool | int | list[str]
@@ -139,13 +139,14 @@ def entries(head: str) -> list[tuple[str, int, int]]:
     return found
 
 
-def _text_node(dumper: Any, text: str, in_list: bool = False) -> Any:
-    """Text in double quotes or in none. A date has none, so that Obsidian and others show it as one."""
+@lru_cache(maxsize=256)
+def _scalar(text: str, in_list: bool = False) -> tuple[str, str, None, None, str | None]:
+    """The fields of a text's node, in double quotes or in none. A date has none, so that Obsidian shows it as one."""
     if _DATE.fullmatch(text):
-        return dumper.represent_scalar("tag:yaml.org,2002:timestamp", text)
+        return "tag:yaml.org,2002:timestamp", text, None, None, None
     plain = _PLAIN.fullmatch(text) and text.replace("\u3000", " ").isprintable() and text.lower() not in _KEYWORDS
     style = "" if plain and not (in_list and re.search(r"[,\[\]{}?]", text)) else '"'
-    return dumper.represent_scalar("tag:yaml.org,2002:str", _SURROGATE.sub("\ufffd", text), style)
+    return "tag:yaml.org,2002:str", _SURROGATE.sub("\ufffd", text), None, None, style
 
 
 @cache
@@ -157,9 +158,9 @@ def _dumper() -> type:
     class Dumper(SafeDumper):  # type: ignore[misc,valid-type]
         def represent_data(self, data: Any) -> Any:
             if isinstance(data, list):
-                items = [_text_node(self, str(item), in_list=True) for item in data]
+                items = [yaml.ScalarNode(*_scalar(str(item), in_list=True)) for item in data]
                 return yaml.SequenceNode("tag:yaml.org,2002:seq", items, flow_style=True)
-            return _text_node(self, data) if isinstance(data, str) else super().represent_data(data)
+            return yaml.ScalarNode(*_scalar(data)) if isinstance(data, str) else super().represent_data(data)
 
         def ignore_aliases(self, data: Any) -> bool:
             return True

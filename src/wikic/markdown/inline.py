@@ -173,7 +173,7 @@ def shorten(text: str, columns: int) -> str:
 
 def sentence_gap(before: str, after: str) -> str:
     """What stands between two sentences: a space, or nothing after a full-width stop."""
-    closed = re.search(r"[。！？；][”’」』）]*(\[\^\w+\])*$", before[-200:])
+    closed = not before.isascii() and re.search(r"[。！？；][”’」』）]*(\[\^\w+\])*$", before[-200:])
     return "" if closed and not after.startswith(("(", ":")) else " "
 
 

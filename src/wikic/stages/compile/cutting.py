@@ -31,15 +31,16 @@ def _before(text: str, start: int) -> str:
 def _passage(text: str, sentences: Sequence[Sentence], title: str) -> Passage:
     first, last = sentences[0], sentences[-1]
     headings = [heading for at, heading in enumerate(first.headings) if at or heading != title]
+    quote, wording = text[first.start : last.end], join_sentences([sentence.text for sentence in sentences])
     return Passage(
         subject="",
         section="",
-        quote=text[first.start : last.end],
+        quote=quote,
         lines=(first.lines[0], last.lines[1]),
         start=first.start,
         end=last.end,
         paragraph=first.passage,
-        wording=join_sentences([sentence.text for sentence in sentences]),
+        wording="" if wording == quote else wording,
         form=first.kind,
         heading=HEADING_SEPARATOR.join(headings),
         page=first.page,

@@ -16,14 +16,14 @@ from wikic.stages.link.arrange import Paragraph
 from wikic.stages.link.mentions import Linker
 from wikic.workspace.pages import Edits, escape_row
 
-_ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789"
+_ALPHABET = b"abcdefghijkmnpqrstuvwxyz23456789" * 8  # A letter for each value of a byte.
 _NEAR_LINES = 2
 
 
-def note_id(evidence: Evidence, length: int = 4) -> str:
-    """The footnote for some lines. It is the same on every page and in every rendering."""
+def note_id(evidence: Evidence) -> str:
+    """The footnote for some lines, the same on every page and in every rendering. Its first half mostly suffices."""
     place = hashlib.sha256(f"{evidence.raw}:{evidence.lines}".encode()).digest()
-    return "".join(_ALPHABET[byte % 32] for byte in place[:length])
+    return place[:8].translate(_ALPHABET).decode()
 
 
 def _joined(evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -60,8 +60,9 @@ class Body:
         self._sources = {source.raw: source for source in record.sources}
         self._places = {line: self._cited(line) for line in record.lines}
         places = {(e.raw, e.lines): e for found in self._places.values() for e in found}
-        ids = Counter(map(note_id, places.values()))
-        self._ids = {place: note_id(e, 4 if ids[note_id(e)] == 1 else 8) for place, e in places.items()}
+        ids = {place: note_id(evidence) for place, evidence in places.items()}
+        uses = Counter(long[:4] for long in ids.values())
+        self._ids = {place: long[:4] if uses[long[:4]] == 1 else long for place, long in ids.items()}
 
     def _cited(self, line: Line) -> list[Evidence]:
         evidence = self.record.evidence_of(line)
@@ -83,8 +84,9 @@ class Body:
     def _sentence(self, line: Line, part: Part) -> str:
         cell = line.form == "cell"
         text = escape_cell(line.text) if cell else escape(line.text)
-        term = escape(line.text[: line.strong])
-        closes = re.search(r"\w$", term) or not re.match(r"\w", text[len(term) :])  # Or Markdown shows the stars.
+        term = escape(line.text[: line.strong]) if line.strong else ""
+        # Unless the term ends where a word does, Markdown shows the stars.
+        closes = term and (re.search(r"\w$", term) or not re.match(r"\w", text[len(term) :]))
         if term.strip() and text.startswith(term) and term.count("`") % 2 == 0 and closes:
             text = f"**{self._link(term, line, part)}**{self._link(text[len(term) :], line, part)}"
             return text + self._cite(line, part)

@@ -63,7 +63,7 @@ class Linker:
 
         Of several pages with one name, the one that rests on one of the sentence's `raws` is meant.
         """
-        if markdown.isascii() and linked.keys() >= self._may_name(markdown):  # Chinese has no words that recur.
+        if not has_cjk(markdown) and linked.keys() >= self._may_name(markdown):  # Chinese has no words that recur.
             return markdown
         prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), mask(markdown))
         matches = list(TOKEN.finditer(prose))

@@ -1,6 +1,8 @@
 """Link: render the pages that a change touches, with links in both directions, around what people typed."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from wikic.data import layout
 from wikic.data.records import Record, Rendering
@@ -123,16 +125,19 @@ def _render(workspace: Workspace, affected: set[str], gone: frozenset[str]) -> O
     """Text and outbound links first. Backlinks can only be known once those are."""
     linker = Linker(workspace)
 
-    def renderers(pages: set[str]) -> dict[str, Renderer]:
+    def renderers(pages: set[str]) -> Iterator[Renderer]:
         records = ((page, workspace.record(page)) for page in sorted(pages))
-        return {page: Renderer(workspace, linker, page, record) for page, record in records if record}
+        return (Renderer(workspace, linker, page, record) for page, record in records if record)
 
     def backlinks(view: Workspace, renderer: Renderer) -> dict[str, list[str]]:
         return {path: _backlinks(view, path, set(renderer.parts)) for path in renderer.parts}
 
-    first = renderers(affected)
-    guesses = {page: backlinks(workspace, renderer) for page, renderer in first.items()}
-    results = {page: _store(workspace, first[page], guesses[page], gone) for page in first}
+    results: dict[str, Outcome] = {}
+    guesses: dict[Renderer, dict[str, list[str]]] = {}
+    for renderer in renderers(affected):
+        if not renderer.head.summarises:  # A source's page lists no backlinks, so its first rendering is final.
+            guesses[renderer] = backlinks(workspace, renderer)
+        results[renderer.page] = _store(workspace, renderer, guesses.get(renderer, {}), gone)
     drafted = workspace.apply(
         {p: c for r in results.values() for p, c in r.changes.items() if not p.startswith(layout.META)}
     )
@@ -142,11 +147,13 @@ def _render(workspace: Workspace, affected: set[str], gone: frozenset[str]) -> O
         if layout.is_page(path) and not is_derived(workspace, path)
         for page in _with_new_backlinks(drafted, path)
     }
-    second = renderers({owner for page in behind if (owner := workspace.owner(page))} - first.keys())
+    second = renderers({owner for page in behind if (owner := workspace.owner(page))} - results.keys())
+    for renderer in chain(guesses, second):
+        if (final := backlinks(drafted, renderer)) != guesses.get(renderer):
+            results[renderer.page] = _store(workspace, renderer, final, gone)
     outcome = Outcome()
-    for page, renderer in (first | second).items():
-        final = backlinks(drafted, renderer)
-        outcome.add(results[page] if guesses.get(page) == final else _store(workspace, renderer, final, gone))
+    for result in results.values():
+        outcome.add(result)
     return outcome
 
 

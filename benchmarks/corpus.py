@@ -16,8 +16,11 @@ def topic(number):
     return f"{''.join(parts).capitalize()}n Method"
 
 
-def survey(number, topics, sentences=6):
-    """A source with a section on each topic. Every sentence has its own marker."""
+def survey(number, topics, sentences=6, defines=False):
+    """A source with a section on each topic. Every sentence has its own marker.
+
+    The built-in compiler gives a topic a page only if a source `defines` it.
+    """
     chance, sections = random.Random(number), []
     for place, name in enumerate(topics):
         said = [
@@ -26,17 +29,18 @@ def survey(number, topics, sentences=6):
             f"{chance.choice(MEASURES)} and {chance.choice(MEASURES)} steady and noted the {chance.choice(MEASURES)}."
             for k in range(sentences)
         ]
-        sections.append(f"## {name}\n\n{' '.join(said[:3])}\n\n{' '.join(said[3:])}\n\n")
+        opening = f"The {name} is a way to run trials. " if defines else ""
+        sections.append(f"## {name}\n\n{opening}{' '.join(said[:3])}\n\n{' '.join(said[3:])}\n\n")
     return f"# Survey report {number}\n\n{''.join(sections)}"
 
 
-def write_surveys(folder, count, first=0, pool=None):
+def write_surveys(folder, count, first=0, pool=None, defines=False):
     """`count` sources of two topics each, drawn from `pool` topics, so that there are about as many pages."""
     folder.mkdir(parents=True, exist_ok=True)
     pool = pool or count
     for number in range(first, first + count):
         topics = [topic(number % pool), topic((number * 7 + 1) % pool)]
-        (folder / f"survey{number:05}.md").write_text(survey(number, dict.fromkeys(topics)))
+        (folder / f"survey{number:05}.md").write_text(survey(number, dict.fromkeys(topics), defines=defines))
     return folder
 
 

@@ -85,7 +85,7 @@ def memory(versions, notes, scratch, sizes):
 
 
 def report(number):
-    return survey(number, [topic(n) for n in random.Random(number).sample(range(60), 5)])
+    return survey(number, [topic(n) for n in random.Random(number).sample(range(60), 5)], defines=number < 100)
 
 
 def growth(versions, _, scratch, sizes):

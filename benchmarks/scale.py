@@ -29,7 +29,7 @@ def main(sizes, scratch):
     print(f"{'sources':>8}{'pages':>8}{'compile, s':>12}{'peak, MB':>10}{'one more, s':>13}{'nothing to do, s':>18}")
     for size in sizes:
         wiki = ("--wiki", scratch / f"wiki{size}", "--model", "")
-        seconds, memory = timed("ingest", write_surveys(scratch / f"sources{size}", size), *wiki)
+        seconds, memory = timed("ingest", write_surveys(scratch / f"sources{size}", size, defines=True), *wiki)
         pages = (wiki[1] / "index.md").read_text().partition("\n## Sources")[0].count("\n- [[")
         extras = [write_surveys(scratch / f"extra{size}-{n}", 1, first=size + n, pool=size) for n in range(3)]
         more = min(timed("ingest", extra, *wiki)[0] for extra in extras)

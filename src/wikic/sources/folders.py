@@ -23,10 +23,6 @@ def is_media(name: str) -> bool:
     return layout.is_image(name) or name.lower().endswith(_MEDIA)
 
 
-def in_wiki(resolved: Path, root: Path) -> str | None:
-    return disk.path_in_wiki(root, resolved)
-
-
 def is_bookkeeping(path: str) -> bool:
     """Whether a path in the wiki is never a source. `_meta/` also holds changes that nobody has approved yet."""
     folded = path.casefold()

@@ -255,7 +255,7 @@ class Loader:
             self.warnings.append(f"Pictures and other media are not read as sources unless named: {listed}{more}.")
 
     def _in_wiki(self, path: Path) -> str | None:
-        return folders.in_wiki(path, self._root) if str(path).startswith(self._homes) else None
+        return disk.path_in_wiki(self._root, path) if str(path).startswith(self._homes) else None
 
     def _bytes(self, path: Path) -> bytes:
         self._policy.check_place(path)

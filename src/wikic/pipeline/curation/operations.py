@@ -36,7 +36,7 @@ def _sources_in(workspace: Workspace, name: str, root: Path) -> list[str]:
         return [name]
     known = []
     for file in folders.files_in(folder, root):
-        raw = folders.in_wiki(file.resolve(), root) or ""
+        raw = disk.path_in_wiki(root, file.resolve()) or ""
         if layout.is_raw(raw) or workspace.exists(layout.source_path(source_id(identify(str(file), root)[1]))):
             known.append(str(file))
     return known or [name]

@@ -180,3 +180,18 @@ def test_a_useless_reply_is_reported_and_the_builtin_compiler_files_the_source(w
     assert "found no subject" in written.ingest(note("a", MILL)).warnings[0]
     assert "rye" in body(written)
     assert Wiki(written.path).search("rye")
+
+
+def test_a_sentence_that_loses_its_citation_is_quoted_in_whole_words_and_a_struck_one_not_at_all(wiki, note):
+    wiki.ingest(note("a", MILL))
+    edit(wiki.path / PAGE, "has 2 wheels", "has 4 wheels" + " and extraordinarily" * 6)
+    edit(wiki.path / PAGE, "Orvik Mill grinds rye.", "~~Orvik Mill grinds rye.~~")
+    [warning] = [warning for warning in wiki.rm("a.md").warnings if "keeps your sentence" in warning]
+    assert re.search(r'"Orvik Mill has 4 wheels.* (and|extraordinarily)…"', warning)
+
+
+def test_after_a_useless_reply_no_passage_is_left_to_a_subject_that_is_only_named(written, model, note):
+    model.read = lambda asked: {"subjects": []}
+    model.write = lambda page: f"{{{{{page.number('tide mill')}}}}}"
+    written.ingest(note("a", MILL + " Orvik Mill powers a lamp near Tarn Bridge."))
+    assert "powers a lamp" in body(written)

@@ -111,7 +111,9 @@ def _read(source: Source, document: Document, schema: Schema, inputs: Inputs) ->
     if outcome.requests:
         return outcome
     if inputs.model and document.passages and not filing.subjects:
-        filing = replace(builtin.file(document, schema), summary=filing.summary, rejected=filing.rejected)
+        # A subject that is only named gets no page from the plan, so no passage may be told under it.
+        found = builtin.file(document, schema).subjects
+        filing.subjects = {key: filed for key, filed in found.items() if not filed.subject.passing}
         message = f"{inputs.model} found no subject in {raw}, so the built-in compiler filed it."
         outcome.diagnostics.append(Diagnostic(raw, message))
     origin = Origin(

@@ -8,7 +8,7 @@ from wikic.data import layout
 from wikic.data.records import Record, Rendering
 from wikic.language.names import name_tokens, split_qualifier
 from wikic.markdown import frontmatter
-from wikic.markdown.inline import plain
+from wikic.markdown.inline import plain, shorten
 from wikic.markdown.links import link_key, wikilink
 from wikic.markdown.merge import common_part, merge_page, with_units
 from wikic.markdown.units import split_units
@@ -100,7 +100,8 @@ def _merge(workspace: Workspace, renderer: Renderer, backlinks: dict[str, list[s
             if struck:
                 base = with_units(base, [unit for unit in split_units(text) if unit.key in struck])
             text, uncited = merge_page(base, current, text, gone)
-            kept = (f'{path} keeps your sentence "{plain(s)[:100]}", which now has no citation.' for s in uncited)
+            said = (shorten(words, 100) for words in map(plain, uncited) if words)  # A struck sentence says nothing.
+            kept = (f'{path} keeps your sentence "{words}", which now has no citation.' for words in said)
             outcome.diagnostics += [Diagnostic(path, message) for message in kept]
         if text != current:
             outcome.changes[path] = text

@@ -13,6 +13,7 @@ from support.tools import files, lint_errors, pages
 
 from wikic import ConflictError, Wiki
 from wikic.markdown import frontmatter
+from wikic.pipeline.driver import viewing
 
 NAMES = ["Tarn Bridge", "Fenwick Lock", "Orvik Mill", "Gull Tower"]
 VERBS = ["stores crate", "shelters boat", "displays plaque", "overlooks buoy", "powers lamp"]
@@ -71,8 +72,8 @@ def differences(old, new):
 class World:
     """What should be true: each live source's facts, and what a person typed or struck out."""
 
-    def __init__(self, wiki, note, chance):
-        self.wiki, self.note, self.chance = wiki, note, chance
+    def __init__(self, wiki, note, chance, filed_by_name=True):
+        self.wiki, self.note, self.chance, self.filed_by_name = wiki, note, chance, filed_by_name
         self.sources, self.typed, self.struck, self.history, self.serial = {}, set(), set(), [], 0
 
     def fact(self):
@@ -142,6 +143,21 @@ class World:
     def compile(self):
         self.operate(self.wiki.compile)
 
+    def upgrade(self):
+        self.serial += 1
+        self.operate(lambda: Wiki(self.wiki.path, model=f"mock{self.serial}").compile(upgrade=True))
+
+    def shown(self):
+        """The facts that are on some page."""
+        return {fact for page in pages(self.wiki.path).values() for fact in FACT.findall(frontmatter.split(page)[1])}
+
+    def with_a_page(self):
+        """The facts that are filed under a subject that has a page."""
+        with viewing(self.wiki.path) as workspace:
+            extractions = [workspace.extraction(source.current) for source in workspace.sources()]
+            paged = [(e, s) for e in extractions for s in e.subjects if workspace.pages_with("key", s.key)]
+        return {fact for e, s in paged for p in e.claims if p.subject == s.name for fact in FACT.findall(p.text)}
+
     def check(self, tmp_path):
         text = "\n".join(frontmatter.split(page)[1] for page in pages(self.wiki.path).values())
         everything = b"\n".join(files(self.wiki.path, skip=("raw/", "_meta/", "log.md")).values()).decode()
@@ -149,7 +165,8 @@ class World:
         assert not re.search(r"LIE\d|Phantom", everything), "nothing is invented"
         assert set(FACT.findall(everything)) <= live.keys(), "a source comes out exactly"
         assert all(text.count(mine) >= 1 for mine in self.typed), "nothing typed is lost"
-        for marker, fact in live.items():
+        assert self.with_a_page() - self.struck <= self.shown(), "no claim is lost"
+        for marker, fact in live.items() if self.filed_by_name else ():
             page = self.wiki.path / "entities" / f"{'-'.join(fact.lower().split()[:2])}.md"
             if page.exists() and marker not in self.struck:  # A fact that names two subjects is told under one.
                 assert marker in (text if " near " in fact else page.read_text()), "no claim is lost"
@@ -179,5 +196,39 @@ def test_the_promises_hold_after_every_step(seed, written, model, note, tmp_path
         before = len(world.history)
         getattr(world, step)()
         world.check(tmp_path)
+        if len(world.history) > before:
+            world.check_settled(tmp_path)
+
+
+def fickle(model):
+    """A reader and a planner that file the same passages differently each time."""
+
+    def read(asked):
+        chance, filed = random.Random(asked.body["model"] + asked.data), {}
+        names = [name for name in NAMES if name in asked.data]
+        for passage in asked.passages:
+            filed.setdefault(chance.choice(names), []).append(passage.number)
+        return {"subjects": [subject(name, *numbers) for name, numbers in filed.items()]}
+
+    def plan(asked):
+        chance = random.Random(asked.body["model"] + asked.data)
+        own = [{"title": name, "subjects": [n]} for n, name in asked.subjects.items() if chance.random() < 0.7]
+        return {"pages": [*own, {"title": asked.subjects[1], "parts": list(asked.subjects)}]}
+
+    model.read, model.plan = read, plan
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", 4))))
+def test_the_promises_hold_through_upgrades_that_file_passages_anew(seed, written, model, note, tmp_path):
+    liar(model, careless=False)
+    if seed % 2:
+        fickle(model)
+    written.init(git=False)
+    world = World(written, note, random.Random(seed), filed_by_name=not seed % 2)
+    for step in ["ingest", *world.chance.choices(["ingest", "update", "edit", "upgrade"], [2, 2, 4, 3], k=14)]:
+        before, away = len(world.history), world.struck - world.shown()
+        getattr(world, step)()
+        world.check(tmp_path)
+        assert away.isdisjoint(world.shown()), "what a person overruled stays away"
         if len(world.history) > before:
             world.check_settled(tmp_path)

@@ -1,7 +1,7 @@
 """Filing a source's passages under subjects, whether a model or the built-in compiler chose them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import LEAD, Extraction, Origin, Passage, Rejection, Subject
@@ -123,14 +123,19 @@ def assemble(origin: Origin, document: Document, filing: Filing) -> Extraction:
         positions[at + 1] = f"{passage.id} {passage.subject}"
         kept.setdefault(positions[at + 1], passage)
     numbers = {name: number for number, name in enumerate(kept, 1)}
-
-    def renumbered(citation: re.Match[str]) -> str:
-        return f"{{{write_numbers(numbers[positions[n]] for n in read_numbers(citation[1]) if n in positions)}}}"
-
-    summary = _CITATION.sub(renumbered, filing.summary).replace("{}", "")
+    summary = renumbered(filing.summary, {n: numbers[name] for n, name in positions.items()})
     origin = replace(origin, sentences=len(passages), cited=len(sharers), outline=document.outline, summary=summary)
     rejected = tuple(dict.fromkeys(filing.rejected))
     return Extraction(origin, tuple(filed.subject for filed in subjects), tuple(kept.values()), rejected)
+
+
+def renumbered(markdown: str, numbers: Mapping[int, int]) -> str:
+    """Markdown with new numbers in its citations. One that has no new number goes."""
+
+    def citation(found: re.Match[str]) -> str:
+        return f"{{{write_numbers(numbers[n] for n in read_numbers(found[1]) if n in numbers)}}}"
+
+    return _CITATION.sub(citation, markdown).replace("{}", "")
 
 
 def shifted(markdown: str, offset: int) -> str:

@@ -139,7 +139,7 @@ def test_a_source_with_no_sections_is_summed_up_by_its_paragraphs(kept):
 def test_the_themes_with_no_model_are_each_sources_title_opening_and_headings(later, note):
     text = "# Weir\n\nThe weir holds the river back.\n\n## Fish pass\n\nEels use it.\n\n## Floods\n\nIt opens."
     later.ingest(note("weir", text))
-    answer = later.query("What are the main themes?").answer
+    answer = later.query("What are the main themes in the stuff I've saved?").answer
     assert "**Weir**\n\nThe weir holds the river back." in answer
     assert "Sections: Fish pass · Floods" in answer
 

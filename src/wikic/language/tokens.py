@@ -20,6 +20,7 @@ CHINESE_NAMES = ("nr", "ns", "nt", "nz")  # The parts of speech of people, place
 _JOINED = re.compile(rf"(?<![^\W_{CJK}])[^\W_{CJK}]{{1,30}}(?:[-_./][^\W_{CJK}]{{1,30}}){{1,5}}")
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)*")
 _CAPITALISED = r"[A-ZÀ-ÖØ-ÞĀ-Ž][\w’'.-]*(?<![.'’-])"
+_CLITIC = re.compile(r"['’](?:s|d|m|ll|re|ve)\b")
 _NAME = re.compile(rf"(?<!\w){_CAPITALISED}(?:(?: {vocabulary.pattern('NAME_PARTICLE')}){{0,2}} {_CAPITALISED})*")
 _IRREGULAR = {form: forms.split("/")[0] for forms in vocabulary.words("IRREGULAR_FORMS") for form in forms.split("/")}
 _PARTICLE = re.compile(f"{vocabulary.pattern('PARTICLE')}$")
@@ -133,7 +134,7 @@ def proper_names(text: str) -> list[str]:
     """Runs of capitalised words, each as its terms joined by spaces."""
     found = []
     for name in _NAME.findall(text):
-        named = words(re.sub(r"['’]s\b", "", name))
+        named = words(_CLITIC.sub("", name))
         while named and named[0].lower() in STOPWORDS:
             del named[0]
         found += [" ".join(map(term, named))] if named else []
@@ -144,7 +145,7 @@ def written_names(question: str) -> list[str]:
     """The names in a question as it spells them. Its first word alone is capitalised anyway, and is no name."""
     found = []
     for match in _NAME.finditer(re.sub(f"[{CJK}]", "，", question)):
-        named = list(dropwhile(lambda word: word.lower() in STOPWORDS, re.sub(r"['’]s\b", "", match[0]).split()))
+        named = list(dropwhile(lambda word: word.lower() in STOPWORDS, _CLITIC.sub("", match[0]).split()))
         opens = match.start() == 0 and match[0].istitle() and match[0].isalpha() and question.isascii()
         found += [" ".join(named)] if named and not opens else []
     chinese = (pair for run in words(question) if is_cjk(run) for pair in tagged(run))

@@ -34,15 +34,17 @@ organised, clear, complete, faithful to the sources and free of padding and repe
 Then say which you rank first, with no tie, and why.
 """
 
-NO_PAGE = re.compile(r"^(?:raw/|_|\.)|^(?:index|log|schema|agents|claude)\.md$", re.I)
+NO_PAGE = re.compile(r"^(?:raw/|_|\.)|^(?:log|SCHEMA)\.md$")
+CITATION = r"^\[\^[^\]]+\]:.*$|(?:^\*\w+\*)?\[\^[^\]]+\]"
 LINK = r"\[\[[^\]]+\]\]|\[[^\]]+\]\([^)]+\)"
+LABEL = re.compile(r"(?s:(```.*?```))|\[\[(?:[^\]|]*\|)?([^\]]+)\]\]|\[([^\]]+)\]\([^)]+\)")  # Code stays as it is.
 LIST_OF_LINKS = re.compile(rf"^#+ .*\n(?:[\s*·,、，-]|{LINK})*?(?=^#|\Z)(?!#{{3}})", re.M)
 
 
 def stripped(page):
-    text = re.sub(r"^\[\^[^\]]+\]:.*$|\[\^[^\]]+\]|^\[\[raw/.*$", "", frontmatter.loads(page).content, flags=re.M)
+    text = re.sub(CITATION, "", frontmatter.loads(page).content, flags=re.M)
     text = LIST_OF_LINKS.sub(lambda section: "" if re.search(LINK, section[0]) else section[0], text + "\n")
-    text = re.sub(r"\[\[(?:[^\]|]*\|)?([^\]]+)\]\]|\[([^\]]+)\]\([^)]+\)", lambda link: link[1] or link[2], text)
+    text = LABEL.sub(lambda found: found[1] or found[2] or found[3], text)
     return re.sub(r"\n{3,}", "\n\n", text).strip()
 
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.model import subject
+from support.model import subject, write_faithfully
 from support.tools import edit, files, lint_errors, pages
 
 from wikic.markdown import frontmatter
@@ -309,3 +309,132 @@ def test_a_long_page_is_split_under_real_titles(written, model, note):
     )
     titles = [frontmatter.parse(text).text("title") for text in pages(written.path).values()]
     assert sorted(titles) == ["Orvik Port", "Orvik Port: Cranes"]
+
+
+def two_sources(written, model, note, first, second, markdown):
+    """A page on the mill, whose writer cites passages by a word of theirs: `{rye,oats}`."""
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    second = second if "Orvik Mill" in second else f"# Orvik Mill\n\n{second}"
+    model.write = lambda page: re.sub(
+        r"\{([a-z,]+)\}", lambda m: "{" + ",".join(str(page.number(w)) for w in m[1].split(",")) + "}", markdown
+    )
+    written.ingest(note("a", first), note("b", second))
+
+
+def without_b(written, model, note, first, second, markdown):
+    """What follows the lead of that page once the second source has gone."""
+    lead = "Orvik Mill is a tide mill."
+    two_sources(written, model, note, f"{lead} {first}", second, f"{lead} {{tide}}\n\n## Work\n\n{markdown}")
+    assert written.rejections() == []
+    written.rm("b.md")
+    return shown(written).partition(f"{lead}\n\n")[2].removeprefix("## Work\n\n")
+
+
+def test_a_sentence_does_not_outlast_the_one_that_it_points_back_at(written, model, note):
+    first = "The wheels are made of oak. The stones need dressing every winter."
+    markdown = "Its wheels are oak. {oak} The stones are granite. {granite} They need dressing every winter. {dressing}"
+    assert without_b(written, model, note, first, "The stones are made of granite.", markdown) == (
+        "Its wheels are oak. The stones need dressing every winter."
+    )
+
+
+def test_what_is_left_of_an_item_joins_no_other(written, model, note):
+    first = "The miller grinds rye. Barley comes by boat. The old loft holds sacks."
+    markdown = (
+        "- Rye is ground. {rye}\n- Some barley is malted. {malts} Barley arrives by boat. {boat}\n"
+        "- A barn stands nearby. {barn}\n  - Sacks are in the old loft. {loft}"
+    )
+    assert without_b(written, model, note, first, "The miller malts barley. A barn is nearby.", markdown) == (
+        "- Rye is ground.\n- Barley arrives by boat.\n- Sacks are in the old loft."
+    )
+
+
+def test_a_list_that_lost_its_lead_in_does_not_go_on_with_the_one_before(written, model, note):
+    first = "The mill grinds rye. The mill turns away wet maize."
+    markdown = "It grinds: {rye}\n\n- Rye {rye}\n\nIt refuses: {refuses}\n\n- Wet maize is turned away. {maize}"
+    assert without_b(written, model, note, first, "The mill refuses some grains.", markdown) == (
+        "It grinds:\n\n- Rye\n\nWet maize is turned away."
+    )
+
+
+def test_what_stands_in_for_a_row_does_not_split_its_table(written, model, note):
+    first = "The north wheel is oak. The south wheel is elm."
+    markdown = "| Wheel | Wood |\n|---|---|\n| North | oak, tarred {oak,tarred} |\n| South | elm {elm} |"
+    assert without_b(written, model, note, first, "The north wheel is tarred.", markdown) == (
+        "| Wheel | Wood |\n| --- | --- |\n| South | elm |\n\nThe north wheel is oak."
+    )
+
+
+def test_a_fact_is_not_lost_because_another_sentence_cites_its_passage(written, model, note):
+    first = "The wheel is oak and was rebuilt in 1911."
+    markdown = "An oak wheel turns. {oak} Repairs were made in 1911 and 1950. {oak,repaired}"
+    assert "1911" in without_b(written, model, note, first, "The wheel was repaired in 1950.", markdown)
+
+
+def test_a_scrap_that_is_left_of_a_sentence_is_folded(written, model, note):
+    markdown = "The accepted plan adds a sluice. {ccepted,sluice}"
+    left = without_b(written, model, note, "\n\nAccepted", "The plan adds a sluice.", markdown)
+    assert (left.startswith("## More from the sources"), "Accepted" in left) == (True, True)
+
+
+def test_a_date_goes_with_its_source_though_another_has_the_same_passage(written, model, note):
+    march, june = (f"---\npublished: 2031-{day}\n---\nOrvik Mill needs a new sluice." for day in ("03-09", "06-20"))
+    markdown = "Orvik Mill is a tide mill. {tide}\n\n## Repairs\n\nOn 2031-03-09 it needed a new sluice. {sluice}"
+    two_sources(written, model, note, f"{june} Orvik Mill is a tide mill.", march, markdown)
+    assert "On 2031-03-09 it" in shown(written)
+    written.rm("b.md")
+    assert shown(written).endswith("## Repairs\n\nOrvik Mill needs a new sluice.")
+
+
+def test_an_item_of_two_lists_is_told_in_both(wiki, note):
+    lists = "Orvik Mill takes:\n\n- Rye\n- Oats\n\nOrvik Mill sells:\n\n- Rye\n- Bran"
+    wiki.ingest(note("a", f"# Orvik Mill\n\nOrvik Mill is a tide mill.\n\n{lists}"))
+    assert shown(wiki).count("- Rye") == 2
+
+
+def test_a_lead_stays_when_another_section_only_draws_on_it(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is an old tide mill on the estuary. It grinds rye."))
+    new = "The mill on the estuary gained a loft."
+    model.write = lambda page: f"## Loft\n\n{new} {{{page.number('loft')},{page.number('old tide')}}}"
+    written.ingest(note("b", "Orvik Mill gained a loft."))
+    assert ("is an old tide mill" in shown(written), new in shown(written)) == (True, True)
+
+
+def test_an_inference_is_marked_and_judged_as_one(written, model, note):
+    inference = "Inference: the mill grinds only on some tides."
+    first, second = "Orvik Mill is a tide mill. The mill grinds rye.", "The mill stops on neap tides."
+    two_sources(written, model, note, first, second, f"Orvik Mill is a tide mill. {{tide}} {inference} {{rye,neap}}")
+    assert inference in shown(written)
+    assert re.search(f'must follow from the passages"\n +\\d+. {inference}', model.of_kind("verify")[0].data)
+
+
+def test_a_page_on_a_shared_question_draws_on_subjects_that_are_told_elsewhere(written, model, note):
+    model.read = lambda asked: {"subjects": [subject(asked.title, about="its flood defence")]}
+    own = [{"title": name, "subjects": [n]} for n, name in enumerate(("Gull Tower", "Orvik Mill"), 1)]
+    model.plan = lambda asked: {"pages": [*own, {"title": "Flood defence", "type": "concept", "sums_up": [1, 2]}]}
+    written.ingest(
+        note("a", "# Gull Tower\n\nGull Tower is a lighthouse. Its flood defence is a wall."),
+        note("b", "# Orvik Mill\n\nOrvik Mill is a tide mill. Its flood defence is a sluice."),
+    )
+    asked = next(page for call in model.of_kind("write") for page in call.pages if page.title == "Flood defence")
+    assert ("side by side" in asked.text, "(on Gull Tower)" in asked.text) == (True, True)
+    assert re.findall("wall|sluice", pages(written.path)["concepts/flood-defence.md"].partition("# ")[2]) == [
+        "wall",
+        "sluice",
+    ]
+    assert written.rm("a.md", "b.md").ok
+    assert pages(written.path) == {}
+
+
+def test_a_passage_that_was_told_elsewhere_is_told_once_this_page_is_its_home(written, model, note):
+    text = "# Orvik Mill\n\nOrvik Mill is a tide mill. It grinds rye. Gull Tower has a red lamp."
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill", "1-3"), subject("Gull Tower", 3)]}
+    model.write = lambda page: "{{1}} {{2}}" if page.title == "Orvik Mill" else "{{1}}"
+    written.ingest(note("a", text))
+    assert "red lamp" not in shown(written)
+
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.write = write_faithfully
+    written.ingest(note("a", f"{text} The loft is new."))
+    assert "red lamp" in shown(written)

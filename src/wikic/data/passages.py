@@ -62,6 +62,7 @@ class Passage:
         joins      it goes on with the item before it
         header     a row's table header
         leans_on   how many characters earlier the passage starts that it cannot be understood without
+        under      a hash of the lead-in, or of the enclosing items, that a list item stands under
         procedure  a hash of the procedure that it is in, and `step` its position there
         warning    it tells of a danger
 
@@ -88,6 +89,7 @@ class Passage:
     joins: bool = False
     header: str = ""
     leans_on: int = 0
+    under: str = ""
     procedure: str = ""
     step: int = 0
     warning: bool = False
@@ -110,9 +112,10 @@ class Passage:
     def id(self) -> str:
         """The same for the same words in the same setting, in any source or version, so that sentences outlive both.
 
-        "It weighs 3 kg" under two headings is two facts. A procedure's passages all change when one of them does.
+        "It weighs 3 kg" under two headings is two facts, and so is "Backups" in two lists. A procedure's passages all
+        change when one of them does.
         """
-        setting = (self.heading, self.header, f"{self.procedure}#{self.step}" if self.procedure else "")
+        setting = (self.heading, self.header, self.under, f"{self.procedure}#{self.step}" if self.procedure else "")
         return digest("\n".join([self.text, *filter(None, setting)]), 10)
 
 
@@ -153,6 +156,7 @@ class Origin:
     proposed: str = ""
     outline: tuple[str, ...] = ()
     summary: str = ""
+    author: str = ""
 
     @property
     def date(self) -> str:

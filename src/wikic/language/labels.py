@@ -10,6 +10,8 @@ MORE = "More from the sources"
 DISPUTED = "Where sources disagree"
 CHANGES = "Changes over time"
 PARTS = "More on this subject"
+TERMS = "Key terms"
+INFERENCE = "Inference"
 
 _LABELS: dict[str, dict[str, str]] = vocabulary.by_language("LABELS")
 _MESSAGES: dict[str, dict[str, str]] = vocabulary.by_language("MESSAGES")

@@ -8,12 +8,11 @@ from wikic.llm.session import Session
 from wikic.markdown.inline import one_line, shorten
 from wikic.query.reading import Shown
 from wikic.query.wording import INFERENCE, Draft, Part
-from wikic.verify.cited import Element, parse, statements_of
+from wikic.verify.cited import CONCLUSION, Element, parse, statements_of
 from wikic.verify.repair import check_and_repair
 from wikic.verify.statements import QUOTED, REFUSED, Statement, Verdict
 from wikic.verify.verifier import Verifier
 
-_CONCLUSION = "Conclusions, which need not be stated but must follow from the passages"
 _FORMS = {"item": "prose", "formula": "code"}
 
 
@@ -102,7 +101,7 @@ def checked(session: Session, question: str, answer: str, conclusion: str, shown
     """A conclusion counts only beside an answer. Raises ModelError if the verifier cannot be reached."""
     stated = parse(answer)
     concluded = [one for one in parse(conclusion) if one.form in ("prose", "item")] if stated else []
-    statements = _statements(stated) + [Statement(one.text, one.cites, _CONCLUSION) for one in concluded]
+    statements = _statements(stated) + [Statement(one.text, one.cites, CONCLUSION) for one in concluded]
     certain = [_by_code(element, shown) for element in stated + concluded]
     doubtful = [statement for statement, verdict in zip(statements, certain, strict=True) if verdict is None]
     judged = iter(_by_model(session, question, doubtful, shown))

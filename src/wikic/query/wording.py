@@ -11,7 +11,7 @@ from wikic.markdown.links import wikilink
 from wikic.markdown.units import unit_key
 from wikic.search.results import Support
 
-INFERENCE = "Inference"
+INFERENCE = labels.INFERENCE
 GAP = " […] "
 ROLES = ("", labels.DISPUTED, labels.CHANGES, INFERENCE)
 DERIVED = "A saved answer, derived from what it cites. It is never evidence."

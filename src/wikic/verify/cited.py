@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from wikic.language import labels
 from wikic.language.sentences import sentence_spans
 from wikic.markdown.blocks import Block, blocks, heading_text
 from wikic.markdown.inline import cells, plain
@@ -22,6 +23,10 @@ _PLACEMENT = re.compile(rf"(?m)^[ \t>|]*({_PLACED_RUN.pattern})[ \t.。|]*$")
 _DIVIDER = re.compile(r"[ \t|:-]+")
 _TERM = re.compile(r"\*\*([^*]{1,80}?)[:：.]?\*\*")
 _LONGEST_RANGE = 2000
+_INFERENCE = re.compile(rf"(?:{'|'.join(labels.spellings(labels.INFERENCE))})[:：]")
+
+CONCLUSION = "Conclusions, which need not be stated but must follow from the passages"
+"""What the verifier is told of statements that a reader will see marked as inferences."""
 
 
 @dataclass(frozen=True)
@@ -114,12 +119,16 @@ def _sentences(markdown: str) -> Iterator[tuple[str, tuple[int, ...]]]:
         yield text[start:end], tuple(dict.fromkeys(own)) or following
 
 
+def bold_opening(markdown: str, text: str) -> int:
+    """How many characters at the start of a sentence's plain text are bold in its Markdown."""
+    term = _TERM.match(markdown)
+    return len(plain(term[1])) if term and text.startswith(plain(term[1])) else 0
+
+
 def _written(markdown: str, template: Element) -> Iterator[Element]:
     for sentence, cites in _sentences(markdown):
         if re.search(r"\w", text := plain(sentence)):
-            term = _TERM.match(sentence)
-            strong = len(plain(term[1])) if term and text.startswith(plain(term[1])) else 0
-            yield replace(template, text=text, cites=cites, strong=strong)
+            yield replace(template, text=text, cites=cites, strong=bold_opening(sentence, text))
 
 
 def _prose(markdown: str, template: Element) -> list[Element]:
@@ -215,5 +224,6 @@ def statements_of(elements: Iterable[Element]) -> list[Statement]:
         if element.form != "item":
             lead_in = element.text if element.leads_in else ""
         under = element.header or (lead_in if element.form == "item" else "")
+        under = CONCLUSION if not element.header and _INFERENCE.match(element.text) else under
         found.append(Statement(element.text, element.cites, under, element.form == "heading"))
     return found

@@ -49,7 +49,7 @@ STARTER_TAGS = "person organisation place infrastructure technology science hist
 # Words that announce a procedure, and a heading that is one of its steps.
 PROCEDURE = r"\b(?:steps?|procedure|instructions|runbook|how to|checklist|install\w*|set ?up|rollback)\b"
 # The end of a lead-in whose list names things, even if it is numbered.
-ENUMERATION = r"\b(?:are|were|includes?|included):$"
+ENUMERATION = r"\b(?:are|were|includes?|included|options|alternatives):$"
 # What stands before the colon in a line that dates its own document.
 DATE_LABEL = "date|published|posted"
 STEP_HEADING = r"step \d+\b"

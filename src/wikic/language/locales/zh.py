@@ -23,7 +23,7 @@ WARNING = (
 STARTER_DOMAIN = "来自已收录来源的一般知识。"
 STARTER_TAGS = "人物 组织 地点 基础设施 技术 科学 历史 社会 文化"
 PROCEDURE = "步[骤驟]|操作|手[册冊]|安[装裝]|部署|回[滚滾]|排查"
-ENUMERATION = "包[括含][:：]$"
+ENUMERATION = "(?:包[括含]|选项)[:：]$"
 DATE_LABEL = "(?:发布)?(?:日期|时间)"
 STEP_HEADING = r"步[骤驟] ?[\d一二三四五六七八九十]+|第 ?[\d一二三四五六七八九十]+ ?步"
 POINTER = "[详詳参參另][见見]"
@@ -360,6 +360,7 @@ LABELS = {
     "Sources": "来源文档",
     "Original": "原文",
     "How the parts fit together": "整体关系",
+    "Key terms": "术语",
     "Themes": "主题",
     "What is thin": "资料薄弱之处",
     "The thinnest pages each rest on a single source:": "最薄弱的页面都只有一个来源：",
@@ -391,6 +392,7 @@ LABELS = {
     "Similarities": "相同点",
     "Differences": "不同点",
     "Inference": "推论",
+    "Inference:": "推论：",
     "A saved answer, derived from what it cites. It is never evidence.": "这是保存的回答，由所引内容得出，不作为证据。",
 }
 MESSAGES = {

@@ -270,7 +270,8 @@ def combine(found: list[Group], reported: Sequence[Group], facts: Mapping[str, F
         if len({facts[claim].origin.family for claim in group.claims}) < 2:
             continue
         dated = len({facts[claim].origin.published for claim in group.claims} - {""}) > 1
-        rivals = [other for other in groups if set(other.claims) & set(group.claims)]
+        said = {facts[claim].claim.text for claim in group.claims}
+        rivals = [other for other in groups if any(c in facts and facts[c].claim.text in said for c in other.claims)]
         if group.kind == HISTORY and dated and [(r.kind, r.claims) for r in rivals] == [(CONFLICT, group.claims)]:
             groups[groups.index(rivals[0])] = group
         elif not rivals:

@@ -150,6 +150,8 @@ def _with_antecedents(passages: list[Passage]) -> Iterator[Passage]:
             items = items[: passage.depth + passage.joins]
             listed = passage.form not in ("prose", "quote") or passage.depth
             antecedent = items[-1] if items else lead_in if listed else None
+            if antecedent and passage.form == "item" and not passage.joins:
+                passage = replace(passage, under=layout.digest(antecedent.under + antecedent.text, 4))
             if not antecedent and previous and not previous.is_block and points_back(passage.text):
                 antecedent = previous
             yield replace(passage, leans_on=passage.start - antecedent.start) if antecedent else passage

@@ -6,24 +6,38 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from wikic.data.passages import BUILTIN, LEAD
+from wikic.data.passages import BUILTIN, LEAD, Origin
 from wikic.data.records import HISTORY, Group, Line, Record
 from wikic.data.schema import COMPARISON, PageType
+from wikic.language.cues import is_whole, points_back
 from wikic.language.figures import values
 from wikic.language.gist import equivalent, gist
 from wikic.language.labels import MORE
 from wikic.language.names import fold
+from wikic.language.words import content
+from wikic.markdown.inline import width
 from wikic.stages.compile.builtin import title_names
 from wikic.stages.compile.corrections import overruled_too
+from wikic.stages.compile.gaps import Fate, close_gaps
 from wikic.stages.compile.procedures import step_heading
 from wikic.stages.compile.topics import Fact
+from wikic.verify.cited import bold_opening
 
 FILLER, REPEAT, ELSEWHERE = "filler", "repeat", "elsewhere"
 _STOP = re.compile(r"[.!?:。！？：]\W*$")
+_WORDS_OF_A_FACT = 3
+_WIDEST_SCRAP = 40
 
 
 def claims_of(lines: Iterable[Line]) -> set[str]:
     return {claim for line in lines for claim in line.claims}
+
+
+def _folded_if_scrap(quoted: Line) -> Line:
+    """A few words that are no sentence, such as "Accepted", say nothing in the midst of prose. Only sentences lead."""
+    scrap = quoted.form == "prose" and width(quoted.text) <= _WIDEST_SCRAP
+    scrap = (scrap or (quoted.section == LEAD and quoted.form == "item")) and not _STOP.search(quoted.text)
+    return replace(quoted, section=MORE, heading="") if scrap and not quoted.procedure else quoted
 
 
 @lru_cache(maxsize=1024)
@@ -48,6 +62,9 @@ class Draft:
         borrowed: Sequence[Fact] = (),
     ) -> None:
         self.facts = {fact.claim.id: fact for fact in reversed([*facts, *borrowed])}
+        self._origins: dict[str, list[Origin]] = {}
+        for fact in (*facts, *borrowed):
+            self._origins.setdefault(fact.claim.id, []).append(fact.origin)
         self.order = list(dict.fromkeys(fact.claim.id for fact in facts))
         self.borrowed = self.facts.keys() - set(self.order)
         self.names, self.page_type, self.overruled = names, page_type, dict(overruled)
@@ -89,6 +106,7 @@ class Draft:
             joins=passage.joins,
             header=passage.header,
             procedure=passage.procedure,
+            strong=bold_opening(passage.quote, passage.text) if passage.form == "item" else 0,
         )
 
     def quoted_for(self, line: Line, told: set[str]) -> list[Line]:
@@ -98,14 +116,18 @@ class Draft:
         """
         live = [c for c in line.claims if c in self.facts and c not in self.borrowed]
         alive = [c for c in live if c not in told]
-        if not alive and line.by and line.text.endswith((":", "：")):
+        if not alive and line.by and line.introduces:
             again = (self.own_words(claim, line) for claim in live)
             return [replace(q, form="quote", depth=0) for q in again if q.is_sentence and not q.procedure][:1]
         told.update(alive)
         quotes = [self.own_words(claim, line) for claim in alive]
-        if line.form == "item":
+        if line.form == "item":  # Whole sentences make one item, so that a list keeps its numbers.
+            joins = [line.joins, *(q.is_sentence and not q.procedure and is_whole(q.text, False) for q in quotes)]
             return [
-                replace(q, form="item", depth=line.depth) if q.is_sentence and not q.procedure else q for q in quotes
+                replace(q, form="item", depth=line.depth, marker=line.marker, joins=after_stop)
+                if q.is_sentence and not q.procedure
+                else q
+                for q, after_stop in zip(quotes, joins, strict=False)
             ]
         whole = (q.form == line.form == "prose" and bool(_STOP.search(q.text)) for q in quotes)
         return [replace(q, paragraph=line.paragraph) if joins else q for q, joins in zip(quotes, whole, strict=True)]
@@ -119,35 +141,75 @@ class Draft:
 
         A page that is only quotations is made anew, but for what a person overruled.
         """
-        whole = {line for line in lines if self.facts.keys() >= set(line.claims)}
-        self.written = self.written or any(line.by for line in whole)
+        lines = list(dict.fromkeys(lines))
+        self.written = self.written or any(line.by and self.facts.keys() >= set(line.claims) for line in lines)
         known = claims_of(old.lines)
         fresh = [self.facts[claim] for claim in self.order if claim not in known]
-        told = claims_of(line for line in lines if line in whole or line.text in self.overruled)
-        for line in dict.fromkeys(lines):
-            alive = tuple(claim for claim in line.claims if claim in self.facts)
+        fallen = self._fallen(old, lines) if self.written else set(lines)
+        standing = [line for line in lines if line not in fallen or line.text in self.overruled]
+        told = claims_of(standing)
+        fates: list[Fate] = []
+        for line in lines:
             if line.text in self.overruled and not line.procedure:
-                self._keep_overruled(line, alive, fresh, old)
+                fates.append((line, self._kept_overruled(line, fresh, old)))
             elif line.form == "summary":
-                self.lines += [line] if alive == line.claims else []
-            elif self.written and alive == line.claims:
-                self.lines.append(line)
+                fates.append((line, [line] if self.facts.keys() >= set(line.claims) else []))
+            elif line not in fallen:
+                fates.append((line, [line]))
             elif self.written:
                 self.rough = self.rough or bool(line.by)
-                self.lines += self.quoted_for(line, told)
+                told -= self._told_only_by(line, standing)
+                fates.append((line, list(map(_folded_if_scrap, self.quoted_for(line, told)))))
+                standing += fates[-1][1]
+        self.lines += close_gaps(fates) if self.written else [line for _, left in fates for line in left]
         lost = not self.facts.keys() >= known
         kept = (s for s in old.skipped if s.claim in self.facts and not (lost and s.why == REPEAT))
+        kept = (s for s in kept if s.why != ELSEWHERE or self.facts[s.claim].elsewhere)  # This may now be its home.
         self.skipped = {skipped.claim: skipped.why for skipped in kept} if self.written else {}
         self._place_struck(old.head.struck)
         self._place_equivalents()
 
-    def _keep_overruled(self, line: Line, alive: tuple[str, ...], fresh: Sequence[Fact], old: Record) -> None:
+    def _fallen(self, old: Record, lines: Sequence[Line]) -> set[Line]:
+        """The lines that lost a passage or the source of a date, and written ones that point back at those."""
+        fallen: set[Line] = set()
+        for at, line in enumerate(lines):
+            before = lines[at - 1]
+            gone = before in fallen and before.section == line.section and before.text not in self.overruled
+            if not self.facts.keys() >= set(line.claims) or (
+                line.by and ((gone and points_back(line.text)) or self._lost_its_date(old, line))
+            ):
+                fallen.add(line)
+        return fallen
+
+    def _lost_its_date(self, old: Record, line: Line) -> bool:
+        """Whether a line has a figure from the title or date of a source that went, while others have its passages."""
+        origins = [origin for claim in line.claims for origin in self._origins[claim]]
+        raws = {place.raw for place in old.evidence_of(line)} - {origin.raw for origin in origins}
+        lost = " ".join(f"{source.title} ({source.published})" for source in old.sources if source.raw in raws)
+        left = (f"{o.title} ({o.published})" for o in origins)
+        passages = (f"{self.facts[claim].claim.heading} ({self.text(claim)})" for claim in line.claims)
+        return bool(lost and values(line.text) & values(lost) - values(" ".join([*self.names, *left, *passages])))
+
+    def _told_only_by(self, line: Line, standing: Sequence[Line]) -> set[str]:
+        """The passages of which a line tells a figure, or several words, that the others which cite them do not."""
+        found = set()
+        for claim in self.facts.keys() & set(line.claims):
+            others = [other for other in standing if claim in other.claims]
+            if all(other.by and other.text not in self.overruled for other in others):
+                said = " ".join([*self.names, *(other.text for other in others)])
+                words, figures = (read(line.text) & read(self.text(claim)) - read(said) for read in (content, values))
+                found |= {claim} if figures or len(words) >= _WORDS_OF_A_FACT else set()
+        return found
+
+    def _kept_overruled(self, line: Line, fresh: Sequence[Fact], old: Record) -> list[Line]:
         """An overruled line stays in the record, so that it stays off the page. So does a source that repeats it."""
         restating, reviving = overruled_too(line, self.overruled[line.text], fresh, self.names, old)
         self.withheld += reviving
-        if alive := (*alive, *(fact.claim.id for fact in restating + reviving)):
-            placed = line if self.written else self.own_words(alive[0])
-            self.lines.append(replace(placed, text=line.text, claims=alive, by=line.by, form=line.form))
+        alive = (*(c for c in line.claims if c in self.facts), *(fact.claim.id for fact in restating + reviving))
+        if not alive:
+            return []
+        placed = line if self.written else self.own_words(alive[0])
+        return [replace(placed, text=line.text, claims=alive, by=line.by, form=line.form)]
 
     def _place_struck(self, struck: Iterable[str]) -> None:
         """A passage that a person overruled before its source went is overruled when it comes back."""
@@ -251,7 +313,10 @@ class Draft:
                 figures = [values(self.text(claim)) for claim in cited]
                 fair = fair or (all(figures) and not any(values(line.text) & stated for stated in figures))
                 lines += [line] if fair or known else [] if line.form == "summary" else self.quoted_for(line, told)
-            self.lines = lines + [self.own_words(claim) for claim in claims if claim not in told]
+            # Should the group end, a quotation of what the prose tells is left in the folded block.
+            written = claims_of(line for line in lines if line.by)
+            quotes = (self.own_words(claim) for claim in claims if claim not in told)
+            self.lines = lines + [replace(q, section=MORE, heading="") if q.claims[0] in written else q for q in quotes]
             self.skipped = {claim: why for claim, why in self.skipped.items() if claim not in claims}
 
     def drop_emptied_lead_ins(self) -> None:
@@ -260,7 +325,7 @@ class Draft:
         emptied = [
             line
             for line, after in zip(self.lines, following, strict=False)
-            if line.by and line.text.endswith((":", "：")) and line.text not in self.overruled
+            if line.by and line.introduces and line.text not in self.overruled
             if after is None
             or after.section != line.section
             or (after.by and after.form == "prose" and after.paragraph != line.paragraph)

@@ -19,7 +19,8 @@ def source_words(passage: Passage) -> str:
 
 def excerpt(passage: Passage, origin: Origin | None = None, note: str = "") -> Excerpt:
     """A passage with its list marker, under its source, headings and table header. `note` is said of it first."""
-    source = "" if origin is None else f"{origin.title} ({origin.published})" if origin.published else origin.title
+    byline = ", ".join(filter(None, (origin.author, origin.published))) if origin else ""
+    source = f"{origin.title if origin else ''}{f' ({byline})' if byline else ''}"
     context = HEADING_SEPARATOR.join(filter(None, (source, passage.heading, passage.header)))
     marker = f"{'  ' * passage.depth}{passage.marker or '-'} " if passage.form == "item" and not passage.joins else ""
     return Excerpt(f"{f'({note}) ' if note else ''}{marker}{source_words(passage)}", context)

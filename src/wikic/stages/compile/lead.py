@@ -62,7 +62,12 @@ def settle_lead(draft: Draft, disputed: Container[str], compared: Sequence[str])
         line = lines[at]
         if len(opening) >= QUOTED_LEAD and not points_back(line.text):
             break
-        if line.by or line.form != "prose" or line.paragraph != lines[at - 1].paragraph or line.section == MORE:
+        if (
+            (line.by and not points_back(line.text))
+            or line.form != "prose"
+            or line.paragraph != lines[at - 1].paragraph
+            or line.section == MORE
+        ):
             break
         opening.append(at)
     for at in opening:

@@ -13,7 +13,8 @@ from wikic.data import layout
 from wikic.data.passages import Extraction, Rejection
 from wikic.data.records import Head, Record
 from wikic.data.schema import PageType
-from wikic.language.labels import label
+from wikic.language.labels import TERMS, label
+from wikic.language.names import fold, mentions
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.document import tokens
 from wikic.stages.compile.draft import Draft, claims_of
@@ -29,24 +30,26 @@ from wikic.workspace.overlay import Workspace
 from wikic.workspace.postings import listings
 
 FIT = "How the parts fit together"
-OVERVIEW = PageType("overview", "", "", {FIT: ""})
+OVERVIEW = PageType("overview", "", "", {FIT: "", TERMS: ""})
 _KEY_TOKENS = 4000
 _NEIGHBOURS = 25
-_LONGEST = 60
+_LONGEST = 70
 """Past this many lines the overview is revised only for a new theme."""
 
 _PURPOSE = (
-    "The wiki's front page, in under 250 words, with exactly this outline. The lead gives the big picture, and says "
-    "whose accounts the sources are. Under the heading, explain to a newcomer how the main subjects build on or "
-    "differ from each other, with a small table if they form layers, stages or a timeline. Then list the two to four "
-    "ideas that run through the sources, each opening with a few bold words. A list that describes each page is added"
-    " later, so give no such list, and no detail. Give no filler or repeats. If the passages change nothing at this "
-    "level, return no Markdown."
+    "The wiki's front page, in under 330 words, with exactly this outline. The lead says what the central subject is, "
+    "why it matters, and whose accounts the sources are. Under the first heading, tell a newcomer how the main "
+    "subjects build on or differ from each other, with a small table if they form kinds, layers or stages. Then list "
+    "three or four conclusions from the sources together, each opening with a few bold words, and say how far the "
+    "sources can be relied on. Under the second, give a table of any terms that have no page of their own: the term, "
+    "its meaning in a few words, and its page. Do not list the pages. Give no filler or repeats. If the passages "
+    "change nothing at this level, return no Markdown."
 )
 
 
 def _key_facts(extractions: Sequence[Extraction]) -> list[Fact]:
-    """The passages that the sources' summaries rest on, and the latest word on each page's subject.
+    """The passages that the sources' summaries rest on, the latest word on each page's subject, and the first on each
+    subject that is only a part of a page.
 
     If they are too many, each source gives its first few.
     """
@@ -61,7 +64,14 @@ def _key_facts(extractions: Sequence[Extraction]) -> list[Fact]:
         if e.origin.published and subject.page and not subject.part
         if (passages := [passage for passage in e.passages_of(subject) if not passage.is_block])
     }
-    cited += [[fact] for fact in latest.values()] if any(cited) else []
+    terms = {
+        fold(subject.name): Fact(passage, e.origin, subject.page)
+        for e in extractions
+        for subject in e.subjects
+        if subject.part
+        for passage in [p for p in e.passages_of(subject) if not p.is_block and mentions(p.text, subject.name)][:1]
+    }
+    cited += [[fact] for fact in (*latest.values(), *terms.values())] if any(cited) else []
     chosen, room = [], _KEY_TOKENS
     for fact in (fact for turn in zip_longest(*cited) for fact in turn if fact and not fact.claim.procedure):
         if (room := room - tokens(fact.claim)) > 0:
@@ -72,7 +82,8 @@ def _key_facts(extractions: Sequence[Extraction]) -> list[Fact]:
 def _brief(workspace: Workspace, head: Head, fresh: Sequence[Extraction]) -> Brief:
     subjects = [subject for extraction in fresh for subject in extraction.subjects if subject.page]
     titles = Counter(subject.page for subject in subjects).most_common(_NEIGHBOURS)
-    sections, neighbours = [label(FIT, head.language)], {title: "" for title, _ in titles}
+    sections = [label(heading, head.language) for heading in OVERVIEW.sections]
+    neighbours = {title: "" for title, _ in titles}
     return Brief(layout.OVERVIEW, head.language, guidance(workspace.schema), sections, neighbours, _PURPOSE, sections)
 
 

@@ -198,7 +198,7 @@ class _Planner:
                     for extraction, part in self._earlier_parts(entry.subject.name):
                         self._file(extraction.origin.raw, part, home, False)
             for entry in (entries[n - 1] for n in page.sums_up if 1 <= n <= len(entries)):
-                if title.casefold() in existing:
+                if title:
                     self._lend(entry, home)
             if title and not members and len(home.compares) > 1:
                 compared = {fold(name) for name in home.compares}
@@ -209,7 +209,7 @@ class _Planner:
             self._file(entry.raw, entry.subject, replace(entry.subject, page=entry.subject.name), False)
 
     def _lend(self, entry: _Entry, home: Subject) -> None:
-        """Show an older page's writer the key passages of a subject that is told on another page."""
+        """Show a page's writer the key passages of a subject that is told on another page."""
         extraction = entry.extraction
         numbers = cited_numbers(extraction.origin.summary)
         cited = {passage.id for number, passage in enumerate(extraction.claims, 1) if number in numbers}

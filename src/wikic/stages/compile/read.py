@@ -127,6 +127,7 @@ def _read(source: Source, document: Document, schema: Schema, inputs: Inputs) ->
         prompt=str(READ.version) if inputs.model else "",
         published=document.published,
         ingested=document.ingested,
+        author=document.author if inputs.model else "",
     )
     outcome.changes[layout.claims_path(raw)] = assemble(origin, document, filing)
     outcome.rejected = len(filing.rejected)

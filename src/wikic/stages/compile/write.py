@@ -10,6 +10,7 @@ from wikic.data.records import Group, Head, Line, Record, Skipped
 from wikic.data.schema import COMPARISON
 from wikic.language.names import fold, slugs, split_qualifier
 from wikic.markdown import frontmatter
+from wikic.markdown.inline import shorten
 from wikic.markdown.links import link_key
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.conflicts import combine, find_groups
@@ -32,7 +33,14 @@ from wikic.workspace.overlay import Diagnostic, Workspace
 ALIASES = 10
 TAGS = 6
 NEIGHBOURS = 8
-_COMPARING = "A comparison. Give a table whose rows are real points of difference."
+_COMPARING = (
+    "A comparison. The lead gives the main difference, or when to choose which, in place of a definition. "
+    "Give a table whose rows are real points of difference."
+)
+_SURVEYING = (
+    "This page sets side by side what several sources say on one question, which its lead answers in short. Show how "
+    "the answers agree, differ or build on each other, in a table where they can be compared."
+)
 QUOTED_REWRITTEN = 40
 """A page of up to this many quotations is written whole when a model first adds to it."""
 
@@ -171,6 +179,14 @@ class _Page:
         draft.carry_over(replace(self.old, skipped=()) if anew else self.old, lines)
         return draft
 
+    def _purpose(self) -> str:
+        """What the writer is told of a page that draws on other pages."""
+        if self.head.type == COMPARISON:
+            return f"{_COMPARING} {' | '.join(column.title for column in self.columns)}".strip()
+        lent = [fact for fact in self.facts if fact.elsewhere]
+        surveys = 2 * len(lent) > len(self.facts) and len({fact.elsewhere for fact in lent}) > 1
+        return _SURVEYING if surveys and self.head.type != "entity" else ""
+
     def _brief(self) -> Brief:
         schema, topic = self.workspace.schema, self.topic
         page_type = schema.page_type(self.head.type)
@@ -179,15 +195,14 @@ class _Page:
             s for e in (fresh or [m.extraction for m in topic.mentions]) for s in e.subjects if s.key not in topic.keys
         ]
         counts = Counter(subject.page for subject in others if subject.page)
-        about = {s.page: s.about for s in reversed(others) if not s.part}
-        compared = " | ".join(column.title for column in self.columns)
+        about = {s.page: shorten(s.about, 60) for s in reversed(others) if not s.part}
         return Brief(
             self.page,
             self.head.language,
             guidance(schema),
             outline=[] if self.old.head.writer else list(page_type.sections),
             neighbours={title: about.get(title, "") for title, _ in counts.most_common(NEIGHBOURS)},
-            purpose=f"{_COMPARING} {compared}".strip() if self.head.type == COMPARISON else "",
+            purpose=self._purpose(),
             check_title=not self.stored and not self.head.named and self.head.type != COMPARISON,
         )
 
@@ -287,6 +302,7 @@ class _Page:
         """A record of format 1 is left as it is until its evidence or its names change."""
 
         def substance(one: Record) -> tuple[object, ...]:
-            return set(one.evidence), one.head.title, one.head.keys, one.head.aliases, one.head.tags, one.head.writer
+            head = one.head
+            return set(one.evidence), head.title, head.keys, head.aliases, head.tags, head.writer, set(head.compilers)
 
         return self.stored is not None and not self.stored.head.ordered and substance(record) == substance(self.stored)

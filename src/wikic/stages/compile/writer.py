@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from wikic.data.passages import LEAD, Rejection
 from wikic.data.records import CONFLICT, HISTORY, Group, Line
-from wikic.language.labels import MORE
+from wikic.language.labels import INFERENCE, MORE, label
 from wikic.language.negation import is_negated
 from wikic.language.words import content, estimate_tokens, language_name, language_of
 from wikic.llm.requests import Kind, Payload, Request
@@ -130,9 +130,12 @@ class Writer:
             "passages": sheet.passages(),
             "current": sheet.current(),
         }
-        return Request(
-            WRITE, payload, brief.page, {"language": language_name(brief.language), "guidance": brief.guidance}
-        )
+        setting = {
+            "language": language_name(brief.language),
+            "guidance": brief.guidance,
+            "inference": label(f"{INFERENCE}:", brief.language),
+        }
+        return Request(WRITE, payload, brief.page, setting)
 
     def _ask(self, sheet: Sheet) -> list[tuple[Sheet, WrittenPage, Text]]:
         reply = self.outcome.ask(self.inputs, self._request(sheet))
@@ -166,9 +169,10 @@ class Writer:
         returned = {line.section for line in new}
         for line in sheet.shown:
             around = [other.text for other in new if other.paragraph in text.reworded.get(id(line), ())]
+            alike = 0.25 if line.section in returned else 0.75  # The writer takes other sections to stay as they are.
             if line.section in returned and draft.borrowed >= set(line.claims):
                 gone.add(id(line))  # Its facts are told on other pages.
-            elif cited >= set(line.claims) and _is_told(line, around, 0 if id(line) in outdated else 0.25):
+            elif cited >= set(line.claims) and _is_told(line, around, 0 if id(line) in outdated else alike):
                 gone.add(id(line))
             elif any(_is_retyped(line, other) for other in new):
                 gone.add(id(line))  # The writer said it again without citing it.

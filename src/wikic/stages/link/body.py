@@ -79,6 +79,8 @@ class Body:
     def _link(self, markdown: str, line: Line, part: Part, in_table: bool = False) -> str:
         # A sentence that the person replaced is not on the page, so it must not use up a first mention.
         linked = dict(part.linked) if line in self.edits.overruled else part.linked
+        if in_table and line.section in labels.spellings(labels.TERMS):  # A reader looks up one row alone.
+            linked = {}
         return self.linker.link(markdown, {evidence.raw for evidence in self._places[line]}, linked, in_table)
 
     def _sentence(self, line: Line, part: Part) -> str:

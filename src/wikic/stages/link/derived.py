@@ -84,7 +84,7 @@ def overview_sections(workspace: Workspace, head: Head) -> Sections:
     if disputed := [page.page for page in pages if _is_disputed(workspace, page)]:
         sections[labels.DISPUTED] = _links(workspace, disputed, language)
     lone = [page for page in reversed(pages) if page.sources == 1]
-    if thin := [page.page for page in lone if page.lines < _THIN_LINES or len(lone) * 2 < len(pages)]:
+    if thin := [page.page for page in lone if page.lines < _THIN_LINES]:
         opening = labels.label("The thinnest pages each rest on a single source:", language)
         sections["What is thin"] = [opening, *_links(workspace, thin, language)]
     return sections

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from textwrap import dedent
 from typing import Literal
 
 from wikic.language import vocabulary
+from wikic.language.indented import with_indented_code
 from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, fenced, heading_text
 from wikic.markdown.inline import plain, width
 from wikic.markdown.links import MARKDOWN_LINK, WIKILINK, reference_names, without_references
-from wikic.markdown.spans import INLINE, blank
+from wikic.markdown.spans import FENCE, INLINE, blank
 
 LONGEST_SENTENCE = 1200
 LONGEST_BLOCK = 6000
@@ -135,9 +137,11 @@ def _block_pieces(text: str, block: Block) -> Iterator[tuple[int, int, str]]:
     """A block whole, or a long one in parts that each repeat its header or fence."""
     whole = text[block.start : block.end]
     opening = "".join(whole[:2000].splitlines(keepends=True)[: 2 if block.kind == "table" else 1])
+    is_indented = block.kind == "code" and opening[0].isspace() and not FENCE.search(whole) and "<pre" not in opening
     for start, end in _bounded(text, block.start, block.end, LONGEST_BLOCK):
-        part = text[start:end] if start == block.start else opening + text[start:end]
-        yield start, end, fenced(part.replace("\r\n", "\n"))
+        part = text[start:end] if start == block.start or is_indented else opening + text[start:end]
+        part = part.replace("\r\n", "\n")
+        yield start, end, f"```\n{dedent(part).rstrip()}\n```" if is_indented else fenced(part)
 
 
 def _parted(text: str, block: Block) -> Iterator[Block]:
@@ -161,7 +165,8 @@ def read_sentences(text: str, figures: bool = False) -> list[Sentence]:
     headings: list[tuple[int, str]] = []
     line, counted, passage, page, previous = 1, 0, 0, 0, ""
     references = reference_names(text)
-    for block in (part for one in blocks(text, len(frontmatter.split(text)[0])) for part in _parted(text, one)):
+    whole_blocks = with_indented_code(text, blocks(text, len(frontmatter.split(text)[0])))
+    for block in (part for one in whole_blocks for part in _parted(text, one)):
         if block.kind == "note" and not all(map(str.isdigit, reference_names(text[block.start : block.end]))):
             continue
         if block.kind == "heading":

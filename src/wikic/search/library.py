@@ -19,7 +19,7 @@ from wikic.version import __version__
 
 T = TypeVar("T")
 
-_FORMAT = f"{__version__}-11"
+_FORMAT = f"{__version__}-12"
 _PATIENCE = 600
 
 

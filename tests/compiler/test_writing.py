@@ -438,3 +438,12 @@ def test_a_passage_that_was_told_elsewhere_is_told_once_this_page_is_its_home(wr
     model.write = write_faithfully
     written.ingest(note("a", f"{text} The loft is new."))
     assert "red lamp" in shown(written)
+
+
+def test_a_page_that_was_planned_with_a_needless_qualifier_takes_later_sources(written, model, note):
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
+    model.plan = lambda asked: {"pages": [{"title": "Orvik Mill (building)", "subjects": [1]}]}
+    written.ingest(note("a", "# Buildings\n\nOrvik Mill is a building. It grinds rye. It has a loft. It is old."))
+    model.plan = lambda asked: {"pages": [{"title": "Orvik Mill", "subjects": [1]}]}
+    written.ingest(note("b", "# News\n\nOrvik Mill has a new roof. It has a new door. It has a new sluice."))
+    assert (list(pages(written.path)), "new roof" in shown(written)) == ([PAGE], True)

@@ -228,6 +228,7 @@ class _Planner:
         name, qualifier = split_qualifier(record.head.title if record else title)
         if record and fold(name) != record.head.keys[0]:  # A person renamed it.
             name, qualifier = record.head.keys[0], ""
+        qualifier = qualifier or (self._unshown_qualifier(record) if record else "")
         schema = self.workspace.schema
         kind = record.head.type if record else schema.page_type(page.type).name if page.type else ""
         return Subject(
@@ -239,6 +240,12 @@ class _Planner:
             page=name,
             theme=(record and record.head.theme) or shorten(plain(page.theme), 60),
         )
+
+    def _unshown_qualifier(self, record: Record) -> str:
+        """The qualifier that a page was planned with. Its title lacks that until it has a namesake."""
+        extractions = filter(None, (self.workspace.stored.extraction(source.raw) for source in record.sources))
+        planned = (s for e in extractions for s in e.subjects if s.page and s.key == record.head.keys[0])
+        return next((subject.qualifier for subject in planned), "")
 
     def _file(self, raw: str, subject: Subject, home: Subject, is_part: bool) -> None:
         same_name = fold(subject.name) == fold(home.page)

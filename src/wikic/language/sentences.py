@@ -8,10 +8,10 @@ from textwrap import dedent
 from typing import Literal
 
 from wikic.language import vocabulary
-from wikic.language.indented import with_indented_code
 from wikic.language.scripts import CJK
 from wikic.markdown import frontmatter
 from wikic.markdown.blocks import Block, blocks, fenced, heading_text
+from wikic.markdown.indented import with_indented_code
 from wikic.markdown.inline import plain, width
 from wikic.markdown.links import MARKDOWN_LINK, WIKILINK, reference_names, without_references
 from wikic.markdown.spans import FENCE, INLINE, blank

@@ -1,11 +1,10 @@
 """A correction overrules its source, however it is typed and whatever is compiled after it."""
 
 import re
-import shutil
 
 import pytest
 from support.model import error
-from support.tools import edit, files, lint_errors, pages
+from support.tools import assert_settled, edit, files, pages
 
 from wikic import Wiki
 from wikic.markdown import frontmatter
@@ -17,14 +16,6 @@ PAGE = "entities/orvik-mill.md"
 
 def body(wiki, path=PAGE):
     return frontmatter.split(pages(wiki.path)[path])[1]
-
-
-def assert_settled(wiki):
-    before = files(wiki.path)
-    shutil.rmtree(wiki.path / ".wikic")
-    wiki.compile()
-    assert files(wiki.path) == before
-    assert not lint_errors(wiki)
 
 
 @pytest.mark.parametrize("name", ["a", "b"])

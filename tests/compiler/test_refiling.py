@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from support import surface
 from support.model import subject
-from support.tools import edit, files, lint_errors, pages
+from support.tools import assert_settled, edit, files, lint_errors, pages
 
 from wikic import Wiki
 from wikic.stages.compile import document
@@ -26,14 +26,6 @@ def told(wiki, words):
     """The pages, archived ones too, that have these words."""
     found = files(wiki.path, skip=("raw/", "_meta/", "sources/"))
     return [path for path, text in found.items() if "/" in path and words.encode() in text]
-
-
-def assert_settled(wiki):
-    before = files(wiki.path)
-    shutil.rmtree(wiki.path / ".wikic")
-    wiki.compile()
-    assert files(wiki.path) == before
-    assert not lint_errors(wiki)
 
 
 @pytest.fixture(params=["upgrade", "another model", "new version"])

@@ -137,7 +137,8 @@ def test_one_passage_in_ten_may_be_cited_as_an_aside(written, model, note, told,
     assert shown(written).partition("<details>")[2].count("stores") == folded
 
 
-def test_a_sentence_that_is_retold_as_history_does_not_come_back(written, model, note):
+@pytest.mark.parametrize("history", [" In 2029 the loft shut.", "\n\nIn 2029 it did not."])
+def test_a_sentence_that_is_retold_as_history_does_not_come_back(written, model, note, history):
     model.read = lambda asked: {"subjects": [subject("Orvik Mill")]}
     model.write = lambda page: "{{1}}\n\n## Visits\n\nSince 2029 the loft does not open to visitors. {2}"
     first = "# Orvik Mill\n\nOrvik Mill is a mill. Since 2029 its loft does not open to visitors."
@@ -145,13 +146,13 @@ def test_a_sentence_that_is_retold_as_history_does_not_come_back(written, model,
 
     def revise(page):
         new, old = page.number("again"), page.number("the loft does not")
-        retold = f"The loft opens to visitors again. {{{new}}}\n\nIn 2029 it did not. {{{old}}}"
+        retold = f"The loft opens to visitors again. {{{new}}}{history} {{{old}}}"
         return {"markdown": f"## Visits\n\n{retold}", "changes": [f"{new},{old}"]}
 
     model.write = revise
     written.ingest(note("b", "Orvik Mill opens its loft to visitors again.", "2030-01-01"))
     visits = shown(written).partition("## Visits")[2]
-    assert visits.strip() == "The loft opens to visitors again.\n\nIn 2029 it did not."
+    assert visits.strip() == f"The loft opens to visitors again.{history}"
 
 
 def test_a_refused_lead_in_still_parts_two_lists_and_a_row_may_hold_a_pipe(written, model, note):

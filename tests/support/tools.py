@@ -1,6 +1,7 @@
 """Small helpers for tests."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -70,3 +71,12 @@ def serve(folder):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def assert_settled(wiki):
+    """A full compile changes nothing, and lint finds no error."""
+    before = files(wiki.path)
+    shutil.rmtree(wiki.path / ".wikic")
+    wiki.compile()
+    assert files(wiki.path) == before
+    assert not lint_errors(wiki)

@@ -54,7 +54,8 @@ def test_a_model_answers_and_its_failure_is_shown(valley, model, tab):
         tab.goto(viewer.url + "ask.html")
         turn = ask(tab, "When did <b>Tarn Bridge</b> open?")
         assert turn.locator("h2").inner_text() == "When did <b>Tarn Bridge</b> open?"
-        assert turn.locator(".prose").inner_text().startswith("Tarn Bridge was opened in 1902.")
+        said = turn.locator(".prose").inner_text().strip().rstrip("12")
+        assert said == "Tarn Bridge was opened in 1902. (source dated 2021-04-12)"
         assert "1902" in "".join(tab.locator(".card mark").all_text_contents())
         assert "Written by mock" in turn.inner_text()
         model.intercept = lambda asked: error(401, "No such key.")

@@ -4,6 +4,14 @@ usage: blind_reading.py FOLDER SOURCES WIKI_A WIKI_B
 
 Writes A.md, B.md, sources.md and the judge's instructions into FOLDER.
 Give a second judge the wikis in the other order.
+
+The model that writes the free wiki is told:
+
+    You keep a personal wiki in the manner of Andrej Karpathy's "LLM wiki": you read sources and write and maintain
+    interlinked Markdown pages, so that its owner can understand and look up the subjects without rereading the sources.
+    Write the best wiki that you can, with whatever pages, structure and style you like, in the language of the sources.
+    Grow it in steps: read the sources in folder 1 and write the wiki; only then read folder 2 and work those sources
+    in.
 """
 
 import re
@@ -11,12 +19,6 @@ import sys
 from pathlib import Path
 
 import frontmatter
-
-FREE_WRITER = """You keep a personal wiki in the manner of Andrej Karpathy's "LLM wiki": you read sources and write and
-maintain interlinked Markdown pages, so that its owner can understand and look up the subjects without rereading the
-sources. Write the best wiki that you can, with whatever pages, structure and style you like, in the language of the
-sources. Grow it in steps: read the sources in folder 1 and write the wiki; only then read folder 2 and work those
-sources in."""
 
 JUDGE = """You judge two wikis, A.md and B.md, that were written from the same sources (sources.md). Each file holds all
 pages of one wiki, with citations and links stripped. You do not know how either was made. Read all three files whole,

@@ -493,7 +493,7 @@ class Wiki:
         signed, why = copy.copy(self), shorten(one_line(reason or ""), 300)
         signed._owner = shorten(one_line(owner or ""), 60) or self._owner
         if owner or why:
-            signed._options = replace(self._options, signature=f"By {signed._owner}" + f": {why}" * bool(why))
+            signed._options = replace(self._options, signature=f"By {signed._owner}" + (f": {why}" if why else ""))
         return signed
 
     def reporting_to(self, progress: Progress) -> Self:

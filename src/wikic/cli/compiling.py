@@ -87,7 +87,8 @@ def _describe_status(status: "Status") -> None:
         groups.setdefault(f"Stale ({stale.reason}), run `{stale.remedy}`", []).append(stale.path)
     for heading, paths in groups.items():
         if paths:
-            say("\n  ".join([f"{heading}:", *paths[:10], *[f"and {len(paths) - 10:,} more"] * (len(paths) > 10)]))
+            more = [f"and {len(paths) - 10:,} more"] if len(paths) > 10 else []
+            say("\n  ".join([f"{heading}:", *paths[:10], *more]))
     if not any(groups.values()):
         say("Up to date.")
 

@@ -29,9 +29,10 @@ def _print_hits(hits: "list[Hit]") -> None:
         status = hit.status if hit.status != "active" else None
         derived = {"answer": "saved answer, derived", "derived": "derived"}.get(hit.kind)
         notes = _notes(derived, status, hit.layer and f"base: {hit.layer}", hit.origin)
-        say("\n" * bool(at) + " > ".join(filter(None, [hit.title, hit.section])))
+        say(("\n" if at else "") + " > ".join(filter(None, [hit.title, hit.section])))
         say(f"  {hit.path}:{hit.line}{notes}")
-        for line in filter(None, [hit.snippet, f"score {hit.score:.2f}" * bool(hit.why), *(f"  {w}" for w in hit.why)]):
+        score = f"score {hit.score:.2f}" if hit.why else ""
+        for line in filter(None, [hit.snippet, score, *(f"  {w}" for w in hit.why)]):
             say(f"  {line}")
     if not hits:
         say("Nothing found.", err=True)

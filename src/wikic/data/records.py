@@ -188,11 +188,6 @@ class Line:
         return self.form in ("prose", "item", "quote")
 
     @property
-    def introduces(self) -> bool:
-        """Whether it is the lead-in of a list, table or block."""
-        return self.text.endswith((":", "："))
-
-    @property
     def checked(self) -> str:
         """ "quoted" or "verified". A sentence from format 1 was only "compared" with its source's words."""
         return "verified" if self.verifier else "compared" if self.by else "quoted"

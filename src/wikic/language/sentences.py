@@ -18,7 +18,7 @@ from wikic.markdown.spans import FENCE, INLINE, blank
 
 LONGEST_SENTENCE = 1200
 LONGEST_BLOCK = 6000
-WRAPPED = range(40, 121)  # The widths of a line that was broken only to fit.
+_WRAPPED = range(40, 121)  # The widths of a line that was broken only to fit.
 
 _NOTES = r"(?:\[\^[^\[\]\s]{1,60}\]|\[\d{1,3}\]|\^\[[^\[\]\n]{1,200}\]|:\d[\d,–]{0,15}(?= [A-Z]))*"
 _END = re.compile(
@@ -150,7 +150,7 @@ def _parted(text: str, block: Block) -> Iterator[Block]:
     longest, at = max(map(width, lines), default=0), block.start
     for line, following in pairwise(lines):
         at += len(line) + 1
-        is_wrapped = width(line) in WRAPPED and width(line) > 0.7 * longest
+        is_wrapped = width(line) in _WRAPPED and width(line) > 0.7 * longest
         goes_on = is_wrapped or line.rstrip().endswith((",", "，", "、")) or at <= block.content + 1
         if not goes_on and (following[:1].isupper() or re.match(f"[{CJK}]", following)):
             yield block._replace(end=at - 1 - len(line) + len(line.rstrip()))

@@ -171,6 +171,11 @@ def shorten(text: str, columns: int) -> str:
     return cut.rstrip(" ,;:，、；：(（") + "…"
 
 
+def is_lead_in(text: str) -> bool:
+    """Whether some words end with a colon, and so introduce the list, table or block that follows."""
+    return text.endswith((":", "："))
+
+
 def sentence_gap(before: str, after: str) -> str:
     """What stands between two sentences: a space, or nothing after a full-width stop."""
     closed = not before.isascii() and re.search(r"[。！？；][”’」』）]*(\[\^\w+\])*$", before[-200:])

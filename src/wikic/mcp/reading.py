@@ -114,7 +114,7 @@ class ReadingTools:
         shown = []
         for entry in listing.entries:
             origins = self._origins(entry.path, layer) if entry.summary else []
-            said = f" ({entry.files} files)" if entry.files else f" — {entry.summary}" * bool(entry.summary)
+            said = f" ({entry.files} files)" if entry.files else f" — {entry.summary}" if entry.summary else ""
             shown.append(entry.path + said + (f" [web: {origins[0][:100]}]" if origins else ""))
         more = offset + len(shown) < listing.total
         return paged(shown, offset, more, lambda at: f"offset={at}, of {listing.total}") or "There is nothing here."

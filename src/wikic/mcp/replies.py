@@ -46,7 +46,8 @@ def changes(report: Report) -> str:
     said = [f"{s.status}: {s.raw or s.input}" for s in report.sources if s.status != "failed"]
     said += [f"created: {page}" for page in report.created] + [f"updated: {page}" for page in report.updated]
     said += [f"removed: {page}" for page in report.removed]
-    said[_LISTED:] = [f"and {len(said) - _LISTED:,} more, which kb_list_dir shows"] * (len(said) > _LISTED)
+    if len(said) > _LISTED:
+        said[_LISTED:] = [f"and {len(said) - _LISTED:,} more, which kb_list_dir shows"]
     refused = f"The checks refused {report.rejected} statements." if report.rejected else None
     failed = [f"Failed: {s.input}: {s.error}" for s in report.sources if s.status == "failed"] + report.errors
     done = lines(*said, refused) or ("" if failed else "No page changed.")

@@ -53,7 +53,7 @@ def _folders(workspace: Workspace, today: str) -> dict[str, list[str]]:
     for pages in folders.values():
         pages.sort(key=lambda page: -len(workspace.lookup("link", link_key(page))))
     largest = sorted(folders.items(), key=lambda folder: (-len(folder[1]), folder[0]))
-    return dict([(layout.MEMORY, memory)] * bool(memory) + largest)
+    return dict([(layout.MEMORY, memory), *largest] if memory else largest)
 
 
 def _latest(workspace: Workspace) -> list[str]:

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from wikic.errors import ModelError
+from wikic.language.labels import INFERENCE
 from wikic.language.words import language_name, language_of
 from wikic.llm.session import Session
 from wikic.markdown.inline import one_line, shorten
 from wikic.query.reading import Shown
-from wikic.query.wording import INFERENCE, Draft, Part
+from wikic.query.wording import Draft, Part
 from wikic.verify.cited import CONCLUSION, Element, parse, statements_of
 from wikic.verify.repair import check_and_repair
 from wikic.verify.statements import QUOTED, REFUSED, Statement, Verdict

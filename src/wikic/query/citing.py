@@ -159,4 +159,4 @@ def introduced(opening: list[Finding], question: str) -> list[Part]:
     file = opening[0].file if opening else None
     headings = dict.fromkeys(one.section for one in file.index.passages_of(file) if one.section) if file else {}
     contents = word("Sections: {}", question).format(shorten(" · ".join(headings), CONTENTS))
-    return parts + [Part(contents, ())] * (len(headings) > 1)
+    return [*parts, Part(contents, ())] if len(headings) > 1 else parts

@@ -41,9 +41,9 @@ def _item(findings: list[Finding]) -> Item:
     for at, finding in enumerate(ordered):
         statement = finding.statement
         if statement.header and statement.header not in text:
-            text += "\n" * bool(text) + statement.header
+            text += ("\n" if text else "") + statement.header
         if statement.header or "\n" in statement.text:
-            text += "\n" * bool(text)
+            text += "\n" if text else ""
         elif previous:
             text += gap(previous.statement, statement) if finding.follows(previous) else " … "
         text += statement.text if previous and finding.follows(previous) else finding.with_speaker

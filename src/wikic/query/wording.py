@@ -6,20 +6,19 @@ from wikic.data import layout
 from wikic.language import labels
 from wikic.language.tokens import sequence
 from wikic.language.words import language_of
-from wikic.markdown.inline import cells, sentence_gap
+from wikic.markdown.inline import cells, is_lead_in, sentence_gap
 from wikic.markdown.links import wikilink
 from wikic.markdown.units import unit_key
 from wikic.search.results import Support
 
-INFERENCE = labels.INFERENCE
 GAP = " […] "
-ROLES = ("", labels.DISPUTED, labels.CHANGES, INFERENCE)
+ROLES = ("", labels.DISPUTED, labels.CHANGES, labels.INFERENCE)
 DERIVED = "A saved answer, derived from what it cites. It is never evidence."
 
 _OPENINGS = {
     labels.DISPUTED: "Sources disagree:",
     labels.CHANGES: "This has changed over time:",
-    INFERENCE: "Inference, which no source states:",
+    labels.INFERENCE: "Inference, which no source states:",
 }
 _CORRECTION = '(a person\'s correction; it overrules "{}")'
 _BY = {"person": "(hand-written)", "agent": "(written by an agent)", "memory": "(from memory)"}
@@ -168,7 +167,7 @@ def _number(cited: Support, citations: list[Support]) -> int:
 def _introduces(part: Part, following: list[Part]) -> bool:
     """Whether a part is a heading, a header, or a lead-in that rests on nothing but what follows it."""
     below = {cited for other in following for cited in other.supports}
-    return part.form in ("heading", "header") or (part.text.endswith((":", "：")) and below >= set(part.supports))
+    return part.form in ("heading", "header") or (is_lead_in(part.text) and below >= set(part.supports))
 
 
 def spoken(parts: list[Part], question: str) -> tuple[str, list[Support]]:

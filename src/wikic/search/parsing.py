@@ -81,7 +81,7 @@ def _written(text: str, by: str) -> Iterator[Located]:
     sentences = [sentence for sentence in read_sentences(text) if sentence.end > start]
     end, paragraph = 0, 0
     for sentence in sentences:
-        between = "\n" * (not end) + text[end : sentence.start]
+        between = ("" if end else "\n") + text[end : sentence.start]
         gap = _gap(between, sentence.passage != paragraph, sentence.text)
         end, paragraph = sentence.end, sentence.passage
         if sentence.is_block:

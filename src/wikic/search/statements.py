@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wikic.language import vocabulary
 from wikic.language.words import is_cjk
-from wikic.markdown.inline import sentence_gap
+from wikic.markdown.inline import is_lead_in, sentence_gap
 
 _PRONOUN = re.compile(vocabulary.pattern("PRONOUN"))
 
@@ -45,7 +45,7 @@ class Statement(NamedTuple):
 
     @property
     def leads_in(self) -> bool:
-        return self.text.endswith((":", "："))
+        return is_lead_in(self.text)
 
     @property
     def asks(self) -> bool:

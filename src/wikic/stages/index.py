@@ -187,7 +187,7 @@ def _add(section: list[str], added: list[str], ours: set[str], blank: str, last:
     added = sorted((line + blank for line in added), key=_sort_key)
     filled = [at for at, line in enumerate(section) if at and line.strip()]
     if not filled:
-        section[1:] = [blank, *added, *[blank] * (not last)]
+        section[1:] = [blank, *added] if last else [blank, *added, blank]
     elif ours.issuperset(line.rstrip("\r") for line in section[filled[0] : filled[-1] + 1]):
         section[filled[0] : filled[-1] + 1] = sorted(section[filled[0] : filled[-1] + 1] + added, key=_sort_key)
     else:

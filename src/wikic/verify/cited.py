@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from wikic.language import labels
 from wikic.language.sentences import sentence_spans
 from wikic.markdown.blocks import Block, blocks, heading_text
-from wikic.markdown.inline import cells, plain
+from wikic.markdown.inline import cells, is_lead_in, plain
 from wikic.markdown.spans import mask
 from wikic.verify.statements import Excerpt, Statement
 
@@ -51,7 +51,7 @@ class Element:
 
     @property
     def leads_in(self) -> bool:
-        return self.form in ("prose", "item") and self.text.endswith((":", "："))
+        return self.form in ("prose", "item") and is_lead_in(self.text)
 
 
 def numbered(excerpts: Mapping[int, Excerpt]) -> str:

@@ -1,6 +1,6 @@
 """An immutable view of a wiki, and the changes that stages make to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol, TypeVar
@@ -206,6 +206,10 @@ class Workspace:
 
     def extraction(self, raw: str) -> Extraction | None:
         return self._parsed(layout.claims_path(raw), Extraction)
+
+    def extractions_of(self, record: Record) -> Iterator[Extraction]:
+        """What has been read of the sources that a page cites."""
+        return filter(None, (self.extraction(source.raw) for source in record.sources))
 
     def record(self, page: str) -> Record | None:
         return self._parsed(layout.record_path(page), Record)

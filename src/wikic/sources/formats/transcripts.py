@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from wikic.errors import SourceError
-from wikic.markdown.inline import one_line
+from wikic.markdown.inline import is_lead_in, one_line
 from wikic.sources import markup
 from wikic.sources.text import Origin, Text
 
@@ -82,7 +82,7 @@ def _paragraphs(text: str) -> Iterator[tuple[int, str]]:
             voice = speaker[1].strip() if speaker else voice
             opening = _TURN.match(line)
             if opening or speaker:  # A name that is written out holds until the next turn.
-                label = opening[0] if opening and opening[0].rstrip().endswith((":", "：")) else ""
+                label = opening[0] if opening and is_lead_in(opening[0].rstrip()) else ""
             if not words:
                 start, words = cue.start, f"{voice}:" if speaker or (at and lines[0][0]) else "" if opening else label
             words = f"{words} {line}"

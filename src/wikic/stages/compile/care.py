@@ -64,10 +64,9 @@ class Page:
     @cached_property
     def stands_alone(self) -> bool:
         """Whether it has a passage of its own, beside those of its parts and those that it shares."""
-        extractions = filter(None, (self.workspace.stored.extraction(source.raw) for source in self.record.sources))
         return any(
             passage.subject == subject.name
-            for extraction in extractions
+            for extraction in self.workspace.stored.extractions_of(self.record)
             for subject in extraction.subjects
             if subject.key in self.record.head.keys and not subject.part
             for passage in extraction.passages_of(subject)

@@ -12,7 +12,7 @@ from wikic.data.passages import HEADING_SEPARATOR, Passage
 from wikic.language.cues import is_warning, points_back
 from wikic.language.sentences import FIGURE, LABELLED, Sentence
 from wikic.language.speakers import turns
-from wikic.markdown.inline import join_sentences, plain
+from wikic.markdown.inline import is_lead_in, join_sentences, plain
 from wikic.verify.cited import row_text
 
 WHOLE_UP_TO = 500
@@ -158,7 +158,7 @@ def _with_antecedents(passages: list[Passage]) -> Iterator[Passage]:
             if passage.form == "item" and not passage.joins:
                 items.append(passage)
             elif not listed:
-                lead_in = passage if passage.text.endswith((":", "：")) else None
+                lead_in = passage if is_lead_in(passage.text) else None
             previous = passage
 
 

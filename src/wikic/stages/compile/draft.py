@@ -15,7 +15,7 @@ from wikic.language.gist import equivalent, gist
 from wikic.language.labels import MORE
 from wikic.language.names import fold
 from wikic.language.words import content
-from wikic.markdown.inline import width
+from wikic.markdown.inline import is_lead_in, width
 from wikic.stages.compile.builtin import title_names
 from wikic.stages.compile.corrections import overruled_too
 from wikic.stages.compile.gaps import Fate, close_gaps
@@ -116,7 +116,7 @@ class Draft:
         """
         live = [c for c in line.claims if c in self.facts and c not in self.borrowed]
         alive = [c for c in live if c not in told]
-        if not alive and line.by and line.introduces:
+        if not alive and line.by and is_lead_in(line.text):
             again = (self.own_words(claim, line) for claim in live)
             return [replace(q, form="quote", depth=0) for q in again if q.is_sentence and not q.procedure][:1]
         told.update(alive)
@@ -185,10 +185,12 @@ class Draft:
         """Whether a line has a figure from the title or date of a source that went, while others have its passages."""
         origins = [origin for claim in line.claims for origin in self._origins[claim]]
         raws = {place.raw for place in old.evidence_of(line)} - {origin.raw for origin in origins}
+        if not raws:
+            return False
         lost = " ".join(f"{source.title} ({source.published})" for source in old.sources if source.raw in raws)
         left = (f"{o.title} ({o.published})" for o in origins)
         passages = (f"{self.facts[claim].claim.heading} ({self.text(claim)})" for claim in line.claims)
-        return bool(lost and values(line.text) & values(lost) - values(" ".join([*self.names, *left, *passages])))
+        return bool(values(line.text) & values(lost) - values(" ".join([*self.names, *left, *passages])))
 
     def _told_only_by(self, line: Line, standing: Sequence[Line]) -> set[str]:
         """The passages of which a line tells a figure, or several words, that the others which cite them do not."""
@@ -325,7 +327,7 @@ class Draft:
         emptied = [
             line
             for line, after in zip(self.lines, following, strict=False)
-            if line.by and line.introduces and line.text not in self.overruled
+            if line.by and is_lead_in(line.text) and line.text not in self.overruled
             if after is None
             or after.section != line.section
             or (after.by and after.form == "prose" and after.paragraph != line.paragraph)

@@ -17,10 +17,14 @@ def source_words(passage: Passage) -> str:
     return passage.text if passage.checked == "verbatim" else plain(passage.quote)
 
 
+def _titled(origin: Origin) -> str:
+    byline = ", ".join(filter(None, (origin.author, origin.published)))
+    return f"{origin.title} ({byline})" if byline else origin.title
+
+
 def excerpt(passage: Passage, origin: Origin | None = None, note: str = "") -> Excerpt:
     """A passage with its list marker, under its source, headings and table header. `note` is said of it first."""
-    byline = ", ".join(filter(None, (origin.author, origin.published))) if origin else ""
-    source = f"{origin.title if origin else ''}{f' ({byline})' if byline else ''}"
+    source = _titled(origin) if origin else ""
     context = HEADING_SEPARATOR.join(filter(None, (source, passage.heading, passage.header)))
     marker = f"{'  ' * passage.depth}{passage.marker or '-'} " if passage.form == "item" and not passage.joins else ""
     return Excerpt(f"{f'({note}) ' if note else ''}{marker}{source_words(passage)}", context)

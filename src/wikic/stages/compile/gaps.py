@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from wikic.data.records import Line
+from wikic.markdown.inline import is_lead_in
 
 Fate = tuple[Line, list[Line]]
 """A line of a page, and what now stands in its place: itself, quotations, or nothing."""
@@ -54,7 +55,7 @@ def close_gaps(fates: Sequence[Fate]) -> list[Line]:
             left = [line for _, stand_ins in block for line in stand_ins]
             if form == "item" and not procedure:
                 left = list(_list(block))
-                if not parted and len(lines) > start and (lines[-1].form == "item" or lines[-1].introduces):
+                if not parted and len(lines) > start and (lines[-1].form == "item" or is_lead_in(lines[-1].text)):
                     left = list(_as_paragraphs(left))
             lines += left
             parted = bool(block[-1][1])

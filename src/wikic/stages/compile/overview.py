@@ -107,7 +107,7 @@ def _overview(workspace: Workspace, inputs: Inputs, raws: set[str], overrulings:
         if inputs.model and layout.claims_path(extraction.origin.raw) in workspace.dirty
         if not (record := summarised.get(extraction.origin.raw)) or record.head.basis != extraction.basis
     ]
-    cited = filter(None, (workspace.extraction(source.raw) for source in old.sources))
+    cited = workspace.extractions_of(old)
     kept = [Fact(passage, e.origin) for e in cited for passage in e.claims if passage.id in old.places]
     facts = [f for f in (*kept, *_key_facts(fresh)) if f.claim.id not in overrulings.overruled(f.origin.raw)]
     overruled = {line.text: edits.corrections.get(line.text, "") for line in edits.overruled}

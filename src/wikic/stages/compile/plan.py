@@ -243,7 +243,7 @@ class _Planner:
 
     def _unshown_qualifier(self, record: Record) -> str:
         """The qualifier that a page was planned with. Its title lacks that until it has a namesake."""
-        extractions = filter(None, (self.workspace.stored.extraction(source.raw) for source in record.sources))
+        extractions = self.workspace.stored.extractions_of(record)
         planned = (s for e in extractions for s in e.subjects if s.page and s.key == record.head.keys[0])
         return next((subject.qualifier for subject in planned), "")
 

@@ -11,6 +11,7 @@ from wikic.language.labels import INFERENCE, MORE, label
 from wikic.language.negation import is_negated
 from wikic.language.words import content, estimate_tokens, language_name, language_of
 from wikic.llm.requests import Kind, Payload, Request
+from wikic.markdown.inline import is_lead_in
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.conflicts import is_plausible
 from wikic.stages.compile.draft import FILLER, REPEAT, Draft, claims_of
@@ -239,7 +240,7 @@ class Writer:
             if claim in draft.borrowed or fact.elsewhere or fact.claim.procedure:
                 continue
             has_figures = not any(map(said.lacks, numbers(_TICKET.sub("", fact.claim.text))))
-            introduces = fact.claim.text.endswith((":", "："))
+            introduces = is_lead_in(fact.claim.text)
             if claim in text.cited or (introduces and claim in citing):
                 told = has_figures and (introduces or self._echoes(fact, citing.get(claim, ())))
                 if has_figures and asides and not told and not fact.claim.warning and not fact.claim.is_block:

@@ -8,6 +8,7 @@ from wikic.language.cues import points_back
 from wikic.language.names import fold, has_cjk, is_abbreviation, mentions
 from wikic.language.scripts import width
 from wikic.markdown.blocks import line_count
+from wikic.markdown.inline import is_lead_in
 from wikic.stages.compile.builtin.headline import introduced_name, introduction, note_name, runbook_name
 from wikic.stages.compile.builtin.statements import Statement, full_names, is_personal, read_statement
 from wikic.stages.compile.builtin.text import Text
@@ -221,7 +222,7 @@ class Subjects:
             return set()  # A title that the text never uses, over sections on other things, names the document.
         found = candidate.owned | self._said_of(candidate)
         ends = {at: self._passages[at] for at in found if at + 1 not in found}  # A lead-in needs what it introduces.
-        places = found - {at for at, p in ends.items() if p.text[-1:] in (":", "：") and not (p.is_block or p.warning)}
+        places = found - {at for at, p in ends.items() if is_lead_in(p.text) and not (p.is_block or p.warning)}
         jotting = self._document.stated and sum(len(p.text) for p in self._passages) <= _JOTTING
         told = (at in self._text.sentences or self._passages[at].procedure for at in places)
         return places if jotting or any(told) else set()

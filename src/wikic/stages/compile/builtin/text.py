@@ -8,6 +8,7 @@ from wikic.language import vocabulary
 from wikic.language.cues import is_whole
 from wikic.language.names import fold, mentions
 from wikic.language.scripts import width
+from wikic.markdown.inline import is_lead_in
 from wikic.markdown.links import MARKDOWN_LINK
 from wikic.stages.compile.builtin.statements import Statement, statement_about
 from wikic.stages.compile.document import Document
@@ -62,7 +63,7 @@ def _content(document: Document, clipped: bool) -> Iterator[int]:
     for at, passage in enumerate(passages):
         text, item = passage.text, passage.form == "item"
         margin = clipped and not _BYLINES <= at < len(passages) - 2 and (not passage.heading or width(text) < 60)
-        worded = text.endswith((":", "：")) if margin else width(text) >= 24 or ":" in text or "：" in text
+        worded = is_lead_in(text) if margin else width(text) >= 24 or ":" in text or "：" in text
         said = (worded or item or is_whole(text, capital=False)) and not _is_debris(passage)
         quotable = passage.is_block or (said and not (at < _BYLINES and _is_byline(passage, document.title)))
         apparatus = passage.paragraph in excerpts or any(map(_APPARATUS.fullmatch, passage.headings))

@@ -88,3 +88,10 @@ def test_a_schema_with_cr_line_ends_is_obeyed(wiki, note):
     schema.write_bytes(schema.read_bytes().replace(b"\n", b"\r"))
     wiki.ingest(note("a", "# Upper Weir\n\nUpper Weir is a weir. Upper Weir opened in 1902."))
     assert "things/upper-weir.md" in pages(wiki.path)
+
+
+@pytest.mark.parametrize(
+    "target", ['{% page "/tools/tock/#leave" %}', '{{< ref "leave.md" >}}', "{{ site.url }}/leave/"]
+)
+def test_a_link_that_a_site_generator_fills_in_is_its_label(target):
+    assert plain(f"Make [correct entries]({target}) first.") == "Make correct entries first."

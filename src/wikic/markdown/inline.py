@@ -28,6 +28,8 @@ WITHDRAWN = re.compile(
 _FORMATTING_TAG = re.compile(r"(?<!\\)</?(?:(br|p)|a|b|em|font|i|ins|mark|small|span|strong|sub|sup|u)\b[^<>]{0,300}>")
 _AUTOLINK = re.compile(r"(?<!\\)<(https?://[^\s<>]{1,2000})>")
 _SHIFTED = re.compile(r"(?i)(?<!\\)<(su[bp])\b[^<>]{0,300}>(.{0,1000}?)</\1>")
+# A link whose target a site generator fills in, as in [text]({% page "/x/" %}) or [text]({{< ref "x" >}}).
+_TEMPLATED_TARGET = re.compile(r"\]\(\{[%{][^{}]{0,300}[%}]\}[^()\s]{0,300}\)")
 # A number that is a link, and touches the word before it, is the mark of a note.
 _NOTE_LINK = re.compile(r"(?<=[\w.,%)])(?:\[\d{1,3}\]\([^()\s]{1,500}\)|<a\s[^<>]{0,500}>\d{1,3}</a>)")
 _CHECKBOX = re.compile(r"(?<!\\)<input\s[^<>]{0,300}checkbox[^<>]{0,300}>")
@@ -88,7 +90,7 @@ def _strip_markup(text: str) -> str:
         text = _SHIFTED.sub(_shifted, text)
         text = _CHECKBOX.sub(lambda box: "[x] " if re.search(r"\schecked", box[0]) else "[ ] ", text)
     if "](" in text or "</a>" in text:
-        text = _NOTE_LINK.sub("", text)
+        text = _NOTE_LINK.sub("", _TEMPLATED_TARGET.sub("](#)", text))
     text = labels_only(FOOTNOTE.sub("", SOURCE_MARKER.sub("", text) if "^[" in text else text))
     if "<" in text:
         text = _FORMATTING_TAG.sub(lambda tag: " " if tag[1] else "", _AUTOLINK.sub(r"\1", text))

@@ -74,3 +74,17 @@ def reworded(page):
         return " ".join(sentences[:8])
     lead = "" if page.now else sentences.pop(0)
     return f"{lead}\n\n## Trials\n\n{' '.join(sentences)}"
+
+
+def redrafted(asked):
+    """A mock's draft: a page for each topic, which keeps the sentences that it has and rewords the new passages."""
+    dossier, pages = asked.dossier, []
+    passages = [passage for passage in asked.passages if passage.number in dossier.passages]
+    for number, name in asked.subjects.items():
+        new = [f"{p.text.replace('showed', 'found')} {{{p.number}}}" for p in passages if p.source == name]
+        kept = [f"{{{{{line}}}}}" for line in dossier.lines.get(name, ())]
+        lead, *rest = kept + new
+        markdown = f"{lead}\n\n## Trials\n\n{' '.join(rest)}"
+        pages.append({"title": name, "subjects": [number], "summary": "What was found?", "markdown": markdown})
+    front = " ".join(f"{p.text.replace('showed', 'found')} {{{p.number}}}" for p in passages[:8])
+    return {"pages": pages, "overview": front}

@@ -16,7 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from corpus import FACT, first_three, reworded, survey, topic, write_reports, write_surveys
+from corpus import FACT, first_three, redrafted, reworded, survey, topic, write_reports, write_surveys
 from support.model import MockModel, error
 from support.tools import pages
 
@@ -37,7 +37,7 @@ def measure(model, label, operation, sources=()):
 
 def main(reports, scratch):
     model = MockModel()
-    model.read, model.write = first_three, reworded
+    model.read, model.write, model.draft = first_three, reworded, redrafted
     os.environ["OPENAI_BASE_URL"] = model.url
     *thirty, last = sorted(reports.glob("src*.md"))
     wiki = Wiki(scratch / "thirty", model="mock")

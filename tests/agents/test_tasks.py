@@ -90,7 +90,7 @@ def test_an_invented_number_does_not_reach_the_page(wiki, note):
     wiki.ingest(note("bridge", BRIDGE), compile=False)
     replies = {
         "read": {"subjects": [subject("Tarn Bridge")]},
-        "plan": {"pages": []},
+        "draft": {"pages": []},
         "write": {"markdown": "Tarn Bridge opened in 1777. {2}"},
         "repair": {"rewrites": []},
     }

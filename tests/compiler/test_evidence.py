@@ -53,7 +53,7 @@ def test_a_refused_sentence_is_repaired_once(tower, written, model):
     model.handlers["repair"] = lambda asked: cases.rewrites(asked, lambda statement: "The tower stands 41 m tall. {1}")
     tower("The tower stands 14 m tall. {1}\n\n{{2-3}}")
     assert said(written)["The tower stands 41 m tall."] == ("verified", "mock")
-    assert [asked.kind for asked in model.calls] == ["read", "plan", "write", "repair", "verify"]
+    assert [asked.kind for asked in model.calls] == ["read", "draft", "write", "repair", "verify"]
 
 
 def test_a_verifier_that_says_yes_to_all_leaves_the_outline_and_the_passages(tower, written, model):

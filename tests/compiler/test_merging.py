@@ -128,7 +128,7 @@ def test_the_model_decides_a_doubtful_pair_once(written, model, note, tmp_path):
     written.ingest(note("a", f"# Kestrel\n\n{boat}"), note("b", f"# Kestrel\n\n{drink}"))
     assert len(pages(written.path)) == 2
     written.compile(upgrade=True)
-    assert len(model.of_kind("plan")) == 1
+    assert len(model.of_kind("draft")) == 1
 
 
 def test_a_second_source_promotes_a_subject_but_a_copy_or_version_does_not(wiki, note):
@@ -175,7 +175,7 @@ def test_a_prompt_does_not_grow_with_the_wiki(written, model, note, wiki):
     for n in range(3000):
         (wiki.path / "concepts" / f"topic-{n}.md").write_text(f"---\ntitle: Topic {n}\n---\nOne line.\n")
     written.ingest(note("a", "# Kelp Farm\n\nKelp Farm grows kelp. Kelp Farm has a pump."))
-    assert max(asked.characters for asked in model.calls) < 4000
+    assert max(len(asked.data) for asked in model.calls) < 1000
     index = (wiki.path / "index.md").read_text()
     assert index.partition("## Sources")[0].count("\n- [[") == 3001
     assert "Total pages: 3001" in index

@@ -239,7 +239,8 @@ def test_a_rejected_review_leaves_no_trace_but_the_log(wiki, note):
 
 
 def test_a_dry_run_estimates_and_writes_nothing(written, model, note, tmp_path):
-    model.write = lambda page: "Orvik Mill, a tide mill with 2 wheels, grinds rye. {1-3}"
+    text = "Orvik Mill, a tide mill with 2 wheels, grinds rye. {1-3}"
+    model.draft = lambda asked: {"pages": [{"title": "Orvik Mill", "markdown": text}]}
     done = run_cli("ingest", note("a", MILL), "--dry-run", "--model", "mock", "--json")
     estimate = json.loads(done.stdout)["estimate"]
     assert (model.calls, (tmp_path / "wiki").exists()) == ([], False)

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 from support import cases
-from support.model import subject
+from support.model import Page, subject
 from support.tools import files, lint_errors, pages
 
 from wikic import ConflictError, Wiki
@@ -59,6 +59,30 @@ def liar(model, careless):
     model.read, model.write = read, write
     if careless:
         model.handlers["verify"] = lambda asked: cases.verdicts(asked, lambda statement: True)
+
+
+def editor(model):
+    """The liar also drafts. It spreads passages and old sentences at random, and has pages replace others."""
+
+    def draft(asked):
+        chance, dossier = random.Random(asked.body["model"] + asked.data), asked.dossier
+        old = {number: text for page in dossier.lines.values() for number, text in page.items()}
+        texts = {title: {} for title in [*chance.sample(NAMES, 3), "Field notes", "overview"]}
+        for number, text in (dossier.passages | old).items():
+            for title in chance.sample(list(texts), chance.choice([0, 1, 1, 1, 2])):
+                texts[title][number] = text
+        written = {
+            title: model.write(Page(title, [], now, f"{title} {now}"))["markdown"] for title, now in texts.items()
+        }
+        overview = written.pop("overview")
+        replaced = lambda: [title for title in dossier.lines if chance.random() < 0.2]  # noqa: E731
+        summary = lambda: chance.choice(["", "What is LIE7?", "What does it do?"])  # noqa: E731
+        found = [
+            {"title": t, "markdown": text, "replaces": replaced(), "summary": summary()} for t, text in written.items()
+        ]
+        return {"pages": found, "overview": overview, "conflicts": ["1,9"]}
+
+    model.draft = draft
 
 
 def differences(old, new):
@@ -118,7 +142,9 @@ class World:
         path = self.chance.choice(sorted(found))
         head, body = frontmatter.split(found[path])
         cited = [
-            m for m in re.finditer(r"(?m)(?:^|(?<=\] )|(?<=x\. ))[^\n.#-]+\.(?:\[\^\w+\])+", body) if "MINE" not in m[0]
+            m
+            for m in re.finditer(r"(?m)(?:^|(?<=\w\] )|(?<=x\. ))[^\n.#-]+\.(?:\[\^\w+\])+", body)
+            if "MINE" not in m[0]
         ]
         self.serial += 1
         mine = f"MINE{self.serial}x"
@@ -150,6 +176,13 @@ class World:
     def shown(self):
         """The facts that are on some page."""
         return {fact for page in pages(self.wiki.path).values() for fact in FACT.findall(frontmatter.split(page)[1])}
+
+    def rough(self):
+        """The pages on which quotations stand in for prose."""
+        with viewing(self.wiki.path) as workspace:
+            return {
+                page for page in pages(self.wiki.path) if workspace.record(page) and workspace.record(page).head.rough
+            }
 
     def with_a_page(self):
         """The facts that are filed under a subject that has a page."""
@@ -200,6 +233,28 @@ def test_the_promises_hold_after_every_step(seed, written, model, note, tmp_path
             world.check_settled(tmp_path)
 
 
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROMISE_SEEDS", 6))))
+def test_the_promises_hold_when_drafts_regroup_the_pages(seed, written, model, note, tmp_path):
+    liar(model, careless=seed % 3 == 2)
+    editor(model)
+    written.init(git=False)
+    world = World(written, note, random.Random(seed), filed_by_name=False)
+    steps = world.chance.choices(["ingest", "update", "edit", "rm", "undo", "upgrade"], [7, 2, 3, 2, 1, 1], k=16)
+    for step in steps:
+        before, shown, away = len(world.history), world.shown(), world.struck - world.shown()
+        rough, calls = world.rough(), len(model.calls)
+        getattr(world, step)()
+        world.check(tmp_path)
+        if step == "ingest":
+            kinds = {asked.kind for asked in model.calls[calls:]}
+            quoted = seed % 3 == 2 or "draft" not in kinds or "write" in kinds
+            assert quoted or world.rough() <= rough, "no sentence loses its passages"
+            assert shown - world.struck <= world.shown(), "a fact that is on a page stays on some page"
+            assert not away & world.shown(), "what a person overruled stays away"
+        if len(world.history) > before:
+            world.check_settled(tmp_path)
+
+
 def fickle(model):
     """A reader and a planner that file the same passages differently each time."""
 
@@ -229,6 +284,6 @@ def test_the_promises_hold_through_upgrades_that_file_passages_anew(seed, writte
         before, away = len(world.history), world.struck - world.shown()
         getattr(world, step)()
         world.check(tmp_path)
-        assert away.isdisjoint(world.shown()), "what a person overruled stays away"
+        assert not away & world.shown(), "what a person overruled stays away"
         if len(world.history) > before:
             world.check_settled(tmp_path)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from support import surface
-from support.model import subject
+from support.model import subject, too_long
 from support.tools import assert_settled, edit, files, lint_errors, pages
 
 from wikic import Wiki
@@ -150,6 +150,7 @@ def test_a_part_gets_its_own_page_only_if_the_person_has_not_touched_it(written,
 
 
 def test_a_plan_cannot_lend_an_overruled_passage_to_another_page(written, model, note):
+    model.draft = too_long
     written.ingest(note("a", MILL), note("b", WORKS))
     edit(written.path / PAGE, "has 2 wheels", "has 4 wheels")
     model.plan = lambda asked: {

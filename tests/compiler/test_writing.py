@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.model import subject, write_faithfully
+from support.model import subject, too_long, write_faithfully
 from support.tools import edit, files, lint_errors, pages
 
 from wikic.markdown import frontmatter
@@ -63,7 +63,7 @@ def test_a_page_has_its_own_lead_headings_lists_and_tables(written, model, note)
     )
     assert all(reason.citations for reason in written.why(PAGE).sentences)
     assert (lint_errors(written), written.status().waiting, written.status().stale) == ([], 0, [])
-    assert [asked.kind for asked in model.calls] == ["read", "plan", "write", "verify"]
+    assert [asked.kind for asked in model.calls] == ["read", "draft", "write", "verify"]
 
 
 def test_a_later_source_changes_the_lead_and_what_the_writer_leaves_out_stays(written, model, note):
@@ -95,6 +95,7 @@ def test_a_later_source_changes_the_lead_and_what_the_writer_leaves_out_stays(wr
 
 
 def test_an_older_page_sums_up_what_a_later_source_tells_on_another(written, model, note):
+    model.draft = too_long
     mill(written, model, note)
     model.read = lambda asked: {"subjects": [subject("Mill Pond")]}
     model.plan = lambda asked: {
@@ -217,6 +218,7 @@ def test_a_passage_whose_figure_the_writer_drops_is_quoted(written, model, note)
 
 
 def test_a_small_subject_is_part_of_a_page_until_it_has_grown(written, model, note):
+    model.draft = too_long
     model.read = lambda asked: {"subjects": [subject("Orvik Mill", 1), subject("North Wheel", 2)]}
     model.plan = lambda asked: {"pages": [{"title": "Orvik Mill", "subjects": [1], "parts": [2], "theme": "Mills"}]}
     written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is a tide mill. North Wheel is oak."))
@@ -411,6 +413,7 @@ def test_an_inference_is_marked_and_judged_as_one(written, model, note):
 
 
 def test_a_page_on_a_shared_question_draws_on_subjects_that_are_told_elsewhere(written, model, note):
+    model.draft = too_long
     model.read = lambda asked: {"subjects": [subject(asked.title, about="its flood defence")]}
     own = [{"title": name, "subjects": [n]} for n, name in enumerate(("Gull Tower", "Orvik Mill"), 1)]
     model.plan = lambda asked: {"pages": [*own, {"title": "Flood defence", "type": "concept", "sums_up": [1, 2]}]}

@@ -27,7 +27,7 @@ def test_a_server_without_json_schema_or_temperature(written, model, note):
 
     model.intercept = picky
     assert written.ingest(note("a", MILL)).ok
-    assert [asked.kind for asked in model.calls] == [*["read"] * 4, "plan", "write"]  # Refusals are learnt once.
+    assert [asked.kind for asked in model.calls] == [*["read"] * 4, "draft", "write"]  # Refusals are learnt once.
 
 
 def test_thoughts_before_the_reply_are_skipped_and_never_stored(written, model, note):

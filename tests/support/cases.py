@@ -43,9 +43,11 @@ class Statement:
 
 def cases(data):
     """The statements of each case of a verify or repair request, each with the text of what it cites."""
-    for case in re.split(r"(?m)^Case \d+: ", data)[1:]:
+    shown = {}
+    for number, case in enumerate(re.split(r"(?m)^Case \d+: ", data)[1:], 1):
         given, listed = re.split(r"(?m)^(?:Statements|Refused):$", case, maxsplit=1)
-        texts = {p.number: f"{p.source} {p.heading} {p.text}" for p in passages(given)}
+        shown |= {f"= {{{p.number}}} of case {number}": p.text for p in passages(given)}
+        texts = {p.number: f"{p.source} {p.heading} {shown.get(p.text, p.text)}" for p in passages(given)}
         subject = given.partition("\n")[0]
         yield [
             Statement(int(n), text, " ".join([subject, *(texts[c] for c in read_numbers(cites))]), bool(label), cites)

@@ -14,12 +14,8 @@ EXAMPLE = FIXTURES.with_name("wiki")
 EPOCH = "1782691200"  # 2026-06-29
 
 
-def plan_key(asked):
-    return ", ".join(asked.subjects.values())
-
-
-def page_key(page):
-    return f"{page.title}: {len(page.passages)} new passages, {len(page.now)} sentences shown"
+def draft_key(asked):
+    return f"{len(asked.dossier.passages)} passages on {', '.join(asked.subjects.values())}"
 
 
 def replay(model):
@@ -29,8 +25,7 @@ def replay(model):
     """
     replies = json.loads(FIXTURES.with_name("replies.json").read_text("utf-8"))
     model.read = lambda asked: replies["read"][asked.title]
-    model.plan = lambda asked: replies["plan"][plan_key(asked)]
-    model.write = lambda page: replies["write"][page_key(page)]
+    model.draft = lambda asked: replies["draft"][draft_key(asked)]
     model.handlers["repair"] = lambda asked: cases.rewrites(asked, lambda s: replies["repair"][s.text])
     model.handlers["verify"] = lambda asked: cases.verdicts(
         asked, lambda s: s.text in replies["supported"] or s.text in " ".join(s.evidence.split())

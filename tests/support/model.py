@@ -66,7 +66,7 @@ class Asked:
     @property
     def kind(self):
         named = (self.body.get("response_format") or {}).get("json_schema", {}).get("name")
-        openings = {"Source: ": "read", "New subjects:": "plan", "Page 1: ": "write"}
+        openings = {"Source: ": "read", "New subjects:": "plan", "New sources, ": "draft", "Page 1: ": "write"}
         unnamed = "repair" if "\nRefused:\n" in self.data else "verify"
         return named or next((kind for start, kind in openings.items() if self.data.startswith(start)), unnamed)
 
@@ -90,7 +90,17 @@ class Asked:
     def subjects(self):
         """The names in a plan request, by number."""
         listed = re.findall(r"(?m)^\{(\d+)\} (.*?) \([\w-]+, \d+ passages", self.data)
+        listed += re.findall(r"(\d+): (.*?)(?:; |$)", "; ".join(re.findall(r"(?m)^Subjects: (.*)", self.data)))
         return {int(number): name for number, name in listed}
+
+    @property
+    def dossier(self):
+        new, *existing = re.split(r"(?m)^(?:Existing page: (.*?) \([\w-]+(?:;.*)?\).*|The (overview) now:)$", self.data)
+        lines = {
+            title or overview: {int(n): text.strip() for n, text in re.findall(r"\{(\d+)\} ([^{\n]*)", page)}
+            for title, overview, page in zip(existing[::3], existing[1::3], existing[2::3], strict=True)
+        }
+        return Dossier({passage.number: passage.text for passage in cases.passages(new)}, lines)
 
     @property
     def pages(self):
@@ -100,6 +110,19 @@ class Asked:
             now = {int(n): text.strip() for n, text in re.findall(r"\{(\d+)\} ([^{\n]*)", current)}
             pages.append(Page(part.partition("\n")[0], cases.passages(given), now, part))
         return pages
+
+
+@dataclass
+class Dossier:
+    """A draft request: its new `passages`, and the `lines` of each existing page, all by number."""
+
+    passages: dict
+    lines: dict
+
+    def number(self, words):
+        """The number of the passage, or else the sentence, that has these words."""
+        numbered = [*self.passages.items(), *(item for page in self.lines.values() for item in page.items())]
+        return next(number for number, text in numbered if words in text)
 
 
 def subject(name, *passages, type="entity", **more):
@@ -127,9 +150,15 @@ def write_faithfully(page):
     return f"{lead}\n\n## Overview\n\n{' '.join(placed)}" if placed else lead
 
 
-class MockModel:
-    """Set `read`, `plan`, `write`, `handlers[kind]`, or `intercept` for any call.
+def too_long(asked):
+    """For `draft`, so that pages are planned from the subjects' names, as in a large ingest."""
+    return error(400, "This model's maximum context length is exceeded.", code="context_length_exceeded")
 
+
+class MockModel:
+    """Set `read`, `plan`, `draft`, `write`, `handlers[kind]`, or `intercept` for any call.
+
+    Unless `draft` is set, it gives the plan with no text, so that each page is then written.
     `write` is called for each page, and returns its Markdown or a whole reply.
     `intercept(asked)` returns a Raw, a reply, or None to go on as usual. `calls` has every call made.
     """
@@ -137,10 +166,12 @@ class MockModel:
     def __init__(self, delay=0.0):
         self.calls, self.delay = [], delay
         self.read, self.plan, self.write = read_faithfully, plan_a_page_each, write_faithfully
+        self.draft = lambda asked: self.plan(asked)
         self.intercept = lambda asked: None
         self.handlers = {
             "read": lambda asked: self.read(asked),
             "plan": lambda asked: self.plan(asked),
+            "draft": lambda asked: self.draft(asked),
             "write": lambda asked: {"items": [self._written(n, page) for n, page in enumerate(asked.pages, 1)]},
             "verify": cases.verdicts,
             "repair": cases.rewrites,

@@ -158,3 +158,31 @@ def test_markdown_is_read_into_cited_elements():
     ]
     assert [(e.marker, e.depth, e.strong) for e in elements if e.form == "item"] == [("-", 0, 6), ("1.", 1, 0)]
     assert [s.under for s in statements_of(elements)][6:9] == ["It has:", "It has:", "| Part | Age |"]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "texts"),
+    [
+        ("笔记很小。{1}**写入立即存盘**，但稍后生效。{2}", ["笔记很小。", "写入立即存盘，但稍后生效。"]),
+        ("**It is small. It is fast** too. {1}", ["It is small.", "It is fast too."]),
+        ("Its size is 2**8 bytes. {1}", ["Its size is 2**8 bytes."]),
+    ],
+)
+def test_bold_that_runs_over_a_full_stop_leaves_no_stars(markdown, texts):
+    assert [element.text for element in parse(markdown)] == texts
+
+
+def test_a_call_shows_a_long_passage_once():
+    long = "Orvik Mill is a tide mill at the head of the estuary, and it has ground rye since the year 1802."
+    requests = []
+    for subject, excerpts in (("Mill", [long]), ("Rye", ["Rye is a grain.", long])):
+        verifier = Verifier([Excerpt(text) for text in excerpts], subject, subject, requests.append)
+        verifier.judge([Statement("The mill grinds rye.", tuple(range(1, len(excerpts) + 1)))])
+    data = Call(tuple(requests)).messages[-1]["content"]
+    assert (data.count(f"}} {long}"), "{1} Rye is a grain.\n{2} = {1} of case 1\n" in data) == (1, True)
+
+
+def test_a_quotation_keeps_every_cited_passage_that_has_its_words():
+    excerpts = [Excerpt("It has 2 wheels."), Excerpt("It is old."), Excerpt("It has 2 wheels.", "Another source")]
+    verdict = Verifier(excerpts, "Mill", "", None).judge([Statement("It has 2 wheels.", (1, 2, 3))])[0]
+    assert (verdict.state, verdict.statement.cites) == (QUOTED, (1, 3))

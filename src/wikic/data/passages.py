@@ -1,6 +1,6 @@
 """The intermediate form: one version of a source, cut into passages that are filed under subjects."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -190,6 +190,10 @@ class Extraction:
     def basis(self) -> str:
         """A hash of the summary, by which the source's page knows whether it has verified this one."""
         return digest(self.origin.summary + self.origin.sha256, 10) if self.origin.summary else ""
+
+    def is_refiling_of(self, other: "Extraction | None") -> bool:
+        """Whether both come from one reading, and differ at most in where the passages are filed."""
+        return other is not None and replace(self.origin, proposed=other.origin.proposed) == other.origin
 
     def passages_of(self, subject: Subject) -> list[Passage]:
         return self.by_subject.get(fold(subject.name), [])

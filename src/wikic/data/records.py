@@ -102,7 +102,8 @@ class Head:
     model that gave the page its outline, under the schema with the fingerprint `schema`. `rough` says that
     quotations have since stood in for its prose.
     A page that is derived from others and is never evidence has `summarises`: a raw file, or OVERVIEW.
-    `relies` are the hosts, settings and files that its procedures depend on.
+    `relies` are the hosts, settings and files that its procedures depend on. `refused` is the title that it was planned
+    with, if the verifier refused that.
     """
 
     title: str
@@ -128,6 +129,7 @@ class Head:
     theme: str = ""
     summarises: str = ""
     relies: tuple[str, ...] = ()
+    refused: str = ""
 
 
 @dataclass(frozen=True)
@@ -163,8 +165,8 @@ class Line:
     Neighbours with the same `paragraph` stand together. `strong` counts the characters that open it in bold.
 
     `form` is a passage's form, or "notice" for a later source's word on a procedure, or "cell" in a table that code
-    made, where the row is `section` and the column `heading`. Format 1 also has "summary". The other fields are
-    those of a passage.
+    made, where the row is `section` and the column `heading`, or "summary" for the page's line in the index.
+    The other fields are those of a passage.
     """
 
     RUN: ClassVar = ("section", "heading")

@@ -40,6 +40,11 @@ class PageType:
         return next((name for name in self.sections if fold(wanted) in map(fold, spellings(name))), None)
 
     @property
+    def has_starter_sections(self) -> bool:
+        """Whether its outline is one of the general template's, which nobody chose for this wiki."""
+        return all(re.fullmatch(vocabulary.pattern("STARTER_SECTIONS"), name) for name in self.sections)
+
+    @property
     def first_section(self) -> str:
         return next(iter(self.sections))
 

@@ -113,7 +113,7 @@ class Call:
     def messages(self) -> list[Message]:
         """The prompt's blocks as chat turns: instructions, a worked example if it has one, then the data."""
         prompt = template(f"llm/prompts/{self.kind.name}.j2")
-        payloads = [request.payload for request in self.requests]
+        payloads = self.kind.together([request.payload for request in self.requests])
         context = prompt.new_context({**self.requests[0].setting, **payloads[0], "items": payloads})
         turns = (("system", "system"), ("example", "user"), ("example_reply", "assistant"), ("data", "user"))
         return [
@@ -150,6 +150,8 @@ class Call:
         return sum(self.kind.reply_tokens(request.payload) for request in self.requests)
 
     def fits(self, window: int | None) -> bool:
+        if window and window <= SMALL_WINDOW and self.kind.demanding:
+            return False
         return window is None or self.input_tokens + self.output_tokens <= window
 
     def halves(self) -> list["Call"]:

@@ -22,6 +22,8 @@ class Kind(Generic[T]):
     keywords by field name, such as `maxItems`, without which a weak model loops. A `judged` kind
     goes to the judge, when one is named. `weight` is how much of a call a request takes up, where that is not
     the size of its reply. A `mixed` request has the text of several sources, so a refused one is asked in parts.
+    So is a `demanding` one that a model fails at. It never fits a small window, which goes with a small model.
+    `together` gives the payloads of one call as its prompt shows them.
     """
 
     name: str
@@ -33,6 +35,8 @@ class Kind(Generic[T]):
     judged: bool = False
     weight: Callable[[Payload], int] | None = None
     mixed: bool = False
+    demanding: bool = False
+    together: Callable[[list[Payload]], list[Payload]] = list
 
 
 @dataclass(frozen=True, eq=False)

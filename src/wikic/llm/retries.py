@@ -156,6 +156,8 @@ class Caller:
             has_parts = len(call.requests) > 1 or (call.kind.mixed and self._may_split(call, spent))
             if isinstance(error, Refused) and has_parts:
                 self._split(call)  # Find the part that is refused, so that the others are answered.
+            elif isinstance(error, Unusable) and call.kind.demanding:
+                self._split(call)
             else:
                 self._fail(call, error)
         else:

@@ -253,7 +253,7 @@ def _dry_run(root: Path, operation: Operation, options: Options, inputs: Inputs)
     """With requests open, the pages named are those that the built-in compiler would make."""
     with viewing(root) as workspace:
         plan = make_plan(workspace, operation, inputs, set())
-        estimate = forecast(pack(plan.outcome.requests, options.context_window))
+        estimate = forecast(pack(plan.outcome.requests, options.context_window), workspace, options.context_window)
         if not plan.whole:
             plan = make_plan(workspace, operation, inputs_for(root, Options(), Mode()), set())
         return replace(make_report(plan, plan.workspace.effective(), {}), estimate=estimate)

@@ -1,7 +1,7 @@
 """Running the stages over a workspace, in order, to see what an operation would change."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wikic.data import layout
 from wikic.pipeline import reviews, stages
@@ -55,7 +55,7 @@ class Plan:
     def run(self, steps: Iterable[Stage], inputs: Inputs, given_up: set[str] | None = None) -> bool:
         """Run stages in turn. Returns False at the first with an open request whose key is not in `given_up`."""
         for stage in steps:
-            self.take(stage(self.workspace, inputs))
+            self.take(stage(self.workspace, replace(inputs, manuscripts=self.outcome.manuscripts)))
             if given_up is not None and any(request.key not in given_up for request in self.outcome.requests):
                 return False
         return True
@@ -77,7 +77,13 @@ def begin_plan(workspace: Workspace, operation: Operation, inputs: Inputs) -> Pl
 
 def finish_plan(plan: Plan, operation: Operation, inputs: Inputs, given_up: set[str] | None) -> Plan:
     if operation.build:
-        plan.whole = plan.run(stages.READ + stages.BUILD if operation.reads else stages.BUILD, inputs, given_up)
+        steps = stages.READ + stages.BUILD if operation.reads else stages.BUILD
+        workspace, outcome = plan.workspace, Outcome()
+        outcome.add(plan.outcome)
+        plan.whole = plan.run(steps, inputs, given_up)
+        if plan.whole and plan.outcome.manuscripts and (failed := plan.outcome.requests):
+            plan.workspace, plan.outcome = workspace, outcome  # A draft moves text between pages, so all or none land.
+            plan.whole = plan.run(steps, replace(inputs, failed=failed), given_up)
     if operation.erase:
         plan.run([operation.erase], inputs)
     if proposed := plan.outcome.proposed:

@@ -50,6 +50,11 @@ def make_report(plan: Plan, written: Written, reasons: Mapping[str, str]) -> Rep
         failed |= {raw: f"Its pages are not all written yet. {reason}" for raw in raws if raw not in failed}
         report.errors += [] if raws else [f"{page} is not written yet. {reason}"]
     compiled = [layout.raw_of_claims(p) for p, data in written.items() if p.startswith(layout.CLAIMS) and data]
+    compiled = [
+        raw
+        for raw in compiled
+        if not ((new := workspace.extraction(raw)) and new.is_refiling_of(stored.extraction(raw)))
+    ]
     listed = {result.raw for result in report.sources}
     for raw in dict.fromkeys([*compiled, *failed]):
         if raw not in listed:

@@ -136,7 +136,7 @@ def release(workspace: Workspace, held: Held) -> Changes:
     moved -= {path for path in moved if workspace.read_bytes(path) == held.files[path]} | {layout.INDEX}
     after = workspace.apply(held.files)
     derived = {p for p in held.files if p.startswith(_DERIVED) or workspace.owner(p) or after.owner(p)}
-    if stuck := sorted(moved - derived):
+    if stuck := sorted(moved - derived) or [path for path in sorted(moved) if _is_undone(workspace, after, held, path)]:
         raise ConflictError(f"{stuck[0]} has changed since review {held.id} was held. Reject it and run it again.")
     skipped = derived if moved else {layout.INDEX}
     changes: Changes = {path: data for path, data in held.files.items() if path not in skipped}
@@ -146,6 +146,17 @@ def release(workspace: Workspace, held: Held) -> Changes:
         ):
             changes[path] = record
     return changes | {held.path: None}
+
+
+def _is_undone(workspace: Workspace, after: Workspace, held: Held, page: str) -> bool:
+    """Whether the held changes would put on another page what a person has since overruled on this one."""
+    record = workspace.record(page)
+    overruled = {claim for line in (read_edits(workspace, record).overruled if record else ()) for claim in line.claims}
+    for other in (layout.page_of_record(path) for path in held.files if path.startswith(layout.RECORDS)):
+        old, new = workspace.record(other), after.record(other)
+        if new and not new.head.summarises and overruled & new.places.keys() - (old.places.keys() if old else set()):
+            return True
+    return False
 
 
 def _still_fitting(workspace: Workspace, after: Workspace, page: str) -> Record | None:

@@ -2,6 +2,7 @@
 
 from wikic.stages.base import Stage
 from wikic.stages.compile.hold import hold
+from wikic.stages.compile.loans import recall_loans, restore_loans
 from wikic.stages.compile.plan import plan
 from wikic.stages.compile.read import read, retire
 from wikic.stages.compile.stage import write
@@ -15,10 +16,10 @@ from wikic.stages.reconcile import follow_people, settle_conflicts
 from wikic.stages.recover import rebuild_records, rebuild_sources, require_claims
 
 # Before an operation's own changes: catch up with what git and people did to the files.
-RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, rebuild_records, adopt)
+RECONCILE: tuple[Stage, ...] = (settle_conflicts, rebuild_sources, follow_people, rebuild_records, restore_loans, adopt)
 # Only in operations that compile pending sources.
 READ: tuple[Stage, ...] = (take_dropped, read, plan, hold)
-BUILD: tuple[Stage, ...] = (require_claims, retire, write, recheck, link, style_links, index)
+BUILD: tuple[Stage, ...] = (require_claims, retire, recall_loans, write, recheck, link, style_links, index)
 # Last, once the driver knows what the others changed.
 RECORD: tuple[Stage, ...] = (log,)
 

@@ -128,6 +128,7 @@ class _OpenTasks:
             too_large = [
                 call.requests[0] for call in calls if not (call.fits(self.ledger.window) and self._is_uncut(call))
             ]
+            too_large += [request for request in requests if request.kind.demanding and request.key in self._hopeless()]
             if not too_large:
                 break
             for request in too_large:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
+from wikic.data.manuscripts import Manuscript
 from wikic.llm.requests import NoReplies, Replies, Reply, Request
 from wikic.results import SourceResult
 from wikic.stages.ingest.intake import Incoming
@@ -31,6 +32,8 @@ class Inputs:
 
     `git_versions` gives a conflicted page's ancestor, our version and theirs, where git still knows them.
     `convert` reads a file in raw/ that is not text. `entry` is what the log is to say.
+    `manuscripts` are the pages that an earlier stage drafted. `failed` are the requests without which the draft
+    must wait.
     `in_parts` runs a function over parts of a list, on several cores if it can: see `wikic.storage.cores`.
     """
 
@@ -42,6 +45,8 @@ class Inputs:
     git_versions: Callable[[str], list[str]] = lambda page: []
     convert: Callable[[str, bytes], Incoming] | None = None
     entry: LogEntry | None = None
+    manuscripts: Sequence[Manuscript] = ()
+    failed: Sequence[Request[Any]] = ()
     in_parts: Callable[..., list[Any]] = lambda function, items, fewest: [function(items)]
 
 
@@ -51,7 +56,7 @@ class Outcome:
 
     `waiting` lists, for each page that could not be written, the raw files whose claims it lacks.
     `sources` are those that the stage took in, and `unreadable` the files in raw/ that it could not, with why.
-    `proposed` are changes that are to wait for a person's review.
+    `proposed` are changes that are to wait for a person's review. `manuscripts` are for the later stages.
     """
 
     changes: Changes = field(default_factory=dict)
@@ -62,6 +67,7 @@ class Outcome:
     sources: list[SourceResult] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
     proposed: Changes = field(default_factory=dict)
+    manuscripts: list[Manuscript] = field(default_factory=list)
 
     def ask(self, inputs: Inputs, request: Request[T]) -> Reply[T] | None:
         """The reply if it has arrived. If not, the request is noted."""
@@ -79,6 +85,7 @@ class Outcome:
         self.sources += other.sources
         self.unreadable |= other.unreadable
         self.proposed |= other.proposed
+        self.manuscripts += other.manuscripts
 
 
 Stage = Callable[[Workspace, Inputs], Outcome]

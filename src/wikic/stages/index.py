@@ -1,19 +1,22 @@
-"""Index: one line a page in index.md. Whatever else people wrote there stays."""
+"""Index: one line a page in index.md, by theme in reading order, or else by folder. What people wrote there stays."""
 
 import re
+from collections.abc import Set
+from functools import cache
 from urllib.parse import unquote
 
 from wikic.data import layout
 from wikic.data.index_lines import ENTRY, TOTAL, is_entry
 from wikic.language import labels
 from wikic.markdown import frontmatter
-from wikic.markdown.inline import one_line
+from wikic.markdown.inline import escape, one_line
 from wikic.markdown.links import find_links, link_key, markdown_link
 from wikic.markdown.spans import mask
 from wikic.markdown.templating import template
 from wikic.stages.base import Inputs, Outcome
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
+from wikic.workspace.postings import listings
 
 _LINK = re.compile(r"- (?:\[\[[^\]]*\]\]|\[[^\[\]]*\]\(([^()\s]*)\))")
 _MAY_HIDE = re.compile(r"^[^\[]*(?:```|~~~)|<!--|%%")
@@ -117,9 +120,11 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
         stored = {page: _with_markdown_link(entry, page) for page, entry in stored.items()}
     vanished = {link_key(path) for path in workspace.dirty if layout.is_page(path) and path not in entries}
     hidden, untouched = _hidden_lines(lines), _untouched(workspace, entries)
-    kept, listed = [], set()
+    kept, listed, themed = [], set(), False
+    themes = {_heading(listing.theme) for listing in listings(workspace.lookup("listing"))}
     for number, whole in enumerate(lines):
         line = whole.rstrip("\r")
+        themed = line in themes if line.startswith("## ") else themed
         if number not in hidden and (page := by_line.get(line)):
             kept += [] if page in listed else [whole]
             listed.add(page)
@@ -133,9 +138,9 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
         if links and is_entry(line, links[0]):
             if pages[0] in entries:
                 new = _updated(workspace, line, pages[0], entries[pages[0]], stored.get(pages[0], ""))
-                if new is None:
+                if new is None and (not themed or pages[0] in listed):
                     continue
-                whole = new + whole[len(line) :]
+                whole = (new or entries[pages[0]]) + whole[len(line) :]
             elif link_key(links[0].target) in vanished:
                 continue
         kept.append(whole)
@@ -149,6 +154,10 @@ def _hidden_lines(lines: list[str]) -> set[int]:
         return set()
     masked = mask("\n".join(lines)).split("\n")
     return {number for number, line in enumerate(masked) if line and not line.strip("\0\r")}
+
+
+def _heading(theme: str) -> str:
+    return f"## {escape(theme)}"
 
 
 def _rank(heading: str) -> int:
@@ -169,12 +178,17 @@ def _sort_key(line: str) -> str:
     return re.split(r"[|\]]", line, maxsplit=1)[0]
 
 
-def _section_for(sections: list[list[str]], folder: str, language: str, blank: str) -> list[str]:
-    """The section that lists a folder, made if there is none."""
-    if found := next((s for s in sections[1:] if _is_heading_of(s[0], folder)), None):
+def _section_for(sections: list[list[str]], group: str, language: str, blank: str, themes: Set[str]) -> list[str]:
+    """The section for a `group`: a folder, or the heading of one of the `themes`. It is made if there is none."""
+    if found := next((s for s in sections[1:] if s[0].rstrip() == group or _is_heading_of(s[0], group)), None):
         return found
-    heading = f"## {labels.label(folder.capitalize(), language)}"
-    later = (at for at, s in enumerate(sections) if at and (_rank(s[0]), s[0]) > (_rank(heading), heading))
+    heading = group if group in themes else f"## {labels.label(group.capitalize(), language)}"
+
+    def place(line: str) -> tuple[int, str]:
+        """Themes come first, in the order in which they were made."""
+        return (-1, "") if line.rstrip() in themes else (_rank(line), line)
+
+    later = (at for at, section in enumerate(sections) if at and place(section[0]) > place(heading))
     at = next(later, len(sections))
     if sections[at - 1] and sections[at - 1][-1].strip():
         sections[at - 1].append(blank)
@@ -182,13 +196,21 @@ def _section_for(sections: list[list[str]], folder: str, language: str, blank: s
     return sections[at]
 
 
-def _add(section: list[str], added: list[str], ours: set[str], blank: str, last: bool) -> None:
-    """Entries go in order among ours, and after anything that a person wrote."""
-    added = sorted((line + blank for line in added), key=_sort_key)
+def _themes(workspace: Workspace, lines: list[str]) -> dict[str, str]:
+    """The heading of each page that a model gave a theme. An index that lists a page's folder keeps to that."""
+    headings = [line for line in lines if line.startswith("## ")]
+    is_listed = cache(lambda folder: any(_is_heading_of(heading, folder) for heading in headings))
+    themed = (listing for listing in listings(workspace.lookup("listing")) if listing.theme)
+    return {page.page: _heading(page.theme) for page in themed if not is_listed(page.page.partition("/")[0])}
+
+
+def _add(section: list[str], added: list[str], ours: set[str], blank: str, last: bool, by_name: bool) -> None:
+    """Entries go `by_name` among ours, or else after them, and after anything that a person wrote."""
+    added = [line + blank for line in (sorted(added, key=_sort_key) if by_name else added)]
     filled = [at for at, line in enumerate(section) if at and line.strip()]
     if not filled:
         section[1:] = [blank, *added] if last else [blank, *added, blank]
-    elif ours.issuperset(line.rstrip("\r") for line in section[filled[0] : filled[-1] + 1]):
+    elif by_name and ours.issuperset(line.rstrip("\r") for line in section[filled[0] : filled[-1] + 1]):
         section[filled[0] : filled[-1] + 1] = sorted(section[filled[0] : filled[-1] + 1] + added, key=_sort_key)
     else:
         end = filled[-1] + 1
@@ -224,6 +246,23 @@ def _sections(lines: list[str]) -> list[list[str]]:
     return sections
 
 
+def _with_pointer(workspace: Workspace, text: str, blank: str) -> str:
+    """When a model first writes the overview, a line below the total points to it. It goes when that text does."""
+    before, now = (
+        bool((record := view.record(layout.OVERVIEW)) and record.lines) for view in (workspace.stored, workspace)
+    )
+    records = (view.record(layout.OVERVIEW) for view in (workspace, workspace.stored))
+    head = next((record.head for record in records if record), None)
+    if head is None or before == now:
+        return text
+    links = (f"[[overview|{head.title}]]", markdown_link(layout.OVERVIEW, layout.INDEX, head.title))
+    words = labels.label("Start with the {overview}.", head.language)
+    lines = [f"\n>{blank}\n> {words.format(overview=link)}{blank}" for link in links]
+    text = text.replace(lines[0], "").replace(lines[1], "")
+    line = lines[workspace.schema.markdown_links] if now else ""
+    return re.sub(rf"(?im)^> {TOTAL.pattern}\r?$", lambda total: total[0] + line, text, count=1)
+
+
 def index(workspace: Workspace, inputs: Inputs) -> Outcome:
     old, language = workspace.read(layout.INDEX), workspace.schema.language
     text = old if old and old.strip() else empty_index(language)
@@ -233,15 +272,19 @@ def index(workspace: Workspace, inputs: Inputs) -> Outcome:
     lines = _restyled(workspace, before, entries) if workspace.dirty & {layout.SCHEMA, layout.INDEX} else before
     lines, listed = _revised(workspace, lines, entries)
     missing: dict[str, list[str]] = {}
-    for page in sorted(entries.keys() - listed):
-        missing.setdefault(page.partition("/")[0], []).append(entries[page])
+    unlisted = sorted(entries.keys() - listed)
+    themes = _themes(workspace, before) if unlisted else {}
+    drafted = [page for manuscript in inputs.manuscripts for page in workspace.pages_with("key", manuscript.key)]
+    for page in dict.fromkeys([*(page for page in drafted if page in themes and page in unlisted), *unlisted]):
+        missing.setdefault(themes.get(page) or page.partition("/")[0], []).append(entries[page])
     if missing or lines != before:
         if lines and not text.endswith("\n"):
             lines[-1] = lines[-1].removesuffix("\r") + blank
-        sections, ours = _sections(lines), set(entries.values())
-        for folder, added in sorted(missing.items()):
-            section = _section_for(sections, folder, language, blank)
-            _add(section, added, ours, blank, section is sections[-1])
+        sections, ours, headings = _sections(lines), set(entries.values()), set(themes.values())
+        for group, added in missing.items():
+            section = _section_for(sections, group, language, blank, headings)
+            _add(section, added, ours, blank, section is sections[-1], by_name=group not in headings)
         text = "".join(f"{line}\n" for section in _without_emptied(sections, _sections(before)) for line in section)
+    text = _with_pointer(workspace, text, blank)
     text = TOTAL.sub(rf"\g<1>{len(workspace.lookup('entry'))}", text, count=1)
     return Outcome({} if text == unformatted and old and old.strip() else {layout.INDEX: text})

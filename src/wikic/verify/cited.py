@@ -22,6 +22,7 @@ _PLACED_RUN = re.compile(rf"{_PLACED}(?:[ \t–-]*{_PLACED})*(?: ?\{{{_LIST}\}})
 _PLACEMENT = re.compile(rf"(?m)^[ \t>|]*({_PLACED_RUN.pattern})[ \t.。|]*$")
 _DIVIDER = re.compile(r"[ \t|:-]+")
 _TERM = re.compile(r"\*\*([^*]{1,80}?)[:：.]?\*\*")
+_BOLD = re.compile(r"\*\*\S.*?(?<=\S)\*\*")
 _LONGEST_RANGE = 2000
 _INFERENCE = re.compile(rf"(?:{'|'.join(labels.spellings(labels.INFERENCE))})[:：]")
 
@@ -127,6 +128,9 @@ def bold_opening(markdown: str, text: str) -> int:
 
 def _written(markdown: str, template: Element) -> Iterator[Element]:
     for sentence, cites in _sentences(markdown):
+        stars = list(re.finditer(r"\*\*", mask(sentence)))
+        if len(stars) % 2 and _BOLD.search(mask(markdown)):
+            sentence = sentence[: stars[-1].start()] + sentence[stars[-1].end() :]  # Bold that runs over a full stop.
         if re.search(r"\w", text := plain(sentence)):
             yield replace(template, text=text, cites=cites, strong=bold_opening(sentence, text))
 

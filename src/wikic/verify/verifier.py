@@ -1,7 +1,9 @@
 """Judging statements: by code where that is certain, and otherwise by a model that is tested in the same request."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from wikic.language.words import estimate_tokens
@@ -26,6 +28,7 @@ Ask = Callable[[Request[Any]], Reply[Any] | None]
 """Gives a request's reply if it has arrived, and otherwise notes the request."""
 
 STATEMENTS_A_REQUEST = 80
+_LONG_PASSAGE = re.compile(r"(?m)^(\{\d+\}) (.{80,})$(?=\n[{#]|\Z)")
 
 
 @dataclass
@@ -43,6 +46,20 @@ def _size(payload: Payload) -> int:
     return (estimate_tokens(payload["passages"]) + sum(estimate_tokens(s["text"]) for s in payload["statements"])) // 3
 
 
+def _each_passage_once(payloads: list[Payload]) -> list[Payload]:
+    """A long passage that an earlier case of the call shows is only referred to. Pages often share passages."""
+    shown: dict[str, str] = {}
+
+    def shortened(case: int, line: re.Match[str]) -> str:
+        first = shown.setdefault(line[2], here := f"{line[1]} of case {case}")
+        return line[0] if first == here else f"{line[1]} = {first}"
+
+    return [
+        payload | {"passages": _LONG_PASSAGE.sub(partial(shortened, case), payload["passages"])}
+        for case, payload in enumerate(payloads, 1)
+    ]
+
+
 VERIFY = Kind(
     "verify",
     2,
@@ -52,6 +69,7 @@ VERIFY = Kind(
     per_call=12,
     judged=True,
     weight=_size,
+    together=_each_passage_once,
 )
 
 
@@ -92,7 +110,11 @@ class Verifier:
             if number in self.excerpts and same_words(statement.text, self.excerpts[number].text):
                 if statement.under.startswith("|") and statement.under not in self.excerpts[number].context:
                     continue  # Under another header, a row says something else.
-                return Verdict(replace(statement, cites=(number,)), QUOTED)
+                cited = (
+                    other for other in statement.cites if other in self.excerpts and not statement.under.startswith("|")
+                )
+                twins = (other for other in cited if same_words(statement.text, self.excerpts[other].text))
+                return Verdict(replace(statement, cites=tuple(dict.fromkeys([number, *twins]))), QUOTED)
         statement = replace(statement, cites=self.with_antecedents(statement.cites))
         if not statement.cites:
             return Verdict(statement, REFUSED, "it cites no passage")

@@ -46,6 +46,7 @@ WARNING = (
 # What the general template says before anyone has edited it.
 STARTER_DOMAIN = "General knowledge, from the sources that are ingested."
 STARTER_TAGS = "person organisation place infrastructure technology science history society culture"
+STARTER_SECTIONS = "Overview|History|How it works|Similarities|Differences"
 # Words that announce a procedure, and a heading that is one of its steps.
 PROCEDURE = r"\b(?:steps?|procedure|instructions|runbook|how to|checklist|install\w*|set ?up|rollback)\b"
 # The end of a lead-in whose list names things, even if it is numbered.

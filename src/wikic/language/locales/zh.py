@@ -22,6 +22,7 @@ WARNING = (
 )
 STARTER_DOMAIN = "来自已收录来源的一般知识。"
 STARTER_TAGS = "人物 组织 地点 基础设施 技术 科学 历史 社会 文化"
+STARTER_SECTIONS = "概述|历史|原理|相同点|不同点"
 PROCEDURE = "步[骤驟]|操作|手[册冊]|安[装裝]|部署|回[滚滾]|排查"
 ENUMERATION = "(?:包[括含]|选项)[:：]$"
 DATE_LABEL = "(?:发布)?(?:日期|时间)"
@@ -365,6 +366,7 @@ LABELS = {
     "What is thin": "资料薄弱之处",
     "The thinnest pages each rest on a single source:": "最薄弱的页面都只有一个来源：",
     "Pages: {pages}. Sources: {sources}.": "共 {pages} 个页面，来自 {sources} 个来源。",
+    "Start with the {overview}.": "请从{overview}读起。",
     "{count} more are in {index}.": "另有 {count} 个，见 {index}。",
     ", line {first}": "，第 {first} 行",
     ", lines {first}-{last}": "，第 {first}-{last} 行",

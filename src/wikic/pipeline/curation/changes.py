@@ -102,7 +102,8 @@ def move(workspace: Workspace, page: str, destination: str) -> tuple[Changes, st
     if record:
         types = {page_type.folder: page_type.name for page_type in workspace.schema.types.values()}
         kind = types.get(new.partition("/")[0], record.head.type)
-        head = replace(record.head, title=title or record.head.title, named=bool(title) or record.head.named, type=kind)
+        named = bool(title) or record.head.named or kind != record.head.type  # Its path alone would not show the move.
+        head = replace(record.head, title=title or record.head.title, named=named, type=kind)
         changes[layout.record_path(new)] = replace(record, head=head)
     if title and (not record or record.head.adopted):
         front, body = frontmatter.split(text)

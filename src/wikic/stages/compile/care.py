@@ -73,6 +73,12 @@ class Page:
         )
 
 
+def last_filing(workspace: Workspace, raw: str) -> Extraction | None:
+    """How a raw file, or else an earlier version of its source, was filed before this operation."""
+    versions = (version.raw for source in workspace.sources("current", raw) for version in source.versions)
+    return next(filter(None, map(workspace.stored.extraction, (raw, *versions))), None)
+
+
 class Care:
     """Looks at each page once."""
 
@@ -97,6 +103,9 @@ class Care:
         """A part is free to go, unless the person touched it or its page is nothing but parts."""
         if page.archived or any(passage.id in page.touched for passage in extraction.passages_of(subject)):
             return True
+        return self.is_chosen(page) and not (subject.part and page.stands_alone)
+
+    def is_chosen(self, page: Page) -> bool:
+        """Whether a person has a stake in a page, or in a comparison that needs it."""
         comparisons = (other for key in page.record.head.keys for other in self.pages("uses", key))
-        chosen = page.is_chosen or any(other.is_chosen for other in comparisons)
-        return chosen and not (subject.part and page.stands_alone)
+        return page.is_chosen or any(other.is_chosen for other in comparisons)

@@ -22,6 +22,7 @@ from wikic.stages.compile.gaps import Fate, close_gaps
 from wikic.stages.compile.procedures import step_heading
 from wikic.stages.compile.topics import Fact
 from wikic.verify.cited import bold_opening
+from wikic.verify.statements import numbers
 
 FILLER, REPEAT, ELSEWHERE = "filler", "repeat", "elsewhere"
 _STOP = re.compile(r"[.!?:。！？：]\W*$")
@@ -31,6 +32,13 @@ _WIDEST_SCRAP = 40
 
 def claims_of(lines: Iterable[Line]) -> set[str]:
     return {claim for line in lines for claim in line.claims}
+
+
+def is_told(old: Line, sentences: Sequence[str], share: float) -> bool:
+    """Whether some sentences have a line's figures, and that share of its words."""
+    said, words = " ".join(sentences), content(old.text)
+    alike = len(words & content(said)) >= share * len(words)
+    return bool(sentences) and alike and set(numbers(old.text)) <= set(numbers(said))
 
 
 def _folded_if_scrap(quoted: Line) -> Line:
@@ -73,6 +81,7 @@ class Draft:
         self.skipped: dict[str, str] = {}
         self.withheld: list[Fact] = []
         self.written = self.rough = False
+        self.quoted_before: set[str] = set()  # What the page quoted before it was written, and so must still tell.
         self.compared: set[str] | None = None  # The only passages that may be repeats, if that is known.
 
     def text(self, claim: str) -> str:
@@ -152,8 +161,6 @@ class Draft:
         for line in lines:
             if line.text in self.overruled and not line.procedure:
                 fates.append((line, self._kept_overruled(line, fresh, old)))
-            elif line.form == "summary":
-                fates.append((line, [line] if self.facts.keys() >= set(line.claims) else []))
             elif line not in fallen:
                 fates.append((line, [line]))
             elif self.written:
@@ -168,6 +175,12 @@ class Draft:
         self.skipped = {skipped.claim: skipped.why for skipped in kept} if self.written else {}
         self._place_struck(old.head.struck)
         self._place_equivalents()
+
+    def take_in(self, lines: Iterable[Line]) -> None:
+        """Lines from other pages. From now on they stay on this one like its own, unless it tells them anew."""
+        own = set(self.lines)
+        live = (line for line in dict.fromkeys(lines) if self.facts.keys() >= set(line.claims))
+        self.lines += [line for line in live if line not in own and line.text not in self.overruled]
 
     def _fallen(self, old: Record, lines: Sequence[Line]) -> set[Line]:
         """The lines that lost a passage or the source of a date, and written ones that point back at those."""
@@ -242,7 +255,7 @@ class Draft:
     def _is_told_elsewhere(self, claim: str) -> bool:
         """Only a model's plan gives every subject a page."""
         fact = self.facts[claim]
-        return self.written and bool(fact.elsewhere) and fact.origin.by != BUILTIN
+        return self.written and bool(fact.elsewhere) and fact.origin.by != BUILTIN and claim not in self.quoted_before
 
     def place_rest(self) -> None:
         """Quote every passage that is not accounted for.
@@ -314,7 +327,7 @@ class Draft:
                 fair = not line.by or line.text in self.overruled or cited in (set(), {current}, set(claims))
                 figures = [values(self.text(claim)) for claim in cited]
                 fair = fair or (all(figures) and not any(values(line.text) & stated for stated in figures))
-                lines += [line] if fair or known else [] if line.form == "summary" else self.quoted_for(line, told)
+                lines += [line] if fair or known else self.quoted_for(line, told)
             # Should the group end, a quotation of what the prose tells is left in the folded block.
             written = claims_of(line for line in lines if line.by)
             quotes = (self.own_words(claim) for claim in claims if claim not in told)

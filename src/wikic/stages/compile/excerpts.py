@@ -17,14 +17,19 @@ def source_words(passage: Passage) -> str:
     return passage.text if passage.checked == "verbatim" else plain(passage.quote)
 
 
-def _titled(origin: Origin) -> str:
+def titled(origin: Origin) -> str:
     byline = ", ".join(filter(None, (origin.author, origin.published)))
     return f"{origin.title} ({byline})" if byline else origin.title
 
 
+def kind_of(passage: Passage) -> str:
+    """What a writer is told of a passage that it may not shorten or leave out."""
+    return "procedure" if passage.procedure else "warning" if passage.warning else ""
+
+
 def excerpt(passage: Passage, origin: Origin | None = None, note: str = "") -> Excerpt:
     """A passage with its list marker, under its source, headings and table header. `note` is said of it first."""
-    source = _titled(origin) if origin else ""
+    source = titled(origin) if origin else ""
     context = HEADING_SEPARATOR.join(filter(None, (source, passage.heading, passage.header)))
     marker = f"{'  ' * passage.depth}{passage.marker or '-'} " if passage.form == "item" and not passage.joins else ""
     return Excerpt(f"{f'({note}) ' if note else ''}{marker}{source_words(passage)}", context)

@@ -129,6 +129,25 @@ def assemble(origin: Origin, document: Document, filing: Filing) -> Extraction:
     return Extraction(origin, tuple(filed.subject for filed in subjects), tuple(kept.values()), rejected)
 
 
+def refiled(
+    passages: Sequence[Passage], moved: Mapping[Passage, str], lent: Iterable[tuple[Passage, str]]
+) -> tuple[Passage, ...]:
+    """The passages, with some `moved` to other subjects and some `lent` to further ones. What they need goes along."""
+    needs, positions = _Needs(passages), {passage: at for at, passage in enumerate(passages)}
+    homes = {at: name for passage, name in moved.items() for at in needs.whole([positions[passage]])}
+    sharers: dict[int, list[str]] = {}
+    for passage, name in (*moved.items(), *lent):
+        for at in needs.antecedents(needs.whole([positions[passage]])):
+            sharers.setdefault(at, []).append(name)
+
+    def filed(at: int, passage: Passage) -> Passage:
+        home = homes.get(at, passage.subject)
+        also = tuple(name for name in dict.fromkeys([*passage.also, *sharers.get(at, ())]) if name not in ("", home))
+        return replace(passage, subject=home, also=also)
+
+    return tuple(filed(at, passage) for at, passage in enumerate(passages))
+
+
 def renumbered(markdown: str, numbers: Mapping[int, int]) -> str:
     """Markdown with new numbers in its citations. One that has no new number goes."""
 

@@ -11,7 +11,7 @@ from wikic.data import layout
 from wikic.data.passages import BUILTIN, LEAD, Extraction, Passage, Subject
 from wikic.language.names import fold, mentions, split_qualifier
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.care import Care, Page
+from wikic.stages.compile.care import Care, Page, last_filing
 from wikic.stages.compile.corrections import overruled_too
 from wikic.stages.compile.document import read_document
 from wikic.stages.compile.filing import renumbered
@@ -23,10 +23,11 @@ def hold(workspace: Workspace, inputs: Inputs) -> Outcome:
     """A part that is held also keeps other sources' subjects of its name, so that it is not told on two pages."""
     changed = (workspace.changes.get(path) for path in workspace.dirty_in(layout.CLAIMS))
     filed = {new.origin.raw: new for new in changed if isinstance(new, Extraction)}
+    if inputs.manuscripts:  # A draft moves no old passage that a person has a stake in.
+        filed = {raw: new for raw, new in filed.items() if not new.is_refiling_of(workspace.stored.extraction(raw))}
     care, outcome, parts = Care(workspace), Outcome(), dict[str, Subject]()
     for raw, new in filed.items():
-        versions = (version.raw for source in workspace.sources("current", raw) for version in source.versions)
-        old = next(filter(None, map(workspace.stored.extraction, (raw, *versions))), new)
+        old = last_filing(workspace, raw) or new
         if old != new and (refiling := _Refiling(workspace, care, old, new)).held:
             filed[raw] = outcome.changes[layout.claims_path(raw)] = refiling.extraction()
             parts |= {fold(s.name): s for s in old.subjects if s.part and s.name in refiling.held}

@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from wikic.data import layout
+from wikic.data.manuscripts import Manuscript
 from wikic.data.passages import Extraction, Rejection
 from wikic.data.records import Head, Record
 from wikic.data.schema import PageType
@@ -79,6 +80,16 @@ def _key_facts(extractions: Sequence[Extraction]) -> list[Fact]:
     return sorted(chosen, key=lambda fact: (fact.origin.raw, fact.claim.start))
 
 
+def _cited_facts(workspace: Workspace, manuscript: Manuscript) -> list[Fact]:
+    """The passages that a drafted overview rests on, directly or through the lines of other pages."""
+    lines = [manuscript.lines[number] for number in manuscript.cited if number in manuscript.lines]
+    claims = claims_of(lines).union(filter(None, map(manuscript.passages.get, manuscript.cited)))
+    extractions = filter(None, map(workspace.extraction, manuscript.raws))
+    facts = [Fact(passage, e.origin) for e in extractions for passage in e.claims]
+    leaned_on = {(f.origin.raw, f.claim.start - f.claim.leans_on) for f in facts if f.claim.id in claims}
+    return [fact for fact in facts if fact.claim.id in claims or (fact.origin.raw, fact.claim.start) in leaned_on]
+
+
 def _brief(workspace: Workspace, head: Head, fresh: Sequence[Extraction]) -> Brief:
     subjects = [subject for extraction in fresh for subject in extraction.subjects if subject.page]
     titles = Counter(subject.page for subject in subjects).most_common(_NEIGHBOURS)
@@ -109,7 +120,15 @@ def _overview(workspace: Workspace, inputs: Inputs, raws: set[str], overrulings:
     ]
     cited = workspace.extractions_of(old)
     kept = [Fact(passage, e.origin) for e in cited for passage in e.claims if passage.id in old.places]
-    facts = [f for f in (*kept, *_key_facts(fresh)) if f.claim.id not in overrulings.overruled(f.origin.raw)]
+    manuscript = next((m for m in inputs.manuscripts if m.key == layout.OVERVIEW), None)
+    new = _cited_facts(workspace, manuscript) if manuscript else _key_facts(fresh)
+    citing = {page for raw in {fact.origin.raw for fact in new} for page in workspace.pages_with("cites", raw)}
+    archived = filter(None, (workspace.record(page) for page in citing if not layout.is_page(page)))
+    hidden = {claim for record in archived for claim in record.places}
+    new = [fact for fact in new if fact.claim.id not in hidden]
+    facts = [f for f in (*kept, *new) if f.claim.id not in overrulings.overruled(f.origin.raw)]
+    raw_order = list(dict.fromkeys(fact.origin.raw for fact in facts))
+    facts.sort(key=lambda fact: (raw_order.index(fact.origin.raw), fact.claim.start))
     overruled = {line.text: edits.corrections.get(line.text, "") for line in edits.overruled}
     draft = Draft([], [head.title], OVERVIEW, overruled, facts)
     draft.written = True
@@ -119,9 +138,10 @@ def _overview(workspace: Workspace, inputs: Inputs, raws: set[str], overrulings:
     themes = {page.theme for page in listings(workspace.stored.lookup("listing"))}
     new_theme = any(subject.theme not in themes for extraction in fresh for subject in extraction.subjects)
     several = len(brief.neighbours) + len(workspace.stored.lookup("listing")) > 1
-    if fresh and offered and several and (new_theme or len(draft.lines) < _LONGEST):
+    due = fresh and offered and several and (new_theme or len(draft.lines) < _LONGEST)
+    if manuscript.cited if manuscript else due:
         writer = Writer(draft, brief, inputs, outcome)
-        if writer.write(offered):
+        if writer.write(offered, manuscript):
             head, rejected = replace(head, writer=writer.by), writer.rejected
         else:
             outcome.waiting[layout.OVERVIEW] = [extraction.origin.raw for extraction in fresh]

@@ -10,10 +10,11 @@ from wikic.data.passages import LEAD, Rejection
 from wikic.data.records import Line
 from wikic.language import labels, vocabulary
 from wikic.language.names import fold, mentions
-from wikic.language.words import language_name
+from wikic.language.words import content, language_name
 from wikic.markdown.inline import escape_block, width
 from wikic.stages.compile.draft import Draft, claims_of
 from wikic.stages.compile.excerpts import excerpt, source_words
+from wikic.stages.compile.naming import name_fault
 from wikic.stages.compile.sheet import Sheet
 from wikic.verify.cited import Element, parse, statements_of
 from wikic.verify.repair import check_and_repair
@@ -26,7 +27,7 @@ _WIDEST_HEADING = 100
 _WIDEST_UNTESTED_HEADING = 40
 _LABEL_EVIDENCE = 12
 """A heading or title is checked against this many of the passages below it."""
-_TITLE = -1
+_TITLE, _SUMMARY, _THEME = -1, -2, -3
 _UNTRACED = "untraced"
 """The form of retyped code with a line that no passage holds."""
 
@@ -40,7 +41,8 @@ class Text:
     went into.
 
     `cited` are the passages that it tells, as opposed to those that only came along as antecedents.
-    `untested` says why the verifier's verdicts did not count, if they did not. `title` is the page's, as checked.
+    `untested` says why the verifier's verdicts did not count, if they did not. `title`, `summary` and `theme` are the
+    page's, as checked.
     """
 
     lines: list[Line] = field(default_factory=list)
@@ -50,6 +52,8 @@ class Text:
     rejected: list[Rejection] = field(default_factory=list)
     untested: str = ""
     title: str = ""
+    summary: Line | None = None
+    theme: str = ""
 
 
 def _code_lines(block: str) -> list[str]:
@@ -59,6 +63,16 @@ def _code_lines(block: str) -> list[str]:
 def _below(elements: Sequence[Element], heading: int) -> Iterable[Element]:
     level = elements[heading].depth
     return takewhile(lambda element: element.form != "heading" or element.depth > level, elements[heading + 1 :])
+
+
+def _covering(text: str, numbers: Sequence[int], excerpts: Sequence[Excerpt]) -> tuple[int, ...]:
+    """The first of some excerpts, and as few of the others as hold the rest of a text's words."""
+    held = {number: content(excerpts[number - 1].text) for number in numbers}
+    chosen, left = [numbers[0]], content(text) - held[numbers[0]]
+    while left & held[best := max(numbers, key=lambda number: len(left & held[number]))]:
+        chosen.append(best)
+        left = left - held[best]
+    return tuple(chosen)
 
 
 def _once_each(lines: Iterable[Line]) -> list[Line]:
@@ -89,12 +103,26 @@ class Prose:
         }
         self._text = Text(title=self.draft.names[0])
 
-    def check(self, markdown: str, about: str, language: str, ask: Ask, check_title: bool = False) -> Text | None:
+    def check(
+        self,
+        markdown: str,
+        about: str,
+        language: str,
+        ask: Ask,
+        check_title: bool = False,
+        summary: str = "",
+        theme: str = "",
+    ) -> Text | None:
         """The reply's lines, or None while the verifier or the repair is awaited."""
         elements, title, excerpts = self._elements(markdown), self._text.title, self._excerpts()
         statements = dict(self._statements(elements))
         if check_title and statements and not any(mentions(f"{e.context}\n{e.text}", title) for e in excerpts):
             statements[_TITLE] = Statement(title, tuple(self._numbers.values())[:_LABEL_EVIDENCE], label=True)
+        cited = self._passages(number for element in elements for number in element.cites)
+        if summary and cited:
+            statements[_SUMMARY] = Statement(summary, _covering(summary, cited, excerpts), label=True)
+        if theme and cited:
+            statements[_THEME] = Statement(theme, _covering(theme, cited, excerpts), label=True)
         verifier = Verifier(excerpts, title, about, ask, [*self.draft.names, *self.names])
         checked = check_and_repair(verifier, list(statements.values()), language_name(language))
         if checked is None:
@@ -103,11 +131,21 @@ class Prose:
             self._text.untested = verdict.reason if verdict.state == UNTESTED else self._text.untested
             self._text.rejected.append(Rejection(verdict.statement.text[:500], verdict.reason, title, verdict.by))
         verdicts = dict(zip(statements, checked.verdicts, strict=True))
-        if (named := verdicts.get(_TITLE)) and named.state != UNTESTED:
+        named = verdicts.get(_TITLE)
+        if named and (
+            named.state != UNTESTED or name_fault(title, " ".join(f"{e.context} {e.text}" for e in excerpts))
+        ):
             self._text.title = named.statement.text if named.passed else self._facts[0].origin.title
+        self._text.theme = (
+            theme if (filed := verdicts.get(_THEME)) and filed.passed and filed.statement.text == theme else ""
+        )
+        if (summed := verdicts.get(_SUMMARY)) and summed.passed:
+            claims = tuple(self._claims[number - 1] for number in summed.statement.cites)
+            self._text.summary = Line(summed.statement.text, claims, "", self.by, "summary", verifier=summed.by)
         lines = self._with_quotations(list(self._judged(elements, verdicts, digest(markdown, 4))))
         self._text.lines = _once_each(x for x in lines if x.procedure or x.text not in self.draft.overruled)
-        self._text.cited |= claims_of(line for line in self._text.lines if not line.by)
+        kept = (line for line in self.sheet.shown if id(line) in self._text.kept)
+        self._text.cited |= claims_of(line for line in self._text.lines if not line.by) | claims_of(kept)
         return self._text
 
     def _leans_on(self, claim: str) -> str | None:
@@ -134,7 +172,7 @@ class Prose:
 
     def _elements(self, markdown: str) -> list[Element]:
         """The reply without a title of its own, and with what may only be quoted turned into placements."""
-        elements = parse(markdown)
+        elements = [replace(element, cites=self.sheet.own_numbers(element.cites)) for element in parse(markdown)]
         own = map(fold, (*self.draft.names, LEAD))
         if elements and elements[0].form == "heading" and (elements[0].depth == 1 or fold(elements[0].text) in own):
             del elements[0]

@@ -21,7 +21,7 @@ def _affected_keys(workspace: Workspace, inputs: Inputs) -> set[str]:
     if vanished or inputs.upgrade or layout.SCHEMA in workspace.dirty:
         claims, records = claims + workspace.paths(layout.CLAIMS), workspace.paths(layout.RECORDS)
         decisions = workspace.paths(layout.DECISIONS)
-    keys: set[str] = set()
+    keys = {manuscript.key for manuscript in inputs.manuscripts} - {layout.OVERVIEW}
     for raw in map(layout.raw_of_claims, set(claims)):
         for view in (workspace, workspace.stored):
             extraction = view.extraction(raw)

@@ -110,7 +110,7 @@ class Topic:
     def title(self) -> str:
         name = self.names[0]
         is_phrase = self.type == "concept" or (" " in name and not any(m.subject.page for m in self.mentions))
-        if is_phrase and name.split()[0].islower():
+        if is_phrase and name.split()[0].islower() and "." not in name.split()[0]:  # "go.mod" stays as it is.
             name = name[0].upper() + name[1:]
         return f"{name} ({self.qualifier})" if self.qualifier else name
 

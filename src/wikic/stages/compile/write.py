@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from wikic.data import layout
+from wikic.data.manuscripts import Manuscript
 from wikic.data.passages import BUILTIN, Rejection
 from wikic.data.records import Group, Head, Line, Record, Skipped
 from wikic.data.schema import COMPARISON
+from wikic.language.figures import values
 from wikic.language.names import fold, slugs, split_qualifier
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import shorten
 from wikic.markdown.links import link_key
 from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.agenda import themes
 from wikic.stages.compile.conflicts import combine, find_groups
 from wikic.stages.compile.draft import Draft, claims_of
 from wikic.stages.compile.excerpts import guidance
@@ -56,11 +59,12 @@ def write_subjects(workspace: Workspace, inputs: Inputs) -> Outcome:
         if topic.pages or topic.facts or len(topic.columns) > 1:
 
             def new_path(title: str, topic: Topic = topic) -> str:
-                return _new_path(workspace, topic.type, title, taken)
+                taken.add(path := _new_path(workspace, topic.type, title, taken))
+                return path
 
-            page = topic.pages[0] if topic.pages else new_path(_title(topic))
-            if page not in taken:
-                taken.add(page)
+            if taken.isdisjoint(topic.pages[:1]):
+                taken.update(topic.pages[:1])
+                page = topic.pages[0] if topic.pages else new_path(_title(topic))
                 outcome.add(_Page(workspace, inputs, topic, page).write(new_path))
     return outcome
 
@@ -97,6 +101,7 @@ class _Page:
         self.outcome = Outcome()
         self.head = self._head(ordered.head if ordered else None)
         self.old = ordered or Record(self.head)
+        self.summary = next((line for line in self.old.lines if line.form == "summary"), None)
         self.names = [split_qualifier(self.head.title)[0], *self.head.aliases, *self.head.columns]
         self.facts = topic.facts
         if not layout.is_page(page):  # An archived page takes nothing new.
@@ -116,6 +121,7 @@ class _Page:
         old = old or Head(title, topic.type, (), "", today, today, named=adopted, adopted=adopted)
         title = old.title if old.named else title
         names = [] if topic.columns or old.type == COMPARISON else topic.names
+        names = [name for name in names if name.casefold() != old.refused.casefold()]
         return replace(
             old,
             title=title,
@@ -125,7 +131,9 @@ class _Page:
             tags=schema.allowed_tags(tag for mention in topic.own for tag in mention.subject.tags)[:TAGS],
             compares=tuple(column.key for column in topic.columns),
             columns=tuple(column.title for column in topic.columns),
-            theme=old.theme or next((m.subject.theme for m in topic.mentions if m.subject.theme), ""),
+            theme=old.theme
+            if old.writer
+            else old.theme or next((m.subject.theme for m in topic.mentions if m.subject.theme), ""),
         )
 
     def _code_groups(self) -> list[Group]:
@@ -170,12 +178,13 @@ class _Page:
         overruled = {line.text: self.edits.corrections.get(line.text, "") for line in self.edits.overruled}
         borrowed = [fact for column in self.columns for fact in column.facts]
         draft = Draft(self.facts, self.names, self.workspace.schema.page_type(self.head.type), overruled, borrowed)
-        lines = [line for line in self.old.lines if line.form not in ("cell", "notice")]
+        lines = [line for line in self.old.lines if line.form not in ("cell", "notice", "summary")]
         if anew:
             touched = claims_of(line for line in lines if line.text in overruled or line.text in self.edits.pinned)
             lines = [line for line in lines if touched.intersection(line.claims) and not line.procedure]
         draft.written = bool(self.head.writer or (anew and lines))
         draft.rough, draft.compared = self.head.rough and not anew, None if anew else self.compared
+        draft.quoted_before = set() if self.old.head.writer or self.inputs.upgrade else claims_of(self.old.lines)
         draft.carry_over(replace(self.old, skipped=()) if anew else self.old, lines)
         return draft
 
@@ -187,7 +196,7 @@ class _Page:
         surveys = 2 * len(lent) > len(self.facts) and len({fact.elsewhere for fact in lent}) > 1
         return _SURVEYING if surveys and self.head.type != "entity" else ""
 
-    def _brief(self) -> Brief:
+    def _brief(self, manuscript: Manuscript | None) -> Brief:
         schema, topic = self.workspace.schema, self.topic
         page_type = schema.page_type(self.head.type)
         fresh = [m.extraction for m in topic.mentions if m.origin.raw not in {s.raw for s in self.old.sources}]
@@ -203,6 +212,9 @@ class _Page:
             outline=[] if self.old.head.writer else list(page_type.sections),
             neighbours={title: about.get(title, "") for title, _ in counts.most_common(NEIGHBOURS)},
             purpose=self._purpose(),
+            new_theme=""
+            if not manuscript or self.stored or self.head.theme in themes(self.workspace)
+            else self.head.theme,
             check_title=not self.stored and not self.head.named and self.head.type != COMPARISON,
         )
 
@@ -224,28 +236,53 @@ class _Page:
         offered = list(dict.fromkeys(claims + lent))
         return offered if self.inputs.model and due and len(draft.order) + len(lent) > 1 else []
 
+    def _manuscript(self, draft: Draft, anew: bool) -> Manuscript | None:
+        """The text that the plan drafted, if its author saw the page as it is and all that is to go on it."""
+        qualifier = fold(self.topic.qualifier)
+        found = [
+            m for m in self.inputs.manuscripts if m.key in self.topic.keys and qualifier in ("", fold(m.qualifier))
+        ]
+        if (
+            len(found) != 1
+            or not layout.is_page(self.page)
+            or not (anew or not self.old.lines or found[0].page == self.page)
+        ):
+            return None
+        seen = found[0].claims
+        unseen = (claim for claim in draft.unplaced() if claim not in seen and not draft.facts[claim].elsewhere)
+        return None if any(unseen) else found[0]
+
     def write(self, new_path: Callable[[str], str]) -> Outcome:
         known = {*self.old.places, *(skipped.claim for skipped in self.old.skipped)}
         new = [fact for fact in self.facts if fact.claim.id not in known]
         anew = self._is_redone(new)
         draft = self._draft(anew)
         groups, rejected = combine(self.groups, self.old.groups, draft.facts), list[Rejection]()
-        if offered := self._offered(draft, anew):
-            if not draft.written:
+        offered, manuscript = self._offered(draft, anew), self._manuscript(draft, anew)
+        if offered or manuscript:
+            if not draft.written and not manuscript:
                 draft.order, order = [claim for claim in draft.order if claim not in offered], draft.order
                 draft.place_rest()
                 settle_lead(draft, (), self.head.columns)
                 draft.order = order
+            if manuscript:
+                draft.take_in(manuscript.arriving)
+                offered = draft.unplaced()
             draft.arrange()
-            writer = Writer(draft, self._brief(), self.inputs, self.outcome)
-            if not writer.write(offered):
+            writer = Writer(draft, self._brief(manuscript), self.inputs, self.outcome)
+            if not writer.write(offered, manuscript):
                 return self._while_waiting(new)
             groups, rejected = combine(groups, writer.groups, draft.facts), writer.rejected
             schema = self.workspace.schema.fingerprint if anew or not self.head.writer else self.head.schema
             self.head = replace(self.head, writer=writer.by or self.head.writer, schema=schema)
+            if writer.brief.new_theme:
+                self.head = replace(self.head, theme=writer.theme)
+            if writer.summary or anew or (self.summary and not self.summary.verifier):
+                self.summary = writer.summary
             draft.written = draft.written and any(line.text not in draft.overruled for line in draft.lines)
             if fold(writer.title) != fold(self.names[0]):
-                self.head, self.page = replace(self.head, title=writer.title, named=True), new_path(writer.title)
+                self.head = self._head(replace(self.head, title=writer.title, named=True, refused=self.names[0]))
+                self.page = new_path(writer.title)
         elif anew:
             draft = self._draft()
         elif draft.written and any(not draft.facts[claim].elsewhere for claim in draft.unplaced()):
@@ -273,6 +310,13 @@ class _Page:
             return []
         return cells or ([] if draft.written and any(line.by for line in draft.lines) else quoted_table(self.columns))
 
+    def _standing_summary(self, draft: Draft, groups: Sequence[Group]) -> list[Line]:
+        """The summary, while all its passages live and none of its figures is in doubt."""
+        if self.summary is None:
+            return []
+        doubted = {claim for group in groups for claim in group.claims} if values(self.summary.text) else set()
+        return [self.summary] if draft.facts.keys() - doubted >= set(self.summary.claims) else []
+
     def _finish(self, draft: Draft, groups: list[Group], rejected: list[Rejection]) -> None:
         for fact in draft.withheld:
             message = (
@@ -280,6 +324,8 @@ class _Page:
             )
             self.outcome.diagnostics.append(Diagnostic(self.page, message))
         draft.drop_emptied_lead_ins()
+        if not draft.lines:  # A topic that has passages has a page, or the next compile would make one.
+            draft.written, draft.skipped = False, {}
         draft.place_rest()
         draft.separate(groups)
         draft.complete_procedures()
@@ -287,6 +333,7 @@ class _Page:
         draft.arrange()
         lines, noticed, relies = with_notices(self.workspace, draft)
         lines += self._table(draft)
+        lines = [*self._standing_summary(draft, groups), *lines] if lines else []
         self.outcome.rejected = len(rejected)
         if not lines and not self.edits.has_human_text:
             self.outcome.changes |= pages.remove(self.page, self.old) if self.stored else {}

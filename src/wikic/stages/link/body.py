@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from textwrap import indent
 
+from wikic.data import layout
 from wikic.data.records import Evidence, Line, Record
 from wikic.language import labels
 from wikic.markdown.inline import cells, escape, escape_block, escape_cell, join_sentences
@@ -79,7 +80,7 @@ class Body:
     def _link(self, markdown: str, line: Line, part: Part, in_table: bool = False) -> str:
         # A sentence that the person replaced is not on the page, so it must not use up a first mention.
         linked = dict(part.linked) if line in self.edits.overruled else part.linked
-        if in_table and line.section in labels.spellings(labels.TERMS):  # A reader looks up one row alone.
+        if self.record.head.summarises == layout.OVERVIEW:  # A reader sets out from any of its sentences.
             linked = {}
         return self.linker.link(markdown, {evidence.raw for evidence in self._places[line]}, linked, in_table)
 

@@ -3,7 +3,7 @@
 import re
 
 from wikic.data import layout
-from wikic.data.records import Head
+from wikic.data.records import Head, Record
 from wikic.language import labels
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import escape
@@ -14,7 +14,7 @@ from wikic.workspace.pages import link_target, read_edits
 from wikic.workspace.postings import Listing, listings
 
 _LISTED = 15
-_THIN_LINES = 12
+_THIN_LINES, _THIN_WRITTEN_LINES = 12, 7
 
 Sections = dict[str, list[str]]
 """Blocks of Markdown by the heading that they stand under. Those under "" follow the lead."""
@@ -64,16 +64,17 @@ def _is_disputed(workspace: Workspace, listing: Listing) -> bool:
     return any(paragraph.section == labels.DISPUTED for paragraph in found)
 
 
-def overview_sections(workspace: Workspace, head: Head) -> Sections:
+def overview_sections(workspace: Workspace, record: Record) -> Sections:
     """The pages by theme, best supported first, then what is disputed and what is thin.
 
     A page that no model gave a theme is listed under its folder.
     """
-    language = head.language
+    head, language, is_written = record.head, record.head.language, bool(record.lines)
     pages = sorted(listings(workspace.lookup("listing")), key=lambda page: (-page.sources, -page.lines, page.page))
     counts = labels.label("Pages: {pages}. Sources: {sources}.", language)
     domain = [] if workspace.schema.has_starter_domain or head.writer else [escape(workspace.schema.domain)]
     sections = {"": [*filter(None, domain), counts.format(pages=len(pages), sources=len(workspace.lookup("language")))]}
+    sections = {} if is_written else sections  # Its own text says what the wiki rests on.
     themes: dict[str, list[str]] = {}
     for page in pages:
         themes.setdefault(page.theme or page.page.partition("/")[0].capitalize(), []).append(page.page)
@@ -84,7 +85,7 @@ def overview_sections(workspace: Workspace, head: Head) -> Sections:
     if disputed := [page.page for page in pages if _is_disputed(workspace, page)]:
         sections[labels.DISPUTED] = _links(workspace, disputed, language)
     lone = [page for page in reversed(pages) if page.sources == 1]
-    if thin := [page.page for page in lone if page.lines < _THIN_LINES]:
+    if thin := [page.page for page in lone if page.lines < (_THIN_WRITTEN_LINES if is_written else _THIN_LINES)]:
         opening = labels.label("The thinnest pages each rest on a single source:", language)
         sections["What is thin"] = [opening, *_links(workspace, thin, language)]
     return sections

@@ -52,8 +52,9 @@ class Renderer:
     def _added(self, path: str) -> derived.Sections:
         if path != self.page or not self.head.summarises:
             return {}
-        make = derived.overview_sections if self.head.summarises == layout.OVERVIEW else derived.source_sections
-        return make(self.workspace, self.head)
+        if self.head.summarises == layout.OVERVIEW:
+            return derived.overview_sections(self.workspace, self.record)
+        return derived.source_sections(self.workspace, self.head)
 
     def _section(self, paragraphs: list[Paragraph], part: Part, level: str) -> list[str]:
         blocks, heading = [], ""

@@ -1,6 +1,8 @@
 import re
+import shutil
 
 import pytest
+from support.example import EXAMPLE
 from support.model import subject
 from support.tools import edit, git
 
@@ -188,3 +190,15 @@ def test_small_words_alone_bear_on_nothing_unless_they_are_a_title(kept):
     assert not wiki.query("What is it?").answered
     assert wiki.context("is it?").items == []
     assert wiki.query("The Who").answer.startswith("A band.")
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("What is Fenwick Lock?", "Fenwick Lock is a tidal lock"),
+        ("What is a slow sand filter?", "is a bed of fine sand"),
+    ],
+)
+def test_a_question_that_only_names_a_page_gets_its_opening(tmp_path, question, opening):
+    wiki = Wiki(shutil.copytree(EXAMPLE, tmp_path / "example"))
+    assert opening in wiki.query(question).answer.partition("\n\n[")[0][:200]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from wikic.language.tokens import tokens
 from wikic.query.citing import as_parts
 from wikic.query.disputes import sides
 from wikic.query.evidence import Evidence
@@ -26,6 +27,7 @@ COMPLETE = 0.85  # The share of the question from which a passage leaves no doub
 NEW = 0.15  # Or the share of the question that it adds.
 SHAPE = 0.2  # Added to the score of a list or steps, where those are asked for.
 HEADING = 0.3  # Added for the share of the question that a passage's own heading has.
+OPENING = 0.5  # Added for the opening of the page or source that the question names.
 
 # Sizes, in columns.
 SMALL_SECTION = 1200  # Such a section is given whole.
@@ -82,6 +84,12 @@ def _passage(evidence: Evidence, finding: Finding, near: Neighbourhood) -> Whole
     return window(near.with_context(), finding, LONG)
 
 
+def _opens_the_subject(evidence: Evidence, finding: Finding) -> bool:
+    """Whether a finding leads a page, or is in the opening of a source, whose title is all that the question names."""
+    leads = finding.file.kind == "raw" or finding.statement == finding.passage.statements[0]
+    return leads and not finding.passage.section and set(tokens(finding.file.title)) == evidence.question.weights.keys()
+
+
 def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotation:
     """`stated` is what the search found, and `finding` the same in its source.
 
@@ -95,6 +103,7 @@ def _quotation(evidence: Evidence, stated: Finding, finding: Finding) -> Quotati
     fits = bool(evidence.question.kinds & {"list", "steps"}) and any(map(is_structured, passage))
     score = coverage(terms - evidence.question.everyday) + stated.score + SHAPE * fits
     score += HEADING * coverage(heading - finding.passage.counts[0])
+    score += OPENING * (_opens_the_subject(evidence, stated) or _opens_the_subject(evidence, finding))
     return Quotation(replace(finding, found=stated.found), passage, terms, score)
 
 

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from wikic.data import layout
-from wikic.data.passages import LEAD, Extraction, Subject
+from wikic.data.passages import LEAD, Extraction
 from wikic.data.records import Head, Record
 from wikic.language.names import fold, name_tokens
 from wikic.language.words import content
 from wikic.llm.requests import Payload
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import shorten
+from wikic.stages.compile.topics import Mention
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.postings import listings
 
@@ -21,52 +21,36 @@ _NEAR_PAGES = 30
 _THEMES = 20
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One source's subject, waiting for its page."""
-
-    extraction: Extraction
-    subject: Subject
-
-    @property
-    def raw(self) -> str:
-        return self.extraction.origin.raw
-
-    @property
-    def name(self) -> str:
-        return f"{self.subject.name} ({self.subject.qualifier})" if self.subject.qualifier else self.subject.name
-
-
-def groups(extractions: Sequence[Extraction]) -> Iterator[list[Entry]]:
+def groups(extractions: Sequence[Extraction]) -> Iterator[list[Mention]]:
     """The subjects of whole sources, as many as one request takes."""
-    group: list[Entry] = []
+    group: list[Mention] = []
     for extraction in sorted(extractions, key=lambda extraction: extraction.origin.language):
-        entries = [Entry(extraction, subject) for subject in extraction.subjects if not subject.passing]
-        other_language = group and group[0].extraction.origin.language != extraction.origin.language
-        if group and (other_language or len(group) + len(entries) > SUBJECTS_A_REQUEST):
+        mentions = [Mention(subject, extraction) for subject in extraction.subjects if not subject.passing]
+        other_language = group and group[0].origin.language != extraction.origin.language
+        if group and (other_language or len(group) + len(mentions) > SUBJECTS_A_REQUEST):
             yield group
             group = []
-        group += entries
+        group += mentions
     if group:
         yield group
 
 
-def earlier_parts(workspace: Workspace, name: str) -> list[Entry]:
+def earlier_parts(workspace: Workspace, name: str) -> list[Mention]:
     """Where earlier sources' subjects of this name were made part of a larger page."""
     paths = (path for path, _ in workspace.stored.lookup("part", fold(name)) if path not in workspace.changes)
     extractions = filter(None, (workspace.stored.extraction(layout.raw_of_claims(path)) for path in paths))
-    return [Entry(e, s) for e in extractions for s in e.subjects if s.part and fold(s.name) == fold(name)]
+    return [Mention(s, e) for e in extractions for s in e.subjects if s.part and fold(s.name) == fold(name)]
 
 
-def _near(workspace: Workspace, entry: Entry) -> Counter[str]:
+def _near(workspace: Workspace, mention: Mention) -> Counter[str]:
     """The existing pages that a subject may belong on: by its names, by like names, and by mentions either way."""
-    subject, scores = entry.subject, Counter[str]()
+    subject, scores = mention.subject, Counter[str]()
     for key in map(fold, (subject.name, *subject.aliases, *subject.compares)):
         scores.update(dict.fromkeys(workspace.pages_with("key", key), 20))
         scores.update({page: 20 for page, _ in workspace.lookup("titled", key)})
     for part in earlier_parts(workspace, subject.name)[:1]:
         scores.update(dict.fromkeys(workspace.pages_with("key", part.subject.key), 15))
-    opening = " ".join([subject.about, *(p.text[:200] for p in entry.extraction.passages_of(subject)[:2])])
+    opening = " ".join([subject.about, *(p.text[:200] for p in mention.claims[:2])])
     named, described = content(subject.name), content(opening)
     for token in dict.fromkeys(name_tokens(f"{subject.name} {opening}")):
         for path, name in workspace.lookup("name", token)[:200]:
@@ -94,9 +78,9 @@ def described(workspace: Workspace, page: str) -> Payload:
     }
 
 
-def near_pages(workspace: Workspace, entries: Sequence[Entry], all_if_few: bool = False) -> list[str]:
+def near_pages(workspace: Workspace, mentions: Sequence[Mention], all_if_few: bool = False) -> list[str]:
     """The existing pages that some subjects may belong on, the nearest first."""
-    scores = sum((_near(workspace, entry) for entry in entries), Counter[str]())
+    scores = sum((_near(workspace, mention) for mention in mentions), Counter[str]())
     if all_if_few and len(listed := workspace.lookup("listing")) <= _NEAR_PAGES:
         scores.update(listing.page for listing in listings(listed))
     return sorted(scores, key=lambda page: (-scores[page], page))[:_NEAR_PAGES]
@@ -107,13 +91,13 @@ def themes(workspace: Workspace) -> list[str]:
     return [theme for theme, _ in counts.most_common(_THEMES)]
 
 
-def _subject(workspace: Workspace, entry: Entry) -> Payload:
-    subject, earlier = entry.subject, earlier_parts(workspace, entry.subject.name)
-    passages = entry.extraction.passages_of(subject)
-    size = sum(len(part.extraction.passages_of(part.subject)) for part in earlier)
+def _subject(workspace: Workspace, mention: Mention) -> Payload:
+    subject, earlier = mention.subject, earlier_parts(workspace, mention.subject.name)
+    passages = mention.claims
+    size = sum(len(part.claims) for part in earlier)
     return {
-        "source": entry.extraction.origin.title,
-        "name": entry.name,
+        "source": mention.origin.title,
+        "name": mention.qualified_name,
         "type": subject.type,
         "about": subject.about or shorten(passages[0].text if passages else "", 120),
         "size": len(passages),
@@ -121,10 +105,10 @@ def _subject(workspace: Workspace, entry: Entry) -> Payload:
     }
 
 
-def agenda(workspace: Workspace, entries: Sequence[Entry], near: Sequence[str]) -> Payload:
+def agenda(workspace: Workspace, mentions: Sequence[Mention], near: Sequence[str]) -> Payload:
     """A line for each subject and for each page."""
     return {
-        "subjects": [_subject(workspace, entry) for entry in entries],
+        "subjects": [_subject(workspace, mention) for mention in mentions],
         "pages": [described(workspace, page) for page in near],
         "themes": themes(workspace),
     }

@@ -10,12 +10,13 @@ from wikic.data.records import Line
 from wikic.language.labels import MORE
 from wikic.language.words import content, language_of
 from wikic.llm.requests import Payload
-from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST, Entry, described, near_pages, themes
+from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST, described, near_pages, themes
 from wikic.stages.compile.care import Care, Page, last_filing
 from wikic.stages.compile.document import tokens
 from wikic.stages.compile.excerpts import excerpt, kind_of, titled
 from wikic.stages.compile.sheet import bearing_on, outline, size_of
 from wikic.stages.compile.source_pages import Overrulings
+from wikic.stages.compile.topics import Mention
 from wikic.verify.cited import numbered
 from wikic.workspace.overlay import Workspace
 
@@ -37,11 +38,11 @@ def filed(extraction: Extraction) -> list[Passage]:
     return [passage for passage in extraction.claims if passage.subject or passage.also]
 
 
-def is_small(entries: Sequence[Entry]) -> bool:
+def is_small(mentions: Sequence[Mention]) -> bool:
     """Whether some subjects' sources are few enough to be drafted."""
-    extractions = {entry.raw: entry.extraction for entry in entries}.values()
+    extractions = {mention.origin.raw: mention.extraction for mention in mentions}.values()
     size = sum(tokens(passage) for extraction in extractions for passage in filed(extraction))
-    return size <= DRAFTED_TOKENS and len(entries) <= SUBJECTS_A_REQUEST
+    return size <= DRAFTED_TOKENS and len(mentions) <= SUBJECTS_A_REQUEST
 
 
 @dataclass
@@ -63,16 +64,16 @@ class Dossier:
     Pages that are to be written `anew` are only described.
     """
 
-    def __init__(self, workspace: Workspace, entries: list[Entry], anew: bool) -> None:
-        self.workspace, self.entries = workspace, entries
-        self.extractions = {entry.raw: entry.extraction for entry in entries}
+    def __init__(self, workspace: Workspace, mentions: list[Mention], anew: bool) -> None:
+        self.workspace, self.mentions = workspace, mentions
+        self.extractions = {mention.origin.raw: mention.extraction for mention in mentions}
         new = [(raw, passage) for raw, extraction in self.extractions.items() for passage in filed(extraction)]
         self.passages = dict(enumerate(new, 1))
         earlier = {} if anew else {raw: last_filing(workspace, raw) for raw in self.extractions}
         self.earlier = {raw: old for raw, old in earlier.items() if old}
         citing = (page for old in self.earlier.values() for page in workspace.pages_with("cites", old.origin.raw))
         self.near = list(
-            dict.fromkeys([*near_pages(workspace, entries, all_if_few=True), *filter(layout.is_page, citing)])
+            dict.fromkeys([*near_pages(workspace, mentions, all_if_few=True), *filter(layout.is_page, citing)])
         )
         self._care = Care(workspace)
         self._overruled = cache(Overrulings(workspace).overruled)
@@ -132,7 +133,11 @@ class Dossier:
         return {
             "title": titled(self.extractions[raw].origin),
             "passages": numbered(excerpts),
-            "subjects": [f"{at}: {entry.name}" for at, entry in enumerate(self.entries, 1) if entry.raw == raw],
+            "subjects": [
+                f"{at}: {mention.qualified_name}"
+                for at, mention in enumerate(self.mentions, 1)
+                if mention.origin.raw == raw
+            ],
         }
 
     def _shown(self, page: ShownPage) -> Payload:
@@ -150,8 +155,8 @@ class Dossier:
     def payload(self) -> Payload:
         overview = self.pages[layout.OVERVIEW]
         return {
-            "sources": [self._source(raw) for raw in dict.fromkeys(entry.raw for entry in self.entries)],
-            "count": len(self.entries),
+            "sources": [self._source(raw) for raw in dict.fromkeys(mention.origin.raw for mention in self.mentions)],
+            "count": len(self.mentions),
             "pages": [self._shown(self.pages[path]) for path in self.near],
             "overview": self._shown(overview)["text"] if overview.lines else "",
             "themes": themes(self.workspace),

@@ -8,10 +8,10 @@ from wikic.data.manuscripts import Manuscript
 from wikic.data.passages import Passage, Subject
 from wikic.language.names import fold
 from wikic.markdown.inline import plain, shorten
-from wikic.stages.compile.agenda import Entry
 from wikic.stages.compile.dossier import Dossier, ShownPage, filed
 from wikic.stages.compile.homes import DraftedPage, Homes
 from wikic.stages.compile.placing import PageOfPlan, Placing
+from wikic.stages.compile.topics import Mention
 from wikic.verify.cited import read_numbers
 from wikic.verify.statements import numbers
 
@@ -106,7 +106,7 @@ def _file_passages(placing: Placing, dossier: Dossier, homes: Homes, spare: set[
 
     A new one that no page cites stays under its subject, where it will be quoted, unless it is `spare`.
     """
-    new = {entry.raw for entry in dossier.entries}
+    new = {mention.origin.raw for mention in dossier.mentions}
     for claim, holders in dossier.holders.items():
         for raw, passage in holders:
             if home := homes.home(passage, raw in new):
@@ -123,7 +123,9 @@ def _file_passages(placing: Placing, dossier: Dossier, homes: Homes, spare: set[
 def _drafted_pages(dossier: Dossier, reply: Drafted, planned: Sequence[Subject | None]) -> list[DraftedPage]:
     """The pages that came with text."""
     existing = {dossier.workspace.title(path).casefold(): dossier.pages[path] for path in dossier.near}
-    central = [(n, fold(entry.subject.name)) for n, entry in enumerate(dossier.entries, 1) if entry.subject.central]
+    central = [
+        (n, fold(mention.subject.name)) for n, mention in enumerate(dossier.mentions, 1) if mention.subject.central
+    ]
     return [
         DraftedPage(
             home,
@@ -138,24 +140,24 @@ def _drafted_pages(dossier: Dossier, reply: Drafted, planned: Sequence[Subject |
     ]
 
 
-def _file_subject(placing: Placing, homes: Homes, entry: Entry) -> None:
+def _file_subject(placing: Placing, homes: Homes, mention: Mention) -> None:
     """A subject that the reply did not place goes to the page of its name, or to the one that tells most of it."""
-    named = next((page for page in homes.heirs if page.home and page.home.key == fold(entry.subject.name)), None)
-    passages = entry.extraction.passages_of(entry.subject)
-    page = named or homes.commonest(passages) or homes.commonest(filed(entry.extraction))
+    named = next((page for page in homes.heirs if page.home and page.home.key == fold(mention.subject.name)), None)
+    passages = mention.claims
+    page = named or homes.commonest(passages) or homes.commonest(filed(mention.extraction))
     if page and page.home:
-        placing.file(entry.raw, entry.subject, page.home, is_part=not named)
+        placing.file(mention.origin.raw, mention.subject, page.home, is_part=not named)
     else:
-        placing.give_own_page(entry)
+        placing.give_own_page(mention)
 
 
 def file_draft(placing: Placing, dossier: Dossier, reply: Drafted, by: str) -> list[Manuscript]:
     """File all that a reply says, and return the text of its pages. A reply with no text is only a plan."""
-    planned, free = placing.place(reply.pages, dossier.entries, dossier.near)
+    planned, free = placing.place(reply.pages, dossier.mentions, dossier.near)
     pages = _drafted_pages(dossier, reply, planned)
     if not pages:
-        for entry in free:
-            placing.give_own_page(entry)
+        for mention in free:
+            placing.give_own_page(mention)
         return []
     homes = Homes(dossier, [*pages, DraftedPage(None, reply.overview, "", dossier.pages[layout.OVERVIEW])])
     settled = [page.old for page in pages]
@@ -164,8 +166,8 @@ def file_draft(placing: Placing, dossier: Dossier, reply: Drafted, by: str) -> l
             if page.home and old not in settled and _replace(placing, dossier, old, page.home):
                 homes.release(old, page)
                 settled.append(old)
-    for entry in free:
-        _file_subject(placing, homes, entry)
+    for mention in free:
+        _file_subject(placing, homes, mention)
     filler = _filler(dossier, reply.filler)
     spare = filler | _taken_on_trust(dossier, homes, filler)
     _file_as_before(placing, dossier)

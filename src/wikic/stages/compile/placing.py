@@ -8,9 +8,10 @@ from wikic.data.records import Record
 from wikic.data.schema import COMPARISON
 from wikic.language.names import fold, split_qualifier
 from wikic.markdown.inline import plain, shorten
-from wikic.stages.compile.agenda import Entry, earlier_parts
+from wikic.stages.compile.agenda import earlier_parts
 from wikic.stages.compile.filing import cited_numbers, refiled
 from wikic.stages.compile.naming import name_fault
+from wikic.stages.compile.topics import Mention
 from wikic.workspace.overlay import Workspace
 
 _LENT = 3
@@ -43,16 +44,16 @@ class Placing:
         self._lent: dict[str, list[tuple[Passage, str]]] = {}
 
     def place(
-        self, pages: Sequence[PageOfPlan], entries: list[Entry], near: Sequence[str]
-    ) -> tuple[list[Subject | None], list[Entry]]:
+        self, pages: Sequence[PageOfPlan], mentions: list[Mention], near: Sequence[str]
+    ) -> tuple[list[Subject | None], list[Mention]]:
         """File subjects as a plan says. Returns the home of each page that has a title, and the subjects left over.
 
         The title of a drafted page may be in any words, since it is verified with its text.
         """
         existing = {self.workspace.title(page).casefold(): page for page in near}
-        names = (f"{e.extraction.origin.title}\n{e.subject.name}\n{e.subject.about}" for e in entries)
+        names = (f"{e.origin.title}\n{e.subject.name}\n{e.subject.about}" for e in mentions)
         known = "\n".join([*existing, *names])
-        free, homes = dict(enumerate(entries, 1)), list[Subject | None]()
+        free, homes = dict(enumerate(mentions, 1)), list[Subject | None]()
         is_draft = any(page.is_drafted for page in pages)  # It moves earlier passages itself.
         for page in pages:
             members = [(free.pop(n), n not in page.subjects) for n in [*page.subjects, *page.parts] if n in free]
@@ -62,16 +63,16 @@ class Placing:
                 title = members[0][0].subject.name if members else ""
             home = self._home(page, title, existing.get(title.casefold()))
             homes.append(home if title else None)
-            for entry, is_part in members:
-                self.file(entry.raw, entry.subject, home, is_part)
-                for part in () if is_part or is_draft else earlier_parts(self.workspace, entry.subject.name):
-                    self.file(part.raw, part.subject, home, False)
+            for mention, is_part in members:
+                self.file(mention.origin.raw, mention.subject, home, is_part)
+                for part in () if is_part or is_draft else earlier_parts(self.workspace, mention.subject.name):
+                    self.file(part.origin.raw, part.subject, home, False)
             if title and not members and not page.is_drafted and len(home.compares) > 1:
                 compared = {fold(name) for name in home.compares}
-                for number, entry in enumerate(entries, 1):
+                for number, mention in enumerate(mentions, 1):
                     titles = (fold(other.title) for other in pages if number in other.subjects)
-                    if compared & {fold(entry.subject.name), *titles}:
-                        self.file(entry.raw, Subject(title, COMPARISON, central=True), home, False)
+                    if compared & {fold(mention.subject.name), *titles}:
+                        self.file(mention.origin.raw, Subject(title, COMPARISON, central=True), home, False)
         return homes, list(free.values())
 
     def _home(self, page: PageOfPlan, title: str, existing: str | None) -> Subject:
@@ -116,8 +117,8 @@ class Placing:
             theme=home.theme,
         )
 
-    def give_own_page(self, entry: Entry) -> None:
-        self.file(entry.raw, entry.subject, replace(entry.subject, page=entry.subject.name), False)
+    def give_own_page(self, mention: Mention) -> None:
+        self.file(mention.origin.raw, mention.subject, replace(mention.subject, page=mention.subject.name), False)
 
     def _filed(self, raw: str) -> dict[str, Subject]:
         extraction = self.workspace.extraction(raw)
@@ -146,13 +147,13 @@ class Placing:
         """Let a page draw on a passage that is told on another."""
         self._lent.setdefault(raw, []).append((passage, self._leading_to(raw, passage, home)))
 
-    def lend_key_passages(self, entry: Entry, home: Subject) -> None:
-        extraction = entry.extraction
+    def lend_key_passages(self, mention: Mention, home: Subject) -> None:
+        extraction = mention.extraction
         numbers = cited_numbers(extraction.origin.summary)
         cited = {passage.id for number, passage in enumerate(extraction.claims, 1) if number in numbers}
-        sentences = [p for p in extraction.passages_of(entry.subject) if not p.is_block and not p.procedure]
+        sentences = [p for p in mention.claims if not p.is_block and not p.procedure]
         for passage in sorted(sentences, key=lambda passage: passage.id not in cited)[:_LENT]:
-            self.lend(entry.raw, passage, home)
+            self.lend(mention.origin.raw, passage, home)
 
     def extractions(self) -> Iterator[Extraction]:
         """The filings that have changed."""

@@ -14,12 +14,13 @@ from wikic.language.labels import INFERENCE, label
 from wikic.language.words import estimate_tokens, language_name
 from wikic.llm.requests import Kind, Payload, Request
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.agenda import Entry, agenda, groups, near_pages
+from wikic.stages.compile.agenda import agenda, groups, near_pages
 from wikic.stages.compile.dossier import Dossier, filed, is_small
 from wikic.stages.compile.drafting import Drafted, file_draft
 from wikic.stages.compile.excerpts import guidance
 from wikic.stages.compile.placing import PageOfPlan, Placing
 from wikic.stages.compile.proposal import may_propose, pending_proposal, proposed_schema
+from wikic.stages.compile.topics import Mention
 from wikic.workspace.overlay import Workspace
 
 
@@ -72,10 +73,10 @@ class _Planner:
         self.unanswered: set[str] = set()
         self.pending = pending_proposal(workspace)
 
-    def _setting(self, entries: Sequence[Entry], propose: bool) -> Payload:
+    def _setting(self, mentions: Sequence[Mention], propose: bool) -> Payload:
         schema = self.workspace.schema
         return {
-            "language": language_name(entries[0].extraction.origin.language),
+            "language": language_name(mentions[0].origin.language),
             "guidance": guidance(schema),
             "types": list(schema.types),
             "tags": [] if propose else self.pending.tags or list(schema.tags),
@@ -83,55 +84,57 @@ class _Planner:
             "propose": propose,
         }
 
-    def _wait(self, entries: Sequence[Entry]) -> None:
-        self.unanswered.update(entry.raw for entry in entries)
-        self.outcome.waiting[entries[0].raw] = sorted({entry.raw for entry in entries})
+    def _wait(self, mentions: Sequence[Mention]) -> None:
+        self.unanswered.update(mention.origin.raw for mention in mentions)
+        self.outcome.waiting[mentions[0].origin.raw] = sorted({mention.origin.raw for mention in mentions})
 
     def _propose(self, reply: Planned | Drafted) -> None:
         if text := proposed_schema(self.workspace, reply.domain, reply.taxonomy):
             self.outcome.proposed = {layout.SCHEMA: text}
 
-    def plan(self, entries: list[Entry], propose: bool) -> None:
-        near = near_pages(self.workspace, entries)
-        request = Request(PLAN, agenda(self.workspace, entries, near), entries[0].raw, self._setting(entries, propose))
+    def plan(self, mentions: list[Mention], propose: bool) -> None:
+        near = near_pages(self.workspace, mentions)
+        request = Request(
+            PLAN, agenda(self.workspace, mentions, near), mentions[0].origin.raw, self._setting(mentions, propose)
+        )
         reply = self.outcome.ask(self.inputs, request)
         if reply is None:
-            self._wait(entries)
+            self._wait(mentions)
         elif reply.content:
             pages = reply.content.pages
-            homes, free = self.placing.place(pages, entries, near)
+            homes, free = self.placing.place(pages, mentions, near)
             for page, home in zip(pages, homes, strict=True):
                 for number in page.sums_up:
-                    if home and 1 <= number <= len(entries):
-                        self.placing.lend_key_passages(entries[number - 1], home)
-            for entry in free:
-                self.placing.give_own_page(entry)
+                    if home and 1 <= number <= len(mentions):
+                        self.placing.lend_key_passages(mentions[number - 1], home)
+            for mention in free:
+                self.placing.give_own_page(mention)
             if propose:
                 self._propose(reply.content)
-        elif len(entries) > 1:
-            self.plan(entries[: len(entries) // 2], propose)
-            self.plan(entries[len(entries) // 2 :], False)
+        elif len(mentions) > 1:
+            self.plan(mentions[: len(mentions) // 2], propose)
+            self.plan(mentions[len(mentions) // 2 :], False)
 
-    def draft(self, entries: list[Entry], propose: bool) -> bool:
+    def draft(self, mentions: list[Mention], propose: bool) -> bool:
         """Returns False if that is too much for the model. A page that comes with no text is written afterwards."""
-        languages = dict.fromkeys(language_name(entry.extraction.origin.language) for entry in entries)
-        dossier = Dossier(self.workspace, entries, anew=bool(self.inputs.upgrade))
-        setting = self._setting(entries, propose) | {
+        languages = dict.fromkeys(language_name(mention.origin.language) for mention in mentions)
+        dossier = Dossier(self.workspace, mentions, anew=bool(self.inputs.upgrade))
+        setting = self._setting(mentions, propose) | {
             "language": " or ".join(languages) + (", each page in that of its sources" if len(languages) > 1 else ""),
-            "inference": label(f"{INFERENCE}:", entries[0].extraction.origin.language),
+            "inference": label(f"{INFERENCE}:", mentions[0].origin.language),
             "types": [
                 [kind.name, kind.description, [] if kind.has_starter_sections else list(kind.sections)]
                 for kind in self.workspace.schema.types.values()
             ],
             "has_overview": bool(self.workspace.record(layout.OVERVIEW)) or not self.workspace.exists(layout.OVERVIEW),
         }
-        reply = self.outcome.ask(self.inputs, Request(DRAFT, dossier.payload(), entries[0].raw, setting))
+        reply = self.outcome.ask(self.inputs, Request(DRAFT, dossier.payload(), mentions[0].origin.raw, setting))
         if reply is None:
-            self._wait(entries)
+            self._wait(mentions)
         elif reply.content is None:
             return False
         elif self.inputs.failed:
-            self._wait(entries)
+            self._wait(mentions)
             self.outcome.requests += self.inputs.failed
             self.outcome.waiting |= {request.about: sorted(self.unanswered) for request in self.inputs.failed}
         else:
@@ -149,8 +152,8 @@ def plan(workspace: Workspace, inputs: Inputs) -> Outcome:
     if not fresh:
         return Outcome()
     planner, found = _Planner(workspace, inputs), list(groups(fresh))
-    entries = [entry for group in found for entry in group]
-    if not (entries and is_small(entries) and planner.draft(entries, may_propose(workspace))):
+    mentions = [mention for group in found for mention in group]
+    if not (mentions and is_small(mentions) and planner.draft(mentions, may_propose(workspace))):
         for number, group in enumerate(found):
             planner.plan(group, not number and may_propose(workspace))
     outcome = planner.outcome

@@ -30,6 +30,10 @@ class Mention:
         return self.extraction.origin
 
     @property
+    def qualified_name(self) -> str:
+        return f"{self.subject.name} ({self.subject.qualifier})" if self.subject.qualifier else self.subject.name
+
+    @property
     def claims(self) -> list[Passage]:
         return self.extraction.passages_of(self.subject)
 

@@ -8,7 +8,7 @@ from wikic.data import layout
 from wikic.data.passages import BUILTIN, Extraction, Passage
 from wikic.data.records import Line
 from wikic.language.labels import MORE
-from wikic.language.words import content, language_of
+from wikic.language.words import content, estimate_tokens, language_of
 from wikic.llm.requests import Payload
 from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST, described, near_pages, themes
 from wikic.stages.compile.care import Care, Page, last_filing
@@ -31,6 +31,12 @@ _NO_SPACES = ("zh", "ja")
 def shown_tokens(new: int) -> int:
     """How much of the existing pages is shown beside so many tokens of new passages."""
     return 2500 + new * 5 // 2
+
+
+def payload_tokens(payload: Payload) -> tuple[int, int]:
+    """The tokens of the new passages and of the existing pages that a request for a draft shows."""
+    new = sum(estimate_tokens(source["passages"]) for source in payload["sources"])
+    return new, sum(estimate_tokens(page["text"]) for page in payload["pages"])
 
 
 def filed(extraction: Extraction) -> list[Passage]:
@@ -85,6 +91,10 @@ class Dossier:
         self.told = {claim for record in map(workspace.record, self.near) if record for claim in record.places}
         shown = (line for page in self.pages.values() for line in page.shown)
         self.lines = dict(enumerate(shown, len(self.passages) + 1))
+        self._numbers = {id(line): number for number, line in self.lines.items()}
+
+    def number_of(self, line: Line) -> int:
+        return self._numbers[id(line)]
 
     def _choose_lines(self, new: Sequence[Passage]) -> None:
         """If the pages do not all fit, each in turn has up to a third of the room that is left."""
@@ -140,10 +150,11 @@ class Dossier:
             ],
         }
 
+    def _outline(self, page: ShownPage) -> str:
+        return outline(page.lines, {id(line): self.number_of(line) for line in page.shown})
+
     def _shown(self, page: ShownPage) -> Payload:
-        numbers = {id(line): number for number, line in self.lines.items()}
-        text = outline(page.lines, {id(line): numbers[id(line)] for line in page.shown})
-        return described(self.workspace, page.path) | {"text": text, "fixed": page.fixed}
+        return described(self.workspace, page.path) | {"text": self._outline(page), "fixed": page.fixed}
 
     def _length(self) -> str:
         text = " ".join(passage.text for _, passage in self.passages.values() if passage.form != "code")
@@ -153,12 +164,11 @@ class Dossier:
         return f"{max(100, round(size * _LENGTH, -2)):.0f} {unit}"
 
     def payload(self) -> Payload:
-        overview = self.pages[layout.OVERVIEW]
         return {
             "sources": [self._source(raw) for raw in dict.fromkeys(mention.origin.raw for mention in self.mentions)],
             "count": len(self.mentions),
             "pages": [self._shown(self.pages[path]) for path in self.near],
-            "overview": self._shown(overview)["text"] if overview.lines else "",
+            "overview": self._outline(self.pages[layout.OVERVIEW]),
             "themes": themes(self.workspace),
             "length": self._length(),
         }

@@ -34,6 +34,11 @@ def claims_of(lines: Iterable[Line]) -> set[str]:
     return {claim for line in lines for claim in line.claims}
 
 
+def on_same_passages(old: Line, lines: Iterable[Line]) -> list[str]:
+    """The texts of the lines that share a passage with one."""
+    return [line.text for line in lines if set(line.claims) & set(old.claims)]
+
+
 def is_told(old: Line, sentences: Sequence[str], share: float) -> bool:
     """Whether some sentences have a line's figures, and that share of its words."""
     said, words = " ".join(sentences), content(old.text)

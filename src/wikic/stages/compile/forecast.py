@@ -7,7 +7,7 @@ from wikic.language.words import estimate_tokens
 from wikic.llm.calls import PACK_TOKENS, SMALL_WINDOW, Call
 from wikic.results import Usage
 from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST
-from wikic.stages.compile.dossier import DRAFTED_TOKENS, shown_tokens
+from wikic.stages.compile.dossier import DRAFTED_TOKENS, payload_tokens, shown_tokens
 from wikic.stages.compile.plan import DRAFT, PLAN
 from wikic.stages.compile.reader import READ
 from wikic.stages.compile.writer import WRITE
@@ -45,8 +45,7 @@ def forecast(calls: Sequence[Call], workspace: Workspace, window: int | None) ->
     requests = [request for call in calls for request in call.requests]
     unread = sum(estimate_tokens(r.payload["passages"]) for r in requests if r.kind is READ)
     for payload in (request.payload for request in requests if request.kind is DRAFT):
-        new = sum(estimate_tokens(source["passages"]) for source in payload["sources"])
-        _add_draft(usage, new, sum(estimate_tokens(page["text"]) for page in payload["pages"]), asked=True)
+        _add_draft(usage, *payload_tokens(payload), asked=True)
     if 0 < unread <= DRAFTED_TOKENS and (window is None or window > SMALL_WINDOW + 3 * unread):
         written = _TOKENS_A_LINE * sum(page.lines for page in listings(workspace.lookup("listing")))
         _add_draft(usage, unread, min(written, shown_tokens(unread)), asked=False)

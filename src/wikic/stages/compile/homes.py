@@ -1,7 +1,7 @@
 """Which page each passage is told on, worked out from what the drafted pages cite."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from wikic.data.passages import Passage, Subject
 from wikic.data.records import Line
 from wikic.language.words import content, language_of
 from wikic.stages.compile.dossier import Dossier, ShownPage
-from wikic.stages.compile.draft import is_told
+from wikic.stages.compile.draft import is_told, on_same_passages
 from wikic.verify.cited import parse
 from wikic.verify.statements import Literals, numbers
 
@@ -45,16 +45,17 @@ class Homes:
 
     def __init__(self, dossier: Dossier, pages: Sequence[DraftedPage]) -> None:
         self._dossier = dossier
+        texts = {n: passage.text for n, (_, passage) in dossier.passages.items()}
+        texts |= {n: line.text for n, line in dossier.lines.items()}
         for page in pages:
-            for number, text in self._cited(page):
+            for number, text in self._cited(page, texts):
                 page.telling.setdefault(number, []).append(text)
         self.pages = [page for page in pages if page.home is None or self._is_sure(page, page.home.key)]
         self.citing: dict[str, dict[DraftedPage, list[str]]] = {}
         for page in self.pages:
-            for number, texts in page.telling.items():
+            for number, said in page.telling.items():
                 for claim in self._claims(number):
-                    self.citing.setdefault(claim, {}).setdefault(page, []).extend(texts)
-        self._numbers = {id(line): number for number, line in dossier.lines.items()}
+                    self.citing.setdefault(claim, {}).setdefault(page, []).extend(said)
         self._moved: dict[str, DraftedPage] = {}
         self.moves: list[tuple[Line, DraftedPage]] = []
         self._repeats: set[int] = set()
@@ -63,10 +64,9 @@ class Homes:
             if page.old and not page.old.fixed:
                 self.release(page.old, page)
 
-    def _cited(self, page: DraftedPage) -> Iterator[tuple[int, str]]:
+    @staticmethod
+    def _cited(page: DraftedPage, texts: Mapping[int, str]) -> Iterator[tuple[int, str]]:
         """Code that was retyped cites the passages and lines that hold it."""
-        texts = {n: passage.text for n, (_, passage) in self._dossier.passages.items()}
-        texts |= {n: line.text for n, line in self._dossier.lines.items()}
         for element in parse(page.markdown):
             if element.form in ("code", "formula"):
                 for typed in filter(None, map(str.strip, element.text.split("\n")[1:-1])):
@@ -95,7 +95,7 @@ class Homes:
         """
         self.moves += [(line, successor) for line in old.folded if successor.old is not old]
         for line in old.shown:
-            number = self._numbers[id(line)]
+            number = self._dossier.number_of(line)
             telling = (page for page in self.heirs if is_told(line, page.telling.get(number, ()), 0.25))
             kept = is_told(line, successor.telling.get(number, ()), 0.5)
             heir = successor if kept else next((page for page in telling if page is not successor), successor)
@@ -111,7 +111,7 @@ class Homes:
         """Whether a line only has borrowed passages, and lines that stay on other subjects' pages tell it."""
         others = (self._dossier.pages[path] for path in self._dossier.near if path != page.path)
         staying = (x for other in others for x in other.lines if id(x) not in self._repeats)
-        telling = [other.text for other in staying if set(other.claims) & set(line.claims)]
+        telling = on_same_passages(line, staying)
         return is_told(line, telling, 0.25) and not any(self._dossier.is_told_on(claim, page) for claim in line.claims)
 
     def leaving(self, page: DraftedPage) -> set[Line]:

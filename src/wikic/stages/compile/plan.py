@@ -11,11 +11,11 @@ from wikic.data import layout
 from wikic.data.passages import BUILTIN, Extraction
 from wikic.data.schema import parse_schema
 from wikic.language.labels import INFERENCE, label
-from wikic.language.words import estimate_tokens, language_name
+from wikic.language.words import language_name
 from wikic.llm.requests import Kind, Payload, Request
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.agenda import agenda, groups, near_pages
-from wikic.stages.compile.dossier import Dossier, filed, is_small
+from wikic.stages.compile.dossier import Dossier, filed, is_small, payload_tokens
 from wikic.stages.compile.drafting import Drafted, file_draft
 from wikic.stages.compile.excerpts import guidance
 from wikic.stages.compile.placing import PageOfPlan, Placing
@@ -43,8 +43,8 @@ def _bounds(subjects: int, pages: int) -> dict[str, Payload]:
 
 
 def _draft_size(payload: Payload) -> int:
-    new = sum(estimate_tokens(source["passages"]) for source in payload["sources"])
-    return 500 + new * 4 // 5 + sum(estimate_tokens(page["text"]) for page in payload["pages"]) // 4
+    new, old = payload_tokens(payload)
+    return 500 + new * 4 // 5 + old // 4
 
 
 PLAN = Kind(

@@ -16,7 +16,7 @@ from wikic.llm.requests import Kind, Payload, Request
 from wikic.markdown.inline import is_lead_in
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.conflicts import is_plausible
-from wikic.stages.compile.draft import FILLER, REPEAT, Draft, claims_of, is_told
+from wikic.stages.compile.draft import FILLER, REPEAT, Draft, claims_of, is_told, on_same_passages
 from wikic.stages.compile.prose import Prose, Text
 from wikic.stages.compile.sheet import Sheet, sheet_for, sheets
 from wikic.stages.compile.topics import Fact
@@ -83,11 +83,6 @@ def _weave(new: list[T], old: Sequence[T], place_of: Callable[[T], int | None], 
             at += 1
         elif (place := place_of(item)) is not None:
             at = place + 1
-
-
-def _on_the_same(old: Line, lines: Sequence[Line]) -> list[str]:
-    """The texts of the lines that share a passage with one."""
-    return [line.text for line in lines if set(line.claims) & set(old.claims)]
 
 
 def _into_new_sections(old: Sequence[Line], new: Sequence[Line], gone: set[int], unseen: set[int]) -> list[Line]:
@@ -230,7 +225,7 @@ class Writer:
                 gone.add(id(line))  # Its facts are told on other pages.
             elif cited >= set(line.claims) and is_told(line, around, alike):
                 gone.add(id(line))
-            elif whole and cited >= set(line.claims) and is_told(line, _on_the_same(line, new), 0.5):
+            elif whole and cited >= set(line.claims) and is_told(line, on_same_passages(line, new), 0.5):
                 gone.add(id(line))  # The page was written whole, and says it again from the same passages.
             elif any(_is_retyped(line, other) for other in new):
                 gone.add(id(line))  # The writer said it again without citing it.

@@ -120,11 +120,11 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
         stored = {page: _with_markdown_link(entry, page) for page, entry in stored.items()}
     vanished = {link_key(path) for path in workspace.dirty if layout.is_page(path) and path not in entries}
     hidden, untouched = _hidden_lines(lines), _untouched(workspace, entries)
-    kept, listed, themed = [], set(), False
-    themes = {_heading(listing.theme) for listing in listings(workspace.lookup("listing"))}
+    kept, listed, heading = [], set(), ""
+    themes = cache(lambda: {_heading(listing.theme) for listing in listings(workspace.lookup("listing"))})
     for number, whole in enumerate(lines):
         line = whole.rstrip("\r")
-        themed = line in themes if line.startswith("## ") else themed
+        heading = line if line.startswith("## ") else heading
         if number not in hidden and (page := by_line.get(line)):
             kept += [] if page in listed else [whole]
             listed.add(page)
@@ -138,7 +138,7 @@ def _revised(workspace: Workspace, lines: list[str], entries: dict[str, str]) ->
         if links and is_entry(line, links[0]):
             if pages[0] in entries:
                 new = _updated(workspace, line, pages[0], entries[pages[0]], stored.get(pages[0], ""))
-                if new is None and (not themed or pages[0] in listed):
+                if new is None and (pages[0] in listed or heading not in themes()):
                     continue
                 whole = (new or entries[pages[0]]) + whole[len(line) :]
             elif link_key(links[0].target) in vanished:
@@ -248,10 +248,8 @@ def _sections(lines: list[str]) -> list[list[str]]:
 
 def _with_pointer(workspace: Workspace, text: str, blank: str) -> str:
     """When a model first writes the overview, a line below the total points to it. It goes when that text does."""
-    before, now = (
-        bool((record := view.record(layout.OVERVIEW)) and record.lines) for view in (workspace.stored, workspace)
-    )
-    records = (view.record(layout.OVERVIEW) for view in (workspace, workspace.stored))
+    records = [view.record(layout.OVERVIEW) for view in (workspace, workspace.stored)]
+    now, before = (bool(record and record.lines) for record in records)
     head = next((record.head for record in records if record), None)
     if head is None or before == now:
         return text

@@ -190,3 +190,18 @@ def test_hidden_passages_hold_when_the_same_text_is_cut_differently(wiki, writte
     assert Wiki(wiki.path, model="other").compile(upgrade=True).ok
     assert (told(wiki, "wheels"), told(wiki, "sails")) == ([], ["_archive/entities/tide-works.md"])
     assert_settled(wiki)
+
+
+def test_a_corrected_passage_stays_on_its_page_when_its_subject_is_held_as_a_part_elsewhere(written, model, note):
+    wheel = "entities/north-wheel.md"
+    model.read = lambda asked: {"subjects": [subject("North Wheel")]}
+    written.ingest(note("b", "North Wheel turns at low tide. North Wheel is oak. North Wheel has 24 paddles."))
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill", 1), subject("North Wheel", 2)]}
+    model.plan = lambda asked: {"pages": [{"title": "Orvik Mill", "subjects": [1], "parts": [2]}]}
+    written.ingest(note("a", "# Orvik Mill\n\nOrvik Mill is a tide mill. North Wheel is 5 m high."))
+    edit(written.path / wheel, "24 paddles", "26 paddles")
+    edit(written.path / PAGE, "5 m high", "6 m high")
+    model.read = lambda asked: {"subjects": [subject("Orvik Mill" if "tide mill" in asked.data else "North Wheel")]}
+    model.plan = lambda asked: {"pages": [{"title": name, "subjects": [n]} for n, name in asked.subjects.items()]}
+    Wiki(written.path, model="another").compile(upgrade=True)
+    assert (told(written, "24 paddles"), told(written, "26 paddles")) == ([], [wheel])

@@ -72,6 +72,8 @@ def test_code_refuses_what_is_certainly_wrong(statement, reason):
         ("The town has 1,200 people.", "The town has 1200 people."),
         ("It cost 2.5 million crowns.", "It cost 2,500,000 crowns."),
         ("It opened on 9 March 2031.", "It opened on 2031-03-09."),
+        ("It serves 700,000 requests.", "It serves 700k requests."),
+        ("It was rebuilt in 2016–17.", "Work began in 2016 and ended in 2017."),
         ("它于2031年3月9日启用。", "It opened on 9 March 2031."),
         ("该镇有1.2万人。", "该镇有一万二千人。"),
         ("灯塔于1931年建成。", "灯塔建于一九三一年。"),
@@ -79,6 +81,11 @@ def test_code_refuses_what_is_certainly_wrong(statement, reason):
 )
 def test_a_figure_may_be_spelled_another_way(statement, evidence):
     assert Literals([evidence]).lacks(statement) is None
+
+
+@pytest.mark.parametrize("statement", ["It was rebuilt in 2016–18.", "It has 17 doors.", "It serves 7,000 requests."])
+def test_a_short_form_stands_for_one_figure_only(statement):
+    assert Literals(["Work began in 2016 and ended in 2017. It serves 700k requests."]).lacks(statement)
 
 
 def test_the_model_judges_the_rest_beside_their_antecedents():

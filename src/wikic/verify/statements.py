@@ -12,6 +12,8 @@ LONGEST_STATEMENT = 1500
 
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+|[\w.+-]{1,64}@[A-Za-z0-9-]+\.[A-Za-z0-9.-]+", re.A)
+_THOUSANDS = re.compile(r"(?<![\d.,])(\d{1,9}(?:\.\d{1,3})?)[kK]\b", re.A)
+_YEARS = re.compile(r"\b(19|20)(\d\d)–(\d\d)\b(?![–.,]\d)", re.A)
 _CODE = re.compile(r"(`+)(.+?)\1")
 
 
@@ -33,13 +35,14 @@ class Statement:
     """Plain text, with the numbers of the excerpts that it rests on.
 
     `under` is the table header or lead-in that it is read with. A `label` is a heading, lead-in or pointer,
-    which need state nothing but may add no fact.
+    which need state nothing but may add no fact. `ordinal` is the number that opens a row, if it only counts the rows.
     """
 
     text: str
     cites: tuple[int, ...]
     under: str = ""
     label: bool = False
+    ordinal: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,11 +83,17 @@ class Literals:
         self._numbers = {number for text in self._texts for number in numbers(text)}
 
     def _has_value(self, number: str, statement: str) -> bool:
-        """Whether a number is held in another spelling: "twelve" for 12, or 2,500,000 for "2.5 million"."""
+        """Whether a number is held in another spelling: "twelve" for 12, or 2,500 for "2.5 thousand" or "2.5k"."""
         held = {figure.value.rpartition(" ")[2] for text in self._texts for figure in figures(text)}
+        held |= {f"{float(short) * 1000:.0f}" for text in self._texts for short in _THOUSANDS.findall(text)}
         normal = unicodedata.normalize("NFKC", statement)
         meant = {f.value for f in figures(statement) if number in numbers(normal[f.start : f.end])}
         return not held.isdisjoint({number, *meant})
+
+    def _has_number(self, number: str, statement: str) -> bool:
+        """The 17 of "2016–17" stands for 2017."""
+        years = (century + last for century, _, last in _YEARS.findall(statement) if number in numbers(last))
+        return not self._numbers.isdisjoint({number, *years}) or self._has_value(number, statement)
 
     def has_code(self, code: str) -> bool:
         return _squeezed(code).replace("\\|", "|") in self._whole  # In a table a pipe is escaped.
@@ -98,6 +107,6 @@ class Literals:
             if not self.has_code(code):
                 return f"no passage has the code `{code}`"
         for number in numbers(statement):
-            if number not in self._numbers and not self._has_value(number, statement):
+            if not self._has_number(number, statement):
                 return f"no passage has the figure {number}"
         return None

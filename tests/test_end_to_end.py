@@ -23,7 +23,7 @@ def test_ingest_a_url_then_query_and_lint(model, tmp_path):
     report = json.loads(done.stdout)
     assert [source["status"] for source in report["sources"]] == ["added", "added"]
     assert "entities/orvik-waterworks.md" in report["created"]
-    assert "entities/upper-weir.md" in report["updated"]
+    assert "entities/orvik-water-cooperative.md" in report["updated"]
     assert report["usage"]["calls"] == len(model.calls) > 0
     assert report["usage"]["input_tokens"] > 0
     page, paper = ((wiki / source["raw"]).read_text("utf-8") for source in report["sources"])

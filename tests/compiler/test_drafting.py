@@ -1,70 +1,13 @@
 """A small ingest: one request plans the pages and drafts them together."""
 
 import re
-import shutil
 
 import pytest
+from support.drafts import MILL, PAGE, POND, POND_PAGE, WHEEL, WHEEL_PAGE, assert_settled, drafts, mill, shown
 from support.model import error, subject
 from support.tools import edit, files, git, lint_errors, pages
 
 from wikic import ConflictError, Wiki
-from wikic.markdown import frontmatter
-
-MILL = """# Orvik Mill
-
-Orvik Mill is a tide mill. It has 2 wheels. Welcome, dear visitor!
-
-The north wheel is made of oak. The north wheel has 24 paddles. The north wheel was rebuilt in 1987.
-"""
-POND = "# Mill Pond\n\nMill Pond drives Orvik Mill. Mill Pond is 3 m deep. Mill Pond fills at high tide."
-PAGE, WHEEL = "entities/orvik-mill.md", "entities/north-wheel.md"
-
-
-def shown(wiki, path=PAGE):
-    """A page's text without its frontmatter, citations, links or lists of links."""
-    body = frontmatter.split((wiki.path / path).read_text())[1]
-    body = re.sub(r"\[\^\w+\](:.*\n)?", "", re.split("\n## (?:Backlinks|Related pages)", body)[0])
-    return re.sub(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]", r"\1", body).strip()
-
-
-def drafts(model, *given, **more):
-    """In the Markdown, `<words>` is the number of the passage or sentence that has them."""
-
-    def draft(asked):
-        def numbered(text):
-            return re.sub(r"<(.*?)>", lambda found: str(asked.dossier.number(found[1])), text)
-
-        found = [{"type": "entity", **page, "markdown": numbered(page["markdown"])} for page in given]
-        return {"pages": found, **{key: numbered(text) for key, text in more.items()}}
-
-    model.draft = draft
-
-
-def mill(wiki, model, note, **more):
-    model.read = lambda asked: {"subjects": [subject(asked.title)]}
-    text = (
-        "Orvik Mill is a tide mill with 2 wheels. {<tide>,<2 wheels>}\n\n## North wheel\n\n"
-        "The north wheel is oak and has 24 paddles. {<oak>,<24>} {{<1987>}}"
-    )
-    page = {"title": "Orvik Mill", "subjects": [1], "theme": "Mills", "summary": "What is the mill?", "markdown": text}
-    drafts(model, page, filler="<visitor>", **more)
-    return wiki.ingest(note("a", MILL))
-
-
-POND_PAGE = {
-    "title": "Mill Pond",
-    "subjects": [1],
-    "theme": "Mills",
-    "markdown": "{{<drives>}}\n\n## Water\n\n{{<3 m>}} {{<fills>}}",
-}
-WHEEL_PAGE = {"title": "North Wheel", "theme": "Mills", "markdown": "{{<is oak>}} {{<1987>}}"}
-
-
-def assert_settled(wiki, tmp_path):
-    clone = shutil.copytree(wiki.path, tmp_path / "clone", ignore=shutil.ignore_patterns(".wikic"))
-    assert Wiki(clone, model="mock").compile().usage.calls == 0
-    assert files(clone) == files(wiki.path)
-    assert (lint_errors(wiki), wiki.status().stale) == ([], [])
 
 
 def test_the_draft_is_verified_and_no_page_is_asked_for_again(written, model, note, tmp_path):
@@ -327,3 +270,128 @@ def test_what_is_left_of_a_section_follows_the_rest_of_it(written, model, note):
     written.ingest(note("b", POND))
     assert shown(written).endswith("has 24 paddles.\n\nThe north wheel was rebuilt in 1987.")
     assert re.findall("## (.*)", shown(written)) == ["Water", "Machinery"]
+
+
+def test_a_sentence_that_leans_on_its_heading_keeps_it(written, model, note):
+    text = "{{<tide mill>}}\n\n## North wheel\n\nIt has 24 paddles. {<24>} {{<oak>}} {{<1987>}}"
+    drafts(model, {"title": "Orvik Mill", "markdown": text}, filler="<visitor>")
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    written.ingest(note("a", MILL))
+    drafts(model, {"title": "Orvik Mill", "markdown": "{{<tide mill>}}\n\n## Mill\n\n{{<oak>}} {{<1987>}}"}, POND_PAGE)
+    written.ingest(note("b", POND))
+    assert "## North wheel\n\nIt has 24 paddles." in shown(written)
+
+
+def test_a_page_below_the_threshold_becomes_a_section_of_one_that_names_it(written, model, note, tmp_path):
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    drafts(
+        model,
+        POND_PAGE | {"subjects": []},
+        {"title": "Orvik Mill", "markdown": "{{<tide mill>}} {{<2 wheels>}} The north wheel is oak. {<oak>}"},
+        {"title": "North wheel", "markdown": "# North wheel\n\nIt has 24 paddles. {<24>}\n\n## Rebuilt\n\n{{<1987>}}"},
+        filler="<visitor>",
+    )
+    written.ingest(note("a", MILL), note("b", POND))
+    assert sorted(pages(written.path)) == ["entities/mill-pond.md", PAGE]
+    assert shown(written).endswith(
+        "## North wheel\n\nIt has 24 paddles.\n\n### Rebuilt\n\nThe north wheel was rebuilt in 1987."
+    )
+    assert_settled(written, tmp_path)
+
+
+def test_a_bullet_may_draw_on_a_step_of_another_page_without_copying_the_procedure(written, model, note):
+    steps = "1. Lift the locking pin.\n2. Turn the wheel.\n3. Close the gate."
+    sluice = {"title": "Sluice", "markdown": "{{<lets>}}\n\n## Opening\n\n{{<pin>-<Close>}}"}
+    terms = {"title": "Terms", "markdown": "- Sluice: lets the tide in. {<lets>}\n- Pin: you lift it. {<pin>,<Turn>}"}
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    drafts(model, sluice, terms)
+    written.ingest(note("a", f"# Sluice\n\nThe sluice lets the tide in.\n\n## How to open it\n\n{steps}\n"))
+    assert steps in shown(written, "entities/sluice.md")
+    assert shown(written, "entities/terms.md") == "# Terms\n\n- Sluice: lets the tide in.\n- Pin: you lift it."
+
+
+def wheel_table(wiki, model, note, rows):
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    text = f"{{{{<tide mill>}}}} {{{{<2 wheels>}}}}\n\n| Wheel | Fact |\n|---|---|\n{rows}"
+    drafts(model, {"title": "Orvik Mill", "markdown": text}, filler="<visitor>")
+    return wiki.ingest(note("a", MILL))
+
+
+def test_rows_that_are_kept_under_a_new_header_stay_in_their_table_and_are_verified(written, model, note):
+    wheel_table(written, model, note, "| North | Oak, 24 paddles {<oak>,<24>} |\n| North | Rebuilt 1987 {<1987>} |")
+    table = "| Wheel | Mill |\n|---|---|\n{{<Oak, 24>-<Rebuilt 1987>}}\n| Pond | Drives {<drives>} |"
+    drafts(model, {"title": "Orvik Mill", "markdown": f"{{{{<tide mill>}}}} {{{{<2 wheels>}}}}\n\n{table}"}, POND_PAGE)
+    written.ingest(note("b", POND))
+    assert re.findall(r"\| Wheel .*", shown(written)) == ["| Wheel | Mill |"]
+    assert "| North | Oak, 24 paddles |\n| North | Rebuilt 1987 |\n| Pond | Drives |" in shown(written)
+    assert "Rebuilt 1987" in model.of_kind("verify")[-1].data
+
+
+@pytest.mark.parametrize(("last", "refused"), [(3, []), (5, ["figure 1", "figure 5"])])
+def test_numbers_that_only_count_rows_are_no_figures(written, model, note, last, refused):
+    wheel_table(
+        written, model, note, f"| 1 | Oak {{<oak>}} |\n| 2 | 24 paddles {{<24>}} |\n| {last} | 1987 {{<1987>}} |"
+    )
+    reasons = [rejection.reason for rejection in written.rejections()]
+    assert [reason.removeprefix("no passage has the ") for reason in reasons if "figure" in reason] == refused
+
+
+def test_a_key_phrase_stays_bold_through_a_revision_and_is_no_edit(written, model, note, tmp_path):
+    wheel_table(
+        written, model, note, "| North | Oak, **24 paddles** {<oak>,<24>} |\n\nIt was **rebuilt** in 1987. {<1987>}"
+    )
+    drafts(model, {"title": "Orvik Mill", "markdown": "{{<tide mill>}} {{<2 wheels>}} {{<drives>}}"}, POND_PAGE)
+    written.ingest(note("b", POND))
+    assert re.findall(r"\*\*.*?\*\*", shown(written)) == ["**24 paddles**", "**rebuilt**"]
+    assert "It was **rebuilt** in 1987." in model.of_kind("draft")[-1].data
+    assert all(sentence.checked for sentence in written.why("Orvik Mill").sentences)
+    assert_settled(written, tmp_path)
+
+
+def test_of_two_sources_with_the_same_sentence_a_page_rests_on_the_one_that_it_cites(written, model, note, tmp_path):
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    drafts(model, {"title": "Gull Pond", "markdown": "{{1-3}}"}, {"title": "Mill Pond", "markdown": "{{4-6}}"})
+    text = "{0} is a pond. {0} is 3 m deep.\n\n## Access\n\nNobody may swim."
+    written.ingest(*(note(name, f"# {name}\n\n{text.format(name)}") for name in ("Gull Pond", "Mill Pond")))
+    for name in ("Gull Pond", "Mill Pond"):
+        assert "Nobody may swim." in shown(written, f"entities/{name.lower().replace(' ', '-')}.md")
+        assert len({c.raw for sentence in written.why(name).sentences for c in sentence.citations}) == 1
+    assert_settled(written, tmp_path)
+
+
+def test_a_refused_sentence_leaves_no_lead_in_dangling(written, model, note):
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    text = (
+        "{{1}}\n\n## Wheels\n\n- North, of oak {<oak>}\n- South, of elm {<elm>}\n\nBoth are from Varna. {<oak>,<were>}"
+    )
+    drafts(model, {"title": "Orvik Mill", "markdown": text})
+    source = "# Orvik Mill\n\nOrvik Mill is a mill.\n\nThe wheels were:\n\n- North, made of oak\n- South, made of elm\n"
+    written.ingest(note("a", source))
+    assert shown(written).endswith("- North, of oak\n- South, of elm")
+
+
+def test_a_lead_in_whose_figure_is_not_told_is_quoted(written, model, note):
+    model.read = lambda asked: {"subjects": [subject(asked.title)]}
+    drafts(model, {"title": "Orvik Mill", "markdown": "{{1}}\n\n## Wheels\n\nThe wheels were of oak and elm. {2-4}"})
+    wheels = "After the flood of 1957, the wheels were:\n\n- North, made of oak\n- South, made of elm"
+    written.ingest(note("a", f"# Orvik Mill\n\nOrvik Mill is a mill.\n\n{wheels}\n"))
+    assert "flood of 1957" in shown(written)
+
+
+def test_a_small_page_under_a_persons_alias_is_no_section_of_another(written, model, note):
+    mill(written, model, note)
+    edit(written.path / PAGE, "aliases: []", "aliases: [Old Grinder]")
+    model.read = lambda asked: {"subjects": [subject("Mill Pond", "1-3"), subject("Old Grinder", 4)]}
+    drafts(model, POND_PAGE, {"title": "Old Grinder", "subjects": [2], "markdown": "{{<slate>}}"})
+    written.ingest(note("b", f"{POND}\n\nOld Grinder has a slate roof."))
+    assert ("slate" in shown(written), "slate" in shown(written, "entities/mill-pond.md")) == (True, False)
+
+
+def test_a_replaced_page_does_not_live_on_by_a_loan_that_it_never_told(written, model, note, tmp_path):
+    mill(written, model, note)
+    drafts(model, POND_PAGE | {"markdown": POND_PAGE["markdown"] + " The mill is from Varna. {<tide mill>}"})
+    written.ingest(note("b", POND))
+    drafts(model, {"title": "Gull Pond", "subjects": [1], "replaces": ["Mill Pond"], "markdown": "{{1-3}}"})
+    written.ingest(note("c", "# Gull Pond\n\nGull Pond is small. Gull Pond has eels. Gull Pond freezes."))
+    assert sorted(pages(written.path)) == ["entities/gull-pond.md", PAGE]
+    assert_settled(written, tmp_path)

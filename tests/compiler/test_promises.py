@@ -62,7 +62,7 @@ def liar(model, careless):
 
 
 def editor(model):
-    """The liar also drafts. It spreads passages and old sentences at random, and has pages replace others."""
+    """The liar also drafts. It spreads passages and old sentences at random, and replaces and regroups pages."""
 
     def draft(asked):
         chance, dossier = random.Random(asked.body["model"] + asked.data), asked.dossier
@@ -80,7 +80,9 @@ def editor(model):
         found = [
             {"title": t, "markdown": text, "replaces": replaced(), "summary": summary()} for t, text in written.items()
         ]
-        return {"pages": found, "overview": overview, "conflicts": ["1,9"]}
+        titles = chance.sample([*NAMES, "Field notes"], 5)
+        outline = [{"theme": chance.choice(["LIE404", *NAMES]), "titles": titles[at::2]} for at in (0, 1)]
+        return {"outline": outline, "pages": found, "overview": overview, "conflicts": ["1,9"]}
 
     model.draft = draft
 

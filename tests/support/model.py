@@ -150,6 +150,13 @@ def write_faithfully(page):
     return f"{lead}\n\n## Overview\n\n{' '.join(placed)}" if placed else lead
 
 
+def outlined(reply):
+    """A plan as a draft, whose outline gives the pages' themes."""
+    if not isinstance(reply, dict) or not isinstance(reply.get("pages"), list):
+        return reply
+    return {"outline": [{"theme": page.get("theme", ""), "titles": [page["title"]]} for page in reply["pages"]]} | reply
+
+
 def too_long(asked):
     """For `draft`, so that pages are planned from the subjects' names, as in a large ingest."""
     return error(400, "This model's maximum context length is exceeded.", code="context_length_exceeded")
@@ -166,7 +173,7 @@ class MockModel:
     def __init__(self, delay=0.0):
         self.calls, self.delay = [], delay
         self.read, self.plan, self.write = read_faithfully, plan_a_page_each, write_faithfully
-        self.draft = lambda asked: self.plan(asked)
+        self.draft = lambda asked: outlined(self.plan(asked))
         self.intercept = lambda asked: None
         self.handlers = {
             "read": lambda asked: self.read(asked),

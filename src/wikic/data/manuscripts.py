@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from wikic.data.records import Line
 
+Outline = dict[tuple[str, str], str]
+"""The theme that a draft gave each page, by its subject's key and qualifier, in reading order."""
+
 
 @dataclass(frozen=True)
 class Manuscript:

@@ -100,7 +100,7 @@ class Head:
 
     `ordered` means that the lines are stored in reading order, which they were not in format 1. `writer` is the
     model that gave the page its outline, under the schema with the fingerprint `schema`. `rough` says that
-    quotations have since stood in for its prose.
+    quotations have since stood in for its prose. `drafted` means that it was written together with its neighbours.
     A page that is derived from others and is never evidence has `summarises`: a raw file, or OVERVIEW.
     `relies` are the hosts, settings and files that its procedures depend on. `refused` is the title that it was planned
     with, if the verifier refused that.
@@ -127,6 +127,7 @@ class Head:
     schema: str = ""
     rough: bool = False
     theme: str = ""
+    drafted: bool = False
     summarises: str = ""
     relies: tuple[str, ...] = ()
     refused: str = ""
@@ -162,7 +163,8 @@ class Line:
 
     `by` names the model that wrote it and `verifier` the one that found it supported. Both are empty when it is a
     passage in its own words. It stands under the heading `section`, and below that under `heading`.
-    Neighbours with the same `paragraph` stand together. `strong` counts the characters that open it in bold.
+    Neighbours with the same `paragraph` stand together. `strong` counts the characters that open it in bold, and
+    `stress` is a later phrase in bold.
 
     `form` is a passage's form, or "notice" for a later source's word on a procedure, or "cell" in a table that code
     made, where the row is `section` and the column `heading`, or "summary" for the page's line in the index.
@@ -184,6 +186,11 @@ class Line:
     header: str = ""
     strong: int = 0
     procedure: str = ""
+    stress: str = ""
+
+    @property
+    def bold(self) -> list[str]:
+        return list(filter(None, (self.text[: self.strong], self.stress)))
 
     @property
     def is_sentence(self) -> bool:

@@ -55,7 +55,8 @@ class Plan:
     def run(self, steps: Iterable[Stage], inputs: Inputs, given_up: set[str] | None = None) -> bool:
         """Run stages in turn. Returns False at the first with an open request whose key is not in `given_up`."""
         for stage in steps:
-            self.take(stage(self.workspace, replace(inputs, manuscripts=self.outcome.manuscripts)))
+            drafted = replace(inputs, manuscripts=self.outcome.manuscripts, outline=self.outcome.outline)
+            self.take(stage(self.workspace, drafted))
             if given_up is not None and any(request.key not in given_up for request in self.outcome.requests):
                 return False
         return True

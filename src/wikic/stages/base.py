@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from wikic.data.manuscripts import Manuscript
+from wikic.data.manuscripts import Manuscript, Outline
 from wikic.llm.requests import NoReplies, Replies, Reply, Request
 from wikic.results import SourceResult
 from wikic.stages.ingest.intake import Incoming
@@ -32,8 +32,8 @@ class Inputs:
 
     `git_versions` gives a conflicted page's ancestor, our version and theirs, where git still knows them.
     `convert` reads a file in raw/ that is not text. `entry` is what the log is to say.
-    `manuscripts` are the pages that an earlier stage drafted. `failed` are the requests without which the draft
-    must wait.
+    `manuscripts` are the pages that an earlier stage drafted. `outline` has their themes.
+    `failed` are the requests without which the draft must wait.
     `in_parts` runs a function over parts of a list, on several cores if it can: see `wikic.storage.cores`.
     """
 
@@ -46,6 +46,7 @@ class Inputs:
     convert: Callable[[str, bytes], Incoming] | None = None
     entry: LogEntry | None = None
     manuscripts: Sequence[Manuscript] = ()
+    outline: Outline = field(default_factory=dict)
     failed: Sequence[Request[Any]] = ()
     in_parts: Callable[..., list[Any]] = lambda function, items, fewest: [function(items)]
 
@@ -56,7 +57,8 @@ class Outcome:
 
     `waiting` lists, for each page that could not be written, the raw files whose claims it lacks.
     `sources` are those that the stage took in, and `unreadable` the files in raw/ that it could not, with why.
-    `proposed` are changes that are to wait for a person's review. `manuscripts` are for the later stages.
+    `proposed` are changes that are to wait for a person's review.
+    `manuscripts` and `outline` are for the later stages.
     """
 
     changes: Changes = field(default_factory=dict)
@@ -68,6 +70,7 @@ class Outcome:
     unreadable: dict[str, str] = field(default_factory=dict)
     proposed: Changes = field(default_factory=dict)
     manuscripts: list[Manuscript] = field(default_factory=list)
+    outline: Outline = field(default_factory=dict)
 
     def ask(self, inputs: Inputs, request: Request[T]) -> Reply[T] | None:
         """The reply if it has arrived. If not, the request is noted."""
@@ -86,6 +89,7 @@ class Outcome:
         self.unreadable |= other.unreadable
         self.proposed |= other.proposed
         self.manuscripts += other.manuscripts
+        self.outline |= other.outline
 
 
 Stage = Callable[[Workspace, Inputs], Outcome]

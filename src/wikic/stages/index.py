@@ -1,7 +1,7 @@
 """Index: one line a page in index.md, by theme in reading order, or else by folder. What people wrote there stays."""
 
 import re
-from collections.abc import Set
+from collections.abc import Collection, Set
 from functools import cache
 from urllib.parse import unquote
 
@@ -14,6 +14,7 @@ from wikic.markdown.links import find_links, link_key, markdown_link
 from wikic.markdown.spans import mask
 from wikic.markdown.templating import template
 from wikic.stages.base import Inputs, Outcome
+from wikic.stages.compile.themes import outlined_pages
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.pages import link_target
 from wikic.workspace.postings import listings
@@ -180,9 +181,10 @@ def _sort_key(line: str) -> str:
 
 def _section_for(sections: list[list[str]], group: str, language: str, blank: str, themes: Set[str]) -> list[str]:
     """The section for a `group`: a folder, or the heading of one of the `themes`. It is made if there is none."""
-    if found := next((s for s in sections[1:] if s[0].rstrip() == group or _is_heading_of(s[0], group)), None):
-        return found
     heading = group if group in themes else f"## {labels.label(group.capitalize(), language)}"
+    for section in sections[1:]:
+        if (line := section[0].rstrip()) == heading or (line not in themes and _is_heading_of(line, group)):
+            return section
 
     def place(line: str) -> tuple[int, str]:
         """Themes come first, in the order in which they were made."""
@@ -198,7 +200,8 @@ def _section_for(sections: list[list[str]], group: str, language: str, blank: st
 
 def _themes(workspace: Workspace, lines: list[str]) -> dict[str, str]:
     """The heading of each page that a model gave a theme. An index that lists a page's folder keeps to that."""
-    headings = [line for line in lines if line.startswith("## ")]
+    stored = {_heading(listing.theme) for listing in listings(workspace.stored.lookup("listing"))}
+    headings = [line for line in lines if line.startswith("## ") and line.rstrip() not in stored]
     is_listed = cache(lambda folder: any(_is_heading_of(heading, folder) for heading in headings))
     themed = (listing for listing in listings(workspace.lookup("listing")) if listing.theme)
     return {page.page: _heading(page.theme) for page in themed if not is_listed(page.page.partition("/")[0])}
@@ -246,6 +249,28 @@ def _sections(lines: list[str]) -> list[list[str]]:
     return sections
 
 
+def _refiled(workspace: Workspace, outlined: Collection[str]) -> dict[str, str]:
+    """The heading so far of each page that has changed its theme, or is `outlined` anew."""
+    changed = map(layout.page_of_record, filter(workspace.changes.__contains__, workspace.dirty_in(layout.RECORDS)))
+    pairs = {page: (workspace.stored.record(page), workspace.record(page)) for page in {*changed, *outlined}}
+    return {
+        page: _heading(old.head.theme)
+        for page, (old, new) in pairs.items()
+        if old and new and old.head.theme and (page in outlined or old.head.theme != new.head.theme)
+    }
+
+
+def _unplaced(lines: list[str], entries: dict[str, str], refiled: dict[str, str]) -> list[str]:
+    """The lines without the entries of `refiled` pages, unless a person moved them or wrote in their section."""
+    sections, pages = _sections(lines), {entry: page for page, entry in entries.items()}
+    kept = [list(section) for section in sections]
+    for section in kept[1:]:
+        heading, *rest = (line.rstrip() for line in section)
+        if all(line in pages for line in rest if line):
+            section[1:] = [line for line in section[1:] if refiled.get(pages.get(line.rstrip(), "")) != heading]
+    return [line for section in _without_emptied(kept, sections) for line in section]
+
+
 def _with_pointer(workspace: Workspace, text: str, blank: str) -> str:
     """When a model first writes the overview, a line below the total points to it. It goes when that text does."""
     records = [view.record(layout.OVERVIEW) for view in (workspace, workspace.stored)]
@@ -261,19 +286,26 @@ def _with_pointer(workspace: Workspace, text: str, blank: str) -> str:
     return re.sub(rf"(?im)^> {TOTAL.pattern}\r?$", lambda total: total[0] + line, text, count=1)
 
 
+def _language(workspace: Workspace) -> str:
+    """The schema's language, or else the one that a model drafted the overview in."""
+    overview = None if workspace.schema.language else workspace.record(layout.OVERVIEW)
+    return overview.head.language if overview and overview.head.drafted else workspace.schema.language
+
+
 def index(workspace: Workspace, inputs: Inputs) -> Outcome:
-    old, language = workspace.read(layout.INDEX), workspace.schema.language
-    text = old if old and old.strip() else empty_index(language)
+    old, language = workspace.read(layout.INDEX), _language(workspace)
+    text = old if old and old.strip() and old != empty_index("") else empty_index(language)
     text = unformatted = _unformatted(workspace.stored, text)
     blank = "\r" if "\r\n" in text else ""
     entries, before = _entries(workspace, workspace.schema.markdown_links), text.removesuffix("\n").split("\n")
     lines = _restyled(workspace, before, entries) if workspace.dirty & {layout.SCHEMA, layout.INDEX} else before
     lines, listed = _revised(workspace, lines, entries)
+    if refiled := _refiled(workspace, outlined := outlined_pages(workspace, inputs)):
+        lines, listed = _revised(workspace, _unplaced(lines, entries, refiled), entries)
     missing: dict[str, list[str]] = {}
     unlisted = sorted(entries.keys() - listed)
     themes = _themes(workspace, before) if unlisted else {}
-    drafted = [page for manuscript in inputs.manuscripts for page in workspace.pages_with("key", manuscript.key)]
-    for page in dict.fromkeys([*(page for page in drafted if page in themes and page in unlisted), *unlisted]):
+    for page in dict.fromkeys([*(page for page in outlined if page in themes and page in unlisted), *unlisted]):
         missing.setdefault(themes.get(page) or page.partition("/")[0], []).append(entries[page])
     if missing or lines != before:
         if lines and not text.endswith("\n"):

@@ -4,8 +4,9 @@ Braces keep these numbers apart from a source's own `[3]`.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from wikic.language import labels
 from wikic.language.sentences import sentence_spans
@@ -37,7 +38,8 @@ class Element:
     `form` is "heading", "prose", "item", "row", "code", "formula" or "placed", which has only its `cites`.
     Sentences of one paragraph, items of one list and rows of one table share a `block`. `depth` is a heading's level
     or an item's nesting. `marker` is an item's bullet or number, and is empty for its later sentences.
-    `strong` counts the characters at the start that were bold. `within` is the form of what a placement stands in.
+    `strong` counts the characters at the start that were bold, and `stress` is the next phrase that was.
+    `within` is the form of what a placement stands in.
     """
 
     form: str
@@ -48,6 +50,7 @@ class Element:
     marker: str = ""
     header: str = ""
     strong: int = 0
+    stress: str = ""
     within: str = ""
 
     @property
@@ -126,13 +129,21 @@ def bold_opening(markdown: str, text: str) -> int:
     return len(plain(term[1])) if term and text.startswith(plain(term[1])) else 0
 
 
+def _stress(markdown: str) -> str:
+    """The first phrase in bold that does not open a sentence or row."""
+    later = (found for found in _BOLD.finditer(mask(markdown)) if found.start())
+    return next((plain(markdown[slice(*found.span())]) for found in later), "")
+
+
 def _written(markdown: str, template: Element) -> Iterator[Element]:
     for sentence, cites in _sentences(markdown):
         stars = list(re.finditer(r"\*\*", mask(sentence)))
         if len(stars) % 2 and _BOLD.search(mask(markdown)):
             sentence = sentence[: stars[-1].start()] + sentence[stars[-1].end() :]  # Bold that runs over a full stop.
         if re.search(r"\w", text := plain(sentence)):
-            yield replace(template, text=text, cites=cites, strong=bold_opening(sentence, text))
+            yield replace(
+                template, text=text, cites=cites, strong=bold_opening(sentence, text), stress=_stress(sentence)
+            )
 
 
 def _prose(markdown: str, template: Element) -> list[Element]:
@@ -160,7 +171,7 @@ def _rows(table: str, block: int) -> Iterator[Element]:
         if _PLACEMENT.fullmatch(row):
             yield Element("placed", "", cites, block, header=header, within="row")
         elif re.search(r"\w", text):
-            yield Element("row", row_text(text, like=header), cites, block, header=header)
+            yield Element("row", row_text(text, like=header), cites, block, header=header, stress=_stress(text))
 
 
 def _with_placements_apart(markdown: str) -> str:
@@ -221,13 +232,25 @@ def parse(markdown: str) -> list[Element]:
     return elements
 
 
-def statements_of(elements: Iterable[Element]) -> list[Statement]:
+def _ordinals(elements: Sequence[Element]) -> dict[Element, str]:
+    """The numbers of the rows in tables that count their rows from 1."""
+    found: dict[Element, str] = {}
+    for _, members in groupby((e for e in elements if e.form == "row"), key=lambda element: element.block):
+        rows = {row: str(number) for number, row in enumerate(members, 1)}
+        if len(rows) > 2 and all(re.match(rf"\| {number}(?:[.)] | \|)", row.text) for row, number in rows.items()):
+            found |= rows
+    return found
+
+
+def statements_of(elements: Sequence[Element]) -> list[Statement]:
     """What is to be verified of each element. A row is read with its header, and an item with its lead-in."""
-    found, lead_in = [], ""
+    found, lead_in, ordinals = [], "", _ordinals(elements)
     for element in elements:
         if element.form != "item":
             lead_in = element.text if element.leads_in else ""
         under = element.header or (lead_in if element.form == "item" else "")
         under = CONCLUSION if not element.header and _INFERENCE.match(element.text) else under
-        found.append(Statement(element.text, element.cites, under, element.form == "heading"))
+        found.append(
+            Statement(element.text, element.cites, under, element.form == "heading", ordinals.get(element, ""))
+        )
     return found

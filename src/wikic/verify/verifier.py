@@ -121,7 +121,7 @@ class Verifier:
         if len(statement.text) > LONGEST_STATEMENT:
             return Verdict(statement, REFUSED, "it is too long for one statement")
         header = statement.under if statement.under.startswith("|") else ""
-        problem = self._held.lacks(f"{header}\n{statement.text}")
+        problem = self._held.lacks(f"{header}\n{statement.text.replace(statement.ordinal, '', 1)}")
         return Verdict(statement, REFUSED, problem) if problem else Verdict(statement, UNTESTED)
 
     def _request(self, statements: Sequence[Statement], attempt: int) -> tuple[Request[Objections], list[bool | None]]:

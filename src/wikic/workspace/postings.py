@@ -97,9 +97,10 @@ def page_title(path: str, document: frontmatter.Document) -> str:
 
 
 def index_entry(path: str, document: frontmatter.Document) -> str:
-    """A page's line in index.md: link, summary, keywords."""
+    """A page's line in index.md: link, summary, and keywords unless it is listed under a theme."""
     summary = document.text("summary") or document.text("description") or lead_sentence(document.body)
-    keywords = ", ".join(dict.fromkeys(document.items("aliases") + document.items("tags")))
+    themed = document.text("theme") and document.text("compiler")
+    keywords = "" if themed else ", ".join(dict.fromkeys(document.items("aliases") + document.items("tags")))
     target = path.removesuffix(".md") if is_source_page(document) else layout.stem(path)
     line = f"- {wikilink(target, page_title(path, document))}"
     return (

@@ -11,6 +11,7 @@ from wikic.language.words import content
 from wikic.llm.requests import Payload
 from wikic.markdown import frontmatter
 from wikic.markdown.inline import shorten
+from wikic.stages.compile.themes import themes
 from wikic.stages.compile.topics import Mention
 from wikic.workspace.overlay import Workspace
 from wikic.workspace.postings import listings
@@ -18,7 +19,6 @@ from wikic.workspace.postings import listings
 SUBJECTS_A_REQUEST = 75
 _NEAR_A_SUBJECT = 3
 _NEAR_PAGES = 30
-_THEMES = 20
 
 
 def groups(extractions: Sequence[Extraction]) -> Iterator[list[Mention]]:
@@ -84,11 +84,6 @@ def near_pages(workspace: Workspace, mentions: Sequence[Mention], all_if_few: bo
     if all_if_few and len(listed := workspace.lookup("listing")) <= _NEAR_PAGES:
         scores.update(listing.page for listing in listings(listed))
     return sorted(scores, key=lambda page: (-scores[page], page))[:_NEAR_PAGES]
-
-
-def themes(workspace: Workspace) -> list[str]:
-    counts = Counter(listing.theme for listing in listings(workspace.lookup("listing")) if listing.theme)
-    return [theme for theme, _ in counts.most_common(_THEMES)]
 
 
 def _subject(workspace: Workspace, mention: Mention) -> Payload:

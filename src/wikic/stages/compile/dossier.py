@@ -8,21 +8,25 @@ from wikic.data import layout
 from wikic.data.passages import BUILTIN, Extraction, Passage
 from wikic.data.records import Line
 from wikic.language.labels import MORE
+from wikic.language.names import fold, split_qualifier
 from wikic.language.words import content, estimate_tokens, language_of
 from wikic.llm.requests import Payload
-from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST, described, near_pages, themes
+from wikic.markdown.inline import plain
+from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST, described, near_pages
 from wikic.stages.compile.care import Care, Page, last_filing
 from wikic.stages.compile.document import tokens
 from wikic.stages.compile.excerpts import excerpt, kind_of, titled
 from wikic.stages.compile.sheet import bearing_on, outline, size_of
 from wikic.stages.compile.source_pages import Overrulings
+from wikic.stages.compile.themes import themes
 from wikic.stages.compile.topics import Mention
 from wikic.verify.cited import numbered
 from wikic.workspace.overlay import Workspace
+from wikic.workspace.postings import listings
 
 DRAFTED_TOKENS = 14_000
 """The most passages that one request drafts pages from. A longer reply would be slow, and is often cut short."""
-_LENGTH = 0.53
+_LENGTH = 0.58
 """How long pages should be against their passages, code aside."""
 _LETTERS_A_WORD = 6.2
 _NO_SPACES = ("zh", "ja")
@@ -31,6 +35,11 @@ _NO_SPACES = ("zh", "ja")
 def shown_tokens(new: int) -> int:
     """How much of the existing pages is shown beside so many tokens of new passages."""
     return 2500 + new * 5 // 2
+
+
+def reply_tokens(new: int, old: int) -> int:
+    """The likely size of a draft from so many tokens of `new` passages and `old` pages."""
+    return 500 + new * 4 // 5 + old // 4
 
 
 def payload_tokens(payload: Payload) -> tuple[int, int]:
@@ -81,6 +90,8 @@ class Dossier:
         self.near = list(
             dict.fromkeys([*near_pages(workspace, mentions, all_if_few=True), *filter(layout.is_page, citing)])
         )
+        listed = workspace.lookup("listing")
+        self.is_whole = len(listed) <= len(self.near) and all(page.page in self.near for page in listings(listed))
         self._care = Care(workspace)
         self._overruled = cache(Overrulings(workspace).overruled)
         self.holders: dict[str, list[tuple[str, Passage]]] = {}
@@ -95,6 +106,17 @@ class Dossier:
 
     def number_of(self, line: Line) -> int:
         return self._numbers[id(line)]
+
+    def claims(self, number: int) -> tuple[str, ...]:
+        """The ids of the passages that a number of the request stands for."""
+        if number in self.passages:
+            return (self.passages[number][1].id,)
+        return self.lines[number].claims if number in self.lines else ()
+
+    def is_central(self, title: str, subjects: Sequence[int]) -> bool:
+        """Whether a new source is about a page's subject, which is known by its title or by some subjects' numbers."""
+        central = ((n, m.subject.name) for n, m in enumerate(self.mentions, 1) if m.subject.central)
+        return any(n in subjects or fold(name) == fold(split_qualifier(plain(title))[0]) for n, name in central)
 
     def _choose_lines(self, new: Sequence[Passage]) -> None:
         """If the pages do not all fit, each in turn has up to a third of the room that is left."""

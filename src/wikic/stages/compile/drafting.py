@@ -1,16 +1,19 @@
 """Taking in a reply that drafts pages: its passages are filed where it tells them, and its text goes to be verified."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from wikic.data import layout
-from wikic.data.manuscripts import Manuscript
+from wikic.data.manuscripts import Manuscript, Outline
 from wikic.data.passages import Passage, Subject
 from wikic.language.names import fold
 from wikic.markdown.inline import plain, shorten
+from wikic.stages.base import Outcome
 from wikic.stages.compile.dossier import Dossier, ShownPage, filed
+from wikic.stages.compile.drafted import Drafted, with_small_pages_as_sections
 from wikic.stages.compile.homes import DraftedPage, Homes
-from wikic.stages.compile.placing import PageOfPlan, Placing
+from wikic.stages.compile.placing import Placing
+from wikic.stages.compile.themes import themes_by_title
 from wikic.stages.compile.topics import Mention
 from wikic.verify.cited import read_numbers
 from wikic.verify.statements import numbers
@@ -19,41 +22,20 @@ _WIDEST_SUMMARY = 180
 _PASSAGES_A_SLIP = 10
 
 
-@dataclass
-class PageWithText(PageOfPlan):
-    replaces: list[str] = field(default_factory=list)
-    summary: str = ""
-    markdown: str = ""
-
-    @property
-    def is_drafted(self) -> bool:
-        return bool(self.markdown.strip())
-
-
-@dataclass
-class Drafted:
-    """`outline` is never read. Asking for it first has the model choose its pages before it writes them."""
-
-    outline: str = ""
-    domain: str = ""
-    taxonomy: list[str] = field(default_factory=list)
-    pages: list[PageWithText] = field(default_factory=list)
-    overview: str = ""
-    filler: str = ""
-    conflicts: list[str] = field(default_factory=list)
-    changes: list[str] = field(default_factory=list)
-
-
 def _replace(placing: Placing, dossier: Dossier, old: ShownPage, home: Subject) -> bool:
     """Make all that is on one page a part of another, if that may be. What its writer left out stays left out."""
-    record = dossier.workspace.record(old.path)
+    workspace = dossier.workspace
+    record = workspace.record(old.path)
     if record is None or old.fixed or len(old.shown) < len(old.lines) or home.key in record.head.keys:
         return False
     skipped = {skipped.claim for skipped in record.skipped}
-    for extraction in dossier.workspace.extractions_of(record):
-        raw = extraction.origin.raw
+    cited = {source.raw for source in record.sources}
+    filing = (layout.raw_of_claims(path) for key in record.head.keys for path, _ in workspace.lookup("subject", key))
+    for extraction in filter(None, map(workspace.extraction, sorted({*cited, *filing}))):
+        raw, homes = extraction.origin.raw, {passage.subject for passage in extraction.claims}
         for subject in extraction.subjects:
-            if subject.key in record.head.keys:
+            # A loan that no sentence came to cite goes too, or the page would live on by it.
+            if subject.key in record.head.keys and (raw in cited or (subject.page and subject.name not in homes)):
                 placing.file(raw, subject, home, is_part=True)
                 for passage in extraction.passages_of(subject):
                     if passage.id in skipped and passage.subject == subject.name and not passage.also:
@@ -109,13 +91,13 @@ def _file_passages(placing: Placing, dossier: Dossier, homes: Homes, spare: set[
     new = {mention.origin.raw for mention in dossier.mentions}
     for claim, holders in dossier.holders.items():
         for raw, passage in holders:
-            if home := homes.home(passage, raw in new):
+            if home := homes.home(passage, raw in new, raw):
                 placing.move(raw, passage, home.home)
                 if raw not in new:
                     placing.keep(raw, passage)
             elif raw in new and passage in spare and claim not in dossier.told:
                 placing.move(raw, passage, None)
-            for page in homes.citing.get(claim, ()):
+            for page in homes.drawing_on(passage, raw):
                 if page.home and page is not home:
                     placing.lend(raw, passage, page.home)
 
@@ -123,9 +105,6 @@ def _file_passages(placing: Placing, dossier: Dossier, homes: Homes, spare: set[
 def _drafted_pages(dossier: Dossier, reply: Drafted, planned: Sequence[Subject | None]) -> list[DraftedPage]:
     """The pages that came with text."""
     existing = {dossier.workspace.title(path).casefold(): dossier.pages[path] for path in dossier.near}
-    central = [
-        (n, fold(mention.subject.name)) for n, mention in enumerate(dossier.mentions, 1) if mention.subject.central
-    ]
     return [
         DraftedPage(
             home,
@@ -133,7 +112,7 @@ def _drafted_pages(dossier: Dossier, reply: Drafted, planned: Sequence[Subject |
             summary=shorten(plain(page.summary), _WIDEST_SUMMARY),
             old=existing.get(plain(page.title).casefold()),
             replaces=[existing[title] for other in page.replaces if (title := plain(other).casefold()) in existing],
-            central=any(number in page.subjects or key == home.key for number, key in central),
+            central=dossier.is_central(home.name, page.subjects),
         )
         for page, home in zip(reply.pages, planned, strict=True)
         if home and page.is_drafted
@@ -151,14 +130,26 @@ def _file_subject(placing: Placing, homes: Homes, mention: Mention) -> None:
         placing.give_own_page(mention)
 
 
-def file_draft(placing: Placing, dossier: Dossier, reply: Drafted, by: str) -> list[Manuscript]:
-    """File all that a reply says, and return the text of its pages. A reply with no text is only a plan."""
-    planned, free = placing.place(reply.pages, dossier.mentions, dossier.near)
+def _outline(placing: Placing, dossier: Dossier, reply: Drafted, planned: Sequence[Subject | None]) -> Outline:
+    """Only a model that saw the whole wiki may regroup the pages that it had."""
+    homes = {plain(page.title).casefold(): home for page, home in zip(reply.pages, planned, strict=True) if home}
+    old = {dossier.workspace.title(path).casefold(): placing.home_of(path) for path in dossier.near}
+    homes = homes | old if dossier.is_whole else {title: home for title, home in homes.items() if title not in old}
+    themed = ((homes.get(title), theme) for title, theme in themes_by_title(reply.outline).items())
+    return {(home.key, home.qualifier): theme for home, theme in themed if home}
+
+
+def file_draft(placing: Placing, dossier: Dossier, reply: Drafted, by: str) -> Outcome:
+    """File all that a reply says, and return its text and outline. A reply with no text is only a plan."""
+    reply = replace(reply, pages=with_small_pages_as_sections(dossier, reply.pages))
+    is_plan = not any(page.is_drafted for page in reply.pages)  # A draft's themes are verified with its text.
+    themes = themes_by_title(reply.outline) if is_plan else {}
+    planned, free = placing.place(reply.pages, themes, dossier.mentions, dossier.near)
     pages = _drafted_pages(dossier, reply, planned)
     if not pages:
         for mention in free:
             placing.give_own_page(mention)
-        return []
+        return Outcome()
     homes = Homes(dossier, [*pages, DraftedPage(None, reply.overview, "", dossier.pages[layout.OVERVIEW])])
     settled = [page.old for page in pages]
     for page in homes.heirs:
@@ -173,7 +164,7 @@ def file_draft(placing: Placing, dossier: Dossier, reply: Drafted, by: str) -> l
     _file_as_before(placing, dossier)
     _file_passages(placing, dossier, homes, spare)
     titles = [*map(dossier.workspace.title, dossier.near), *(page.home.name for page in pages if page.home)]
-    return [
+    manuscripts = [
         Manuscript(
             key=page.home.key if page.home else layout.OVERVIEW,
             qualifier=page.home.qualifier if page.home else "",
@@ -195,3 +186,4 @@ def file_draft(placing: Placing, dossier: Dossier, reply: Drafted, by: str) -> l
         )
         for page in homes.pages
     ]
+    return Outcome(manuscripts=manuscripts, outline=_outline(placing, dossier, reply, planned))

@@ -7,7 +7,7 @@ from wikic.language.words import estimate_tokens
 from wikic.llm.calls import PACK_TOKENS, SMALL_WINDOW, Call
 from wikic.results import Usage
 from wikic.stages.compile.agenda import SUBJECTS_A_REQUEST
-from wikic.stages.compile.dossier import DRAFTED_TOKENS, payload_tokens, shown_tokens
+from wikic.stages.compile.dossier import DRAFTED_TOKENS, payload_tokens, reply_tokens, shown_tokens
 from wikic.stages.compile.plan import DRAFT, PLAN
 from wikic.stages.compile.reader import READ
 from wikic.stages.compile.writer import WRITE
@@ -19,8 +19,7 @@ from wikic.workspace.postings import listings
 _PLANNING = (0.1, 0.07)
 _WRITING = (1.7, 0.57, 1.2)
 _VERIFYING = (2.25, 0.1, 1.3)
-# For each token of new passages, and of the pages that are shown: tokens in a draft, and tokens sent to verify it.
-_DRAFTING = (0.72, 0.28)
+# Tokens sent to verify a draft, for each token of new passages and of the pages that are shown.
 _CHECKING_A_DRAFT = (3.0, 0.7)
 _TOKENS_A_LINE = 30
 _INSTRUCTIONS = {"draft": 1600, "plan": 540, "write": 750, "verify": 200}
@@ -32,7 +31,7 @@ def _add_draft(usage: Usage, new: int, old: int, asked: bool) -> None:
     if not asked:
         usage.calls += 1
         usage.input_tokens += _INSTRUCTIONS["draft"] + new + old
-        usage.output_tokens += round(_DRAFTING[0] * new + _DRAFTING[1] * old)
+        usage.output_tokens += reply_tokens(new, old)
     checked = round(_CHECKING_A_DRAFT[0] * new + _CHECKING_A_DRAFT[1] * old)
     usage.calls += ceil(checked / (3 * PACK_TOKENS))
     usage.input_tokens += checked

@@ -54,7 +54,7 @@ class Homes:
         self.citing: dict[str, dict[DraftedPage, list[str]]] = {}
         for page in self.pages:
             for number, said in page.telling.items():
-                for claim in self._claims(number):
+                for claim in self._dossier.claims(number):
                     self.citing.setdefault(claim, {}).setdefault(page, []).extend(said)
         self._moved: dict[str, DraftedPage] = {}
         self.moves: list[tuple[Line, DraftedPage]] = []
@@ -76,16 +76,12 @@ class Homes:
             for number in filter(texts.__contains__, element.cites):
                 yield number, texts[number] if element.form == "placed" else f"{element.header} {element.text}"
 
-    def _claims(self, number: int) -> tuple[str, ...]:
-        line = self._dossier.lines.get(number)
-        return line.claims if line else (self._dossier.passages[number][1].id,)
-
     def _is_sure(self, page: DraftedPage, key: str) -> bool:
         """Whether a page will be written: it is not archived, and it exists or meets the schema's thresholds."""
         workspace = self._dossier.workspace
         if workspace.decision("archive", key) or not all(map(layout.is_page, workspace.pages_with("key", key))):
             return False
-        size = len({claim for number in page.telling for claim in self._claims(number)})
+        size = len({claim for number in page.telling for claim in self._dossier.claims(number)})
         return page.old is not None or size >= (1 if page.central else workspace.schema.min_claims)
 
     def release(self, old: ShownPage, successor: DraftedPage) -> None:
@@ -119,12 +115,21 @@ class Homes:
         moved = {id(line) for line, _ in self.moves} | self._repeats
         return {line for line in (page.old.shown if page.old else ()) if id(line) in moved}
 
-    def home(self, passage: Passage, is_new: bool) -> DraftedPage | None:
+    def drawing_on(self, passage: Passage, raw: str = "") -> list[DraftedPage]:
+        """The pages that cite a passage. Of new sources with the same words, a page means the one that it cites."""
+        citing = self.citing.get(passage.id, {})
+        twins = {n: holder for n, (holder, other) in self._dossier.passages.items() if other.id == passage.id}
+        cited = {page: {twins[number] for number in twins.keys() & page.telling.keys()} for page in citing}
+        meant = [page for page in citing if raw in cited[page] or not cited[page]]
+        return meant if raw in twins.values() and meant else list(citing)
+
+    def home(self, passage: Passage, is_new: bool, raw: str = "") -> DraftedPage | None:
         """The page that tells most of a new passage. An old one stays where it is, unless its line has moved."""
         if not is_new:
             return self._moved.get(passage.id)
         words, figures = content(passage.text), set(numbers(passage.text))
-        said = {page: " ".join(texts) for page, texts in self.citing.get(passage.id, {}).items() if page in self.heirs}
+        heirs = (page for page in self.drawing_on(passage, raw) if page in self.heirs)
+        said = {page: " ".join(self.citing[passage.id][page]) for page in heirs}
 
         def share(page: DraftedPage) -> tuple[int, int]:
             return len(figures.intersection(numbers(said[page]))), len(words & content(said[page]))

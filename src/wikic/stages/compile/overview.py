@@ -142,7 +142,7 @@ def _overview(workspace: Workspace, inputs: Inputs, raws: set[str], overrulings:
     if manuscript.cited if manuscript else due:
         writer = Writer(draft, brief, inputs, outcome)
         if writer.write(offered, manuscript):
-            head, rejected = replace(head, writer=writer.by), writer.rejected
+            head, rejected = replace(head, writer=writer.by, drafted=bool(manuscript)), writer.rejected
         else:
             outcome.waiting[layout.OVERVIEW] = [extraction.origin.raw for extraction in fresh]
     draft.drop_emptied_lead_ins()

@@ -1,6 +1,6 @@
 """Carrying out a plan: filing subjects on their pages, and passages under subjects that lead to the right ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from wikic.data.passages import Extraction, Passage, Subject
@@ -23,7 +23,6 @@ class PageOfPlan:
 
     title: str
     type: str = ""
-    theme: str = ""
     tags: list[str] = field(default_factory=list)
     subjects: list[int] = field(default_factory=list)
     parts: list[int] = field(default_factory=list)
@@ -44,11 +43,12 @@ class Placing:
         self._lent: dict[str, list[tuple[Passage, str]]] = {}
 
     def place(
-        self, pages: Sequence[PageOfPlan], mentions: list[Mention], near: Sequence[str]
+        self, pages: Sequence[PageOfPlan], themes: Mapping[str, str], mentions: list[Mention], near: Sequence[str]
     ) -> tuple[list[Subject | None], list[Mention]]:
         """File subjects as a plan says. Returns the home of each page that has a title, and the subjects left over.
 
-        The title of a drafted page may be in any words, since it is verified with its text.
+        `themes` are by title, in lower case. The title of a drafted page may be in any words, since it is verified
+        with its text.
         """
         existing = {self.workspace.title(page).casefold(): page for page in near}
         names = (f"{e.origin.title}\n{e.subject.name}\n{e.subject.about}" for e in mentions)
@@ -61,7 +61,7 @@ class Placing:
             name = split_qualifier(title)[0]
             if title.casefold() not in existing and name_fault(name, name if page.is_drafted else known):
                 title = members[0][0].subject.name if members else ""
-            home = self._home(page, title, existing.get(title.casefold()))
+            home = self._home(page, title, existing.get(title.casefold()), themes.get(plain(page.title).casefold(), ""))
             homes.append(home if title else None)
             for mention, is_part in members:
                 self.file(mention.origin.raw, mention.subject, home, is_part)
@@ -75,7 +75,7 @@ class Placing:
                         self.file(mention.origin.raw, Subject(title, COMPARISON, central=True), home, False)
         return homes, list(free.values())
 
-    def _home(self, page: PageOfPlan, title: str, existing: str | None) -> Subject:
+    def _home(self, page: PageOfPlan, title: str, existing: str | None, theme: str = "") -> Subject:
         """What the subjects on a page have in common. A namesake's page is known by its name and its qualifier."""
         record = self.workspace.record(existing) if existing else None
         name, qualifier = split_qualifier(record.head.title if record else title)
@@ -91,7 +91,7 @@ class Placing:
             tags=tuple(shorten(plain(tag), 40) for tag in page.tags[:3]),
             compares=tuple(split_qualifier(plain(other))[0] for other in page.compares if kind == COMPARISON),
             page=name,
-            theme=(record and record.head.theme) or shorten(plain(page.theme), 60),
+            theme=(record and record.head.theme) or theme,
         )
 
     def home_of(self, page: str) -> Subject:

@@ -15,17 +15,20 @@ from wikic.language.words import language_name
 from wikic.llm.requests import Kind, Payload, Request
 from wikic.stages.base import Inputs, Outcome
 from wikic.stages.compile.agenda import agenda, groups, near_pages
-from wikic.stages.compile.dossier import Dossier, filed, is_small, payload_tokens
-from wikic.stages.compile.drafting import Drafted, file_draft
+from wikic.stages.compile.dossier import Dossier, filed, is_small, payload_tokens, reply_tokens
+from wikic.stages.compile.drafted import Drafted
+from wikic.stages.compile.drafting import file_draft
 from wikic.stages.compile.excerpts import guidance
 from wikic.stages.compile.placing import PageOfPlan, Placing
 from wikic.stages.compile.proposal import may_propose, pending_proposal, proposed_schema
+from wikic.stages.compile.themes import Theme, themes_by_title
 from wikic.stages.compile.topics import Mention
 from wikic.workspace.overlay import Workspace
 
 
 @dataclass
 class PlannedPage(PageOfPlan):
+    theme: str = ""
     sums_up: list[int] = field(default_factory=list)
 
 
@@ -37,14 +40,10 @@ class Planned:
 
 
 def _bounds(subjects: int, pages: int) -> dict[str, Payload]:
-    few = {"tags": 3, "compares": 6, "taxonomy": 12, "replaces": 6, "conflicts": 12, "changes": 12, "pages": pages}
+    few = {"tags": 3, "compares": 6, "taxonomy": 12, "replaces": 6, "conflicts": 12, "changes": 12, "outline": 12}
+    few |= {"pages": pages, "titles": pages}
     most = dict.fromkeys(("subjects", "parts", "sums_up"), subjects + 2)
     return {name: {"maxItems": count} for name, count in (few | most).items()}
-
-
-def _draft_size(payload: Payload) -> int:
-    new, old = payload_tokens(payload)
-    return 500 + new * 4 // 5 + old // 4
 
 
 PLAN = Kind(
@@ -57,9 +56,9 @@ PLAN = Kind(
 )
 DRAFT = Kind(
     "draft",
-    1,
+    2,
     Drafted,
-    _draft_size,
+    lambda payload: reply_tokens(*payload_tokens(payload)),
     lambda payloads: _bounds(payloads[0]["count"], payloads[0]["count"] + len(payloads[0]["pages"]) + 20),
     mixed=True,
     demanding=True,
@@ -102,7 +101,8 @@ class _Planner:
             self._wait(mentions)
         elif reply.content:
             pages = reply.content.pages
-            homes, free = self.placing.place(pages, mentions, near)
+            themes = themes_by_title([Theme(page.theme, [page.title]) for page in pages])
+            homes, free = self.placing.place(pages, themes, mentions, near)
             for page, home in zip(pages, homes, strict=True):
                 for number in page.sums_up:
                     if home and 1 <= number <= len(mentions):
@@ -138,7 +138,7 @@ class _Planner:
             self.outcome.requests += self.inputs.failed
             self.outcome.waiting |= {request.about: sorted(self.unanswered) for request in self.inputs.failed}
         else:
-            self.outcome.manuscripts = file_draft(self.placing, dossier, reply.content, reply.by)
+            self.outcome.add(file_draft(self.placing, dossier, reply.content, reply.by))
             if propose:
                 self._propose(reply.content)
         return True

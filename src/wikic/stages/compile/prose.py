@@ -11,7 +11,7 @@ from wikic.data.records import Line
 from wikic.language import labels, vocabulary
 from wikic.language.names import fold, mentions
 from wikic.language.words import content, language_name
-from wikic.markdown.inline import escape_block, width
+from wikic.markdown.inline import cells, escape_block, is_lead_in, width
 from wikic.stages.compile.draft import Draft, claims_of
 from wikic.stages.compile.excerpts import excerpt, source_words
 from wikic.stages.compile.naming import name_fault
@@ -176,11 +176,25 @@ class Prose:
         own = map(fold, (*self.draft.names, LEAD))
         if elements and elements[0].form == "heading" and (elements[0].depth == 1 or fold(elements[0].text) in own):
             del elements[0]
+        elements = [part for element in elements for part in self._under_new_header(element)]
         return [self._traced(e) if e.form in ("code", "formula") else self._unless_a_step(e) for e in elements]
 
+    def _under_new_header(self, element: Element) -> Iterator[Element]:
+        """Rows that are kept in a table whose columns were renamed are verified again, as if they had been retyped."""
+        if element.within != "row":
+            yield element
+        for number in element.cites if element.within == "row" else ():
+            old, one = self.sheet.line(number), replace(element, cites=(number,))
+            if old and old.header not in ("", one.header) and len(cells(old.header)) == len(cells(one.header)):
+                one = replace(one, form="row", text=old.text, stress=old.stress, within="")
+            yield one
+
     def _unless_a_step(self, element: Element) -> Element:
-        """A list item that retypes part of a procedure places the procedure."""
-        steps = [self.sheet.claim(n) and self._facts[n - 1].claim.procedure for n in element.cites]
+        """A list item that retypes part of a procedure places the procedure. A bullet may draw on another page's."""
+        facts = [self._facts[n - 1] if self.sheet.claim(n) else None for n in element.cites]
+        steps = [
+            fact and fact.claim.procedure and (element.marker[:1].isdigit() or not fact.elsewhere) for fact in facts
+        ]
         return replace(element, form="placed") if element.form == "item" and steps and all(steps) else element
 
     def _traced(self, element: Element) -> Element:
@@ -258,6 +272,8 @@ class Prose:
         """
         code = claims_of(line for line, stands in judged if not stands and line.form in ("code", _UNTRACED))
         told = self._text.cited - code | claims_of(line for line, stands in judged if stands and not line.by)
+        standing = claims_of(line for line, stands in judged if stands)
+        told.update(claim for claim in standing if is_lead_in(self.draft.text(claim)))  # Alone, it would dangle.
         told.update(self._claims[len(self.sheet.claims) :], (fact.claim.id for fact in self._facts if fact.elsewhere))
         for _, run in groupby(judged, key=lambda item: item[0].header and item[0].paragraph):
             # What stands in for a row goes below its table.
@@ -304,6 +320,7 @@ class Prose:
             joins=element.form == "item" and not element.marker,
             header=element.header,
             strong=element.strong if statement.text.startswith(element.text[: element.strong]) else 0,
+            stress=element.stress if statement.text.count(element.stress) == 1 else "",
         )
         if verdict.state == QUOTED:
             quoted = self.draft.own_words(claims[0], place)

@@ -9,6 +9,7 @@ from wikic.data.passages import LEAD
 from wikic.data.records import Line
 from wikic.language.labels import MORE
 from wikic.language.words import content, estimate_tokens
+from wikic.markdown.bold import with_bold
 from wikic.stages.compile.document import tokens
 from wikic.stages.compile.draft import Draft
 from wikic.stages.compile.excerpts import excerpt, kind_of
@@ -92,7 +93,7 @@ def _numbered_lines(lines: Sequence[Line], numbers: Mapping[int, int]) -> Iterat
         if header:
             yield header
         texts = [
-            (line, f"{{{numbers[id(line)]}}} {'(procedure) ' if line.procedure else ''}{line.text}") for line in run
+            (x, f"{{{numbers[id(x)]}}} {'(procedure) ' if x.procedure else ''}{with_bold(x.text, x.bold)}") for x in run
         ]
         if form == "prose":
             yield " ".join(text for _, text in texts)

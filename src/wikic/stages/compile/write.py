@@ -15,7 +15,6 @@ from wikic.markdown import frontmatter
 from wikic.markdown.inline import shorten
 from wikic.markdown.links import link_key
 from wikic.stages.base import Inputs, Outcome
-from wikic.stages.compile.agenda import themes
 from wikic.stages.compile.conflicts import combine, find_groups
 from wikic.stages.compile.draft import Draft, claims_of
 from wikic.stages.compile.excerpts import guidance
@@ -27,6 +26,7 @@ from wikic.stages.compile.notices import with_notices
 from wikic.stages.compile.recording import record_of
 from wikic.stages.compile.resolve import resolve
 from wikic.stages.compile.table import column_facts, quoted_table
+from wikic.stages.compile.themes import themes
 from wikic.stages.compile.topics import Fact, Topic
 from wikic.stages.compile.writer import Brief, Writer
 from wikic.workspace import pages
@@ -205,6 +205,7 @@ class _Page:
         ]
         counts = Counter(subject.page for subject in others if subject.page)
         about = {s.page: shorten(s.about, 60) for s in reversed(others) if not s.part}
+        theme = self.inputs.outline.get((manuscript.key, manuscript.qualifier), "") if manuscript else ""
         return Brief(
             self.page,
             self.head.language,
@@ -212,9 +213,7 @@ class _Page:
             outline=[] if self.old.head.writer else list(page_type.sections),
             neighbours={title: about.get(title, "") for title, _ in counts.most_common(NEIGHBOURS)},
             purpose=self._purpose(),
-            new_theme=""
-            if not manuscript or self.stored or self.head.theme in themes(self.workspace)
-            else self.head.theme,
+            new_theme="" if not theme or theme in themes(self.workspace) else theme,
             check_title=not self.stored and not self.head.named and self.head.type != COMPARISON,
         )
 
@@ -275,8 +274,8 @@ class _Page:
             groups, rejected = combine(groups, writer.groups, draft.facts), writer.rejected
             schema = self.workspace.schema.fingerprint if anew or not self.head.writer else self.head.schema
             self.head = replace(self.head, writer=writer.by or self.head.writer, schema=schema)
-            if writer.brief.new_theme:
-                self.head = replace(self.head, theme=writer.theme)
+            drafted = self.head.drafted or bool(manuscript)
+            self.head = replace(self.head, drafted=drafted, theme=writer.theme or self.head.theme)
             if writer.summary or anew or (self.summary and not self.summary.verifier):
                 self.summary = writer.summary
             draft.written = draft.written and any(line.text not in draft.overruled for line in draft.lines)

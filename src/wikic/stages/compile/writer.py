@@ -9,6 +9,7 @@ from typing import TypeVar
 from wikic.data.manuscripts import Manuscript
 from wikic.data.passages import LEAD, Rejection
 from wikic.data.records import CONFLICT, HISTORY, Group, Line
+from wikic.language.cues import points_back
 from wikic.language.labels import INFERENCE, MORE, label
 from wikic.language.negation import is_negated
 from wikic.language.words import content, estimate_tokens, language_name, language_of
@@ -91,6 +92,8 @@ def _into_new_sections(old: Sequence[Line], new: Sequence[Line], gone: set[int],
     `gone` has the ids of the lines that are told anew, and is kept up to date. `unseen` has those that were not shown.
     """
     standing = {LEAD, MORE, *(line.section for line in new), *(line.section for line in old if id(line) in unseen)}
+    openings = {line.section: line for line in reversed(old)}.values()
+    standing |= {x.section for x in openings if id(x) not in gone and points_back(x.text)}  # It leans on its heading.
     went: dict[str, Counter[str]] = {}
     for line in (line for line in old if id(line) in gone and line.section not in standing):
         sharing = (other.section for other in new if other.section != LEAD and set(other.claims) & set(line.claims))

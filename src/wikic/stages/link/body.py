@@ -1,7 +1,6 @@
 """The text of a page as Markdown: paragraphs, lists, tables and procedures, each linked and cited."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from textwrap import indent
 from wikic.data import layout
 from wikic.data.records import Evidence, Line, Record
 from wikic.language import labels
+from wikic.markdown.bold import with_bold
 from wikic.markdown.inline import cells, escape, escape_block, escape_cell, join_sentences
 from wikic.markdown.links import relative
 from wikic.stages.link.arrange import Paragraph
@@ -87,13 +87,7 @@ class Body:
     def _sentence(self, line: Line, part: Part) -> str:
         cell = line.form == "cell"
         text = escape_cell(line.text) if cell else escape(line.text)
-        term = escape(line.text[: line.strong]) if line.strong else ""
-        # Unless the term ends where a word does, Markdown shows the stars.
-        closes = term and (re.search(r"\w$", term) or not re.match(r"\w", text[len(term) :]))
-        if term.strip() and text.startswith(term) and term.count("`") % 2 == 0 and closes:
-            text = f"**{self._link(term, line, part)}**{self._link(text[len(term) :], line, part)}"
-            return text + self._cite(line, part)
-        return self._link(text, line, part, cell) + self._cite(line, part)
+        return with_bold(self._link(text, line, part, cell), line.bold) + self._cite(line, part)
 
     def _sentences(self, lines: Sequence[Line], part: Part) -> str:
         return join_sentences([self._sentence(line, part) for line in lines])
@@ -125,7 +119,7 @@ class Body:
         return "\n".join(rows + [self._row(line, part) for line in lines])
 
     def _row(self, line: Line, part: Part) -> str:
-        row = escape_row(line.text, lambda cell: self._link(cell, line, part, in_table=True))
+        row = with_bold(escape_row(line.text, lambda cell: self._link(cell, line, part, in_table=True)), line.bold)
         return f"{row[:-2]}{self._cite(line, part)} |"
 
     def _cells(self, lines: Sequence[Line], part: Part) -> str:

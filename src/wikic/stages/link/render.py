@@ -161,6 +161,7 @@ class Renderer:
             # An alias that the person typed first stays theirs.
             "aliases": [inert(alias) for alias in head.aliases if main and alias not in head.typed_names],
             "tags": list(head.tags),
+            **({"theme": inert(head.theme)} if head.theme and head.drafted and main else {}),
             "sources": sorted(self.sources if main else {evidence.raw for evidence in part.notes.values()}),
             "created": head.created,
             "updated": head.updated,

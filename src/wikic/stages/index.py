@@ -200,10 +200,12 @@ def _section_for(sections: list[list[str]], group: str, language: str, blank: st
 
 def _themes(workspace: Workspace, lines: list[str]) -> dict[str, str]:
     """The heading of each page that a model gave a theme. An index that lists a page's folder keeps to that."""
+    themed = [listing for listing in listings(workspace.lookup("listing")) if listing.theme]
+    if not themed:
+        return {}
     stored = {_heading(listing.theme) for listing in listings(workspace.stored.lookup("listing"))}
     headings = [line for line in lines if line.startswith("## ") and line.rstrip() not in stored]
     is_listed = cache(lambda folder: any(_is_heading_of(heading, folder) for heading in headings))
-    themed = (listing for listing in listings(workspace.lookup("listing")) if listing.theme)
     return {page.page: _heading(page.theme) for page in themed if not is_listed(page.page.partition("/")[0])}
 
 
@@ -294,7 +296,8 @@ def _language(workspace: Workspace) -> str:
 
 def index(workspace: Workspace, inputs: Inputs) -> Outcome:
     old, language = workspace.read(layout.INDEX), _language(workspace)
-    text = old if old and old.strip() and old != empty_index("") else empty_index(language)
+    untranslated = bool(language) and old == empty_index("")
+    text = old if old and old.strip() and not untranslated else empty_index(language)
     text = unformatted = _unformatted(workspace.stored, text)
     blank = "\r" if "\r\n" in text else ""
     entries, before = _entries(workspace, workspace.schema.markdown_links), text.removesuffix("\n").split("\n")

@@ -175,6 +175,10 @@ class Workspace:
         """The pages whose records have a posting."""
         return [layout.page_of_record(path) for path, _ in self.lookup(kind, key)]
 
+    def raws_with_subject(self, key: str) -> list[str]:
+        """The raw files that have a subject with a key."""
+        return [layout.raw_of_claims(path) for path, _ in self.lookup("subject", key)]
+
     def pages_mentioning(self, tokens: list[str]) -> list[str]:
         """Stored pages that may mention a name."""
         return [layout.page_of_record(path) for path in self._snapshot.mentioning(tokens)]

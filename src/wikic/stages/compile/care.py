@@ -38,6 +38,10 @@ class Page:
     def touched(self) -> set[str]:
         return self.hidden | claims_of(line for line in self.record.lines if line.text in self.edits.pinned)
 
+    def touches(self, extraction: Extraction, subject: Subject) -> bool:
+        """Whether the person edited any of a subject's passages here."""
+        return any(passage.id in self.touched for passage in extraction.passages_of(subject))
+
     @cached_property
     def is_linked(self) -> bool:
         """Whether a link leads here that wikic did not write."""
@@ -99,9 +103,14 @@ class Care:
         pages, ids = self.pages("key", subject.key), {passage.id for passage in extraction.passages_of(subject)}
         return next((page for page in pages if len(pages) == 1 or not ids.isdisjoint(page.record.places)), None)
 
+    def is_touched(self, extraction: Extraction, subject: Subject) -> bool:
+        """Whether a person edited a subject's passages on the page that it leads to."""
+        page = self.page_of(extraction, subject)
+        return page is not None and page.touches(extraction, subject)
+
     def holds(self, page: Page, extraction: Extraction, subject: Subject) -> bool:
         """A part is free to go, unless the person touched it or its page is nothing but parts."""
-        if page.archived or any(passage.id in page.touched for passage in extraction.passages_of(subject)):
+        if page.archived or page.touches(extraction, subject):
             return True
         return self.is_chosen(page) and not (subject.part and page.stands_alone)
 

@@ -1,6 +1,6 @@
 """What a model is shown to draft pages: the new sources whole, and the nearest pages, under one run of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -112,6 +112,9 @@ class Dossier:
         if number in self.passages:
             return (self.passages[number][1].id,)
         return self.lines[number].claims if number in self.lines else ()
+
+    def count_passages(self, numbers: Iterable[int]) -> int:
+        return len({claim for number in numbers for claim in self.claims(number)})
 
     def is_central(self, title: str, subjects: Sequence[int]) -> bool:
         """Whether a new source is about a page's subject, which is known by its title or by some subjects' numbers."""

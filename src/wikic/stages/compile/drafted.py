@@ -45,7 +45,7 @@ def _is_too_small(dossier: Dossier, page: PageWithText) -> bool:
     """Whether a page is on a new subject that no source is about, and has fewer passages than the schema asks for."""
     workspace, key = dossier.workspace, fold(split_qualifier(plain(page.title))[0])
     known = any(workspace.lookup(kind, key) for kind in ("key", "titled", "alias"))
-    size = len({claim for number in _cited(page) for claim in dossier.claims(number)})
+    size = dossier.count_passages(_cited(page))
     return 0 < size < workspace.schema.min_claims and not known and not dossier.is_central(page.title, page.subjects)
 
 
@@ -65,6 +65,8 @@ def _gap(some: Set[int], others: Set[int]) -> int:
 def with_small_pages_as_sections(dossier: Dossier, pages: Sequence[PageWithText]) -> list[PageWithText]:
     """Each page that is too small goes onto one that names it, or else the one that cites the nearest passage."""
     small = [page for page in pages if _is_too_small(dossier, page)]
+    if not small:
+        return list(pages)
     kept = [page for page in pages if page not in small]
     hosts = {at: (page.markdown, cited) for at, page in enumerate(kept) if (cited := _cited(page))}
     for page in small if hosts else ():

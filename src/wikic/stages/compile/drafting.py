@@ -30,7 +30,7 @@ def _replace(placing: Placing, dossier: Dossier, old: ShownPage, home: Subject) 
         return False
     skipped = {skipped.claim for skipped in record.skipped}
     cited = {source.raw for source in record.sources}
-    filing = (layout.raw_of_claims(path) for key in record.head.keys for path, _ in workspace.lookup("subject", key))
+    filing = (raw for key in record.head.keys for raw in workspace.raws_with_subject(key))
     for extraction in filter(None, map(workspace.extraction, sorted({*cited, *filing}))):
         raw, homes = extraction.origin.raw, {passage.subject for passage in extraction.claims}
         for subject in extraction.subjects:
@@ -133,8 +133,11 @@ def _file_subject(placing: Placing, homes: Homes, mention: Mention) -> None:
 def _outline(placing: Placing, dossier: Dossier, reply: Drafted, planned: Sequence[Subject | None]) -> Outline:
     """Only a model that saw the whole wiki may regroup the pages that it had."""
     homes = {plain(page.title).casefold(): home for page, home in zip(reply.pages, planned, strict=True) if home}
-    old = {dossier.workspace.title(path).casefold(): placing.home_of(path) for path in dossier.near}
-    homes = homes | old if dossier.is_whole else {title: home for title, home in homes.items() if title not in old}
+    old = {dossier.workspace.title(path).casefold(): path for path in dossier.near}
+    if dossier.is_whole:
+        homes |= {title: placing.home_of(path) for title, path in old.items()}
+    else:
+        homes = {title: home for title, home in homes.items() if title not in old}
     themed = ((homes.get(title), theme) for title, theme in themes_by_title(reply.outline).items())
     return {(home.key, home.qualifier): theme for home, theme in themed if home}
 

@@ -33,17 +33,11 @@ def hold(workspace: Workspace, inputs: Inputs) -> Outcome:
             parts |= {fold(s.name): s for s in old.subjects if s.part and s.name in refiling.held}
     for raw, new in filed.items():
         named = (s for s in new.subjects if s.page and fold(s.name) in parts)
-        promoted = {s.name: parts[fold(s.name)] for s in named if not _is_touched(care, new, s)}
+        promoted = {s.name: parts[fold(s.name)] for s in named if not care.is_touched(new, s)}
         if promoted:
             subjects = (replace(promoted.get(s.name, s), name=s.name, about=s.about) for s in new.subjects)
             outcome.changes[layout.claims_path(raw)] = replace(new, subjects=tuple(subjects))
     return outcome
-
-
-def _is_touched(care: Care, extraction: Extraction, subject: Subject) -> bool:
-    """Whether a person edited any of a subject's passages on the page that it leads to."""
-    page = care.page_of(extraction, subject)
-    return page is not None and any(passage.id in page.touched for passage in extraction.passages_of(subject))
 
 
 def _overlap(one: Passage, other: Passage) -> bool:

@@ -56,6 +56,9 @@ class Homes:
             for number, said in page.telling.items():
                 for claim in self._dossier.claims(number):
                     self.citing.setdefault(claim, {}).setdefault(page, []).extend(said)
+        self._twins: dict[str, dict[int, str]] = {}  # For each new passage's id, its numbers and their raw files.
+        for number, (raw, passage) in dossier.passages.items():
+            self._twins.setdefault(passage.id, {})[number] = raw
         self._moved: dict[str, DraftedPage] = {}
         self.moves: list[tuple[Line, DraftedPage]] = []
         self._repeats: set[int] = set()
@@ -81,7 +84,7 @@ class Homes:
         workspace = self._dossier.workspace
         if workspace.decision("archive", key) or not all(map(layout.is_page, workspace.pages_with("key", key))):
             return False
-        size = len({claim for number in page.telling for claim in self._dossier.claims(number)})
+        size = self._dossier.count_passages(page.telling)
         return page.old is not None or size >= (1 if page.central else workspace.schema.min_claims)
 
     def release(self, old: ShownPage, successor: DraftedPage) -> None:
@@ -117,8 +120,7 @@ class Homes:
 
     def drawing_on(self, passage: Passage, raw: str = "") -> list[DraftedPage]:
         """The pages that cite a passage. Of new sources with the same words, a page means the one that it cites."""
-        citing = self.citing.get(passage.id, {})
-        twins = {n: holder for n, (holder, other) in self._dossier.passages.items() if other.id == passage.id}
+        citing, twins = self.citing.get(passage.id, {}), self._twins.get(passage.id, {})
         cited = {page: {twins[number] for number in twins.keys() & page.telling.keys()} for page in citing}
         meant = [page for page in citing if raw in cited[page] or not cited[page]]
         return meant if raw in twins.values() and meant else list(citing)

@@ -39,8 +39,7 @@ def recall_loans(workspace: Workspace, inputs: Inputs) -> Outcome:
     outcome, gone = Outcome(), (path for path in workspace.dirty_in(layout.CLAIMS) if not workspace.exists(path))
     removed = filter(None, (workspace.stored.extraction(layout.raw_of_claims(path)) for path in gone))
     for key in sorted({s.key for e in removed for s in e.subjects if s.page and _is_home(e, s.key)}):
-        raws = (layout.raw_of_claims(path) for path, _ in workspace.lookup("subject", key))
-        lenders = list(filter(None, map(workspace.extraction, raws)))
+        lenders = list(filter(None, map(workspace.extraction, workspace.raws_with_subject(key))))
         for extraction in () if any(_is_home(lender, key) for lender in lenders) else lenders:
             names = {subject.name for subject in extraction.subjects if subject.key == key}
             passages = (replace(p, also=tuple(name for name in p.also if name not in names)) for p in extraction.claims)

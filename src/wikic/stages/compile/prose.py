@@ -183,7 +183,8 @@ class Prose:
         """Rows that are kept in a table whose columns were renamed are verified again, as if they had been retyped."""
         if element.within != "row":
             yield element
-        for number in element.cites if element.within == "row" else ():
+            return
+        for number in element.cites:
             old, one = self.sheet.line(number), replace(element, cites=(number,))
             if old and old.header not in ("", one.header) and len(cells(old.header)) == len(cells(one.header)):
                 one = replace(one, form="row", text=old.text, stress=old.stress, within="")

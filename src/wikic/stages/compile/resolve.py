@@ -72,8 +72,8 @@ class Resolver:
         return targets.pop() if len(targets) == 1 else key
 
     def _mentions(self, key: str) -> Iterable[Mention]:
-        for path, _ in self.workspace.lookup("subject", key):
-            if extraction := self.workspace.extraction(layout.raw_of_claims(path)):
+        for raw in self.workspace.raws_with_subject(key):
+            if extraction := self.workspace.extraction(raw):
                 yield from (Mention(subject, extraction) for subject in extraction.subjects if subject.key == key)
 
     def topics(self, key: str) -> list[Topic]:

@@ -23,13 +23,13 @@ class Theme:
     titles: list[str] = field(default_factory=list)
 
 
-def theme_name(markdown: str) -> str:
+def _name(markdown: str) -> str:
     return shorten(plain(markdown), _WIDEST_THEME)
 
 
 def themes_by_title(outline: Sequence[Theme]) -> dict[str, str]:
     """Each page's theme, in reading order. Titles are in lower case."""
-    return {plain(title).casefold(): theme_name(part.theme) for part in outline for title in part.titles}
+    return {plain(title).casefold(): _name(part.theme) for part in outline for title in part.titles}
 
 
 def themes(workspace: Workspace) -> list[str]:

@@ -273,9 +273,13 @@ class _Page:
                 return self._while_waiting(new)
             groups, rejected = combine(groups, writer.groups, draft.facts), writer.rejected
             schema = self.workspace.schema.fingerprint if anew or not self.head.writer else self.head.schema
-            self.head = replace(self.head, writer=writer.by or self.head.writer, schema=schema)
-            drafted = self.head.drafted or bool(manuscript)
-            self.head = replace(self.head, drafted=drafted, theme=writer.theme or self.head.theme)
+            self.head = replace(
+                self.head,
+                writer=writer.by or self.head.writer,
+                schema=schema,
+                drafted=self.head.drafted or bool(manuscript),
+                theme=writer.theme or self.head.theme,
+            )
             if writer.summary or anew or (self.summary and not self.summary.verifier):
                 self.summary = writer.summary
             draft.written = draft.written and any(line.text not in draft.overruled for line in draft.lines)
